@@ -1,0 +1,96 @@
+//! Analyzes a model once, and lays the results out for `shaders/baked.gdshaderinc`.
+
+mod derived;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub use derived::{BROAD_FLAG, DerivedSurface};
+pub use table::{PART_TEXELS, PARTS_PER_ROW, PartTable};
+
+use crate::mesh::{Shape, Soup};
+use crate::model::{MAX_REACH, MAX_TRIANGLES, Model};
+pub use crate::parts::ORDERS;
+use crate::parts::Parts;
+use crate::surface::{Finding, Kinds, Windows};
+pub use crate::weather::{Fields, Grid, LOOKUP_LIFT};
+use crate::weather::{GroundHeights, edge_slots, find_edges};
+
+/// The most mesh nodes in one building: with the parts that break, their numbers fit 16 bits.
+pub const MAX_PIECES: usize = 32_768;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum BakeError {
+    #[error(
+        "the model has {0} triangles, and the limit is {MAX_TRIANGLES}. Split it among several AgedBuilding nodes"
+    )]
+    TooManyTriangles(usize),
+    #[error(
+        "the model has {0} mesh nodes, and the limit is {MAX_PIECES}. Split it among several AgedBuilding nodes"
+    )]
+    TooManyPieces(usize),
+    #[error(
+        "the model reaches more than {MAX_REACH} m from the node. Check its scale and meters_per_unit"
+    )]
+    TooLarge,
+    #[error("none of the model's triangles has any area. Check its scale and meters_per_unit")]
+    NoArea,
+}
+
+#[derive(PartialEq)]
+pub struct Bake {
+    pub fields: Fields,
+    /// For each piece, for each of its surfaces.
+    pub surfaces: Vec<Vec<DerivedSurface>>,
+    pub parts: PartTable,
+    pub findings: Vec<Finding>,
+    pub window_count: usize,
+    /// False if the user named a ground mesh that is nowhere under the model.
+    pub ground_found: bool,
+}
+
+pub fn bake(model: &Model) -> Result<Bake, BakeError> {
+    let shape = Shape::new(checked_soup(model)?);
+    let grid = Grid::around(&shape.soup);
+    let ground = GroundHeights::new(&shape.soup, grid);
+    let edges = find_edges(&shape, &ground);
+    let (fields, (surfaces, parts, findings, window_count)) = rayon::join(
+        || Fields::new(&shape, grid, &ground, &edges),
+        || {
+            let Kinds { of_triangle: kinds, findings } = Kinds::new(&shape, &ground);
+            let windows = Windows::new(&shape, &kinds);
+            let parts = Parts::new(&shape, &kinds);
+            let slots = edge_slots(&shape, &edges);
+            let analysis = derived::Analysis {
+                shape: &shape,
+                edges: &edges,
+                slots: &slots,
+                kinds: &kinds,
+                windows: &windows,
+                parts: &parts,
+            };
+            (analysis.surfaces(), PartTable::new(model, &parts), findings, windows.count())
+        },
+    );
+    Ok(Bake { fields, surfaces, parts, findings, window_count, ground_found: ground.found })
+}
+
+fn checked_soup(model: &Model) -> Result<Soup<'_>, BakeError> {
+    let triangles = model.pieces.iter().map(|piece| piece.placed.mesh.triangle_count()).sum();
+    if triangles > MAX_TRIANGLES {
+        return Err(BakeError::TooManyTriangles(triangles));
+    }
+    if model.pieces.len() > MAX_PIECES {
+        return Err(BakeError::TooManyPieces(model.pieces.len()));
+    }
+    let in_reach = model.pieces.iter().all(|piece| {
+        let positions = piece.placed.mesh.surfaces().iter().flat_map(|surface| &surface.positions);
+        let mut points = positions.map(|&point| piece.placed.transform.transform_point3(point));
+        points.all(|point| point.length() <= MAX_REACH)
+    });
+    if !in_reach {
+        return Err(BakeError::TooLarge);
+    }
+    let soup = Soup::new(model);
+    if soup.triangles.is_empty() { Err(BakeError::NoArea) } else { Ok(soup) }
+}

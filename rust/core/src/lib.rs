@@ -1,0 +1,29 @@
+//! Every algorithm of Timeworn, on plain triangles and plain buffers, with no Godot types.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`look`] | One building's numbers, packed for the shader or written as JSON |
+//! | [`noise`] | Tiling noise images |
+//! | [`model`] | What the bake is given: checked meshes, facts about materials, the ground |
+//! | `mesh` | The whole model as one set of triangles: rays, neighbors, which side is outside |
+//! | [`surface`] | What each triangle is made of, and which window it belongs to |
+//! | `weather` | Where the weather acts: edges, crevices, shelter, drips and damp |
+//! | `parts` | Which triangles break off together, and when |
+//! | [`bake`] | Runs all of that, and lays the results out for the shader |
+//!
+//! Lengths are meters and +Y is up. Results don't depend on the number of threads.
+
+pub mod bake;
+pub mod look;
+pub mod math;
+mod mesh;
+pub mod model;
+pub mod noise;
+mod parts;
+mod random;
+pub mod surface;
+#[cfg(test)]
+mod testing;
+mod weather;
+
+pub use glam;

@@ -1,0 +1,128 @@
+//! A look as four floats, each two 16-bit halves. `shaders/look.gdshaderinc` reads the same layout.
+//!
+//! | Float | Low half | High half |
+//! |---|---|---|
+//! | x | wear; its sign is bit 0 of the land | 1 + grime |
+//! | y | missing; its sign is bit 1 of the land | 1 + seed |
+//! | z | hue | 1 + value |
+//! | w | the stain byte, then the vine byte | 1 + glow |
+//!
+//! A high half is never below 1, so every float is positive, finite and normal.
+
+use half::f16;
+
+use super::{Land, Look};
+use crate::random::mix;
+
+/// Seeds below this pack exactly.
+pub const SEED_COUNT: i64 = 2048;
+/// In `INSTANCE_CUSTOM.x`: the look is in the instance uniform.
+pub const NO_LOOK: f32 = -1.0;
+/// In `INSTANCE_CUSTOM.x`: y and z are the look's column and row in the look table.
+pub const TABLE_ADDRESS: f32 = -2.0;
+
+const SIGN: u16 = 0x8000;
+
+/// The seed as the shader sees it.
+pub fn packed_seed(seed: i64) -> u16 {
+    let in_range = (0..SEED_COUNT).contains(&seed);
+    (if in_range { seed as u64 } else { mix(seed as u64) % SEED_COUNT as u64 }) as u16
+}
+
+impl Look {
+    pub fn pack(&self) -> [f32; 4] {
+        let look = self.clamped();
+        let half = |number: f64| f16::from_f32(number as f32).to_bits();
+        let byte = |number: f64| (number * 255.0).round() as u16;
+        let pair = |low: u16, high: f64| {
+            f32::from_bits(u32::from(half(1.0 + high)) << 16 | u32::from(low))
+        };
+        let land = look.land as u16;
+        [
+            pair(half(look.wear) | ((land & 1) * SIGN), look.grime),
+            pair(half(look.missing) | ((land >> 1) * SIGN), f64::from(packed_seed(look.seed))),
+            pair(half(look.hue), look.value),
+            pair(byte(look.stain) | byte(look.vine_number()) << 8, look.glow),
+        ]
+    }
+
+    /// The look in these floats, its vine number as `vine`; `None` if `pack` can't have made them.
+    pub fn unpack(floats: [f32; 4]) -> Option<Look> {
+        let low = floats.map(|float| float.to_bits() as u16);
+        let high =
+            floats.map(|float| f16::from_bits((float.to_bits() >> 16) as u16).to_f64() - 1.0);
+        if !high.iter().all(|number| (0.0..SEED_COUNT as f64).contains(number)) {
+            return None;
+        }
+        let half = |bits: u16| f16::from_bits(bits).to_f64();
+        let look = Look {
+            wear: half(low[0] & !SIGN),
+            grime: high[0],
+            missing: half(low[1] & !SIGN),
+            seed: high[1] as i64,
+            hue: half(low[2]),
+            value: high[2],
+            stain: f64::from(low[3] & 0xff) / 255.0,
+            vine: f64::from(low[3] >> 8) / 255.0,
+            glow: high[3],
+            land: Land::from_index(i64::from(low[0] >> 15 | low[1] >> 15 << 1)),
+        };
+        Some(look.clamped())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    fn any_number() -> impl Strategy<Value = f64> {
+        prop_oneof![4 => -0.6..2.1, 1 => prop::num::f64::ANY, 1 => Just(-0.0), 1 => Just(f64::NAN)]
+    }
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn any_look_packs_to_normal_floats_and_comes_back(
+            [wear, grime, missing, glow, stain, vine, hue, value] in prop::array::uniform8(any_number()),
+            seed in any::<i64>(),
+            land in (0..4i64).prop_map(Land::from_index),
+        ) {
+            let look = Look { wear, grime, missing, glow, stain, vine, hue, value, seed, land };
+            let floats = look.pack();
+            prop_assert!(floats.iter().all(|float| float.is_normal() && *float > 0.0));
+            let (sent, got) = (look.clamped(), Look::unpack(floats).unwrap());
+            let numbers = |l: Look, vine| [l.wear, l.grime, l.missing, l.glow, l.stain, l.hue, l.value, vine];
+            for (sent, got) in numbers(sent, sent.vine_number()).into_iter().zip(numbers(got, got.vine)) {
+                prop_assert!((sent - got).abs() <= 1.0 / 255.0);
+            }
+            prop_assert_eq!((got.seed, got.land), (i64::from(packed_seed(seed)), land));
+        }
+    }
+
+    #[test]
+    fn small_seeds_are_exact_and_others_spread() {
+        for seed in 0..SEED_COUNT {
+            assert_eq!(Look::unpack(Look { seed, ..Look::default() }.pack()).unwrap().seed, seed);
+        }
+        let hashed: std::collections::BTreeSet<_> =
+            (1..=100).map(|step| packed_seed(step * SEED_COUNT)).collect();
+        assert!(hashed.len() > 90);
+    }
+
+    #[test]
+    fn bytes_are_rounded_not_cut() {
+        let got = Look::unpack(Look { vine: 0.3, stain: 0.3, ..Look::default() }.pack()).unwrap();
+        assert!(got.vine >= 0.3 && got.stain >= 0.3);
+    }
+
+    #[test]
+    fn sentinels_hold_no_look() {
+        for x in [0.0, NO_LOOK, TABLE_ADDRESS, f32::NAN] {
+            assert_eq!(Look::unpack([x, 1.0, 1.0, 1.0]), None);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Small numeric helpers.
+
+use glam::Vec3;
+
+/// 0 at `from`, 1 at `to`, straight between and flat outside. `from` may be the larger.
+pub fn ramp(from: f32, to: f32, x: f32) -> f32 {
+    ((x - from) / (to - from)).clamp(0.0, 1.0)
+}
+
+pub fn smoothstep(from: f32, to: f32, x: f32) -> f32 {
+    let t = ramp(from, to, x);
+    t * t * (3.0 - 2.0 * t)
+}
+
+/// 0 to 1 as a byte.
+pub fn to_byte(unit: f32) -> u8 {
+    (unit * 255.0 + 0.5) as u8
+}
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Bounds {
+    pub const EMPTY: Bounds = Bounds { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+
+    pub fn of(points: impl IntoIterator<Item = Vec3>) -> Bounds {
+        let mut bounds = Bounds::EMPTY;
+        bounds.extend(points);
+        bounds
+    }
+
+    pub fn extend(&mut self, points: impl IntoIterator<Item = Vec3>) {
+        for point in points {
+            (self.min, self.max) = (self.min.min(point), self.max.max(point));
+        }
+    }
+
+    pub fn size(&self) -> Vec3 {
+        self.max - self.min
+    }
+
+    pub fn center(&self) -> Vec3 {
+        (self.min + self.max) * 0.5
+    }
+
+    #[must_use]
+    pub fn grown(&self, margin: f32) -> Bounds {
+        Bounds { min: self.min - margin, max: self.max + margin }
+    }
+
+    pub fn touches(&self, other: &Bounds) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+}

@@ -1,0 +1,37 @@
+//! The whole model as one set of triangles.
+
+mod facing;
+mod patches;
+mod rays;
+mod regions;
+mod soup;
+mod topology;
+
+pub use patches::Patches;
+pub use rays::{Rays, cosine_direction};
+pub use regions::Regions;
+pub use soup::{Soup, Triangle};
+pub use topology::{Corner, Topology};
+
+/// One analysis of the triangles, which every later step reads.
+pub struct Shape<'a> {
+    pub soup: Soup<'a>,
+    pub rays: Rays,
+    pub topology: Topology,
+    pub patches: Patches,
+    /// Each triangle's share of open air, roughly: 0 if it is hidden or indoors.
+    pub openness: Vec<f32>,
+}
+
+impl Shape<'_> {
+    pub fn new(mut soup: Soup) -> Shape {
+        let (rays, mut topology) =
+            rayon::join(|| Rays::new(soup.visible()), || Topology::new(&soup));
+        let (openness, any_turned) = facing::face_outward(&mut soup, &topology, &rays);
+        if any_turned {
+            topology = Topology::new(&soup);
+        }
+        let patches = Patches::new(&soup, &topology);
+        Shape { soup, rays, topology, patches, openness }
+    }
+}

@@ -1,0 +1,63 @@
+//! The model's faces as a person would count them, and the real edges between them.
+
+use super::topology::Neighbor;
+use super::{Corner, Regions, Soup, Topology};
+
+/// Triangles that turn less than this are one flat facet.
+const FLAT: f32 = 5f32.to_radians();
+/// From this turn an edge is real if the user's normals are split along it.
+const CREASE: f32 = 35f32.to_radians();
+/// From this turn it is real however it is shaded. A smooth six-sided column stays below it.
+const CORNER: f32 = 70f32.to_radians();
+/// From this turn it is real if it leads from a face onto a bevel.
+const BEVEL: f32 = 14f32.to_radians();
+/// A bevel is narrower than this, in meters, and than a third of the face beside it.
+const MAX_BEVEL_WIDTH: f32 = 0.2;
+const FACE_TO_BEVEL: f32 = 3.0;
+/// The cosine above which two triangles share a corner's normal.
+const SAME_NORMAL: f32 = 0.97;
+
+/// Stretches of surface that no real edge or sharp fold crosses.
+pub struct Patches {
+    pub regions: Regions,
+    pub widths: Vec<f32>,
+    convex: Vec<bool>,
+}
+
+impl Patches {
+    pub fn new(soup: &Soup, topology: &Topology) -> Patches {
+        let count = soup.triangles.len();
+        let facets = Regions::new(count, topology.pairs(|_, across| across.turn.abs() < FLAT));
+        let facet_widths = topology.widths(&soup.triangles, &facets);
+        let is_real = |corner: Corner, across: Neighbor| {
+            let [a, b] = [corner, across.corner].map(|c| facet_widths[facets.of(c.triangle())]);
+            let onto_bevel = a.min(b) < MAX_BEVEL_WIDTH && a.max(b) > a.min(b) * FACE_TO_BEVEL;
+            across.turn >= CORNER
+                || across.turn >= CREASE && has_split_normals(soup, topology, corner, across.corner)
+                || across.turn >= BEVEL && onto_bevel
+        };
+        let convex: Vec<bool> = (topology.corners())
+            .map(|corner| topology.neighbor(corner).is_some_and(|across| is_real(corner, across)))
+            .collect();
+        let smooth = |corner: Corner, across: Neighbor| {
+            across.turn.abs() < CREASE && !convex[corner.0 as usize]
+        };
+        let regions = Regions::new(count, topology.pairs(smooth));
+        Patches { widths: topology.widths(&soup.triangles, &regions), regions, convex }
+    }
+
+    pub fn is_convex_edge(&self, corner: Corner) -> bool {
+        self.convex[corner.0 as usize]
+    }
+
+    /// The width in meters of the patch that a triangle lies in.
+    pub fn width_at(&self, triangle: usize) -> f32 {
+        self.widths[self.regions.of(triangle)]
+    }
+}
+
+fn has_split_normals(soup: &Soup, topology: &Topology, ours: Corner, theirs: Corner) -> bool {
+    let shading = |corner: Corner| soup.triangles[corner.triangle()].shading[corner.place()];
+    let twin = if topology.point(ours) == topology.point(theirs) { theirs } else { theirs.next() };
+    shading(ours).dot(shading(twin)).abs() < SAME_NORMAL
+}

@@ -1,0 +1,96 @@
+//! Ray queries against a set of triangles, from either side.
+
+use std::f32::consts::TAU;
+use std::time::Duration;
+
+use glam::{Vec3, Vec3A};
+use obvhs::BvhBuildParams;
+use obvhs::cwbvh::{CwBvh, builder::build_cwbvh_from_tris};
+use obvhs::ray::{Ray, RayHit};
+
+use super::Triangle;
+
+/// Triangles are widened by this share, or rays would slip between two that share an edge.
+const OVERLAP: f32 = 1e-5;
+const GOLDEN_TURN: f32 = 0.618_034;
+
+pub struct Rays {
+    bvh: Option<CwBvh>,
+    /// In the order of the tree's leaves.
+    targets: Vec<Target>,
+}
+
+struct Target {
+    corner: Vec3A,
+    sides: [Vec3A; 2],
+    triangle: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Hit {
+    pub distance: f32,
+    /// The number that the triangle was given in [`Rays::new`].
+    pub triangle: usize,
+}
+
+impl Rays {
+    pub fn new<'a>(triangles: impl Iterator<Item = (usize, &'a Triangle)>) -> Rays {
+        let (numbers, shapes): (Vec<_>, Vec<_>) = triangles
+            .map(|(number, triangle)| {
+                let [v0, v1, v2] = triangle.points.map(Vec3A::from);
+                (number as u32, obvhs::triangle::Triangle { v0, v1, v2 })
+            })
+            .unzip();
+        let bvh = (!shapes.is_empty()).then(|| {
+            build_cwbvh_from_tris(&shapes, BvhBuildParams::fast_build(), &mut Duration::default())
+        });
+        let leaves = bvh.iter().flat_map(|bvh| &bvh.primitive_indices);
+        let targets = leaves
+            .map(|&leaf| {
+                let shape = &shapes[leaf as usize];
+                let sides = [shape.v1 - shape.v0, shape.v2 - shape.v0];
+                Target { corner: shape.v0, sides, triangle: numbers[leaf as usize] }
+            })
+            .collect();
+        Rays { bvh, targets }
+    }
+
+    pub fn first_hit(&self, from: Vec3, direction: Vec3, range: f32) -> Option<Hit> {
+        let mut hit = RayHit::none();
+        let ray = Ray::new(from.into(), direction.into(), 0.0, range);
+        self.bvh
+            .as_ref()?
+            .ray_traverse(ray, &mut hit, |ray, leaf| self.targets[leaf].distance(ray));
+        let target = self.targets.get(hit.primitive_id as usize)?;
+        Some(Hit { distance: hit.t, triangle: target.triangle as usize })
+    }
+
+    pub fn is_clear(&self, from: Vec3, direction: Vec3, range: f32) -> bool {
+        let ray = Ray::new(from.into(), direction.into(), 0.0, range);
+        let distance = |ray: &Ray, leaf: usize| self.targets[leaf].distance(ray);
+        self.bvh.as_ref().is_none_or(|bvh| bvh.ray_traverse_miss(ray, distance))
+    }
+}
+
+impl Target {
+    /// Möller and Trumbore's test; infinite on a miss.
+    #[inline]
+    fn distance(&self, ray: &Ray) -> f32 {
+        let across = ray.direction.cross(self.sides[1]);
+        let scale = 1.0 / self.sides[0].dot(across);
+        let offset = ray.origin - self.corner;
+        let lean = offset.cross(self.sides[0]);
+        let (u, v) = (offset.dot(across) * scale, ray.direction.dot(lean) * scale);
+        let distance = self.sides[1].dot(lean) * scale;
+        let inside = u >= -OVERLAP && v >= -OVERLAP && u + v <= 1.0 + OVERLAP;
+        if inside && distance >= 0.0 { distance } else { f32::INFINITY }
+    }
+}
+
+/// Direction `index` of `count` spread round `normal` by the cosine law. `turn`, 0 to 1, spins the set.
+pub fn cosine_direction(normal: Vec3, index: usize, count: usize, turn: f32) -> Vec3 {
+    let (right, up) = normal.any_orthonormal_pair();
+    let spread = (index as f32 + 0.5) / count as f32;
+    let (sin, cos) = libm::sincosf((index as f32 * GOLDEN_TURN + turn).fract() * TAU);
+    (right * cos + up * sin) * spread.sqrt() + normal * (1.0 - spread).sqrt()
+}

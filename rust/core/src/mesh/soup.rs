@@ -1,0 +1,100 @@
+//! Every piece's triangles in the building's space.
+
+use glam::{Mat3, Vec3};
+
+use crate::math::Bounds;
+use crate::model::{Material, Model, Placed, Surface};
+
+/// Smaller than this, in m², a triangle has no trustworthy normal.
+const MIN_AREA: f32 = 1e-10;
+
+#[derive(Clone, Debug)]
+pub struct Triangle {
+    /// Counterclockwise seen from the side that `normal` points to.
+    pub points: [Vec3; 3],
+    pub normal: Vec3,
+    /// The user's normals at the corners, on `normal`'s side.
+    pub shading: [Vec3; 3],
+    pub area: f32,
+    pub piece: u32,
+    pub surface: u32,
+    /// Its place in the surface's triangle list.
+    pub index: u32,
+    /// The surface's vertices, in the order of `points`.
+    pub vertices: [u32; 3],
+}
+
+/// Sorted by piece, surface and index. Triangles without area are left out.
+pub struct Soup<'a> {
+    pub model: &'a Model,
+    pub triangles: Vec<Triangle>,
+    /// Of the visible pieces, or of all if none is visible.
+    pub bounds: Bounds,
+}
+
+impl Triangle {
+    pub fn center(&self) -> Vec3 {
+        (self.points[0] + self.points[1] + self.points[2]) / 3.0
+    }
+
+    /// Makes the other side the front.
+    pub fn flip(&mut self) {
+        self.points.swap(1, 2);
+        self.vertices.swap(1, 2);
+        self.shading = [-self.shading[0], -self.shading[2], -self.shading[1]];
+        self.normal = -self.normal;
+    }
+
+    /// The triangles of `placed`, marked as belonging to `piece`.
+    pub fn all_of(placed: &Placed, piece: u32) -> impl Iterator<Item = Triangle> {
+        let basis = Mat3::from(placed.transform.matrix3);
+        let mirrored = basis.determinant() < 0.0;
+        let normal_basis = basis.inverse().transpose();
+        let surfaces = (0..).zip(placed.mesh.surfaces());
+        surfaces.flat_map(move |(surface, arrays)| {
+            (0..).zip(&arrays.triangles).filter_map(move |(index, &[a, b, c])| {
+                let vertices = if mirrored { [a, b, c] } else { [a, c, b] };
+                let points = vertices
+                    .map(|i| placed.transform.transform_point3(arrays.positions[i as usize]));
+                let cross = (points[1] - points[0]).cross(points[2] - points[0]);
+                let (normal, area) = (cross.try_normalize()?, cross.length() / 2.0);
+                let shading = vertices.map(|i| {
+                    let given = arrays.normals.get(i as usize);
+                    given.and_then(|&n| (normal_basis * n).try_normalize()).unwrap_or(normal)
+                });
+                let triangle =
+                    Triangle { points, normal, shading, area, piece, surface, index, vertices };
+                (area >= MIN_AREA).then_some(triangle)
+            })
+        })
+    }
+}
+
+impl<'a> Soup<'a> {
+    pub fn new(model: &'a Model) -> Soup<'a> {
+        let triangles = (0..)
+            .zip(&model.pieces)
+            .flat_map(|(index, piece)| Triangle::all_of(&piece.placed, index))
+            .collect();
+        let mut soup = Soup { model, triangles, bounds: Bounds::EMPTY };
+        soup.bounds = Bounds::of(soup.visible().flat_map(|(_, triangle)| triangle.points));
+        if soup.bounds == Bounds::EMPTY {
+            soup.bounds = Bounds::of(soup.triangles.iter().flat_map(|triangle| triangle.points));
+        }
+        soup
+    }
+
+    pub fn visible(&self) -> impl Iterator<Item = (usize, &Triangle)> {
+        let all = self.triangles.iter().enumerate();
+        all.filter(|(_, triangle)| self.model.pieces[triangle.piece as usize].visible)
+    }
+
+    pub fn material(&self, triangle: &Triangle) -> &'a Material {
+        &self.model.pieces[triangle.piece as usize].materials[triangle.surface as usize]
+    }
+
+    pub fn arrays(&self, triangle: &Triangle) -> &'a Surface {
+        let mesh = &self.model.pieces[triangle.piece as usize].placed.mesh;
+        &mesh.surfaces()[triangle.surface as usize]
+    }
+}

@@ -1,0 +1,102 @@
+//! A user's mesh as plain arrays, checked once.
+
+use std::hash::Hash;
+
+use glam::{Vec2, Vec3};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::hash_floats;
+
+/// Triangles with one material. `normals`, `uvs` and `colors` are empty or one per position.
+#[derive(Clone, Debug, Default)]
+pub struct Surface {
+    pub positions: Vec<Vec3>,
+    pub normals: Vec<Vec3>,
+    pub uvs: Vec<Vec2>,
+    pub colors: Vec<Vec3>,
+    /// Clockwise seen from the front, as in Godot.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum MeshError {
+    #[error("its mesh has no triangles. Give it a mesh with faces, or remove the node")]
+    Empty,
+    #[error(
+        "vertex {vertex} of surface {surface} is NaN or infinite. Repair it and export the mesh again"
+    )]
+    NotFinite { surface: usize, vertex: usize },
+    #[error(
+        "triangle {triangle} of surface {surface} names a vertex that doesn't exist. Export the mesh again"
+    )]
+    BadIndex { surface: usize, triangle: usize },
+}
+
+/// Surfaces whose positions are finite and whose indices are in range.
+#[derive(Debug)]
+pub struct Mesh {
+    surfaces: Vec<Surface>,
+    key: u128,
+}
+
+impl Mesh {
+    pub fn new(mut surfaces: Vec<Surface>) -> Result<Mesh, MeshError> {
+        let mut hasher = Xxh3::new();
+        for (surface, arrays) in surfaces.iter_mut().enumerate() {
+            let Surface { positions, normals, uvs, colors, triangles } = arrays;
+            if let Some(vertex) = positions.iter().position(|position| !position.is_finite()) {
+                return Err(MeshError::NotFinite { surface, vertex });
+            }
+            let count = positions.len();
+            let out_of_range = |corners: &[u32; 3]| corners.iter().any(|&i| i as usize >= count);
+            if let Some(triangle) = triangles.iter().position(out_of_range) {
+                return Err(MeshError::BadIndex { surface, triangle });
+            }
+            keep_if_complete(normals, count);
+            keep_if_complete(uvs, count);
+            keep_if_complete(colors, count);
+            (count, normals.len(), uvs.len(), colors.len(), &triangles).hash(&mut hasher);
+            let vectors = positions.iter().chain(&*normals).chain(&*colors);
+            hash_floats(vectors.flat_map(Vec3::to_array), &mut hasher);
+            hash_floats(uvs.iter().flat_map(Vec2::to_array), &mut hasher);
+        }
+        let mesh = Mesh { surfaces, key: hasher.digest128() };
+        if mesh.triangle_count() == 0 { Err(MeshError::Empty) } else { Ok(mesh) }
+    }
+
+    pub fn surfaces(&self) -> &[Surface] {
+        &self.surfaces
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.surfaces.iter().map(|surface| surface.triangles.len()).sum()
+    }
+
+    pub fn content_key(&self) -> u128 {
+        self.key
+    }
+}
+
+fn keep_if_complete<T>(values: &mut Vec<T>, count: usize) {
+    if values.len() != count {
+        values.clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::cuboid;
+
+    #[test]
+    fn bad_meshes_name_the_fault() {
+        let good = cuboid(Vec3::ZERO, Vec3::ONE);
+        let (mut nan, mut stray) = (good.clone(), good.clone());
+        nan.positions[5].y = f32::NAN;
+        stray.triangles[3][1] = 999;
+        let error = |surfaces| Mesh::new(surfaces).unwrap_err();
+        assert_eq!(error(vec![good, nan]), MeshError::NotFinite { surface: 1, vertex: 5 });
+        assert_eq!(error(vec![stray]), MeshError::BadIndex { surface: 0, triangle: 3 });
+        assert_eq!(error(vec![Surface::default()]), MeshError::Empty);
+    }
+}

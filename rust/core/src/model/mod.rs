@@ -1,0 +1,90 @@
+//! What the bake is given.
+
+mod material;
+mod mesh;
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use glam::Affine3A;
+pub use material::{Material, Rule, Thumbnail};
+pub use mesh::{Mesh, MeshError, Surface};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::surface::Kind;
+
+/// The most triangles in one building. A bake of that many takes about 1 GB.
+pub const MAX_TRIANGLES: usize = 2_000_000;
+/// The farthest that a building reaches from its origin, in meters.
+pub const MAX_REACH: f32 = 10_000.0;
+
+/// A mesh at its place in the building.
+#[derive(Clone)]
+pub struct Placed {
+    pub mesh: Arc<Mesh>,
+    /// From the mesh's space to the building's: meters, with +Y up.
+    pub transform: Affine3A,
+}
+
+/// One mesh node.
+#[derive(Clone)]
+pub struct Piece {
+    pub placed: Placed,
+    /// One for each surface of the mesh.
+    pub materials: Vec<Arc<Material>>,
+    /// What the node's name says that it is made of.
+    pub named_kind: Option<Kind>,
+    /// A hidden piece ages, but shelters nothing.
+    pub visible: bool,
+}
+
+#[derive(Clone, Default)]
+pub enum Ground {
+    /// Level with the model's lowest point.
+    #[default]
+    Foot,
+    Height(f32),
+    Meshes(Vec<Placed>),
+}
+
+/// Everything under one building node.
+#[derive(Clone, Default)]
+pub struct Model {
+    pub pieces: Vec<Piece>,
+    pub ground: Ground,
+    /// Whether vertex colors name the break groups.
+    pub authored_groups: bool,
+}
+
+impl Model {
+    /// The same for two models exactly when they bake the same.
+    pub fn content_key(&self) -> u128 {
+        let mut hasher = Xxh3::new();
+        (self.pieces.len(), self.authored_groups).hash(&mut hasher);
+        for piece in &self.pieces {
+            piece.placed.hash(&mut hasher);
+            (&piece.materials, piece.named_kind, piece.visible).hash(&mut hasher);
+        }
+        std::mem::discriminant(&self.ground).hash(&mut hasher);
+        match &self.ground {
+            Ground::Foot => {}
+            Ground::Height(height) => hash_floats([*height], &mut hasher),
+            Ground::Meshes(meshes) => meshes.hash(&mut hasher),
+        }
+        hasher.digest128()
+    }
+}
+
+impl Hash for Placed {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.mesh.content_key().hash(hasher);
+        hash_floats(self.transform.to_cols_array(), hasher);
+    }
+}
+
+fn hash_floats(floats: impl IntoIterator<Item = f32>, hasher: &mut impl Hasher) {
+    for float in floats {
+        // Adding zero makes −0 and 0 hash alike.
+        hasher.write_u32((float + 0.0).to_bits());
+    }
+}

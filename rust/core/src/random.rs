@@ -1,0 +1,22 @@
+//! Seeded numbers that are the same on every platform and thread count.
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+
+/// Scatters the bits of `key`, so that neighboring keys give unrelated results.
+pub fn mix(key: u64) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(&key.to_le_bytes())
+}
+
+/// A stream of numbers from 0 up to 1.
+pub struct Dice(Pcg32);
+
+impl Dice {
+    pub fn new(key: u64) -> Dice {
+        Dice(Pcg32::new(mix(key), 0))
+    }
+
+    pub fn roll(&mut self) -> f32 {
+        (self.0.next_u32() >> 8) as f32 / (1 << 24) as f32
+    }
+}

@@ -1,0 +1,178 @@
+//! Gathers readings from all over the surface into the volume that the shader filters.
+
+use glam::{UVec3, Vec3, Vec4};
+use rayon::prelude::*;
+
+use super::drip::DRIP_LENGTH;
+use super::probe::{Probe, Reading, SHELTERED};
+use super::{Edge, Grid, GroundHeights};
+use crate::math::{Bounds, ramp, to_byte};
+use crate::mesh::Shape;
+use crate::random::Dice;
+
+/// A surface's fields are stored this many voxels in front of it, so that the two sides of a thin
+/// wall keep theirs apart.
+pub const LOOKUP_LIFT: f32 = 1.0;
+/// Wind drives rain round a building's corners: the added exposure, and its reach in meters.
+const CORNER_EXPOSURE: f32 = 0.4;
+const CORNER_REACH: f32 = 0.7;
+/// A corner of the building, not of its trim, is this long and leads onto a face this wide.
+const CORNER_LENGTH: f32 = 0.8;
+const CORNER_FACE_WIDTH: f32 = 0.45;
+/// Readings are made this many points at a time, which bounds their memory.
+const BATCH: usize = 1 << 15;
+
+/// Crevice, exposure, drip and damp as RGBA bytes, voxel by voxel.
+#[derive(PartialEq)]
+pub struct Fields {
+    pub grid: Grid,
+    pub voxels: Vec<[u8; 4]>,
+}
+
+/// Fields times their weight, and the weight: 0 where no reading fell.
+#[derive(Clone, Copy, Default)]
+struct Sum {
+    fields: [f32; 4],
+    weight: f32,
+}
+
+impl Sum {
+    fn add(&mut self, fields: Vec4, weight: f32) {
+        self.fields = (Vec4::from(self.fields) + fields * weight).into();
+        self.weight += weight;
+    }
+
+    fn mean(&self) -> Option<Vec4> {
+        (self.weight > 1e-7).then(|| Vec4::from(self.fields) / self.weight)
+    }
+}
+
+impl Fields {
+    pub(crate) fn new(shape: &Shape, grid: Grid, ground: &GroundHeights, edges: &[Edge]) -> Fields {
+        let mut sums = gather(&Probe { shape, ground }, grid);
+        carry_drips_down(&mut sums, grid);
+        // The first pass evens out the rays' noise; both fill the voxels of faces too small for a reading.
+        let sums = spread(&spread(&sums, grid, true), grid, false);
+        let corners = corner_exposure(grid, edges);
+        let voxels = (sums.par_iter().zip(corners))
+            .map(|(sum, corner)| {
+                let mut fields = sum.mean().unwrap_or_default();
+                fields.y += CORNER_EXPOSURE * corner * ramp(0.0, SHELTERED, fields.y);
+                fields.to_array().map(to_byte)
+            })
+            .collect();
+        Fields { grid, voxels }
+    }
+
+    /// What the shader reads for a surface at `point`.
+    pub fn at(&self, point: Vec3, normal: Vec3) -> Vec4 {
+        let footprint = self.grid.footprint(point + normal * self.grid.voxel * LOOKUP_LIFT);
+        let weighted = |&(index, weight): &(usize, f32)| {
+            Vec4::from(self.voxels[index].map(f32::from)) * weight / 255.0
+        };
+        footprint.iter().map(weighted).sum()
+    }
+}
+
+fn gather(probe: &Probe, grid: Grid) -> Vec<Sum> {
+    let soup = &probe.shape.soup;
+    let mut points = Vec::new();
+    for (index, triangle) in soup.visible() {
+        grid.crossings(triangle, |point| points.push((point, index as u32)));
+    }
+    let mut sums = vec![Sum::default(); grid.count()];
+    for batch in points.chunks(BATCH) {
+        let readings: Vec<(Reading, Option<Reading>)> = (batch.par_iter())
+            .map(|&(point, index)| {
+                let triangle = &soup.triangles[index as usize];
+                let turn =
+                    Dice::new(grid.index(grid.locate(point).round().as_uvec3()) as u64).roll();
+                let back = soup.material(triangle).double_sided.then(|| {
+                    if probe.sees_out(point, -triangle.normal, turn) {
+                        return probe.read(point, -triangle.normal, turn);
+                    }
+                    // Keeps the outdoors from spreading through a wall of one sheet.
+                    Reading { fields: Vec4::ZERO, weight: 0.0005 }
+                });
+                (probe.read(point, triangle.normal, turn), back)
+            })
+            .collect();
+        for (&(point, index), (front, back)) in batch.iter().zip(readings) {
+            let lift = soup.triangles[index as usize].normal * grid.voxel * LOOKUP_LIFT;
+            for (reading, lift) in back.iter().map(|back| (back, -lift)).chain([(&front, lift)]) {
+                for (voxel, share) in grid.footprint(point + lift) {
+                    sums[voxel].add(reading.fields, reading.weight * share);
+                }
+            }
+        }
+    }
+    sums
+}
+
+/// Lets a streak run on over bands and joints that are too shallow to stop it.
+fn carry_drips_down(sums: &mut [Sum], grid: Grid) {
+    let (row, fall) = (grid.size.x as usize, 1.3 * grid.voxel / DRIP_LENGTH);
+    sums.par_chunks_mut(row * grid.size.y as usize).for_each(|slice| {
+        for index in (0..slice.len() - row).rev() {
+            if let (Some(above), Some(here)) = (slice[index + row].mean(), slice[index].mean()) {
+                let carried = (above.z - fall) * ramp(0.0, SHELTERED, here.y);
+                slice[index].fields[2] = here.z.max(carried) * slice[index].weight;
+            }
+        }
+    });
+}
+
+/// Fills each empty voxel from its neighbors, and with `blur` mixes them into the others too.
+fn spread(sums: &[Sum], grid: Grid, blur: bool) -> Vec<Sum> {
+    let row = grid.size.x as isize;
+    let layer = row * grid.size.y as isize;
+    // The grid's margin is empty, so it does no harm that a step wraps round to the next row.
+    let steps = [1, -1, row, -row, layer, -layer];
+    (sums.par_iter().enumerate())
+        .map(|(index, own)| {
+            let mean = own.mean();
+            if mean.is_some() && !blur {
+                return *own;
+            }
+            let mut sum = *own;
+            for step in steps {
+                let Some(other) = sums.get(index.wrapping_add_signed(step)) else { continue };
+                let Some(theirs) = other.mean() else { continue };
+                // An indoor voxel takes nothing from the outdoor one across the wall.
+                let through_wall =
+                    mean.is_some_and(|own| own.y < 0.02 && theirs.y > SHELTERED * 0.8);
+                if !through_wall {
+                    sum.add(theirs, other.weight * 0.6);
+                }
+            }
+            sum
+        })
+        .collect()
+}
+
+/// For each voxel: 1 on an upright corner of the building, 0 out of its reach.
+fn corner_exposure(grid: Grid, edges: &[Edge]) -> Vec<f32> {
+    let mut nearness = vec![0.0f32; grid.count()];
+    let is_corner = |edge: &&Edge| {
+        edge.length >= CORNER_LENGTH
+            && edge.face_width >= CORNER_FACE_WIDTH
+            && edge.direction.y.abs() > 0.7
+    };
+    for edge in edges.iter().filter(is_corner) {
+        let around = Bounds::of([edge.start, edge.end()]).grown(CORNER_REACH);
+        let (low, high) =
+            (grid.locate(around.min).as_uvec3(), grid.locate(around.max).as_uvec3() + 1);
+        for z in low.z..=high.z {
+            for y in low.y..=high.y {
+                for x in low.x..=high.x {
+                    let cell = UVec3::new(x, y, z);
+                    let near =
+                        ramp(CORNER_REACH, grid.voxel.min(0.2), edge.distance(grid.center(cell)));
+                    let voxel = &mut nearness[grid.index(cell)];
+                    *voxel = voxel.max(near * near);
+                }
+            }
+        }
+    }
+    nearness
+}
