@@ -1,1 +1,35 @@
+//! Timeworn's Godot classes. They read the scene, hand plain triangles to `timeworn_core`, and draw
+//! what comes back.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `classes` | The public classes, one a file |
+//! | `aging` | Keeps each `AgedBuilding` up to date: watching, baking, showing |
+//! | `scene` | Reads the user's nodes, meshes and materials; changes none of them |
+//! | `draw` | Shader variants, derived meshes and textures, and drawing them in a user's place |
+//! | `workers` | The threads, which see no engine object |
+//! | `engine` | Small helpers over the engine's API |
 
+mod aging;
+mod classes;
+mod draw;
+mod engine;
+mod scene;
+mod workers;
+
+use godot::init::InitStage;
+use godot::prelude::*;
+
+struct Timeworn;
+
+#[gdextension(entry_symbol = timeworn_init)]
+unsafe impl ExtensionLibrary for Timeworn {
+    fn on_stage_deinit(stage: InitStage) {
+        // Caches hold engine objects, which must go while the servers still run.
+        if stage == InitStage::Scene {
+            aging::shut_down();
+            draw::shut_down();
+            workers::shut_down();
+        }
+    }
+}

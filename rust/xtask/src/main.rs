@@ -1,1 +1,54 @@
-fn main() {}
+//! The project's commands: `cargo xtask --help`.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `godot` | Finds or installs the engine, runs it, and judges its log |
+//! | `addon` | Builds the addon and its zip |
+//! | `project` | Scratch Godot projects under `target/` |
+//! | `demo`, `test`, `sheet`, `bench` | One command each |
+//! | `files` | Folders and child processes |
+
+mod addon;
+mod bench;
+mod demo;
+mod files;
+mod godot;
+mod project;
+mod sheet;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about = "Builds, shows and tests Timeworn")]
+enum Task {
+    /// Opens the demo; with no display, writes its pictures instead
+    Demo(demo::Options),
+    /// Runs every test
+    Test(test::Options),
+    /// Draws a model at several ages into one PNG
+    Sheet(sheet::Options),
+    /// Prints every performance figure beside its baseline
+    Bench(bench::Options),
+    /// Writes target/package/timeworn.zip
+    Package,
+}
+
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::Demo(options) => demo::run(&options),
+        Task::Test(options) => test::run(&options),
+        Task::Sheet(options) => sheet::run(&options),
+        Task::Bench(options) => bench::run(&options),
+        Task::Package => addon::package().map(|zip| println!("Wrote {}", zip.display())),
+    };
+    outcome.map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

@@ -34,6 +34,12 @@ pub struct DerivedSurface {
     pub marks: Vec<[u8; 4]>,
 }
 
+impl DerivedSurface {
+    pub fn has_glass(&self) -> bool {
+        self.marks.iter().any(|marks| marks[2] % BROAD_FLAG == Kind::Glass as u8)
+    }
+}
+
 pub(super) struct Analysis<'a> {
     pub shape: &'a Shape<'a>,
     pub edges: &'a [Edge],

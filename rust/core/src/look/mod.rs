@@ -2,9 +2,11 @@
 
 mod json;
 mod pack;
+mod table;
 
 pub use json::{JsonError, MAX_JSON_BYTES};
 pub use pack::{NO_LOOK, SEED_COUNT, TABLE_ADDRESS, packed_seed};
+pub use table::{LookTable, TableFull};
 
 /// The climate that a building stands in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

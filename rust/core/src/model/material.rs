@@ -68,11 +68,14 @@ impl Hash for Material {
         (self.shows_vertex_colors, self.see_through, self.double_sided).hash(hasher);
         hash_floats(self.color.extend(self.metallic).to_array(), hasher);
         hash_floats([self.uv_scale, self.uv_offset].iter().flat_map(Vec2::to_array), hasher);
-        self.rules.len().hash(hasher);
-        for rule in &self.rules {
-            (rule.kind, rule.color.is_some()).hash(hasher);
-            hash_floats(rule.color.unwrap_or_default().extend(rule.tolerance).to_array(), hasher);
-        }
+        self.rules.hash(hasher);
+    }
+}
+
+impl Hash for Rule {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.kind, self.color.is_some()).hash(hasher);
+        hash_floats(self.color.unwrap_or_default().extend(self.tolerance).to_array(), hasher);
     }
 }
 

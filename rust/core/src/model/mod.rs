@@ -65,13 +65,19 @@ impl Model {
             piece.placed.hash(&mut hasher);
             (&piece.materials, piece.named_kind, piece.visible).hash(&mut hasher);
         }
-        std::mem::discriminant(&self.ground).hash(&mut hasher);
-        match &self.ground {
-            Ground::Foot => {}
-            Ground::Height(height) => hash_floats([*height], &mut hasher),
-            Ground::Meshes(meshes) => meshes.hash(&mut hasher),
-        }
+        self.ground.hash(&mut hasher);
         hasher.digest128()
+    }
+}
+
+impl Hash for Ground {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        std::mem::discriminant(self).hash(hasher);
+        match self {
+            Ground::Foot => {}
+            Ground::Height(height) => hash_floats([*height], hasher),
+            Ground::Meshes(meshes) => meshes.hash(hasher),
+        }
     }
 }
 

@@ -1,0 +1,383 @@
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use timeworn_core::look::{Look, clamp_or};
+
+use super::{AgingStyle, BuildingLook, SurfaceRule};
+use crate::aging::{Aging, Outcome, Pace, Settings, bakes, clocks, report, watcher};
+use crate::draw::{MaterialSettings, addon_folder};
+use crate::engine::{self, Connection};
+use crate::scene::{GroundSetting, SceneSettings};
+
+/// Ages every mesh below it, as one building.
+///
+/// It bakes on a worker thread, and again whenever the meshes change. The nodes, meshes and materials
+/// below it are left as they are, and nothing that it makes is saved.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct AgedBuilding {
+    /// The `age` of `look`: peak (0), declining (0.5) or decayed (1).
+    #[var(get, set, hint = RANGE, hint_string = "0,1,0.001", usage_flags = [EDITOR])]
+    age: PhantomVar<f64>,
+    /// How old the building is. A building that has none gets its own when it enters the tree.
+    #[export]
+    #[var(set)]
+    look: Option<Gd<BuildingLook>>,
+    /// The colors and the pattern size, if not the default ones.
+    #[export]
+    #[var(set)]
+    style: Option<Gd<AgingStyle>>,
+    /// How many meters one unit stands for. A miniature house that is 1.3 units tall needs about 7.
+    #[export(range = (0.01, 20.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    meters_per_unit: f64,
+    /// For things that move: the pattern stays on the model, and in a running game moving its nodes
+    /// doesn't bake again. Separate buildings no longer line up.
+    #[export]
+    #[var(set)]
+    local_projection: bool,
+    /// Draws rows of slates on the roof. For roofs that are plain slopes.
+    #[export]
+    #[var(set)]
+    slates: bool,
+
+    /// Where damp rises from, if not from the model's foot: the meshes at and below this node, or its
+    /// height if it has none.
+    #[export_group(name = "Ground")]
+    #[export]
+    #[var(get, set)]
+    ground: PhantomVar<Option<Gd<Node3D>>>,
+    /// Takes `ground_height` for the ground, if `ground` is not set.
+    #[export]
+    #[var(set)]
+    use_ground_height: bool,
+    /// The height of the ground above this node, in its own units.
+    #[export(range = (-10.0, 10.0, 0.01, or_greater, or_less))]
+    #[var(set)]
+    ground_height: f64,
+
+    /// What each material was taken for, and why. Correct it with `surface_rules`.
+    #[export_group(name = "Surfaces")]
+    #[var(get, no_set, hint = MULTILINE_TEXT, usage_flags = [EDITOR, READ_ONLY])]
+    found_surfaces: PhantomVar<GString>,
+    /// Say what a material, or one color of it, is made of. The first rule that matches wins.
+    #[export]
+    #[var(set)]
+    surface_rules: Array<Option<Gd<SurfaceRule>>>,
+    /// Nodes that don't age, with all below them. The group `timeworn_ignore` does the same.
+    #[export]
+    #[var(set)]
+    excluded: Array<NodePath>,
+    /// Shows what the bake found in place of the building.
+    #[export(enum = (Off, Surfaces, Edges, Crevices, Exposure, Drips, Damp))]
+    #[var(set)]
+    debug_view: i64,
+
+    /// Takes break groups from vertex colors: within a mesh, each color goes as one. Black and white
+    /// never go.
+    #[export_group(name = "Prepared Kits")]
+    #[export]
+    #[var(set)]
+    use_authored_groups: bool,
+    /// Takes the base wear threshold from UV2.x, on surfaces that have it.
+    #[export]
+    #[var(set)]
+    use_authored_wear: bool,
+
+    /// Looks for edits to the meshes and materials below it while the game runs. All buildings
+    /// together spend about 0.2 ms a frame on that. If off, call `rebuild_now()` after an edit.
+    #[export_group(name = "")]
+    #[export]
+    #[init(val = true)]
+    watch_edits: bool,
+
+    /// An id, since the node may be freed first.
+    ground_id: Option<InstanceId>,
+    look_connection: Option<Connection>,
+    style_connection: Option<Connection>,
+    aging: Aging,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for AgedBuilding {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_TREE => {
+                if self.look.is_none() {
+                    self.set_look(Some(BuildingLook::new_gd()));
+                }
+                watcher::add(self.id());
+            }
+            Node3DNotification::EXIT_TREE => {
+                watcher::remove(self.id());
+                self.aging.take_off();
+            }
+            Node3DNotification::CHILD_ORDER_CHANGED => self.wake(),
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.aging.problems().iter().map(GString::from).collect()
+    }
+}
+
+#[godot_api]
+impl AgedBuilding {
+    #[constant]
+    const DEBUG_VIEW_OFF: i64 = 0;
+    #[constant]
+    const DEBUG_VIEW_SURFACES: i64 = 1;
+    #[constant]
+    const DEBUG_VIEW_EDGES: i64 = 2;
+    #[constant]
+    const DEBUG_VIEW_CREVICES: i64 = 3;
+    #[constant]
+    const DEBUG_VIEW_EXPOSURE: i64 = 4;
+    #[constant]
+    const DEBUG_VIEW_DRIPS: i64 = 5;
+    #[constant]
+    const DEBUG_VIEW_DAMP: i64 = 6;
+
+    /// A rebuild has ended, and its result shows. `get_last_error()` says whether all went well.
+    #[signal]
+    fn rebuilt();
+
+    /// Reads the meshes below it, bakes them if no building has yet, and returns when the result shows.
+    #[func(gd_self)]
+    fn rebuild_now(this: Gd<Self>) {
+        if engine::is_main_thread() {
+            Self::refresh(this, Pace::Block);
+        } else {
+            godot_error!(
+                "AgedBuilding.rebuild_now: called on another thread. Use call_deferred()."
+            );
+        }
+    }
+
+    /// What was left as it was, why, and how to mend it: a line each. Empty when all is well.
+    #[func]
+    fn get_last_error(&self) -> String {
+        self.aging.problems().join("\n")
+    }
+
+    /// Whether a bake is running for it.
+    #[func]
+    fn is_baking(&self) -> bool {
+        self.aging.is_baking()
+    }
+
+    /// What each material or palette color was taken for: `material`, `color`, `kind` (one of
+    /// `SurfaceRule`'s), `reason` and `area` in m².
+    #[func]
+    fn get_surface_report(&self) -> Array<VarDictionary> {
+        self.aging.baked().iter().flat_map(|baked| &baked.findings).map(report::finding).collect()
+    }
+
+    /// The bake that shows: `bytes` on the GPU, `vertices`, `parts`, `windows` and `voxel_size` in
+    /// meters. Empty if there is none.
+    #[func]
+    fn get_bake_info(&self) -> VarDictionary {
+        self.aging.baked().map(report::bake_info).unwrap_or_default()
+    }
+
+    /// How many bakes have been started in this run. Copies of a model share one.
+    #[func]
+    fn get_bake_count() -> i64 {
+        bakes::started()
+    }
+
+    #[func]
+    fn get_found_surfaces(&self) -> GString {
+        GString::from(
+            &self.aging.baked().map(|baked| report::text(&baked.findings)).unwrap_or_default(),
+        )
+    }
+
+    #[func]
+    fn get_age(&self) -> f64 {
+        self.numbers().age()
+    }
+
+    #[func]
+    fn set_age(&mut self, age: f64) {
+        // The shipped presets are shared by every building that names them.
+        let presets = format!("{}/presets/", addon_folder());
+        let own = self.look.clone().filter(|look| !look.get_path().begins_with(&presets));
+        let mut look = own.unwrap_or_else(|| BuildingLook::with(self.numbers()));
+        self.set_look(Some(look.clone()));
+        // The look's `changed` signal calls back into this node.
+        let _unbound = self.base_mut();
+        look.bind_mut().set_age(age);
+    }
+
+    #[func]
+    fn set_look(&mut self, look: Option<Gd<BuildingLook>>) {
+        if self.look != look {
+            let id = self.id();
+            self.look_connection = look
+                .as_ref()
+                .map(|look| Connection::new(look, "changed", move || watcher::restyle(id)));
+            self.look = look;
+            self.show_look();
+        }
+    }
+
+    #[func]
+    fn set_style(&mut self, style: Option<Gd<AgingStyle>>) {
+        let id = self.id();
+        self.style_connection = style
+            .as_ref()
+            .map(|style| Connection::new(style, "changed", move || watcher::wake(id)));
+        self.style = style;
+        self.wake();
+    }
+
+    #[func]
+    fn set_meters_per_unit(&mut self, meters: f64) {
+        self.meters_per_unit = clamp_or(meters, 0.0001, 10_000.0, 1.0);
+        self.wake();
+    }
+
+    #[func]
+    fn set_local_projection(&mut self, enabled: bool) {
+        self.local_projection = enabled;
+        self.wake();
+    }
+
+    #[func]
+    fn set_slates(&mut self, enabled: bool) {
+        self.slates = enabled;
+        self.wake();
+    }
+
+    #[func]
+    fn get_ground(&self) -> Option<Gd<Node3D>> {
+        Gd::try_from_instance_id(self.ground_id?).ok()
+    }
+
+    #[func]
+    fn set_ground(&mut self, ground: Option<Gd<Node3D>>) {
+        self.ground_id = ground.map(|ground| ground.instance_id());
+        self.wake();
+    }
+
+    #[func]
+    fn set_use_ground_height(&mut self, enabled: bool) {
+        self.use_ground_height = enabled;
+        self.wake();
+    }
+
+    #[func]
+    fn set_ground_height(&mut self, height: f64) {
+        self.ground_height = clamp_or(height, -1e6, 1e6, 0.0);
+        self.wake();
+    }
+
+    #[func]
+    fn set_surface_rules(&mut self, rules: Array<Option<Gd<SurfaceRule>>>) {
+        self.surface_rules = rules;
+        self.wake();
+    }
+
+    #[func]
+    fn set_excluded(&mut self, paths: Array<NodePath>) {
+        self.excluded = paths;
+        self.wake();
+    }
+
+    #[func]
+    fn set_debug_view(&mut self, view: i64) {
+        self.debug_view = view.clamp(Self::DEBUG_VIEW_OFF, Self::DEBUG_VIEW_DAMP);
+        self.wake();
+    }
+
+    #[func]
+    fn set_use_authored_groups(&mut self, enabled: bool) {
+        self.use_authored_groups = enabled;
+        self.wake();
+    }
+
+    #[func]
+    fn set_use_authored_wear(&mut self, enabled: bool) {
+        self.use_authored_wear = enabled;
+        self.wake();
+    }
+}
+
+impl AgedBuilding {
+    /// Brings what shows up to date. Signals go out with the node unbound, so that a handler may do
+    /// anything to it.
+    pub fn refresh(mut this: Gd<Self>, pace: Pace) {
+        let root = this.clone().upcast::<Node3D>();
+        let Outcome { rebuilt, problems_changed } = {
+            let mut building = this.bind_mut();
+            let settings = building.settings();
+            let outcome = building.aging.refresh(&root, &settings, pace);
+            building.show_look();
+            outcome
+        };
+        if problems_changed {
+            this.update_configuration_warnings();
+        }
+        if rebuilt {
+            this.emit_signal("rebuilt", &[]);
+        }
+    }
+
+    pub fn aging(&self) -> &Aging {
+        &self.aging
+    }
+
+    pub fn watches_edits(&self) -> bool {
+        self.watch_edits || engine::is_editor()
+    }
+
+    /// Hands the look's numbers and the hour to the materials.
+    pub fn show_look(&mut self) {
+        if self.aging.is_showing() {
+            let night = clocks::is_night_at(&self.base());
+            if self.aging.show_look(self.numbers(), night).needs_other_shaders {
+                self.wake();
+            }
+        }
+    }
+
+    fn numbers(&self) -> Look {
+        self.look.as_ref().map(|look| look.bind().numbers()).unwrap_or_default()
+    }
+
+    fn id(&self) -> InstanceId {
+        self.base().instance_id()
+    }
+
+    fn wake(&self) {
+        if self.base().is_inside_tree() {
+            watcher::wake(self.id());
+        }
+    }
+
+    fn settings(&self) -> Settings {
+        let by_height =
+            self.use_ground_height.then_some(GroundSetting::Height(self.ground_height as f32));
+        Settings {
+            scene: SceneSettings {
+                meters_per_unit: self.meters_per_unit as f32,
+                ground: self.get_ground().map(GroundSetting::Node).or(by_height),
+                rules: self.surface_rules.iter_shared().flatten().collect(),
+                excluded: self.excluded.iter_shared().collect(),
+                authored_groups: self.use_authored_groups,
+            },
+            materials: MaterialSettings {
+                meters_per_unit: self.meters_per_unit as f32,
+                local_projection: self.local_projection,
+                slates: self.slates,
+                authored_wear: self.use_authored_wear,
+                debug_view: self.debug_view,
+                flicker: MaterialSettings::flickers(self.numbers()),
+                style: self.style.as_ref().map(|style| style.bind().uniforms()).unwrap_or_default(),
+            },
+        }
+    }
+}

@@ -1,0 +1,135 @@
+use godot::prelude::*;
+use timeworn_core::look::clamp_or;
+
+const DEFAULT_GLOW_ENERGY: f64 = 1.6;
+
+/// The colors and the pattern size of the aging. Share one among a game's buildings to match its art.
+#[derive(GodotClass)]
+#[class(tool, init, base = Resource)]
+pub struct AgingStyle {
+    /// Moss and the green film ahead of it.
+    #[export(color_no_alpha)]
+    #[var(set)]
+    #[init(val = Color::from_rgb(0.33, 0.39, 0.15))]
+    moss_color: Color,
+    /// The film in crevices, streaks and at the foot.
+    #[export(color_no_alpha)]
+    #[var(set)]
+    #[init(val = Color::from_rgb(0.27, 0.24, 0.19))]
+    grime_color: Color,
+    /// Fresh rust; old rust is darker.
+    #[export(color_no_alpha)]
+    #[var(set)]
+    #[init(val = Color::from_rgb(0.52, 0.27, 0.13))]
+    rust_color: Color,
+    /// What shows where plaster or paint has flaked, and the mortar between the bricks.
+    #[export(color_no_alpha)]
+    #[var(set)]
+    #[init(val = Color::from_rgb(0.66, 0.62, 0.55))]
+    under_plaster_color: Color,
+    /// The bricks that show where plaster has fallen off.
+    #[export(color_no_alpha)]
+    #[var(set)]
+    #[init(val = Color::from_rgb(0.6, 0.42, 0.33))]
+    brick_color: Color,
+    /// The stain that `BuildingLook.stain` spreads.
+    #[export(color_no_alpha)]
+    #[var(set)]
+    #[init(val = Color::from_rgb(0.8, 0.42, 0.48))]
+    stain_color: Color,
+    /// Lit windows. Each is a little warmer or cooler than this.
+    #[export(color_no_alpha)]
+    #[var(set)]
+    #[init(val = Color::from_rgb(1.0, 0.72, 0.38))]
+    glow_color: Color,
+    /// The brightness of a window at `glow` 1.
+    #[export(range = (0.0, 16.0, 0.01))]
+    #[var(set)]
+    #[init(val = DEFAULT_GLOW_ENERGY)]
+    glow_energy: f64,
+    /// Scales flakes, streaks, bricks and slates. Chunky, stylized models suit 1.5 to 2.
+    #[export(range = (0.1, 10.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    pattern_size: f64,
+    base: Base<Resource>,
+}
+
+#[godot_api]
+impl AgingStyle {
+    #[func]
+    fn set_moss_color(&mut self, color: Color) {
+        self.moss_color = clamped(color);
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_grime_color(&mut self, color: Color) {
+        self.grime_color = clamped(color);
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_rust_color(&mut self, color: Color) {
+        self.rust_color = clamped(color);
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_under_plaster_color(&mut self, color: Color) {
+        self.under_plaster_color = clamped(color);
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_brick_color(&mut self, color: Color) {
+        self.brick_color = clamped(color);
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_stain_color(&mut self, color: Color) {
+        self.stain_color = clamped(color);
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_glow_color(&mut self, color: Color) {
+        self.glow_color = clamped(color);
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_glow_energy(&mut self, energy: f64) {
+        self.glow_energy = clamp_or(energy, 0.0, 16.0, DEFAULT_GLOW_ENERGY);
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_pattern_size(&mut self, size: f64) {
+        self.pattern_size = clamp_or(size, 0.1, 10.0, 1.0);
+        self.base_mut().emit_changed();
+    }
+}
+
+impl AgingStyle {
+    /// The uniforms of `shaders/style.gdshaderinc`.
+    pub fn uniforms(&self) -> Vec<(&'static str, Variant)> {
+        vec![
+            ("timeworn_moss_color", self.moss_color.to_variant()),
+            ("timeworn_grime_color", self.grime_color.to_variant()),
+            ("timeworn_rust_color", self.rust_color.to_variant()),
+            ("timeworn_under_plaster_color", self.under_plaster_color.to_variant()),
+            ("timeworn_brick_color", self.brick_color.to_variant()),
+            ("timeworn_stain_color", self.stain_color.to_variant()),
+            ("timeworn_glow_color", self.glow_color.to_variant()),
+            ("timeworn_glow_energy", self.glow_energy.to_variant()),
+            ("timeworn_pattern_size", self.pattern_size.to_variant()),
+        ]
+    }
+}
+
+fn clamped(color: Color) -> Color {
+    let [r, g, b] = [color.r, color.g, color.b].map(|c| clamp_or(c.into(), 0.0, 1.0, 0.0) as f32);
+    Color::from_rgb(r, g, b)
+}

@@ -1,0 +1,13 @@
+//! The public classes.
+
+mod aged_building;
+mod aging_style;
+mod building_look;
+mod surface_rule;
+mod timeworn_noise;
+mod timeworn_world;
+
+pub use aged_building::AgedBuilding;
+pub use aging_style::AgingStyle;
+pub use building_look::BuildingLook;
+pub use surface_rule::SurfaceRule;

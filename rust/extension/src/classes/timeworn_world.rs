@@ -1,0 +1,62 @@
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use timeworn_core::look::{clamp_or, is_night};
+
+use crate::aging::clocks;
+
+const NOON: f64 = 12.0;
+const DEFAULT_WIND_STRENGTH: f64 = 0.3;
+
+/// The hour and the wind for the buildings in its 3D world. Without one it is noon.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node)]
+pub struct TimewornWorld {
+    /// The time of day. From 19 to 5, `BuildingLook.glow` lights the windows. It doesn't move the sun.
+    #[export(range = (0.0, 24.0, 0.01, suffix = "h"))]
+    #[var(set)]
+    #[init(val = NOON)]
+    hour: f64,
+    /// The way that the wind blows, in global space.
+    #[export]
+    #[var(set)]
+    #[init(val = Vector3::RIGHT)]
+    wind_direction: Vector3,
+    /// 0 is still, 1 a strong wind. Buildings themselves don't move in it.
+    #[export(range = (0.0, 4.0, 0.01))]
+    #[var(set)]
+    #[init(val = DEFAULT_WIND_STRENGTH)]
+    wind_strength: f64,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for TimewornWorld {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE => clocks::set(&self.base(), is_night(self.hour)),
+            NodeNotification::EXIT_TREE => clocks::remove(&self.base()),
+            _ => {}
+        }
+    }
+}
+
+#[godot_api]
+impl TimewornWorld {
+    #[func]
+    fn set_hour(&mut self, hour: f64) {
+        self.hour = clamp_or(hour, 0.0, 24.0, NOON);
+        if self.base().is_inside_tree() {
+            clocks::set(&self.base(), is_night(self.hour));
+        }
+    }
+
+    #[func]
+    fn set_wind_direction(&mut self, direction: Vector3) {
+        self.wind_direction = if direction.is_finite() { direction } else { Vector3::RIGHT };
+    }
+
+    #[func]
+    fn set_wind_strength(&mut self, strength: f64) {
+        self.wind_strength = clamp_or(strength, 0.0, 4.0, DEFAULT_WIND_STRENGTH);
+    }
+}

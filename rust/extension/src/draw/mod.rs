@@ -1,0 +1,21 @@
+//! Everything that is made for the GPU.
+
+mod baked_model;
+pub mod instance_looks;
+mod outfit;
+mod recipe;
+pub mod shared_textures;
+mod stand_in;
+mod standard_material;
+mod variants;
+
+pub use baked_model::BakedModel;
+pub use outfit::{MaterialSettings, Outfit};
+pub use recipe::Recipe;
+pub use shared_textures::prepare_noise;
+pub use variants::addon_folder;
+
+pub fn shut_down() {
+    variants::shut_down();
+    shared_textures::shut_down();
+}

@@ -1,0 +1,168 @@
+//! One building's aged materials, and the stand-ins that wear them.
+//!
+//! The look is an ordinary uniform of the building's own materials. Instance uniforms would run out
+//! at 256 nodes on Compatibility; shaders and meshes are shared all the same.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use godot::classes::mesh::ArrayType;
+use godot::classes::{Material, ShaderMaterial};
+use godot::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
+use timeworn_core::look::Look;
+
+use super::recipe::{Recipe, ShaderSource};
+use super::stand_in::StandIn;
+use super::{BakedModel, shared_textures, variants};
+use crate::engine;
+use crate::scene::SurveyedPiece;
+
+pub struct MaterialSettings {
+    pub meters_per_unit: f32,
+    pub local_projection: bool,
+    pub slates: bool,
+    pub authored_wear: bool,
+    pub debug_view: i64,
+    pub flicker: bool,
+    pub style: Vec<(&'static str, Variant)>,
+}
+
+/// What a surface adds to its material's defines.
+#[derive(Clone, Copy, Hash)]
+struct Extras {
+    flicker: bool,
+    authored_wear: bool,
+    debug_view: bool,
+}
+
+pub struct Outfit {
+    /// Before the materials, so that the server lets go of them before they are freed.
+    stand_ins: FxHashMap<InstanceId, StandIn>,
+    materials: FxHashMap<u64, Gd<ShaderMaterial>>,
+    /// The look and the night that the materials have.
+    shown: Option<([f32; 4], bool)>,
+    flickers: bool,
+    on_edit: Arc<dyn Fn() + Send + Sync>,
+}
+
+impl MaterialSettings {
+    /// A shader that reads the time makes the editor redraw without rest, so there it waits for a lamp.
+    pub fn flickers(look: Look) -> bool {
+        look.glow > 0.0 || !engine::is_editor()
+    }
+
+    fn uniforms(&self) -> Vec<(&'static str, Variant)> {
+        let own = [
+            ("timeworn_meters_per_unit", self.meters_per_unit.to_variant()),
+            ("timeworn_local_projection", self.local_projection.to_variant()),
+            ("timeworn_has_slates", self.slates.to_variant()),
+            ("timeworn_debug_view", self.debug_view.to_variant()),
+            ("timeworn_noise", shared_textures::noise().to_variant()),
+        ];
+        own.into_iter().chain(self.style.iter().cloned()).collect()
+    }
+}
+
+impl Outfit {
+    /// `on_edit` is called when one of its nodes gets another mesh or leaves the tree.
+    pub fn new(on_edit: impl Fn() + Send + Sync + 'static) -> Outfit {
+        let (stand_ins, materials) = Default::default();
+        Outfit { stand_ins, materials, shown: None, flickers: false, on_edit: Arc::new(on_edit) }
+    }
+
+    /// Draws each piece with the baked mesh of the given index, and gives all other nodes theirs back.
+    pub fn put_on<'a>(
+        &mut self,
+        baked: &BakedModel,
+        pieces: impl Iterator<Item = (&'a SurveyedPiece, usize)>,
+        settings: &MaterialSettings,
+    ) {
+        let mut shared = settings.uniforms();
+        shared.extend(baked.uniforms());
+        let mut hasher = FxHasher::default();
+        baked.fields.instance_id().hash(&mut hasher);
+        shared.iter().for_each(|(_, value)| value.hash_u32().hash(&mut hasher));
+        let shared_key = hasher.finish();
+
+        let old_materials = std::mem::take(&mut self.materials);
+        let mut old_stand_ins = std::mem::take(&mut self.stand_ins);
+        for (piece, index) in pieces {
+            let (Some(derived), Ok(node)) =
+                (&baked.meshes[index], Gd::try_from_instance_id(piece.node))
+            else {
+                continue;
+            };
+            let materials = derived.surfaces.iter().map(|origin| {
+                let given = &piece.materials[origin.source];
+                let extras = Extras {
+                    flicker: settings.flicker && origin.has_glass,
+                    authored_wear: settings.authored_wear
+                        && piece.source.surfaces[origin.source].has(ArrayType::TEX_UV2),
+                    debug_view: settings.debug_view != 0,
+                };
+                let aged = given.recipe.as_ref().ok().filter(|_| origin.aged).and_then(|recipe| {
+                    let key = FxBuildHasher.hash_one((recipe.key, extras, shared_key));
+                    let known = self.materials.get(&key).or(old_materials.get(&key)).cloned();
+                    let material = known.or_else(|| {
+                        self.shown = None;
+                        aged_material(recipe, extras, &shared)
+                    })?;
+                    self.materials.insert(key, material.clone());
+                    Some(material.upcast::<Material>())
+                });
+                aged.or_else(|| given.material.clone())
+            });
+            let materials = materials.collect();
+            let known = old_stand_ins.remove(&piece.node);
+            let mut stand_in = known.unwrap_or_else(|| StandIn::new(&node, self.on_edit.clone()));
+            stand_in.draw(&piece.source, &derived.mesh, materials);
+            self.stand_ins.insert(piece.node, stand_in);
+        }
+        self.flickers = settings.flicker;
+    }
+
+    pub fn show_look(&mut self, packed: [f32; 4], night: bool) {
+        if self.shown.replace((packed, night)) == Some((packed, night)) {
+            return;
+        }
+        // As a Color it would be converted from sRGB.
+        let look = Vector4::from_array(packed).to_variant();
+        for material in self.materials.values_mut() {
+            material.set_shader_parameter("timeworn_material_look", &look);
+            material.set_shader_parameter("timeworn_night", &night.to_variant());
+        }
+    }
+
+    pub fn flickers(&self) -> bool {
+        self.flickers
+    }
+}
+
+fn aged_material(
+    recipe: &Recipe,
+    extras: Extras,
+    shared: &[(&str, Variant)],
+) -> Option<Gd<ShaderMaterial>> {
+    let shader = match &recipe.shader {
+        ShaderSource::Own(shader) => shader.clone(),
+        ShaderSource::Variant(defines) => {
+            let added = [
+                (extras.flicker, "#define TIMEWORN_FLICKER\n"),
+                (extras.authored_wear, "#define TIMEWORN_AUTHORED_WEAR\n"),
+                (extras.debug_view, "#define TIMEWORN_DEBUG_VIEW\n"),
+            ];
+            let added: String = added.iter().filter(|row| row.0).map(|row| row.1).collect();
+            variants::variant(&format!("{defines}{added}")).ok()?
+        }
+    };
+    let mut material = ShaderMaterial::new_gd();
+    material.set_shader(&shader);
+    material.set_render_priority(recipe.render_priority);
+    material.set_next_pass(recipe.next_pass.as_ref());
+    let own = recipe.uniforms.iter().map(|(name, value)| (name.as_ref(), value));
+    for (name, value) in own.chain(shared.iter().map(|(name, value)| (*name, value))) {
+        material.set_shader_parameter(name, value);
+    }
+    Some(material)
+}

@@ -1,0 +1,84 @@
+//! Small helpers over the engine's API.
+
+use godot::classes::{Engine, Os, RenderingServer};
+use godot::prelude::*;
+use timeworn_core::glam::{Affine3A, Vec3};
+
+pub fn is_editor() -> bool {
+    Engine::singleton().is_editor_hint()
+}
+
+pub fn is_main_thread() -> bool {
+    let os = Os::singleton();
+    os.get_thread_caller_id() == os.get_main_thread_id()
+}
+
+pub fn is_compatibility() -> bool {
+    RenderingServer::singleton().get_current_rendering_method() == "gl_compatibility"
+}
+
+pub fn scene_tree() -> Option<Gd<SceneTree>> {
+    Engine::singleton().get_main_loop()?.try_cast().ok()
+}
+
+/// Every node of a class in the running tree.
+pub fn nodes_of_class<T: Inherits<Node>>() -> Vec<Gd<T>> {
+    let Some(root) = scene_tree().and_then(|tree| tree.get_root()) else { return Vec::new() };
+    let class = T::class_id().to_gstring();
+    let found = root.find_children_ex("*").type_(&class).owned(false).done();
+    found.iter_shared().filter_map(|node| node.try_cast().ok()).collect()
+}
+
+/// Calls `task` on the main thread before this frame is drawn. Any thread may ask.
+pub fn defer(task: fn()) {
+    Callable::from_sync_fn("timeworn_deferred", move |_| task()).call_deferred(&[]);
+}
+
+/// A signal connection that ends when this is dropped.
+pub struct Connection {
+    source: InstanceId,
+    signal: &'static str,
+    callable: Callable,
+}
+
+impl Connection {
+    /// Signals may be emitted on any thread, so `handler` must be fit for that.
+    pub fn new<T: Inherits<Object>>(
+        source: &Gd<T>,
+        signal: &'static str,
+        handler: impl Fn() + Send + Sync + 'static,
+    ) -> Connection {
+        let callable = Callable::from_sync_fn("timeworn_handler", move |_| handler());
+        source.clone().upcast::<Object>().connect(signal, &callable);
+        Connection { source: source.instance_id(), signal, callable }
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        if let Ok(mut source) = Gd::<Object>::try_from_instance_id(self.source)
+            && source.is_connected(self.signal, &self.callable)
+        {
+            source.disconnect(self.signal, &self.callable);
+        }
+    }
+}
+
+pub fn to_vec3(vector: Vector3) -> Vec3 {
+    Vec3::new(vector.x, vector.y, vector.z)
+}
+
+pub fn to_vector3(vector: Vec3) -> Vector3 {
+    Vector3::new(vector.x, vector.y, vector.z)
+}
+
+pub fn to_rgb(color: Color) -> Vec3 {
+    Vec3::new(color.r, color.g, color.b)
+}
+
+pub fn to_affine(transform: Transform3D) -> Affine3A {
+    let Transform3D { basis, origin } = transform;
+    let [x, y, z, origin] =
+        [basis.col_a(), basis.col_b(), basis.col_c(), origin].map(|column| to_vec3(column).into());
+    Affine3A::from_cols(x, y, z, origin)
+}

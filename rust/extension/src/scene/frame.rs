@@ -1,0 +1,66 @@
+//! The space that a building is baked in: meters, with +Y up, whatever its place and heading.
+
+use godot::prelude::*;
+use timeworn_core::glam::{Affine3A, Mat3, Vec3};
+
+use crate::engine::to_affine;
+
+/// A building that leans less than this (a cosine, of 10°) shares the bake of an upright one.
+const UPRIGHT: f32 = 0.985;
+/// Rounding to this many steps a unit hides the noise that turning a matrix leaves in it.
+const STEPS: f32 = 4096.0;
+
+pub struct Frame {
+    /// From the building node's own space.
+    pub from_local: Affine3A,
+    from_global: Affine3A,
+}
+
+impl Frame {
+    pub fn of(root: &Gd<Node3D>, meters_per_unit: f32) -> Frame {
+        let global = global_transform(root);
+        let basis = Mat3::from(global.matrix3);
+        let lengths = Vec3::from([0, 1, 2].map(|axis| basis.col(axis).length()));
+        let shape = if basis.y_axis.y >= UPRIGHT * lengths.y {
+            Mat3::from_diagonal(lengths * Vec3::new(basis.determinant().signum(), 1.0, 1.0))
+        } else {
+            let level =
+                if basis.x_axis.y.abs() < 0.9 * lengths.x { basis.x_axis } else { basis.z_axis };
+            let right = level.with_y(0.0).normalize_or(Vec3::X);
+            Mat3::from_cols(right, Vec3::Y, right.cross(Vec3::Y)).transpose() * basis
+        };
+        let unit = lengths.max_element().log2().round().exp2();
+        let shape = Mat3::from_cols_array(&shape.to_cols_array().map(|x| rounded(x / unit) * unit));
+        let from_local = Affine3A::from_mat3(shape * meters_per_unit);
+        Frame { from_local, from_global: from_local * global.inverse() }
+    }
+
+    /// False if the building is scaled to nothing.
+    pub fn is_usable(&self) -> bool {
+        self.from_global.is_finite()
+    }
+
+    /// Where a node is that need not be below the building.
+    pub fn place_of(&self, node: &Gd<Node3D>) -> Affine3A {
+        let mut place = self.from_global * global_transform(node);
+        // What is very small is a mesh in tiny units, and keeps its digits.
+        if place.matrix3.abs().to_cols_array().into_iter().any(|x| x > 0.1) {
+            place = Affine3A::from_cols_array(&place.to_cols_array().map(rounded));
+        }
+        place
+    }
+}
+
+fn rounded(x: f32) -> f32 {
+    (x * STEPS).round() / STEPS
+}
+
+/// Works outside the tree too.
+fn global_transform(node: &Gd<Node3D>) -> Affine3A {
+    if node.is_inside_tree() {
+        return to_affine(node.get_global_transform());
+    }
+    let parent = node.get_parent().and_then(|parent| parent.try_cast().ok());
+    parent.map_or(Affine3A::IDENTITY, |parent| global_transform(&parent))
+        * to_affine(node.get_transform())
+}

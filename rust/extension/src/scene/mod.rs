@@ -1,0 +1,10 @@
+//! Reads the user's nodes, meshes and materials. Nothing here changes them.
+
+mod frame;
+mod material_facts;
+mod source_mesh;
+mod survey;
+mod to_model;
+
+pub use source_mesh::{SourceMesh, SourceSurface};
+pub use survey::{GroundSetting, PieceMesh, SceneSettings, Survey, SurveyedPiece};

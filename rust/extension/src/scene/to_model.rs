@@ -1,0 +1,41 @@
+//! Turns a survey into the plain model that the bake takes.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use timeworn_core::model::{Material, Model, Piece, Rule};
+use timeworn_core::surface::Kind;
+
+use super::survey::SurveyedMaterial;
+use super::{Survey, material_facts};
+
+impl Survey {
+    pub fn to_model(&self) -> Model {
+        let mut known = FxHashMap::default();
+        let mut plain = |surveyed: &Rc<SurveyedMaterial>| {
+            known
+                .entry(Rc::as_ptr(surveyed))
+                .or_insert_with(|| Arc::new(plain_material(surveyed)))
+                .clone()
+        };
+        let pieces = (self.pieces.iter())
+            .map(|piece| Piece {
+                placed: piece.placed.clone(),
+                materials: piece.materials.iter().map(&mut plain).collect(),
+                named_kind: piece.named_kind,
+                visible: piece.visible,
+            })
+            .collect();
+        Model { pieces, ground: self.ground.clone(), authored_groups: self.authored_groups }
+    }
+}
+
+fn plain_material(surveyed: &SurveyedMaterial) -> Material {
+    let rules = match surveyed.recipe {
+        Ok(_) => surveyed.rules.clone(),
+        // It still shelters what is behind it.
+        Err(_) => vec![Rule { kind: Kind::Unaged, color: None, tolerance: 0.0 }],
+    };
+    Material { rules, ..material_facts::facts(surveyed.material.as_ref()) }
+}

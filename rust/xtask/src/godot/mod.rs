@@ -1,0 +1,151 @@
+//! Finds or installs Godot 4, and runs it.
+
+mod debian;
+mod log;
+mod official;
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+pub use log::Log;
+use wait_timeout::ChildExt;
+
+use crate::files;
+use crate::project::Project;
+
+const OLDEST_MINOR: u32 = 4;
+/// A run that takes longer has hung.
+const TIME_LIMIT: Duration = Duration::from_secs(900);
+pub const RENDERERS: [&str; 3] = ["forward_plus", "mobile", "gl_compatibility"];
+
+pub struct Godot {
+    program: PathBuf,
+    /// Set for each run.
+    pub env: Vec<(&'static str, &'static str)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Mode<'a> {
+    Headless,
+    /// With this rendering method.
+    Drawn(&'a str),
+}
+
+impl Godot {
+    /// `GODOT4_BIN`, or a Godot 4 on `PATH`, or one installed into the cache folder.
+    pub fn find() -> Result<Godot> {
+        let program = if let Some(named) =
+            std::env::var_os("GODOT4_BIN").filter(|name| !name.is_empty())
+        {
+            let program = which::which(&named).unwrap_or(named.into());
+            check_version(&program).with_context(|| {
+                format!(
+                    "GODOT4_BIN is {}. Point it to Godot 4.{OLDEST_MINOR} or later, or unset it",
+                    program.display()
+                )
+            })?;
+            program
+        } else {
+            let mut on_path =
+                ["godot4", "godot"].into_iter().filter_map(|name| which::which(name).ok());
+            on_path.find(|program| check_version(program).is_ok()).map_or_else(install, Ok)?
+        };
+        Ok(Godot { program, env: Vec::new() })
+    }
+
+    /// Runs a project with the user's own display and terminal.
+    pub fn open(&self, project: &Project) -> Result<()> {
+        files::run(Command::new(&self.program).arg("--path").arg(&project.folder))
+    }
+
+    /// Runs it to its end. The log is also left in `target/godot.log`.
+    pub fn run(&self, project: &Project, mode: Mode, args: &[impl AsRef<OsStr>]) -> Result<Log> {
+        let mut command = Command::new(&self.program);
+        if let Mode::Drawn(renderer) = mode {
+            if !has_display() {
+                debian::require_xvfb()?;
+                command = Command::new("xvfb-run");
+                command
+                    .args(["--auto-servernum", "--server-args=-screen 0 1600x900x24"])
+                    .arg(&self.program);
+            }
+            command.args(["--audio-driver", "Dummy", "--rendering-method", renderer]);
+        } else {
+            command.arg("--headless");
+        }
+        let path = files::target().join("godot.log");
+        let file =
+            File::create(&path).with_context(|| format!("can't write {}", path.display()))?;
+        command.arg("--path").arg(&project.folder).args(args).envs(self.env.iter().copied());
+        // The editor must not touch the user's own settings and list of projects.
+        for variable in ["XDG_CONFIG_HOME", "XDG_DATA_HOME"] {
+            command.env(variable, files::target().join("godot-home"));
+        }
+        let mut child =
+            command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file).spawn()?;
+        let Some(status) = child.wait_timeout(TIME_LIMIT)? else {
+            stop(&mut child)?;
+            bail!("Godot ran for more than {TIME_LIMIT:?}. Its log is {}", path.display());
+        };
+        Ok(Log::new(String::from_utf8_lossy(&std::fs::read(path)?).into_owned(), status))
+    }
+}
+
+pub fn has_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}
+
+fn stop(child: &mut std::process::Child) -> Result<()> {
+    // Under xvfb-run, Godot and the X server are the child's children.
+    if cfg!(target_os = "linux") {
+        let _ = Command::new("pkill").args(["--parent", &child.id().to_string()]).status();
+    }
+    child.kill()?;
+    Ok(child.wait().map(drop)?)
+}
+
+fn install() -> Result<PathBuf> {
+    let cache = std::env::var_os("TIMEWORN_CACHE").map(PathBuf::from);
+    let cache =
+        cache.or_else(|| Some(dirs::cache_dir()?.join("timeworn"))).unwrap_or_else(files::target);
+    let cache = std::path::absolute(cache)?;
+    let installed = match debian::is_debian() {
+        true => debian::install(&cache.join("godot-debian")),
+        false => official::install(official::RELEASES, &cache),
+    };
+    let program =
+        installed.context("can't install Godot. Install Godot 4 yourself and set GODOT4_BIN")?;
+    check_version(&program).with_context(|| {
+        format!("the Godot in {} doesn't run. Remove that folder", cache.display())
+    })?;
+    Ok(program)
+}
+
+fn check_version(program: &Path) -> Result<()> {
+    let printed = files::output(Command::new(program).args(["--headless", "--version"]))?;
+    ensure!(printed.lines().any(is_supported), "its version is {:?}", printed.trim());
+    Ok(())
+}
+
+fn is_supported(version: &str) -> bool {
+    let minor =
+        version.strip_prefix("4.").and_then(|rest| rest.split('.').next()?.parse::<u32>().ok());
+    minor.is_some_and(|minor| minor >= OLDEST_MINOR)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_recent_godot_4_will_do() {
+        let versions = ["4.6.3.stable.official", "4.10.dev1", "4.3.stable", "3.6.stable", "hello"];
+        assert_eq!(versions.map(is_supported), [true, true, false, false, false]);
+        assert!(check_version(Path::new("no-such-godot")).is_err());
+    }
+}

@@ -1,0 +1,197 @@
+//! `cargo xtask test`. The engine tests themselves are in `tests/`.
+
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+
+use crate::godot::{Godot, Log, Mode, RENDERERS};
+use crate::project::Project;
+use crate::{addon, demo, files};
+
+pub const RUNNER: &str = "res://tests/support/main.gd";
+const EDITOR_PLUGIN: &str =
+    "[editor_plugins]\n\nenabled=PackedStringArray(\"res://tests/support/plugin.cfg\")\n";
+const STRICT_TYPES: &str = "[debug]\n\ngdscript/warnings/untyped_declaration=2\n";
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Runs only the tests whose file or name contains this
+    #[arg(default_value = "")]
+    filter: String,
+    /// Runs only these suites
+    #[arg(long, value_delimiter = ',')]
+    suite: Vec<Suite>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Suite {
+    Rust,
+    Types,
+    Headless,
+    ForwardPlus,
+    Mobile,
+    Compatibility,
+    Editor,
+    Install,
+    Demo,
+}
+
+#[derive(Default)]
+struct Tally {
+    passed: usize,
+    failed: usize,
+    skipped: usize,
+}
+
+/// The project that holds the tests, ready to run.
+pub fn prepare(godot: &Godot) -> Result<Project> {
+    let project = Project::scratch("tests", EDITOR_PLUGIN)?;
+    project.add(&addon::build()?, addon::FOLDER)?;
+    project.add(&files::root().join("tests"), "tests")?;
+    project.add_models()?;
+    files::remove(&project.folder.join("scratch"))?;
+    project.import(godot)?;
+    Ok(project)
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let godot = Godot::find()?;
+    let project = prepare(&godot)?;
+    let suites = if options.suite.is_empty() { Suite::value_variants() } else { &options.suite };
+    let filter = options.filter.as_str();
+    let script = |project, mode, folder| {
+        godot.run(project, mode, &["--script", RUNNER, "--", folder, filter])
+    };
+    let mut tally = Tally::default();
+    for suite in suites {
+        println!("== {suite:?}");
+        let start = Instant::now();
+        let log = match suite {
+            Suite::Rust => {
+                tally.add_check(rust_tests(filter));
+                continue;
+            }
+            Suite::Types => {
+                tally.add_check(check_types(&godot));
+                continue;
+            }
+            Suite::Headless => script(&project, Mode::Headless, "headless"),
+            Suite::ForwardPlus => script(&project, Mode::Drawn(RENDERERS[0]), "drawn"),
+            Suite::Mobile => script(&project, Mode::Drawn(RENDERERS[1]), "drawn"),
+            Suite::Compatibility => script(&project, Mode::Drawn(RENDERERS[2]), "drawn"),
+            Suite::Editor => godot.run(
+                &project,
+                Mode::Drawn(RENDERERS[2]),
+                &["--editor", "--", "editor", filter],
+            ),
+            Suite::Install => install_test(&godot, filter),
+            Suite::Demo => demo_test(&godot, filter),
+        };
+        match log {
+            Ok(log) => tally.add_log(&log),
+            Err(error) => tally.add_check(Err(error)),
+        }
+        println!("   ({} s)", start.elapsed().as_secs());
+    }
+    println!("{} passed, {} failed, {} skipped", tally.passed, tally.failed, tally.skipped);
+    ensure!(tally.failed == 0, "tests failed");
+    ensure!(tally.passed + tally.skipped > 0, "no test matches {filter:?}");
+    Ok(())
+}
+
+impl Tally {
+    fn add_check(&mut self, outcome: Result<()>) {
+        match outcome {
+            Ok(()) => self.passed += 1,
+            Err(error) => {
+                println!("FAIL {error:#}");
+                self.failed += 1;
+            }
+        }
+    }
+
+    fn add_log(&mut self, log: &Log) {
+        for (mark, count) in
+            [("PASS ", &mut self.passed), ("SKIP ", &mut self.skipped), ("FAIL ", &mut self.failed)]
+        {
+            *count += log.lines_after(mark).inspect(|line| println!("{mark}{line}")).count();
+        }
+        log.lines_after("NOTE ").for_each(|note| println!("     {note}"));
+        let ended = log
+            .lines_after("TESTS DONE")
+            .next()
+            .ok_or(anyhow::anyhow!("the tests didn't run to their end"));
+        if let Err(error) = log.require_clean().and(ended) {
+            self.add_check(Err(error));
+        }
+    }
+}
+
+fn rust_tests(filter: &str) -> Result<()> {
+    files::run(files::cargo().args([
+        "test",
+        "--locked",
+        "--quiet",
+        "-p",
+        "timeworn-core",
+        "-p",
+        "xtask",
+        "--",
+        filter,
+    ]))
+}
+
+/// Loads every script outside `tests/` with untyped declarations as errors.
+fn check_types(godot: &Godot) -> Result<()> {
+    let project = Project::scratch("types", STRICT_TYPES)?;
+    project.add(&files::root().join(addon::FOLDER), addon::FOLDER)?;
+    let mut scripts = Vec::new();
+    for source in ["godot_project", "rust/xtask/scripts", "addons"] {
+        let folder = files::root().join(source);
+        for file in files::list(&folder)?
+            .into_iter()
+            .filter(|file| file.extension().is_some_and(|end| end == "gd"))
+        {
+            files::copy(&folder.join(&file), &project.folder.join(&file))?;
+            scripts.push(format!("res://{}", file.to_string_lossy().replace('\\', "/")));
+        }
+    }
+    let control = project.folder.join("untyped.gd");
+    files::write(&control, b"extends Node\n")?;
+    project.import(godot)?;
+    let check =
+        |script: &str| godot.run(&project, Mode::Headless, &["--check-only", "--script", script]);
+    scripts.iter().try_for_each(|script| check(script)?.require_clean())?;
+    files::write(&control, b"extends Node\nvar untyped = 1\n")?;
+    ensure!(
+        !check("res://untyped.gd")?.faults().is_empty(),
+        "the type check let an untyped script pass"
+    );
+    println!("PASS {} scripts are fully typed", scripts.len());
+    Ok(())
+}
+
+/// Unzips the package into an empty project outside the checkout, as a new user does.
+fn install_test(godot: &Godot, filter: &str) -> Result<Log> {
+    let folder = tempfile::Builder::new().prefix("a new project ").tempdir()?;
+    let project = Project { folder: folder.path().into() };
+    files::write(&project.folder.join("project.godot"), b"config_version=5\n")?;
+    zip::ZipArchive::new(std::fs::File::open(addon::package()?)?)?.extract(&project.folder)?;
+    run_inside(godot, &project, "install", filter)
+}
+
+fn demo_test(godot: &Godot, filter: &str) -> Result<Log> {
+    let project = Project { folder: files::target().join("projects/demo") };
+    files::mirror(&demo::prepare(godot)?.folder, &project.folder)?;
+    run_inside(godot, &project, "demo", filter)
+}
+
+/// Adds one suite to a project that knows nothing of tests, and runs it.
+fn run_inside(godot: &Godot, project: &Project, suite: &str, filter: &str) -> Result<Log> {
+    for folder in ["tests/support", &format!("tests/{suite}")] {
+        project.add(&files::root().join(folder), folder)?;
+    }
+    project.import(godot)?;
+    godot.run(project, Mode::Drawn(RENDERERS[2]), &["--script", RUNNER, "--", suite, filter])
+}

@@ -1,0 +1,215 @@
+// Timeworn's aging, for a shader of your own:
+//
+//     shader_type spatial;
+//     #include "res://addons/timeworn/shaders/aging.gdshaderinc"
+//
+//     void vertex() {
+//         TIMEWORN_VERTEX
+//     }
+//
+//     void fragment() {
+//         ALBEDO = vec3(0.8, 0.7, 0.6);
+//         TIMEWORN_FRAGMENT
+//     }
+//
+// Put both macros last in their function. Define any of these before the include:
+//     TIMEWORN_DOUBLE_SIDED       the shader has cull_disabled or cull_front
+//     TIMEWORN_ALPHA              the shader writes ALPHA, so dust and lamps may cloud its glass
+//     TIMEWORN_FLICKER            lamps flicker; this reads TIME
+//     TIMEWORN_NO_INSTANCE_LOOK   it is only used under an AgedBuilding; saves an instance uniform
+#ifndef TIMEWORN_AGING_INCLUDED
+#define TIMEWORN_AGING_INCLUDED
+
+#include "look.gdshaderinc"
+#include "painted_projection.gdshaderinc"
+#include "baked.gdshaderinc"
+#include "noise.gdshaderinc"
+#include "slates.gdshaderinc"
+#include "wear.gdshaderinc"
+#include "grime.gdshaderinc"
+#include "moss.gdshaderinc"
+#include "stain.gdshaderinc"
+#include "glass.gdshaderinc"
+#ifdef TIMEWORN_DEBUG_VIEW
+#include "debug_view.gdshaderinc"
+#endif
+
+group_uniforms aging;
+uniform float timeworn_meters_per_unit = 1.0;
+// For things that move: the pattern stays on the mesh.
+uniform bool timeworn_local_projection = false;
+uniform bool timeworn_has_slates = false;
+// What a mesh is made of when no AgedBuilding has baked it.
+uniform int timeworn_kind : hint_enum("Plaster", "Masonry", "Wood", "Metal", "Roof", "Glass") = 0;
+group_uniforms;
+
+// Where the pattern is projected from, in meters; w is the authored wear threshold.
+varying vec4 timeworn_position;
+varying vec3 timeworn_normal;
+// The same in the building's space, where the bake is.
+varying vec3 timeworn_built_position;
+varying vec3 timeworn_built_normal;
+varying vec4 timeworn_edge_across;
+varying vec4 timeworn_edge_before;
+varying vec4 timeworn_edge_past;
+// Wear, grime, vine and stain.
+varying flat vec4 timeworn_amounts;
+// Hue, value, glow if it is night, and seed.
+varying flat vec4 timeworn_accents;
+// The kind with its flag, and the tile's or window's own number.
+varying flat vec2 timeworn_marks;
+
+#ifdef TIMEWORN_AUTHORED_WEAR
+#define TIMEWORN_THRESHOLD UV2.x
+#else
+#define TIMEWORN_THRESHOLD 0.0
+#endif
+
+// Only vertex() itself may write a varying, hence a macro.
+#define TIMEWORN_VERTEX { \
+	TimewornLook tw_look = timeworn_unpack(TIMEWORN_PACKED_LOOK); \
+	vec4 tw_marks = floor(CUSTOM3 * 255.0 + 0.5); \
+	int tw_part = int(tw_marks.x + tw_marks.y * 256.0); \
+	mat4 tw_built = timeworn_baked ? timeworn_part_matrix(tw_part) : mat4(timeworn_meters_per_unit); \
+	vec3 tw_position = (tw_built * vec4(VERTEX, 1.0)).xyz; \
+	vec3 tw_normal = painted_normal(mat3(tw_built), NORMAL); \
+	timeworn_built_position = tw_position; \
+	timeworn_built_normal = tw_normal; \
+	if (!timeworn_local_projection) { \
+		tw_position = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz * timeworn_meters_per_unit; \
+		tw_normal = painted_normal(mat3(MODEL_MATRIX), NORMAL); \
+	} \
+	timeworn_position = vec4(tw_position, TIMEWORN_THRESHOLD); \
+	timeworn_normal = tw_normal; \
+	timeworn_edge_across = timeworn_baked ? CUSTOM0 : vec4(1.0); \
+	timeworn_edge_before = CUSTOM1; \
+	timeworn_edge_past = CUSTOM2; \
+	timeworn_amounts = vec4(tw_look.wear, tw_look.grime, tw_look.vine, tw_look.stain); \
+	timeworn_accents = vec4(tw_look.hue, tw_look.value, TIMEWORN_IS_NIGHT ? tw_look.glow : 0.0, tw_look.seed); \
+	timeworn_marks = timeworn_baked ? tw_marks.zw : vec2(float(timeworn_kind + TIMEWORN_BROAD_FLAG), 128.0); \
+	if (timeworn_baked && timeworn_part_is_gone(tw_part, tw_look.missing, tw_look.seed)) { \
+		VERTEX = vec3(0.0); \
+	} \
+}
+
+// `side` is -1 where the back of a sheet shows.
+TimewornSpot timeworn_find_spot(float side) {
+	TimewornSpot spot;
+	int marks = int(timeworn_marks.x + 0.5);
+	spot.kind = marks & (TIMEWORN_BROAD_FLAG - 1);
+	spot.broad = marks >= TIMEWORN_BROAD_FLAG;
+	spot.own = timeworn_marks.y / 255.0;
+	spot.normal = normalize(timeworn_normal) * side;
+	// Without a bake: a wall in the open, standing on its origin.
+	vec4 fields = vec4(0.0, 0.66 + 0.3 * spot.normal.y, 0.0, timeworn_ramp(1.5, 0.0, abs(timeworn_built_position.y)));
+	if (timeworn_baked) {
+		fields = timeworn_read_fields(timeworn_built_position, timeworn_built_normal * side);
+	}
+	spot.crevice = fields.x;
+	spot.exposure = fields.y;
+	spot.outdoors = timeworn_ramp(0.08, 0.22, fields.y);
+	spot.drip = fields.z;
+	spot.damp = fields.w;
+	spot.edge = timeworn_edge(timeworn_edge_across, timeworn_edge_before, timeworn_edge_past);
+	vec3 position = timeworn_position.xyz;
+	spot.uv = painted_uv(position, painted_face(position, spot.normal)) / timeworn_pattern_size;
+	vec2 pixel = fwidth(spot.uv);
+	spot.pixel = max(pixel.x, pixel.y);
+	timeworn_read_noise(spot, timeworn_accents.w);
+	return spot;
+}
+
+// Turns the hue about the gray axis.
+vec3 timeworn_tint(vec3 color, float hue, float value) {
+	const vec3 GRAY = vec3(0.57735);
+	if (hue != 0.0) {
+		vec3 root = sqrt(color);
+		float cosine = cos(hue * TAU);
+		root = max(root * cosine + cross(GRAY, root) * sin(hue * TAU) + GRAY * dot(GRAY, root) * (1.0 - cosine), 0.0);
+		color = root * root;
+	}
+	return color * value;
+}
+
+void timeworn_age(inout TimewornSurface surface, float side, float time) {
+	TimewornSpot spot = timeworn_find_spot(side);
+#ifdef TIMEWORN_DEBUG_VIEW
+	surface = TimewornSurface(vec3(0.0), 1.0, 1.0, 0.0, 0.0, timeworn_debug_color(spot), 0.0, 0.0);
+#else
+	vec4 amounts = timeworn_amounts;
+	if (spot.kind == TIMEWORN_GLASS) {
+		vec2 place = timeworn_edge_before.xy;
+		timeworn_dim_glass(surface, spot, place, amounts.x);
+		if (timeworn_accents.z > 0.0) {
+			timeworn_light_glass(surface, spot, place, timeworn_accents.z, timeworn_accents.w, time);
+		}
+	} else if (spot.kind != TIMEWORN_UNAGED) {
+		surface.albedo = timeworn_tint(surface.albedo, timeworn_accents.x, timeworn_accents.y);
+		if (timeworn_has_slates && spot.kind == TIMEWORN_ROOF) {
+			timeworn_slates(surface, spot, timeworn_built_position, timeworn_built_normal * side);
+		}
+#ifdef TIMEWORN_METAL_BY_MAP
+		// Hinges and nails that are only painted into a metallic map rust too.
+		spot.kind = surface.metallic > 0.7 ? TIMEWORN_METAL : spot.kind;
+#endif
+#ifdef TIMEWORN_AUTHORED_WEAR
+		timeworn_wear(surface, spot, amounts.x, timeworn_position.w);
+#else
+		timeworn_wear(surface, spot, amounts.x, timeworn_base_threshold(spot));
+#endif
+		timeworn_grime(surface, spot, amounts.y);
+		timeworn_moss(surface, spot, amounts.z);
+		if (amounts.w > 0.0) {
+			timeworn_stain(surface, spot, amounts.w);
+		}
+	}
+#endif
+}
+
+// Bends `normal` by the slope of the surface's height. Ledges of it also catch the light from `up`,
+// so that they show in shade. All are in view space.
+vec3 timeworn_bend_normal(inout TimewornSurface surface, vec3 vertex, vec3 normal, vec3 up) {
+	vec3 right = dFdx(vertex);
+	vec3 across_x = cross(dFdy(vertex), normal);
+	vec3 across_y = cross(normal, right);
+	float area = dot(right, across_x) * timeworn_meters_per_unit;
+	vec3 slope = (dFdx(surface.height) * across_x + dFdy(surface.height) * across_y) * sign(area) / max(abs(area), 1e-20);
+	slope *= inversesqrt(1.0 + dot(slope, slope));
+	surface.albedo *= 1.0 - 0.45 * dot(slope, up);
+	return normalize(normal - slope);
+}
+
+#ifdef TIMEWORN_DOUBLE_SIDED
+// By the triangle's own plane, since a mirrored node swaps FRONT_FACING.
+#define TIMEWORN_SIDE (dot(painted_face(VERTEX, VIEW), NORMAL) < 0.0 == FRONT_FACING ? -1.0 : 1.0)
+#else
+#define TIMEWORN_SIDE 1.0
+#endif
+
+#ifdef TIMEWORN_ALPHA
+#define TIMEWORN_READ_ALPHA ALPHA
+#define TIMEWORN_WRITE_ALPHA ALPHA = timeworn_surface.alpha;
+#else
+#define TIMEWORN_READ_ALPHA 1.0
+#define TIMEWORN_WRITE_ALPHA
+#endif
+
+#ifdef TIMEWORN_FLICKER
+#define TIMEWORN_TIME TIME
+#else
+#define TIMEWORN_TIME 0.0
+#endif
+
+#define TIMEWORN_FRAGMENT \
+	TimewornSurface timeworn_surface = TimewornSurface(TIMEWORN_LINEAR(ALBEDO), TIMEWORN_READ_ALPHA, \
+			ROUGHNESS, METALLIC, SPECULAR, TIMEWORN_LINEAR(EMISSION), 0.0, 1.0); \
+	timeworn_age(timeworn_surface, TIMEWORN_SIDE, TIMEWORN_TIME); \
+	NORMAL = timeworn_bend_normal(timeworn_surface, VERTEX, NORMAL, VIEW_MATRIX[1].xyz); \
+	ALBEDO = TIMEWORN_OUTPUT(timeworn_surface.albedo); \
+	EMISSION = TIMEWORN_OUTPUT(timeworn_surface.emission); \
+	ROUGHNESS = timeworn_surface.roughness; \
+	METALLIC = timeworn_surface.metallic; \
+	SPECULAR = timeworn_surface.specular; \
+	TIMEWORN_WRITE_ALPHA
+
+#endif

@@ -1,0 +1,43 @@
+// Glass dims with age, and lights up at night.
+#ifndef TIMEWORN_GLASS_INCLUDED
+#define TIMEWORN_GLASS_INCLUDED
+
+#include "spot.gdshaderinc"
+#include "style.gdshaderinc"
+
+const float TIMEWORN_LIT_SHARE = 0.76;
+const vec3 TIMEWORN_DUST = vec3(0.028, 0.027, 0.022);
+
+// `place` runs from -1 to 1 across and up the window.
+void timeworn_dim_glass(inout TimewornSurface surface, TimewornSpot spot, vec2 place, float wear) {
+	float near_frame = timeworn_ramp(0.4, 1.0, max(abs(place.x), -place.y));
+	float dust = min(wear * (0.8 + 0.35 * spot.streaks.g + 0.2 * spot.small.g + 0.25 * near_frame), 0.92);
+	// Dust is opaque, so clear glass keeps no more of its own color than it showed before.
+	float alpha = mix(surface.alpha, 1.0, 0.8 * dust);
+	vec3 own = surface.albedo * surface.alpha * (1.0 - dust) * (1.0 - dust);
+	surface.albedo = (own + min(TIMEWORN_DUST, surface.albedo) * dust * alpha) / max(alpha, 1e-4);
+	surface.alpha = alpha;
+	surface.roughness = mix(surface.roughness, max(surface.roughness, 0.6), dust);
+	surface.specular *= 1.0 - 0.75 * dust;
+}
+
+void timeworn_light_glass(inout TimewornSurface surface, TimewornSpot spot, vec2 place, float glow, float seed, float time) {
+	// Steps of the golden ratio spread the dark windows evenly, however few there are.
+	float window = floor(spot.own * 255.0 + 0.5);
+	if (fract(window * 0.618 + seed * 0.377 + 0.2) > TIMEWORN_LIT_SHARE) {
+		return;
+	}
+	vec2 dice = fract(window * vec2(0.7549, 0.5698) + seed * 0.219 + 0.4);
+	vec3 lamp = TIMEWORN_LINEAR(timeworn_glow_color) * mix(vec3(1.0, 0.66, 0.42), vec3(1.0, 1.2, 1.6), dice.x);
+	float beat = time * (0.8 + 0.7 * dice.y) + 40.0 * dice.x;
+	float flicker = 1.0 + 0.07 * sin(beat * 5.3) + 0.05 * sin(beat * 12.7) + 0.06 * sin(beat * 1.9);
+	// The lamp stands low in the room and to one side, and its light reddens away from it.
+	float near = timeworn_ramp(1.9, 0.0, distance(place, vec2(dice.y - 0.5, -0.55)));
+	lamp *= mix(vec3(0.3, 0.2, 0.12), vec3(1.0), near * near) * (0.88 + 0.24 * spot.streaks.g);
+	float alpha = mix(surface.alpha, 1.0, 0.9 * min(glow * 3.0, 1.0));
+	surface.albedo *= surface.alpha / max(alpha, 1e-4);
+	surface.alpha = alpha;
+	surface.emission += lamp * flicker * glow * timeworn_glow_energy * (0.65 + 0.6 * dice.y);
+}
+
+#endif

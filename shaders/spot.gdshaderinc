@@ -1,0 +1,81 @@
+// What every effect reads (the spot) and what it changes (the surface), with their shared helpers.
+#ifndef TIMEWORN_SPOT_INCLUDED
+#define TIMEWORN_SPOT_INCLUDED
+
+// One point of a building. Nothing in it changes with age. Numbers run from 0 to 1.
+struct TimewornSpot {
+	int kind;
+	// A face wide enough for bricks or slates.
+	bool broad;
+	// The tile's, plank's or window's own number.
+	float own;
+	float crevice;
+	float exposure;
+	float outdoors;
+	float drip;
+	float damp;
+	float edge;
+	// Where weather is, and where the building stands: +Y is up.
+	vec3 normal;
+	// On the face, in pattern units, with y running down; and a pixel's size in them.
+	vec2 uv;
+	float pixel;
+	// The noise image at three sizes: flakes, clouds, cracks and spots in r, g, b and a.
+	vec4 large;
+	vec4 small;
+	vec4 streaks;
+};
+
+// Colors are linear.
+struct TimewornSurface {
+	vec3 albedo;
+	float alpha;
+	float roughness;
+	float metallic;
+	float specular;
+	vec3 emission;
+	// Above the user's surface, in meters. Its slope bends the normal.
+	float height;
+	// How much of the user's normal map still shows.
+	float relief;
+};
+
+vec3 timeworn_to_linear(vec3 color) {
+	vec3 curve = pow(max(color + 0.055, 0.0) / 1.055, vec3(2.4));
+	return mix(curve, color / 12.92, lessThan(color, vec3(0.04045)));
+}
+
+// Compatibility hands colors to a shader in sRGB. A square is near enough to linear for mixing, and
+// its root gives an untouched color back exactly.
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+#define TIMEWORN_LINEAR(color) ((color) * (color))
+#define TIMEWORN_OUTPUT(color) sqrt(max(color, 0.0))
+#else
+#define TIMEWORN_LINEAR(color) (color)
+#define TIMEWORN_OUTPUT(color) (color)
+#endif
+
+float timeworn_luma(vec3 color) {
+	return dot(color, vec3(0.2126, 0.7152, 0.0722));
+}
+
+// 0 at `from` and 1 at `to`; either may be the larger.
+float timeworn_ramp(float from, float to, float x) {
+	return clamp((x - from) / (to - from), 0.0, 1.0);
+}
+
+float timeworn_hash(vec2 cell) {
+	vec2 folded = fract(cell * vec2(0.3183, 0.3679) + 0.137) * 23.0;
+	return fract(folded.x * folded.y * (folded.x + folded.y + 3.7));
+}
+
+// Bricks or slates of `size` in staggered rows. Gives the place in the block in xy, from 0 to 1, and
+// the block's own number in z.
+vec3 timeworn_block(vec2 uv, vec2 size) {
+	vec2 at = uv / size;
+	float row = floor(at.y);
+	at.x += row * 0.5 + fract(row * 0.618) * 0.22;
+	return vec3(fract(at), timeworn_hash(floor(at)));
+}
+
+#endif
