@@ -56,7 +56,7 @@ varying vec4 timeworn_edge_past;
 varying flat vec4 timeworn_amounts;
 // Hue, value, glow if it is night, and seed.
 varying flat vec4 timeworn_accents;
-// The kind with its flag, and the tile's or window's own number.
+// The kind with its flag and grain, and the tile's or window's own number.
 varying flat vec2 timeworn_marks;
 
 #ifdef TIMEWORN_AUTHORED_WEAR
@@ -97,7 +97,7 @@ TimewornSpot timeworn_find_spot(float side) {
 	TimewornSpot spot;
 	int marks = int(timeworn_marks.x + 0.5);
 	spot.kind = marks & (TIMEWORN_BROAD_FLAG - 1);
-	spot.broad = marks >= TIMEWORN_BROAD_FLAG;
+	spot.broad = (marks & TIMEWORN_BROAD_FLAG) != 0;
 	spot.own = timeworn_marks.y / 255.0;
 	spot.normal = normalize(timeworn_normal) * side;
 	// Without a bake: a wall in the open, standing on its origin.
@@ -113,9 +113,18 @@ TimewornSpot timeworn_find_spot(float side) {
 	spot.edge = timeworn_edge(timeworn_edge_across, timeworn_edge_before, timeworn_edge_past);
 	vec3 position = timeworn_position.xyz;
 	spot.uv = painted_uv(position, painted_face(position, spot.normal)) / timeworn_pattern_size;
-	vec2 pixel = fwidth(spot.uv);
+	vec2 right = dFdx(spot.uv);
+	vec2 below = dFdy(spot.uv);
+	vec2 pixel = abs(right) + abs(below);
 	spot.pixel = max(pixel.x, pixel.y);
+	float area = right.x * below.y - right.y * below.x;
+	spot.to_uv = mat2(vec2(below.y, -right.y), vec2(-below.x, right.x)) / (abs(area) > 1e-16 ? area : 1.0);
 	timeworn_read_noise(spot, timeworn_accents.w);
+	spot.grain = spot.streaks;
+	if (spot.kind == TIMEWORN_WOOD) {
+		int grain_step = marks / (2 * TIMEWORN_BROAD_FLAG);
+		spot.grain = timeworn_read_grain(timeworn_built_position / timeworn_pattern_size, timeworn_built_normal, grain_step, spot.own);
+	}
 	return spot;
 }
 
@@ -131,10 +140,9 @@ vec3 timeworn_tint(vec3 color, float hue, float value) {
 	return color * value;
 }
 
-void timeworn_age(inout TimewornSurface surface, float side, float time) {
-	TimewornSpot spot = timeworn_find_spot(side);
+void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, float time) {
 #ifdef TIMEWORN_DEBUG_VIEW
-	surface = TimewornSurface(vec3(0.0), 1.0, 1.0, 0.0, 0.0, timeworn_debug_color(spot), 0.0, 0.0);
+	surface = TimewornSurface(vec3(0.0), 1.0, 1.0, 0.0, 0.0, timeworn_debug_color(spot), vec2(0.0), 0.0);
 #else
 	vec4 amounts = timeworn_amounts;
 	if (spot.kind == TIMEWORN_GLASS) {
@@ -166,17 +174,13 @@ void timeworn_age(inout TimewornSurface surface, float side, float time) {
 #endif
 }
 
-// Bends `normal` by the slope of the surface's height. Ledges of it also catch the light from `up`,
-// so that they show in shade. All are in view space.
-vec3 timeworn_bend_normal(inout TimewornSurface surface, vec3 vertex, vec3 normal, vec3 up) {
-	vec3 right = dFdx(vertex);
-	vec3 across_x = cross(dFdy(vertex), normal);
-	vec3 across_y = cross(normal, right);
-	float area = dot(right, across_x) * timeworn_meters_per_unit;
-	vec3 slope = (dFdx(surface.height) * across_x + dFdy(surface.height) * across_y) * sign(area) / max(abs(area), 1e-20);
-	slope *= inversesqrt(1.0 + dot(slope, slope));
-	surface.albedo *= 1.0 - 0.45 * dot(slope, up);
-	return normalize(normal - slope);
+// Bends `normal`, in view space, by the surface's slope. Tiny ledges also catch the sky and shade
+// what is under them, so that they show out of the sun too.
+vec3 timeworn_bend_normal(inout TimewornSurface surface, TimewornSpot spot, vec3 vertex, vec3 normal) {
+	vec2 per_pixel = spot.to_uv * surface.slope;
+	vec3 rise = (dFdx(vertex) * per_pixel.x + dFdy(vertex) * per_pixel.y) * timeworn_meters_per_unit / timeworn_pattern_size;
+	surface.albedo *= 1.0 + 0.4 * clamp(surface.slope.y, -1.2, 0.6);
+	return normalize(normal - rise * inversesqrt(1.0 + dot(rise, rise)) * 0.9);
 }
 
 #ifdef TIMEWORN_DOUBLE_SIDED
@@ -202,9 +206,11 @@ vec3 timeworn_bend_normal(inout TimewornSurface surface, vec3 vertex, vec3 norma
 
 #define TIMEWORN_FRAGMENT \
 	TimewornSurface timeworn_surface = TimewornSurface(TIMEWORN_LINEAR(ALBEDO), TIMEWORN_READ_ALPHA, \
-			ROUGHNESS, METALLIC, SPECULAR, TIMEWORN_LINEAR(EMISSION), 0.0, 1.0); \
-	timeworn_age(timeworn_surface, TIMEWORN_SIDE, TIMEWORN_TIME); \
-	NORMAL = timeworn_bend_normal(timeworn_surface, VERTEX, NORMAL, VIEW_MATRIX[1].xyz); \
+			ROUGHNESS, METALLIC, SPECULAR, TIMEWORN_LINEAR(EMISSION), vec2(0.0), 1.0); \
+	float timeworn_side = TIMEWORN_SIDE; \
+	TimewornSpot timeworn_spot = timeworn_find_spot(timeworn_side); \
+	timeworn_age(timeworn_surface, timeworn_spot, timeworn_side, TIMEWORN_TIME); \
+	NORMAL = timeworn_bend_normal(timeworn_surface, timeworn_spot, VERTEX, NORMAL); \
 	ALBEDO = TIMEWORN_OUTPUT(timeworn_surface.albedo); \
 	EMISSION = TIMEWORN_OUTPUT(timeworn_surface.emission); \
 	ROUGHNESS = timeworn_surface.roughness; \

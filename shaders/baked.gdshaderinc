@@ -10,6 +10,7 @@ const int TIMEWORN_ROOF = 4;
 const int TIMEWORN_GLASS = 5;
 const int TIMEWORN_UNAGED = 6;
 const int TIMEWORN_BROAD_FLAG = 8;
+const int TIMEWORN_GRAIN_STEPS = 16;
 
 const int TIMEWORN_ORDERS = 32;
 const int TIMEWORN_PART_TEXELS = 11;

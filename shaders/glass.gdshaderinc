@@ -6,19 +6,20 @@
 #include "style.gdshaderinc"
 
 const float TIMEWORN_LIT_SHARE = 0.76;
-const vec3 TIMEWORN_DUST = vec3(0.028, 0.027, 0.022);
+const vec3 TIMEWORN_DUST = vec3(0.05, 0.049, 0.042);
 
 // `place` runs from -1 to 1 across and up the window.
 void timeworn_dim_glass(inout TimewornSurface surface, TimewornSpot spot, vec2 place, float wear) {
 	float near_frame = timeworn_ramp(0.4, 1.0, max(abs(place.x), -place.y));
-	float dust = min(wear * (0.8 + 0.35 * spot.streaks.g + 0.2 * spot.small.g + 0.25 * near_frame), 0.92);
+	float dust = min(wear * (0.7 + 0.35 * spot.streaks.g + 0.2 * spot.small.g + 0.3 * near_frame), 1.0);
 	// Dust is opaque, so clear glass keeps no more of its own color than it showed before.
-	float alpha = mix(surface.alpha, 1.0, 0.8 * dust);
-	vec3 own = surface.albedo * surface.alpha * (1.0 - dust) * (1.0 - dust);
-	surface.albedo = (own + min(TIMEWORN_DUST, surface.albedo) * dust * alpha) / max(alpha, 1e-4);
+	float alpha = mix(surface.alpha, 1.0, 0.75 * dust);
+	float kept = (1.0 - dust) * (1.0 - dust);
+	vec3 dusty = min(TIMEWORN_DUST, surface.albedo) * (0.45 + 0.55 * dust * (0.5 + 0.5 * spot.streaks.g));
+	surface.albedo = mix(dusty, surface.albedo, kept * surface.alpha / max(alpha, 1e-4));
 	surface.alpha = alpha;
 	surface.roughness = mix(surface.roughness, max(surface.roughness, 0.6), dust);
-	surface.specular *= 1.0 - 0.75 * dust;
+	surface.specular *= 1.0 - 0.5 * dust;
 }
 
 void timeworn_light_glass(inout TimewornSurface surface, TimewornSpot spot, vec2 place, float glow, float seed, float time) {

@@ -8,19 +8,21 @@
 
 // The drip field falls in a straight line down the wall, so a level for each column is a length.
 float timeworn_streak(TimewornSpot spot, float grime) {
-	float column = mix(spot.streaks.g, spot.streaks.r, 0.4);
-	float ends_at = 0.8 - column * column * (0.35 + 0.6 * grime);
-	return timeworn_ramp(0.0, 0.42, spot.drip - max(ends_at, 0.0)) * (0.55 + 0.45 * spot.streaks.r);
+	// Broad runs with fine lines in them, frayed a little so that they aren't ruled.
+	float run = mix(spot.streaks.r, spot.streaks.g, 0.45);
+	float ends_at = 0.8 - run * (0.3 + 0.7 * run) * (0.75 + 0.4 * grime) + 0.1 * (spot.large.g - 0.5);
+	float reach = timeworn_ramp(0.0, 0.45, spot.drip - max(ends_at, 0.0));
+	return reach * (0.5 + 0.5 * spot.streaks.g) * (0.8 + 0.3 * spot.small.g);
 }
 
 void timeworn_grime(inout TimewornSurface surface, TimewornSpot spot, float grime) {
 	float cloud = mix(spot.large.g, spot.small.g, 0.35) - 0.5;
-	float in_crevice = timeworn_ramp(0.5 - 0.35 * grime, 1.0, spot.crevice * (1.0 + cloud)) * (1.0 - 0.7 * spot.edge);
-	float tide = spot.damp + 0.22 * cloud + 0.1 * (spot.streaks.g - 0.5) - (0.92 - 0.6 * grime);
-	float rising = 0.22 * timeworn_ramp(0.0, 0.04, tide) + 0.6 * timeworn_ramp(0.0, 0.55, tide);
-	float streak = timeworn_streak(spot, grime) * (spot.kind == TIMEWORN_ROOF ? 0.5 : 1.0);
-	float clean = (1.0 - 0.7 * in_crevice) * (1.0 - rising * 0.8) * (1.0 - 0.95 * streak);
-	float dirt = (1.0 - clean) * min(grime * 2.2, 0.7 + 0.3 * grime);
+	float in_crevice = timeworn_ramp(0.42 - 0.34 * grime, 0.9, spot.crevice * (1.0 + 0.9 * cloud)) * (1.0 - 0.8 * spot.edge);
+	float tide = spot.damp + 0.2 * cloud + 0.14 * (spot.streaks.r - 0.5) - (0.78 - 0.5 * grime);
+	float rising = 0.2 * timeworn_ramp(0.0, 0.05, tide) + 0.62 * timeworn_ramp(0.0, 0.6, tide);
+	float streak = timeworn_streak(spot, grime) * (spot.kind == TIMEWORN_ROOF ? 0.7 : 1.0);
+	float clean = (1.0 - 0.75 * in_crevice) * (1.0 - rising * 0.8) * (1.0 - min(streak, 0.85));
+	float dirt = (1.0 - clean) * min(grime * 2.2, 0.75 + 0.25 * grime);
 	// A film, not a paint: what is under it still shows.
 	vec3 film = TIMEWORN_LINEAR(timeworn_grime_color) * (0.22 + 1.3 * timeworn_luma(surface.albedo));
 	surface.albedo = mix(surface.albedo, film, dirt);

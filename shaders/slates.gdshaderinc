@@ -11,7 +11,6 @@
 const vec2 TIMEWORN_ROOF_SLOPE = vec2(0.26, 0.97);
 // In meters.
 const vec2 TIMEWORN_SLATE_SIZE = vec2(0.27, 0.22);
-const float TIMEWORN_SLATE_THICKNESS = 0.014;
 
 // `position` and `normal` are in the building's space, so the joints run straight down its roof
 // however it is turned. Each slate then ages as a tile of its own.
@@ -32,7 +31,7 @@ void timeworn_slates(inout TimewornSurface surface, inout TimewornSpot spot, vec
 	float gap = timeworn_ramp(lip - blur.y, lip + 0.02, slate.y);
 	float shadow = max(max(joint, gap), timeworn_ramp(0.25, 0.0, slate.y) * 0.55);
 	surface.albedo *= mix(0.88, (0.8 + 0.45 * slate.z) * (1.0 - 0.7 * shadow), shows);
-	surface.height += TIMEWORN_SLATE_THICKNESS * shows * slate.y * (1.0 - gap) * (1.0 - joint);
+	surface.slope += shows * vec2(0.14 * (slate.z - 0.5), 0.1 * fract(slate.z * 3.0));
 	spot.own = mix(0.5, fract(slate.z * 11.0), shows);
 	spot.crevice = max(spot.crevice, 0.7 * shadow * shows);
 	spot.edge = max(spot.edge, 0.6 * timeworn_ramp(lip - 0.25, lip, slate.y) * (1.0 - gap) * shows);

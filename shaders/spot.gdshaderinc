@@ -20,10 +20,14 @@ struct TimewornSpot {
 	// On the face, in pattern units, with y running down; and a pixel's size in them.
 	vec2 uv;
 	float pixel;
+	// From a change per pixel to a change along uv.
+	mat2 to_uv;
 	// The noise image at three sizes: flakes, clouds, cracks and spots in r, g, b and a.
 	vec4 large;
 	vec4 small;
 	vec4 streaks;
+	// Wood only: the same, drawn out along the grain.
+	vec4 grain;
 };
 
 // Colors are linear.
@@ -34,8 +38,8 @@ struct TimewornSurface {
 	float metallic;
 	float specular;
 	vec3 emission;
-	// Above the user's surface, in meters. Its slope bends the normal.
-	float height;
+	// How steeply it rises along the spot's uv, which bends the normal.
+	vec2 slope;
 	// How much of the user's normal map still shows.
 	float relief;
 };
@@ -62,6 +66,16 @@ float timeworn_luma(vec3 color) {
 // 0 at `from` and 1 at `to`; either may be the larger.
 float timeworn_ramp(float from, float to, float x) {
 	return clamp((x - from) / (to - from), 0.0, 1.0);
+}
+
+// How fast `field` rises along the spot's uv.
+vec2 timeworn_gradient(TimewornSpot spot, float field) {
+	return vec2(dFdx(field), dFdy(field)) * spot.to_uv;
+}
+
+// 1 where `x` is 0, falling to 0 at `width` on either side.
+float timeworn_ridge(float x, float width) {
+	return max(1.0 - abs(x) / width, 0.0);
 }
 
 float timeworn_hash(vec2 cell) {

@@ -19,7 +19,7 @@ void timeworn_stain(inout TimewornSurface surface, TimewornSpot spot, float stai
 	vec3 film = flesh * (0.35 + 0.9 * sqrt(timeworn_luma(surface.albedo))) * (1.15 - 0.45 * spot.small.a * thick);
 	surface.albedo = mix(surface.albedo, film, skin * (0.5 + 0.35 * thick));
 	surface.albedo = mix(surface.albedo, flesh * flesh * 0.6, 0.7 * vein);
-	surface.height += 0.002 * vein + 0.003 * skin * (1.0 - spot.small.a * thick);
+	surface.slope = mix(surface.slope, -0.006 * thick * timeworn_gradient(spot, spot.small.a), skin);
 	surface.roughness = mix(surface.roughness, 0.38, skin);
 	surface.metallic *= 1.0 - skin;
 }

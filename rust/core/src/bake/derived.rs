@@ -30,7 +30,8 @@ pub struct DerivedSurface {
     /// line, before its start and past its end, in reaches. All three are linear over a triangle,
     /// so the distance is exact in every pixel. Glass has its place in the window in `CUSTOM1.xy`.
     pub edges: [Vec<[u16; EDGE_SLOTS]>; 3],
-    /// `CUSTOM3`: the part's low and high byte, the kind, and the shell's or window's own number.
+    /// `CUSTOM3`: the part's low and high byte, the kind with the broad flag and above it wood's grain
+    /// step, and the shell's or window's own number.
     pub marks: Vec<[u8; 4]>,
 }
 
@@ -45,6 +46,8 @@ pub(super) struct Analysis<'a> {
     pub edges: &'a [Edge],
     pub slots: &'a [EdgeSlots],
     pub kinds: &'a [Kind],
+    /// By patch.
+    pub grain: &'a [u8],
     pub windows: &'a Windows,
     pub parts: &'a Parts,
 }
@@ -105,7 +108,13 @@ impl Analysis<'_> {
             }
             None => 128,
         };
-        [low, high, self.kinds[triangle] as u8 + BROAD_FLAG * u8::from(is_broad), own]
+        let kind = self.kinds[triangle];
+        let grain = if kind == Kind::Wood {
+            self.grain[self.shape.patches.regions.of(triangle)]
+        } else {
+            0
+        };
+        [low, high, kind as u8 + BROAD_FLAG * (u8::from(is_broad) + 2 * grain), own]
     }
 
     fn distances(&self, triangle: usize, point: Vec3) -> [[u16; EDGE_SLOTS]; 3] {

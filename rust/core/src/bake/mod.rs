@@ -12,7 +12,7 @@ use crate::mesh::{Shape, Soup};
 use crate::model::{MAX_REACH, MAX_TRIANGLES, Model};
 pub use crate::parts::ORDERS;
 use crate::parts::Parts;
-use crate::surface::{Finding, Kinds, Windows};
+use crate::surface::{Finding, Kinds, Windows, grain_steps};
 pub use crate::weather::{Fields, Grid, LOOKUP_LIFT};
 use crate::weather::{GroundHeights, edge_slots, find_edges};
 
@@ -66,6 +66,7 @@ pub fn bake(model: &Model) -> Result<Bake, BakeError> {
                 edges: &edges,
                 slots: &slots,
                 kinds: &kinds,
+                grain: &grain_steps(&shape),
                 windows: &windows,
                 parts: &parts,
             };

@@ -55,7 +55,7 @@ pub struct Look {
 }
 
 /// Wear, grime and missing at ages 0 (peak), 0.5 (declining) and 1 (decayed).
-const AGE_STOPS: [[f64; 3]; 3] = [[0.0, 0.0, 0.0], [0.55, 0.45, 0.1], [0.9, 0.85, 0.65]];
+const AGE_STOPS: [[f64; 3]; 3] = [[0.0, 0.0, 0.0], [0.6, 0.5, 0.1], [0.9, 0.85, 0.65]];
 const NEGLECT_PER_WEAR: f64 = 1.1;
 const NEGLECT_PER_MISSING: f64 = 0.5;
 /// The hours between which lamps are lit.

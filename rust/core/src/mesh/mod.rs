@@ -31,7 +31,7 @@ impl Shape<'_> {
         if any_turned {
             topology = Topology::new(&soup);
         }
-        let patches = Patches::new(&soup, &topology);
+        let patches = Patches::new(&soup, &topology, &rays);
         Shape { soup, rays, topology, patches, openness }
     }
 }

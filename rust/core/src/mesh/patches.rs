@@ -1,7 +1,7 @@
 //! The model's faces as a person would count them, and the real edges between them.
 
 use super::topology::Neighbor;
-use super::{Corner, Regions, Soup, Topology};
+use super::{Corner, Rays, Regions, Soup, Topology};
 
 /// Triangles that turn less than this are one flat facet.
 const FLAT: f32 = 5f32.to_radians();
@@ -17,15 +17,19 @@ const FACE_TO_BEVEL: f32 = 3.0;
 /// The cosine above which two triangles share a corner's normal.
 const SAME_NORMAL: f32 = 0.97;
 
+/// Two sheets make a corner if they end within this many meters of each other.
+const CORNER_GAP: f32 = 0.02;
+
 /// Stretches of surface that no real edge or sharp fold crosses.
 pub struct Patches {
     pub regions: Regions,
     pub widths: Vec<f32>,
-    convex: Vec<bool>,
+    /// For each corner whose edge is real and convex, the triangle round that edge.
+    convex: Vec<Option<u32>>,
 }
 
 impl Patches {
-    pub fn new(soup: &Soup, topology: &Topology) -> Patches {
+    pub fn new(soup: &Soup, topology: &Topology, rays: &Rays) -> Patches {
         let count = soup.triangles.len();
         let facets = Regions::new(count, topology.pairs(|_, across| across.turn.abs() < FLAT));
         let facet_widths = topology.widths(&soup.triangles, &facets);
@@ -36,18 +40,22 @@ impl Patches {
                 || across.turn >= CREASE && has_split_normals(soup, topology, corner, across.corner)
                 || across.turn >= BEVEL && onto_bevel
         };
-        let convex: Vec<bool> = (topology.corners())
-            .map(|corner| topology.neighbor(corner).is_some_and(|across| is_real(corner, across)))
+        let convex: Vec<Option<u32>> = (topology.corners())
+            .map(|corner| match topology.neighbor(corner) {
+                Some(across) => is_real(corner, across).then(|| across.corner.triangle() as u32),
+                None => round_unwelded_corner(soup, rays, corner),
+            })
             .collect();
         let smooth = |corner: Corner, across: Neighbor| {
-            across.turn.abs() < CREASE && !convex[corner.0 as usize]
+            across.turn.abs() < CREASE && convex[corner.0 as usize].is_none()
         };
         let regions = Regions::new(count, topology.pairs(smooth));
         Patches { widths: topology.widths(&soup.triangles, &regions), regions, convex }
     }
 
-    pub fn is_convex_edge(&self, corner: Corner) -> bool {
-        self.convex[corner.0 as usize]
+    /// The triangle round the corner's edge, if that is real and convex.
+    pub fn round_edge(&self, corner: Corner) -> Option<usize> {
+        self.convex[corner.0 as usize].map(|triangle| triangle as usize)
     }
 
     /// The width in meters of the patch that a triangle lies in.
@@ -60,4 +68,17 @@ fn has_split_normals(soup: &Soup, topology: &Topology, ours: Corner, theirs: Cor
     let shading = |corner: Corner| soup.triangles[corner.triangle()].shading[corner.place()];
     let twin = if topology.point(ours) == topology.point(theirs) { theirs } else { theirs.next() };
     shading(ours).dot(shading(twin)).abs() < SAME_NORMAL
+}
+
+/// Kit walls are often open sheets that meet at a corner without sharing a vertex.
+fn round_unwelded_corner(soup: &Soup, rays: &Rays, corner: Corner) -> Option<u32> {
+    let [from, to] = corner.ends(&soup.triangles);
+    let (normal, inward) =
+        (soup.triangles[corner.triangle()].normal, corner.inward(&soup.triangles));
+    let inside = from.midpoint(to) + (inward - normal) * CORNER_GAP;
+    let hit = rays.first_hit(inside, -inward, CORNER_GAP * 2.0)?;
+    // A wall that runs on past this one's end makes a crevice.
+    let ends_here = rays.is_clear(inside + normal * CORNER_GAP * 2.0, -inward, CORNER_GAP * 2.0);
+    (ends_here && soup.triangles[hit.triangle].normal.dot(-inward) > 0.5)
+        .then_some(hit.triangle as u32)
 }

@@ -57,7 +57,7 @@ impl Rays {
 
     pub fn first_hit(&self, from: Vec3, direction: Vec3, range: f32) -> Option<Hit> {
         let mut hit = RayHit::none();
-        let ray = Ray::new(from.into(), direction.into(), 0.0, range);
+        let ray = ray(from, direction, range);
         self.bvh
             .as_ref()?
             .ray_traverse(ray, &mut hit, |ray, leaf| self.targets[leaf].distance(ray));
@@ -66,10 +66,15 @@ impl Rays {
     }
 
     pub fn is_clear(&self, from: Vec3, direction: Vec3, range: f32) -> bool {
-        let ray = Ray::new(from.into(), direction.into(), 0.0, range);
+        let ray = ray(from, direction, range);
         let distance = |ray: &Ray, leaf: usize| self.targets[leaf].distance(ray);
         self.bvh.as_ref().is_none_or(|bvh| bvh.ray_traverse_miss(ray, distance))
     }
+}
+
+fn ray(from: Vec3, direction: Vec3, range: f32) -> Ray {
+    // Adding zero turns −0 into 0. The tree misses everything with a −0 in the direction.
+    Ray::new(from.into(), (direction + 0.0).into(), 0.0, range)
 }
 
 impl Target {
@@ -93,4 +98,24 @@ pub fn cosine_direction(normal: Vec3, index: usize, count: usize, turn: f32) -> 
     let spread = (index as f32 + 0.5) / count as f32;
     let (sin, cos) = libm::sincosf((index as f32 * GOLDEN_TURN + turn).fract() * TAU);
     (right * cos + up * sin) * spread.sqrt() + normal * (1.0 - spread).sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mesh::Soup;
+    use crate::testing::{cuboid, model};
+
+    #[test]
+    fn rays_along_the_axes_hit_even_on_a_diagonal() {
+        let model = model([cuboid(Vec3::NEG_ONE, Vec3::ONE)]);
+        let rays = Rays::new(Soup::new(&model).visible());
+        for direction in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+            assert_eq!(
+                rays.first_hit(Vec3::ZERO, direction, 2.0).map(|hit| hit.distance),
+                Some(1.0)
+            );
+            assert!(rays.is_clear(Vec3::ZERO, direction, 0.9));
+        }
+    }
 }

@@ -24,6 +24,7 @@ pub fn patterns() -> Vec<u8> {
         seed,
         frequency,
         cell_return,
+        cell_jitter: 0.9,
         fractal: fractal(FractalType::None, 1, 0.5),
         warp: Some(Warp {
             kind: DomainWarpType::BasicGrid,
@@ -37,9 +38,9 @@ pub fn patterns() -> Vec<u8> {
         seamless_image(&settings, PATTERN_SIZE as i64).expect("the pattern size is in range")
     };
     let channels = [
-        equalized(image(rough(11, 0.009, 6, 0.62))),
-        equalized(image(rough(23, 0.012, 5, 0.55))),
-        image(cells(37, 0.014, CellularReturnType::Distance2Sub, 14.0)),
+        equalized(image(rough(11, 0.008, 5, 0.5))),
+        equalized(image(rough(23, 0.012, 6, 0.66))),
+        image(cells(37, 0.012, CellularReturnType::Distance2Sub, 9.0)),
         equalized(image(cells(41, 0.05, CellularReturnType::Distance, 7.0))),
     ];
     (0..PATTERN_SIZE * PATTERN_SIZE)

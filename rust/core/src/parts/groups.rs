@@ -98,7 +98,9 @@ fn small_shell(shape: &Shape, kinds: &[Kind], shell: &[usize]) -> Option<Kind> {
     let size = Bounds::of(shell.iter().flat_map(|&index| triangles[index].points)).size().length();
     let small = size < MAX_SHELL_SIZE && areas.iter().sum::<f32>() < MAX_SHELL_AREA;
     let minor = size < MAX_SHELL_SHARE * shape.soup.bounds.size().length();
-    (minor && (small || kind == Kind::Glass)).then_some(kind)
+    // An opaque pane is there to hide that the house is hollow.
+    let is_clear = || shape.soup.material(&triangles[shell[0]]).see_through;
+    (minor && if kind == Kind::Glass { is_clear() } else { small }).then_some(kind)
 }
 
 /// A number above 0 for each color but black and white, which mean "never breaks".

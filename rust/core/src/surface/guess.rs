@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::Kind;
+use super::panes::pane_shares;
 use super::swatches::Swatch;
 use crate::mesh::Shape;
 use crate::weather::GroundHeights;
@@ -18,11 +19,8 @@ const ROOF_SHARE: f32 = 0.42;
 /// A slope this wide, in meters, is a roof whatever it is made of; a bevel or a coping is not.
 const WHOLE_SLOPE_WIDTH: f32 = 0.6;
 const METALLIC: f32 = 0.7;
-/// A swatch is glass if it has glass's color and this share of it lies sunk in frames.
-const PANE_SHARE: f32 = 0.55;
-/// The frame of a pane is within this distance, in meters.
-const MAX_PANE_REACH: f32 = 1.8;
-const MAX_PANE_CHECKS: usize = 256;
+/// A swatch is glass if it has a color that glass is given, and this share of it is panes.
+const PANE_SHARE: f32 = 0.6;
 /// Dark gray strips narrower than this, in meters, are ironwork.
 const IRONWORK_WIDTH: f32 = 0.07;
 
@@ -64,10 +62,22 @@ impl RoofFaces {
 }
 
 /// The kind, and what decided it.
-pub fn kind_of(shape: &Shape, roofs: &RoofFaces, swatch: &Swatch) -> (Kind, &'static str) {
+pub fn kind_of(
+    shape: &Shape,
+    ground: &GroundHeights,
+    roofs: &RoofFaces,
+    swatch: &Swatch,
+) -> (Kind, &'static str) {
     let (hue, saturation, value) = hsv(swatch.color);
     let is_gray = saturation < 0.25;
-    let is_glassy = value < 0.42 && saturation < 0.5 || (170.0..260.0).contains(&hue) && !is_gray;
+    let is_cream = (30.0..70.0).contains(&hue) && saturation > 0.08 && value > 0.58;
+    let is_glassy = value < 0.42 && saturation < 0.35 || (170.0..260.0).contains(&hue) && !is_gray;
+    // White panels between timbers are framed too.
+    let is_dull = is_gray && value < 0.66;
+    let is_glass = || {
+        let panes = pane_shares(shape, ground, &swatch.triangles);
+        (if is_glassy { panes.possible } else { panes.framed }) > PANE_SHARE
+    };
     let share = |wanted: &dyn Fn(usize) -> bool| shown_share(shape, &swatch.triangles, wanted);
     if let Some(kind) = swatch.ruled_kind {
         (kind, "rule")
@@ -75,7 +85,7 @@ pub fn kind_of(shape: &Shape, roofs: &RoofFaces, swatch: &Swatch) -> (Kind, &'st
         (Kind::Glass, "material")
     } else if let Some(kind) = swatch.named_kind {
         (kind, "name")
-    } else if is_glassy && pane_share(shape, &swatch.triangles) > PANE_SHARE {
+    } else if (is_glassy || is_dull) && is_glass() {
         (Kind::Glass, "shape")
     } else if swatch.material.metallic >= METALLIC {
         (Kind::Metal, "material")
@@ -88,7 +98,7 @@ pub fn kind_of(shape: &Shape, roofs: &RoofFaces, swatch: &Swatch) -> (Kind, &'st
     } else if is_gray && value < 0.4 && share(&|t| shape.patches.width_at(t) < IRONWORK_WIDTH) > 0.7
     {
         (Kind::Metal, "shape")
-    } else if is_gray && value < 0.72 {
+    } else if is_gray && value < 0.72 && !is_cream {
         (Kind::Masonry, "color")
     } else {
         (Kind::Plaster, "color")
@@ -100,20 +110,6 @@ fn shown_share(shape: &Shape, triangles: &[usize], wanted: &dyn Fn(usize) -> boo
     let shown = |&t: &usize| shape.soup.triangles[t].area * shape.openness[t];
     let total: f32 = triangles.iter().map(shown).sum();
     triangles.iter().filter(|&&t| wanted(t)).map(shown).sum::<f32>() / total.max(f32::MIN_POSITIVE)
-}
-
-/// The share that is upright and has a frame or a reveal standing out on every side.
-fn pane_share(shape: &Shape, triangles: &[usize]) -> f32 {
-    let stride = triangles.len().div_ceil(MAX_PANE_CHECKS);
-    let checked: Vec<usize> = triangles.iter().copied().step_by(stride).collect();
-    shown_share(shape, &checked, &|index| {
-        let triangle = &shape.soup.triangles[index];
-        let from = triangle.center() + triangle.normal * 0.003;
-        let side = triangle.normal.cross(Vec3::Y).normalize_or(Vec3::X);
-        let up = side.cross(triangle.normal);
-        let framed = |direction| !shape.rays.is_clear(from, direction, MAX_PANE_REACH);
-        triangle.normal.y.abs() < 0.3 && [side, -side, up, -up].into_iter().all(framed)
-    })
 }
 
 /// Hue in degrees, saturation and value.

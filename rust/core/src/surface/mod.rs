@@ -1,11 +1,15 @@
 //! What each triangle is made of, told from names, materials and shape.
 
+mod grain;
 mod guess;
 mod names;
+mod panes;
 mod swatches;
 mod windows;
 
 use glam::Vec3;
+pub(crate) use grain::grain_steps;
+pub use grain::{GRAIN_STEPS, PROJECTION_SNAP};
 pub use names::kind_in_name;
 pub(crate) use windows::Windows;
 
@@ -67,7 +71,7 @@ impl Kinds {
         let roofs = guess::RoofFaces::new(shape, ground);
         let findings = (swatches::find(&shape.soup).iter())
             .map(|swatch| {
-                let (kind, reason) = guess::kind_of(shape, &roofs, swatch);
+                let (kind, reason) = guess::kind_of(shape, ground, &roofs, swatch);
                 // A house in one material still has a roof.
                 let may_be_roof = reason != "rule" && matches!(kind, Kind::Plaster | Kind::Masonry);
                 for &triangle in &swatch.triangles {

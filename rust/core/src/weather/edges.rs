@@ -54,7 +54,7 @@ pub fn find_edges(shape: &Shape, ground: &GroundHeights) -> Vec<Edge> {
 /// Convex sides of triangles that follow each other in a line round one patch.
 fn straight_chains(shape: &Shape) -> Vec<Vec<Corner>> {
     let Shape { soup, topology, patches, .. } = shape;
-    let convex = || topology.corners().filter(|&corner| patches.is_convex_edge(corner));
+    let convex = || topology.corners().filter(|&corner| patches.round_edge(corner).is_some());
     let place = |corner: Corner| (patches.regions.of(corner.triangle()), topology.point(corner));
     let direction = |corner: Corner| {
         let [from, to] = corner.ends(&soup.triangles);
@@ -95,12 +95,14 @@ fn open_runs(shape: &Shape, ground: &GroundHeights, chain: &[Corner]) -> Vec<Edg
     let first = chain[0];
     let (start, end) = (first.ends(triangles)[0], chain[chain.len() - 1].ends(triangles)[1]);
     let (Some(direction), Some(across)) =
-        ((end - start).try_normalize(), shape.topology.neighbor(first))
+        ((end - start).try_normalize(), shape.patches.round_edge(first))
     else {
         return Vec::new();
     };
+    let [ours, theirs] = [first.triangle(), across].map(|triangle| triangles[triangle].normal);
+    // Over a convex edge, each face leads away from the other's normal.
     let faces =
-        [first, across.corner].map(|c| (triangles[c.triangle()].normal, c.inward(triangles)));
+        [(ours, first.inward(triangles)), (theirs, -ours.reject_from(theirs).normalize_or_zero())];
     let is_open = |point: Vec3| {
         let carries_on = |&(normal, inward): &(Vec3, Vec3)| {
             let beyond = point - inward * JOINT * 1.5 + normal * JOINT;

@@ -10,7 +10,7 @@ pub struct AgingStyle {
     /// Moss and the green film ahead of it.
     #[export(color_no_alpha)]
     #[var(set)]
-    #[init(val = Color::from_rgb(0.33, 0.39, 0.15))]
+    #[init(val = Color::from_rgb(0.35, 0.39, 0.2))]
     moss_color: Color,
     /// The film in crevices, streaks and at the foot.
     #[export(color_no_alpha)]
@@ -30,7 +30,7 @@ pub struct AgingStyle {
     /// The bricks that show where plaster has fallen off.
     #[export(color_no_alpha)]
     #[var(set)]
-    #[init(val = Color::from_rgb(0.6, 0.42, 0.33))]
+    #[init(val = Color::from_rgb(0.56, 0.41, 0.33))]
     brick_color: Color,
     /// The stain that `BuildingLook.stain` spreads.
     #[export(color_no_alpha)]

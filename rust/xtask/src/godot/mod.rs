@@ -38,22 +38,21 @@ pub enum Mode<'a> {
 impl Godot {
     /// `GODOT4_BIN`, or a Godot 4 on `PATH`, or one installed into the cache folder.
     pub fn find() -> Result<Godot> {
-        let program = if let Some(named) =
-            std::env::var_os("GODOT4_BIN").filter(|name| !name.is_empty())
-        {
-            let program = which::which(&named).unwrap_or(named.into());
-            check_version(&program).with_context(|| {
+        let program =
+            if let Some(named) = std::env::var_os("GODOT4_BIN").filter(|name| !name.is_empty()) {
+                let program = which::which(&named).unwrap_or(named.into());
+                check_version(&program).with_context(|| {
                 format!(
                     "GODOT4_BIN is {}. Point it to Godot 4.{OLDEST_MINOR} or later, or unset it",
                     program.display()
                 )
             })?;
-            program
-        } else {
-            let mut on_path =
-                ["godot4", "godot"].into_iter().filter_map(|name| which::which(name).ok());
-            on_path.find(|program| check_version(program).is_ok()).map_or_else(install, Ok)?
-        };
+                program
+            } else {
+                let mut on_path =
+                    ["godot4", "godot"].into_iter().filter_map(|name| which::which(name).ok());
+                on_path.find(|program| check_version(program).is_ok()).map_or_else(install, Ok)?
+            };
         Ok(Godot { program, env: Vec::new() })
     }
 
