@@ -56,8 +56,8 @@ varying vec4 timeworn_edge_past;
 varying flat vec4 timeworn_amounts;
 // Hue, value, glow if it is night, and seed.
 varying flat vec4 timeworn_accents;
-// The kind with its flag and grain, and the tile's or window's own number.
-varying flat vec2 timeworn_marks;
+// The kind with its flag and grain, and in the next byte the tile's or window's own number.
+varying flat int timeworn_marks;
 
 #ifdef TIMEWORN_AUTHORED_WEAR
 #define TIMEWORN_THRESHOLD UV2.x
@@ -68,8 +68,7 @@ varying flat vec2 timeworn_marks;
 // Only vertex() itself may write a varying, hence a macro.
 #define TIMEWORN_VERTEX { \
 	TimewornLook tw_look = timeworn_unpack(TIMEWORN_PACKED_LOOK); \
-	vec4 tw_marks = floor(CUSTOM3 * 255.0 + 0.5); \
-	int tw_part = int(tw_marks.x + tw_marks.y * 256.0); \
+	int tw_part = int(CUSTOM1.z); \
 	mat4 tw_built = timeworn_baked ? timeworn_part_matrix(tw_part) : mat4(timeworn_meters_per_unit); \
 	vec3 tw_position = (tw_built * vec4(VERTEX, 1.0)).xyz; \
 	vec3 tw_normal = painted_normal(mat3(tw_built), NORMAL); \
@@ -81,12 +80,12 @@ varying flat vec2 timeworn_marks;
 	} \
 	timeworn_position = vec4(tw_position, TIMEWORN_THRESHOLD); \
 	timeworn_normal = tw_normal; \
-	timeworn_edge_across = timeworn_baked ? CUSTOM0 : vec4(1.0); \
-	timeworn_edge_before = CUSTOM1; \
-	timeworn_edge_past = CUSTOM2; \
+	timeworn_edge_across = timeworn_baked ? timeworn_halves(CUSTOM0.xy) : vec4(1.0); \
+	timeworn_edge_before = timeworn_baked ? timeworn_halves(CUSTOM0.zw) : vec4(0.0); \
+	timeworn_edge_past = timeworn_baked ? timeworn_halves(CUSTOM1.xy) : vec4(0.0); \
 	timeworn_amounts = vec4(tw_look.wear, tw_look.grime, tw_look.vine, tw_look.stain); \
 	timeworn_accents = vec4(tw_look.hue, tw_look.value, TIMEWORN_IS_NIGHT ? tw_look.glow : 0.0, tw_look.seed); \
-	timeworn_marks = timeworn_baked ? tw_marks.zw : vec2(float(timeworn_kind + TIMEWORN_BROAD_FLAG), 128.0); \
+	timeworn_marks = timeworn_baked ? int(CUSTOM1.w) : timeworn_kind + TIMEWORN_BROAD_FLAG + 128 * 256; \
 	if (timeworn_baked && timeworn_part_is_gone(tw_part, tw_look.missing, tw_look.seed)) { \
 		VERTEX = vec3(0.0); \
 	} \
@@ -95,10 +94,10 @@ varying flat vec2 timeworn_marks;
 // `side` is -1 where the back of a sheet shows.
 TimewornSpot timeworn_find_spot(float side) {
 	TimewornSpot spot;
-	int marks = int(timeworn_marks.x + 0.5);
+	int marks = timeworn_marks & 255;
 	spot.kind = marks & (TIMEWORN_BROAD_FLAG - 1);
 	spot.broad = (marks & TIMEWORN_BROAD_FLAG) != 0;
-	spot.own = timeworn_marks.y / 255.0;
+	spot.own = float(timeworn_marks >> 8) / 255.0;
 	spot.normal = normalize(timeworn_normal) * side;
 	// Without a bake: a wall in the open, standing on its origin.
 	vec4 fields = vec4(0.0, 0.66 + 0.3 * spot.normal.y, 0.0, timeworn_ramp(1.5, 0.0, abs(timeworn_built_position.y)));

@@ -50,6 +50,11 @@ vec4 timeworn_read_fields(vec3 position, vec3 normal) {
 	return textureLod(timeworn_fields, lifted * timeworn_fields_scale + timeworn_fields_offset, 0.0);
 }
 
+vec4 timeworn_halves(vec2 floats) {
+	uvec2 bits = floatBitsToUint(floats);
+	return vec4(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y));
+}
+
 // 1 on a real edge, falling to 0 where its wear ends.
 float timeworn_edge(vec4 across, vec4 before, vec4 past) {
 	vec4 beyond = max(max(before, past), 0.0);

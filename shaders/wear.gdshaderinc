@@ -42,7 +42,7 @@ TimewornFront timeworn_wear_front(TimewornSpot spot, float wear, float base) {
 	float depth = wear - max(threshold, 0.04) - 0.4 * timeworn_ramp(0.04, 0.0, wear);
 	vec2 gradient = timeworn_gradient(spot, depth);
 	float steepness = length(gradient) + 1e-4;
-	return TimewornFront(depth, 0.002 + steepness * spot.pixel, gradient / steepness, wear * timeworn_ramp(-0.42, 0.1, depth));
+	return TimewornFront(depth, 0.002 + steepness * spot.pixel, gradient / steepness, wear * smoothstep(-0.24, 0.16, depth));
 }
 
 // The broken edge of a layer that ends at `level`, `thickness` meters thick. It fades out where it

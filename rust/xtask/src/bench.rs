@@ -1,9 +1,15 @@
 //! `cargo xtask bench`. The benchmarks themselves are in `tests/bench/`.
 
+use std::time::Duration;
+
 use anyhow::Result;
 
-use crate::godot::{Godot, Mode, RENDERERS};
+use crate::godot::{Godot, Hung, Mode, RENDERERS};
 use crate::test;
+
+/// The engine's `lightmap_unwrap`, which is a baseline, now and then deadlocks as it ends its threads.
+const ATTEMPTS: usize = 4;
+const PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -17,10 +23,13 @@ pub fn run(options: &Options) -> Result<()> {
     // The figures are stated for two threads.
     godot.env.push(("RAYON_NUM_THREADS", "2"));
     let project = test::prepare(&godot)?;
+    godot.patience = PATIENCE;
     let drawn = RENDERERS.map(|renderer| ("bench/drawn", Mode::Drawn(renderer)));
     for (suite, mode) in [("bench/headless", Mode::Headless)].into_iter().chain(drawn) {
-        let log =
-            godot.run(&project, mode, &["--script", test::RUNNER, "--", suite, &options.filter])?;
+        let attempt =
+            || godot.run(&project, mode, &["--script", test::RUNNER, "--", suite, &options.filter]);
+        let ended = |outcome: &Result<_>| !outcome.as_ref().is_err_and(anyhow::Error::is::<Hung>);
+        let log = (1..ATTEMPTS).map(|_| attempt()).find(ended).unwrap_or_else(attempt)?;
         log.lines_after("FIGURE ").for_each(|figure| println!("{figure}"));
         log.lines_after("SKIP ").for_each(|why| println!("Skipped {why}"));
         log.lines_after("FAIL ").for_each(|why| println!("Failed {why}"));

@@ -26,18 +26,44 @@ pub struct DerivedSurface {
     pub indices: Vec<u32>,
     /// Flat normals in the mesh's space, if the user's surface has none.
     pub normals: Vec<Vec3>,
-    /// `CUSTOM0` to `CUSTOM2`, as half floats: for four edges, how far the vertex is from the edge's
-    /// line, before its start and past its end, in reaches. All three are linear over a triangle,
-    /// so the distance is exact in every pixel. Glass has its place in the window in `CUSTOM1.xy`.
-    pub edges: [Vec<[u16; EDGE_SLOTS]>; 3],
-    /// `CUSTOM3`: the part's low and high byte, the kind with the broad flag and above it wood's grain
-    /// step, and the shell's or window's own number.
-    pub marks: Vec<[u8; 4]>,
+    pub marks: Vec<Marks>,
+}
+
+/// What the bake adds to a vertex.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Marks {
+    /// As half floats: for four edges, how far the vertex is from the edge's line, before its start
+    /// and past its end, in reaches. All three are linear over a triangle, so the distance is exact in
+    /// every pixel. Glass has its place in the window in the first two of "before".
+    pub edges: [[u16; EDGE_SLOTS]; 3],
+    pub part: u32,
+    pub kind: Kind,
+    pub is_broad: bool,
+    /// Wood's grain step.
+    pub grain: u8,
+    /// The shell's or the window's own number.
+    pub own: u8,
+}
+
+impl Marks {
+    /// `CUSTOM0` and `CUSTOM1`. Compatibility reads only whole floats there, so halves go in pairs.
+    pub fn to_floats(self) -> [[f32; 4]; 2] {
+        let pair = |channel: usize, first: usize| {
+            let [low, high] = [first, first + 1].map(|slot| u32::from(self.edges[channel][slot]));
+            f32::from_bits(high << 16 | low)
+        };
+        let flags = self.kind as u8 + BROAD_FLAG * (u8::from(self.is_broad) + 2 * self.grain);
+        let flags = f32::from(u16::from_le_bytes([flags, self.own]));
+        [
+            [pair(0, 0), pair(0, 2), pair(1, 0), pair(1, 2)],
+            [pair(2, 0), pair(2, 2), self.part as f32, flags],
+        ]
+    }
 }
 
 impl DerivedSurface {
     pub fn has_glass(&self) -> bool {
-        self.marks.iter().any(|marks| marks[2] % BROAD_FLAG == Kind::Glass as u8)
+        self.marks.iter().any(|marks| marks.kind == Kind::Glass)
     }
 }
 
@@ -77,18 +103,14 @@ impl Analysis<'_> {
             let [a, b, c] = corners.map(|vertex| arrays.positions[vertex as usize]);
             let flat =
                 arrays.normals.is_empty().then(|| (c - a).cross(b - a).normalize_or(Vec3::Y));
-            let marks = self.marks(index);
             for source in corners {
                 let place = triangle.vertices.iter().position(|&vertex| vertex == source);
-                let distances = self.distances(index, triangle.points[place.unwrap_or(0)]);
-                let key = (source, marks, distances, flat.map(|normal| (normal * 1e3).as_ivec3()));
+                let marks = self.marks(index, triangle.points[place.unwrap_or(0)]);
+                let key = (source, marks, flat.map(|normal| (normal * 1e3).as_ivec3()));
                 let vertex = *known.entry(key).or_insert_with(|| {
                     derived.sources.push(source);
                     derived.normals.extend(flat);
                     derived.marks.push(marks);
-                    for (channel, distances) in derived.edges.iter_mut().zip(distances) {
-                        channel.push(distances);
-                    }
                     derived.sources.len() as u32 - 1
                 });
                 derived.indices.push(vertex);
@@ -97,24 +119,23 @@ impl Analysis<'_> {
         derived
     }
 
-    fn marks(&self, triangle: usize) -> [u8; 4] {
-        let [low, high] = (self.parts.of_triangle[triangle] as u16).to_le_bytes();
-        let is_broad = self.shape.patches.width_at(triangle) >= BROAD_WIDTH;
+    fn marks(&self, triangle: usize, point: Vec3) -> Marks {
+        let (part, kind) = (self.parts.of_triangle[triangle], self.kinds[triangle]);
+        let patches = &self.shape.patches;
         let own = match self.windows.of(triangle) {
             Some(window) => window as u8,
+            None if self.parts.is_loose(triangle) => mix(part.into()) as u8,
             // A large shell is often one of several that make a wall, and must match the others.
-            None if self.parts.is_loose(triangle) => {
-                mix(self.parts.of_triangle[triangle].into()) as u8
-            }
             None => 128,
         };
-        let kind = self.kinds[triangle];
-        let grain = if kind == Kind::Wood {
-            self.grain[self.shape.patches.regions.of(triangle)]
-        } else {
-            0
-        };
-        [low, high, kind as u8 + BROAD_FLAG * (u8::from(is_broad) + 2 * grain), own]
+        Marks {
+            edges: self.distances(triangle, point),
+            part,
+            kind,
+            is_broad: patches.width_at(triangle) >= BROAD_WIDTH,
+            grain: if kind == Kind::Wood { self.grain[patches.regions.of(triangle)] } else { 0 },
+            own,
+        }
     }
 
     fn distances(&self, triangle: usize, point: Vec3) -> [[u16; EDGE_SLOTS]; 3] {
@@ -132,6 +153,9 @@ impl Analysis<'_> {
                 }
             }
         }
-        distances.map(|channel| channel.map(|d| f16::from_f32(d.clamp(-FAR, FAR)).to_bits()))
+        // A half of 0 would make its float a denormal, which GPUs may flush.
+        let half =
+            |d: f32| f16::from_f32(d.abs().clamp(f16::MIN_POSITIVE.to_f32(), FAR).copysign(d));
+        distances.map(|channel| channel.map(|distance| half(distance).to_bits()))
     }
 }

@@ -5,7 +5,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use derived::{BROAD_FLAG, DerivedSurface};
+pub use derived::{BROAD_FLAG, DerivedSurface, Marks};
 pub use table::{PART_TEXELS, PARTS_PER_ROW, PartTable};
 
 use crate::mesh::{Shape, Soup};
@@ -16,7 +16,7 @@ use crate::surface::{Finding, Kinds, Windows, grain_steps};
 pub use crate::weather::{Fields, Grid, LOOKUP_LIFT};
 use crate::weather::{GroundHeights, edge_slots, find_edges};
 
-/// The most mesh nodes in one building: with the parts that break, their numbers fit 16 bits.
+/// The most mesh nodes in one building.
 pub const MAX_PIECES: usize = 32_768;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -10,7 +10,10 @@ pub const DRIP_LENGTH: f32 = 2.6;
 /// Water gathers along a sill and leaves it at the ends.
 const UNDER_SILL_END: f32 = 1.0;
 const UNDER_LEDGE: f32 = 0.78;
-const UNDER_WALL_TOP: f32 = 0.66;
+const UNDER_WALL_TOP: f32 = 0.72;
+/// A band that juts out less than `SILL_DEPTH` meters sheds this much less.
+const SHALLOW_LOSS: f32 = 0.2;
+const SILL_DEPTH: f32 = 0.08;
 /// How near a sill's end counts as the end, in meters.
 const SILL_END: f32 = 0.17;
 /// A ledge juts out at least this far, in meters.
@@ -35,7 +38,9 @@ pub fn drip(shape: &Shape, point: Vec3, normal: Vec3) -> f32 {
             shape.rays.is_clear(from, step / SILL_END, SILL_END)
                 && shape.rays.is_clear(from + step, up, distance + 0.25)
         });
-        (if at_end { UNDER_SILL_END } else { UNDER_LEDGE }) - distance / DRIP_LENGTH
+        let is_shallow = shape.rays.is_clear(point + normal * SILL_DEPTH, up, distance + 0.25);
+        let at_source = if at_end { UNDER_SILL_END } else { UNDER_LEDGE };
+        at_source - SHALLOW_LOSS * f32::from(is_shallow) - distance / DRIP_LENGTH
     });
     ledge.or(top.map(|top| UNDER_WALL_TOP - top / DRIP_LENGTH)).unwrap_or(0.0).max(0.0)
 }

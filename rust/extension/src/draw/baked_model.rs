@@ -13,9 +13,6 @@ use super::shared_textures::float_image;
 use crate::engine::to_vector3;
 use crate::scene::{PieceMesh, SourceSurface};
 
-const CUSTOM_ARRAYS: [ArrayType; 4] =
-    [ArrayType::CUSTOM0, ArrayType::CUSTOM1, ArrayType::CUSTOM2, ArrayType::CUSTOM3];
-
 pub struct BakedModel {
     /// One for each piece; `None` where nothing of it ages.
     pub meshes: Vec<Option<DerivedMesh>>,
@@ -140,9 +137,8 @@ fn derived_mesh(piece: &PieceMesh, derived: &[DerivedSurface]) -> Option<Derived
 }
 
 fn aged_flags() -> u64 {
-    let [half, bytes] =
-        [ArrayCustomFormat::RGBA_HALF, ArrayCustomFormat::RGBA8_UNORM].map(|f| f.ord() as u64);
-    custom_format_bits([half, half, half, bytes])
+    let floats = ArrayCustomFormat::RGBA_FLOAT.ord() as u64;
+    custom_format_bits([floats, floats, 0, 0])
 }
 
 fn custom_format_bits(formats: [u64; 4]) -> u64 {
@@ -164,12 +160,11 @@ fn aged_arrays(source: &SourceSurface, derived: &DerivedSurface) -> VarArray {
         let normals: PackedVector3Array = derived.normals.iter().copied().map(to_vector3).collect();
         put(ArrayType::NORMAL, normals.to_variant());
     }
-    for (array, halves) in CUSTOM_ARRAYS.into_iter().zip(&derived.edges) {
-        let bytes: Vec<u8> =
-            halves.as_flattened().iter().flat_map(|half| half.to_le_bytes()).collect();
-        put(array, PackedByteArray::from(bytes).to_variant());
+    for (channel, array) in [ArrayType::CUSTOM0, ArrayType::CUSTOM1].into_iter().enumerate() {
+        let floats: Vec<f32> =
+            derived.marks.iter().flat_map(|marks| marks.to_floats()[channel]).collect();
+        put(array, PackedFloat32Array::from(floats).to_variant());
     }
-    put(ArrayType::CUSTOM3, PackedByteArray::from(derived.marks.as_flattened()).to_variant());
     let indices: Vec<i32> = derived.indices.iter().map(|&index| index as i32).collect();
     put(ArrayType::INDEX, PackedInt32Array::from(indices).to_variant());
     arrays

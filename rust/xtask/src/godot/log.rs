@@ -9,8 +9,9 @@ use anyhow::{Result, ensure};
 
 const FAULT_MARKS: [&str; 6] =
     ["ERROR:", "WARNING:", "leaked", "Leaked", "panicked", "Program crashed"];
-/// What the engine says of a virtual display, whatever the project.
-const OF_THE_MACHINE: [&str; 2] = ["Could not set V-Sync mode", "as `root`/superuser"];
+/// What the engine says of a virtual display, of CI's user and of any OBJ file that Blender wrote.
+const NOT_OURS: [&str; 3] =
+    ["Could not set V-Sync mode", "as `root`/superuser", "OBJ: Ambient light"];
 
 pub struct Log {
     pub text: String,
@@ -61,7 +62,7 @@ fn faults_in(text: &str) -> Vec<String> {
         } else if FAULT_MARKS.iter().any(|mark| line.contains(mark)) {
             let matching = expected.iter_mut().filter(|(text, _)| line.contains(text));
             let is_expected = matching.map(|(_, met)| *met = true).count() > 0;
-            if !is_expected && !OF_THE_MACHINE.iter().any(|known| line.contains(known)) {
+            if !is_expected && !NOT_OURS.iter().any(|known| line.contains(known)) {
                 faults.push(format!("{test}: {line}\n{}", lines[at + 1]));
             }
         }

@@ -18,15 +18,20 @@ use crate::files;
 use crate::project::Project;
 
 const OLDEST_MINOR: u32 = 4;
-/// A run that takes longer has hung.
-const TIME_LIMIT: Duration = Duration::from_secs(900);
+const PATIENCE: Duration = Duration::from_secs(240);
 pub const RENDERERS: [&str; 3] = ["forward_plus", "mobile", "gl_compatibility"];
 
 pub struct Godot {
     program: PathBuf,
     /// Set for each run.
     pub env: Vec<(&'static str, &'static str)>,
+    /// A run whose log stays silent this long has hung.
+    pub patience: Duration,
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("Godot hung. Its log is {}", .0.display())]
+pub struct Hung(PathBuf);
 
 #[derive(Clone, Copy)]
 pub enum Mode<'a> {
@@ -53,7 +58,7 @@ impl Godot {
                     ["godot4", "godot"].into_iter().filter_map(|name| which::which(name).ok());
                 on_path.find(|program| check_version(program).is_ok()).map_or_else(install, Ok)?
             };
-        Ok(Godot { program, env: Vec::new() })
+        Ok(Godot { program, env: Vec::new(), patience: PATIENCE })
     }
 
     /// Runs a project with the user's own display and terminal.
@@ -86,9 +91,15 @@ impl Godot {
         }
         let mut child =
             command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file).spawn()?;
-        let Some(status) = child.wait_timeout(TIME_LIMIT)? else {
-            stop(&mut child)?;
-            bail!("Godot ran for more than {TIME_LIMIT:?}. Its log is {}", path.display());
+        let mut logged = 0;
+        let status = loop {
+            if let Some(status) = child.wait_timeout(self.patience)? {
+                break status;
+            }
+            if std::mem::replace(&mut logged, path.metadata()?.len()) == logged {
+                stop(&mut child)?;
+                bail!(Hung(path));
+            }
         };
         Ok(Log::new(String::from_utf8_lossy(&std::fs::read(path)?).into_owned(), status))
     }

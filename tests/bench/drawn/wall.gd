@@ -1,0 +1,44 @@
+extends "../../support/bench.gd"
+## A screen full of wall, from its foot to its top, lit by a sun without shadows and by ambient light.
+
+const SIZE = Vector2i(960, 540)
+const FRAMES = 3
+
+
+func test_textured_wall():
+	var texture = Shapes.texture(1, Color(0.7, 0.7, 0.7), Color.WHITE, 256)
+	await _compare("textured", Shapes.material("Plaster", Shapes.PLASTER, {"albedo_texture": texture}))
+
+
+func test_flat_wall():
+	await _compare("flat color", Shapes.material())
+
+
+func _compare(title, material):
+	var views = []
+	for age in [null, 0.5, 1.0]:
+		var view = stage(SIZE)
+		var wall = Shapes.box(Vector3(8, 4, 0.4), Vector3(0, 2, 0), material)
+		if age == null:
+			view.add_child(wall)
+		else:
+			aged(wall, {"age": age}, view)
+		view.camera.look_at_from_position(Vector3(0, 2, 5.6), Vector3(0, 2, 0))
+		equal(Pictures.covered(await view.picture()), SIZE.x * SIZE.y, "the wall's pixels")
+		views.append(view)
+	var times = await race(views.map(func(view): return _frame_time.bind(view)), 9)
+	var renderer = RenderingServer.get_current_rendering_method()
+	var detail = "plain %.1f ms, age 0.5 %.1f ms, age 1 %.1f ms" % times
+	var ratio = maxf(times[1], times[2]) / times[0]
+	figure("Aged wall, %s, %s" % [title, renderer], ratio, "x", "at most 1.7", detail)
+
+
+## Reading the picture back makes the time include all of the drawing.
+func _frame_time(view):
+	view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	var start = Time.get_ticks_usec()
+	for frame in FRAMES:
+		await RenderingServer.frame_post_draw
+	view.get_texture().get_image()
+	view.render_target_update_mode = SubViewport.UPDATE_DISABLED
+	return (Time.get_ticks_usec() - start) / 1000.0 / FRAMES

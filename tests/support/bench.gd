@@ -1,0 +1,30 @@
+extends "case.gd"
+## What a benchmark extends. Each figure is a ratio of two things measured in turns within one run.
+
+
+## The median milliseconds of each task. A task returns its own time, so that it can leave set-up out.
+func race(tasks, rounds):
+	var times = tasks.map(func(_task): return [])
+	for turn in rounds:
+		for index in tasks.size():
+			times[index].append(await tasks[index].call())
+			# A silent log is taken for a hang.
+			print("ROUND ", turn)
+	for list in times:
+		list.sort()
+	return times.map(func(list): return list[rounds / 2])
+
+
+func timed(task):
+	var start = Time.get_ticks_usec()
+	task.call()
+	return (Time.get_ticks_usec() - start) / 1000.0
+
+
+## `target` is such as "at most 5".
+func figure(title, value, unit, target, detail):
+	check(is_finite(value), title + " has no value")
+	var limit = float(target.get_slice(" ", 2))
+	var met = value <= limit if target.begins_with("at most") else value >= limit
+	var verdict = "met" if met else "MISSED"
+	print("FIGURE %-52s %6.2f%-3s %-11s %-6s  %s" % [title, value, unit, target, verdict, detail])

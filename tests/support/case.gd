@@ -1,0 +1,119 @@
+@tool
+extends Node
+## What a test extends. Nodes added to it are freed when the test ends.
+
+const Shapes = preload("shapes.gd")
+const Stage = preload("stage.gd")
+const Pictures = preload("pictures.gd")
+const BUILDING_SHADER = "res://addons/timeworn/shaders/building.gdshader"
+## Each real model's file and meters per unit.
+const MODELS = {
+	"cottage": ["quaternius-medieval-village/cottage.tscn", 1.0],
+	"crypt": ["kaykit-halloween/crypt.gltf", 1.0],
+	"townhouse": ["quaternius-buildings-2019/Building1_Small.glb", 2.4],
+	"tavern": ["kaykit-medieval-hexagon/building_tavern_red.gltf", 6.0],
+}
+
+var checks = 0
+var failures = []
+var skipped = ""
+
+
+func check(holds, what):
+	checks += 1
+	if not holds:
+		failures.append(what)
+
+
+func equal(got, wanted, what):
+	check(got == wanted, "%s is %s, not %s" % [what, str(got).left(300), str(wanted).left(300)])
+
+
+func between(got, low, high, what):
+	check(got >= low and got <= high, "%s is %s, not %s to %s" % [what, got, low, high])
+
+
+func near(got, wanted, tolerance, what):
+	between(got, wanted - tolerance, wanted + tolerance, what)
+
+
+## The log must show an error or a warning with this text before the test ends.
+func expect_log(text):
+	print("EXPECT: ", text)
+
+
+func frames(count = 1):
+	for frame in count:
+		await get_tree().process_frame
+
+
+## Waits for `condition`, and fails if it doesn't come to hold.
+func until(condition, what):
+	var deadline = Time.get_ticks_msec() + 60000
+	while not condition.call() and Time.get_ticks_msec() < deadline:
+		await frames()
+	check(condition.call(), "gave up waiting until " + what)
+
+
+func has_models():
+	if not DirAccess.dir_exists_absolute("res://models"):
+		skipped = "TIMEWORN_MODELS is not set"
+	return skipped.is_empty()
+
+
+func model(title):
+	return load("res://models/" + MODELS[title][0]).instantiate()
+
+
+func look(numbers):
+	var made = BuildingLook.new()
+	for key in numbers:
+		made.set(key, numbers[key])
+	return made
+
+
+## A baked building of `content`, below `parent` or else below the test.
+func aged(content, numbers = {}, parent = self, settings = {}):
+	var building = AgedBuilding.new()
+	building.look = look(numbers)
+	for key in settings:
+		building.set(key, settings[key])
+	building.add_child(content)
+	parent.add_child(building)
+	building.rebuild_now()
+	return building
+
+
+func stage(size = Vector2i(160, 160)):
+	var made = Stage.new(size)
+	add_child(made)
+	return made
+
+
+func shader_material(shader, parameters = {}):
+	var material = ShaderMaterial.new()
+	if shader.begins_with("res://"):
+		material.shader = load(shader)
+	else:
+		material.shader = Shader.new()
+		material.shader.code = shader
+	for key in parameters:
+		material.set_shader_parameter(key, parameters[key])
+	return material
+
+
+## A path for a file of the test's own.
+func scratch(file):
+	DirAccess.make_dir_recursive_absolute("res://scratch")
+	return "res://scratch/" + file
+
+
+## Saves `node` with all below it as a scene, and returns the path.
+func save_scene(node, file):
+	for child in node.find_children("*", "", true, false):
+		if child.owner == null:
+			child.owner = node
+	var scene = PackedScene.new()
+	scene.pack(node)
+	equal(ResourceSaver.save(scene, scratch(file)), OK, "saving " + file)
+	return scratch(file)

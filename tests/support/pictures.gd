@@ -1,0 +1,49 @@
+@tool
+extends RefCounted
+## Measures RGBA8 pictures, in levels of 0 to 255. Clear pixels are background and don't count.
+
+## A pixel has changed when one of its channels differs by more than this.
+const CHANGED = 8
+
+
+## `mean` is the mean difference of a channel, and `changed` the share of changed pixels. With a
+## `mask`, only pixels that are bright in it count.
+static func compare(first, second, mask = null):
+	var a = first.get_data()
+	var b = second.get_data()
+	var wanted = mask.get_data() if mask else null
+	var count = 0
+	var total = 0
+	var changed = 0
+	for at in range(0, a.size(), 4):
+		if (a[at + 3] == 0 and b[at + 3] == 0) or (wanted and wanted[at] < 128):
+			continue
+		var red = absi(a[at] - b[at])
+		var green = absi(a[at + 1] - b[at + 1])
+		var blue = absi(a[at + 2] - b[at + 2])
+		count += 1
+		total += red + green + blue
+		changed += int(maxi(red, maxi(green, blue)) > CHANGED)
+	# Two empty pictures give NaN, which passes no check.
+	return {"mean": total / (3.0 * count), "changed": changed / float(count), "pixels": count}
+
+
+static func mean_color(image):
+	var bytes = image.get_data()
+	var sum = Vector3.ZERO
+	for at in range(0, bytes.size(), 4):
+		if bytes[at + 3] > 0:
+			sum += Vector3(bytes[at], bytes[at + 1], bytes[at + 2])
+	return sum / covered(image)
+
+
+static func brightness(image):
+	return mean_color(image).dot(Vector3(0.2126, 0.7152, 0.0722))
+
+
+static func covered(image):
+	var bytes = image.get_data()
+	var count = 0
+	for at in range(3, bytes.size(), 4):
+		count += int(bytes[at] > 0)
+	return count
