@@ -54,8 +54,9 @@ varying vec4 timeworn_edge_before;
 varying vec4 timeworn_edge_past;
 // Wear, grime, vine and stain.
 varying flat vec4 timeworn_amounts;
-// Hue, value, glow if it is night, and seed.
+// Value, glow if it is night, and the seed's shift of the noise.
 varying flat vec4 timeworn_accents;
+varying flat vec2 timeworn_turn;
 // The kind with its flag and grain, and in the next byte the tile's or window's own number.
 varying flat int timeworn_marks;
 
@@ -84,7 +85,8 @@ varying flat int timeworn_marks;
 	timeworn_edge_before = timeworn_baked ? timeworn_halves(CUSTOM0.zw) : vec4(0.0); \
 	timeworn_edge_past = timeworn_baked ? timeworn_halves(CUSTOM1.xy) : vec4(0.0); \
 	timeworn_amounts = vec4(tw_look.wear, tw_look.grime, tw_look.vine, tw_look.stain); \
-	timeworn_accents = vec4(tw_look.hue, tw_look.value, TIMEWORN_IS_NIGHT ? tw_look.glow : 0.0, tw_look.seed); \
+	timeworn_accents = vec4(tw_look.value, TIMEWORN_IS_NIGHT ? tw_look.glow : 0.0, fract(tw_look.seed * TIMEWORN_SPREAD)); \
+	timeworn_turn = vec2(cos(tw_look.hue * TAU), sin(tw_look.hue * TAU)); \
 	timeworn_marks = timeworn_baked ? int(CUSTOM1.w) : timeworn_kind + TIMEWORN_BROAD_FLAG + 128 * 256; \
 	if (timeworn_baked && timeworn_part_is_gone(tw_part, tw_look.missing, tw_look.seed)) { \
 		VERTEX = vec3(0.0); \
@@ -95,10 +97,14 @@ varying flat int timeworn_marks;
 TimewornSpot timeworn_find_spot(float side) {
 	TimewornSpot spot;
 	int marks = timeworn_marks & 255;
+#ifdef TIMEWORN_ONLY_KIND
+	spot.kind = TIMEWORN_ONLY_KIND;
+#else
 	spot.kind = marks & (TIMEWORN_BROAD_FLAG - 1);
+#endif
 	spot.broad = (marks & TIMEWORN_BROAD_FLAG) != 0;
 	spot.own = float(timeworn_marks >> 8) / 255.0;
-	spot.normal = normalize(timeworn_normal) * side;
+	spot.normal = timeworn_normal * side;
 	// Without a bake: a wall in the open, standing on its origin.
 	vec4 fields = vec4(0.0, 0.66 + 0.3 * spot.normal.y, 0.0, timeworn_ramp(1.5, 0.0, abs(timeworn_built_position.y)));
 	if (timeworn_baked) {
@@ -118,7 +124,7 @@ TimewornSpot timeworn_find_spot(float side) {
 	spot.pixel = max(pixel.x, pixel.y);
 	float area = right.x * below.y - right.y * below.x;
 	spot.to_uv = mat2(vec2(below.y, -right.y), vec2(-below.x, right.x)) / (abs(area) > 1e-16 ? area : 1.0);
-	timeworn_read_noise(spot, timeworn_accents.w);
+	timeworn_read_noise(spot, timeworn_accents.zw);
 	spot.grain = spot.streaks;
 	if (spot.kind == TIMEWORN_WOOD) {
 		int grain_step = marks / (2 * TIMEWORN_BROAD_FLAG);
@@ -127,16 +133,10 @@ TimewornSpot timeworn_find_spot(float side) {
 	return spot;
 }
 
-// Turns the hue about the gray axis.
-vec3 timeworn_tint(vec3 color, float hue, float value) {
-	const vec3 GRAY = vec3(0.57735);
-	if (hue != 0.0) {
-		vec3 root = sqrt(color);
-		float cosine = cos(hue * TAU);
-		root = max(root * cosine + cross(GRAY, root) * sin(hue * TAU) + GRAY * dot(GRAY, root) * (1.0 - cosine), 0.0);
-		color = root * root;
-	}
-	return color * value;
+// Turns the hue about the gray axis. `turn` is the angle's cosine and sine.
+vec3 timeworn_tint(vec3 color, vec2 turn, float value) {
+	float gray = (color.r + color.g + color.b) / 3.0;
+	return max(mix(vec3(gray), color, turn.x) + (color.brg - color.gbr) * turn.y * 0.57735, 0.0) * value;
 }
 
 void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, float time) {
@@ -147,14 +147,16 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, 
 	if (spot.kind == TIMEWORN_GLASS) {
 		vec2 place = timeworn_edge_before.xy;
 		timeworn_dim_glass(surface, spot, place, amounts.x);
-		if (timeworn_accents.z > 0.0) {
-			timeworn_light_glass(surface, spot, place, timeworn_accents.z, timeworn_accents.w, time);
+		if (timeworn_accents.y > 0.0) {
+			timeworn_light_glass(surface, spot, place, timeworn_accents.y, timeworn_accents.zw, time);
 		}
 	} else if (spot.kind != TIMEWORN_UNAGED) {
-		surface.albedo = timeworn_tint(surface.albedo, timeworn_accents.x, timeworn_accents.y);
+		surface.albedo = timeworn_tint(surface.albedo, timeworn_turn, timeworn_accents.x);
+#ifndef TIMEWORN_NO_SLATES
 		if (timeworn_has_slates && spot.kind == TIMEWORN_ROOF) {
 			timeworn_slates(surface, spot, timeworn_built_position, timeworn_built_normal * side);
 		}
+#endif
 #ifdef TIMEWORN_METAL_BY_MAP
 		// Hinges and nails that are only painted into a metallic map rust too.
 		spot.kind = surface.metallic > 0.7 ? TIMEWORN_METAL : spot.kind;

@@ -22,13 +22,13 @@ void timeworn_dim_glass(inout TimewornSurface surface, TimewornSpot spot, vec2 p
 	surface.specular *= 1.0 - 0.5 * dust;
 }
 
-void timeworn_light_glass(inout TimewornSurface surface, TimewornSpot spot, vec2 place, float glow, float seed, float time) {
+void timeworn_light_glass(inout TimewornSurface surface, TimewornSpot spot, vec2 place, float glow, vec2 shift, float time) {
 	// Steps of the golden ratio spread the dark windows evenly, however few there are.
 	float window = floor(spot.own * 255.0 + 0.5);
-	if (fract(window * 0.618 + seed * 0.377 + 0.2) > TIMEWORN_LIT_SHARE) {
+	if (fract(window * 0.618 + shift.x + shift.y + 0.2) > TIMEWORN_LIT_SHARE) {
 		return;
 	}
-	vec2 dice = fract(window * vec2(0.7549, 0.5698) + seed * 0.219 + 0.4);
+	vec2 dice = fract(window * TIMEWORN_SPREAD + shift + 0.4);
 	vec3 lamp = TIMEWORN_LINEAR(timeworn_glow_color) * mix(vec3(1.0, 0.66, 0.42), vec3(1.0, 1.2, 1.6), dice.x);
 	float beat = time * (0.8 + 0.7 * dice.y) + 40.0 * dice.x;
 	float flicker = 1.0 + 0.07 * sin(beat * 5.3) + 0.05 * sin(beat * 12.7) + 0.06 * sin(beat * 1.9);

@@ -15,6 +15,9 @@ void timeworn_moss(inout TimewornSurface surface, TimewornSpot spot, float vine)
 			+ 0.12 * spot.crevice + 0.2 * shade + 0.14 * spot.drip * spot.streaks.r - 0.1 * spot.edge;
 	float clumps = 0.2 * spot.large.r + 0.14 * spot.large.g + 0.18 * spot.small.g - 0.12 * spot.small.a + 0.035;
 	float depth = suits + clumps - (1.26 - 0.66 * vine) - (spot.kind == TIMEWORN_METAL ? 0.25 : 0.0);
+	if (depth < -0.16) {
+		return;
+	}
 	float allowed = spot.outdoors * min(vine * 8.0, 1.0) * timeworn_ramp(-0.6, -0.2, spot.normal.y);
 	vec3 moss = TIMEWORN_LINEAR(timeworn_moss_color);
 	// A dark film of algae goes ahead of the cushions, and is all that a wall can hold at first.

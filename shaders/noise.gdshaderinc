@@ -6,6 +6,7 @@
 #include "painted_projection.gdshaderinc"
 #include "spot.gdshaderinc"
 
+const float TIMEWORN_NOISE_PIXELS = 512.0;
 // One repeat of the image at each size, in meters. No one is a multiple of another.
 const float TIMEWORN_LARGE_SIZE = 8.3;
 const float TIMEWORN_SMALL_SIZE = 1.27;
@@ -16,12 +17,26 @@ group_uniforms set_by_timeworn;
 uniform sampler2D timeworn_noise : hint_default_white, filter_linear_mipmap, repeat_enable;
 group_uniforms;
 
-void timeworn_read_noise(inout TimewornSpot spot, float seed) {
-	vec2 shift = fract(seed * vec2(0.7549, 0.5698));
-	spot.large = texture(timeworn_noise, spot.uv / TIMEWORN_LARGE_SIZE + shift);
+// The nearest mip level for a read in which a pixel covers `share` of the image. Blending two levels
+// would double the cost, and the noise is smooth enough that the switch doesn't show.
+float timeworn_level(float share) {
+	return float((floatBitsToInt(max(share * TIMEWORN_NOISE_PIXELS, 1.0)) >> 23) - 127);
+}
+
+void timeworn_read_noise(inout TimewornSpot spot, vec2 shift) {
 	vec2 turned = vec2(0.8 * spot.uv.x + 0.6 * spot.uv.y, 0.8 * spot.uv.y - 0.6 * spot.uv.x);
-	spot.small = texture(timeworn_noise, turned / TIMEWORN_SMALL_SIZE + shift);
-	spot.streaks = texture(timeworn_noise, spot.uv / TIMEWORN_STREAK_SIZE + shift);
+	spot.small = textureLod(timeworn_noise, turned / TIMEWORN_SMALL_SIZE + shift, timeworn_level(0.7 * spot.pixel / TIMEWORN_SMALL_SIZE));
+	vec2 large = spot.uv / TIMEWORN_LARGE_SIZE + shift;
+	vec2 streaks = spot.uv / TIMEWORN_STREAK_SIZE + shift;
+	float level = timeworn_level(spot.pixel / TIMEWORN_STREAK_SIZE.x);
+	// Near walls fill the screen, and software renderers read a fixed level much faster.
+	if (level == 0.0) {
+		spot.large = textureLod(timeworn_noise, large, 0.0);
+		spot.streaks = textureLod(timeworn_noise, streaks, 0.0);
+	} else {
+		spot.large = textureLod(timeworn_noise, large, timeworn_level(spot.pixel / TIMEWORN_LARGE_SIZE));
+		spot.streaks = textureLod(timeworn_noise, streaks, level);
+	}
 }
 
 // `position` and `normal` are in the building's space, in which the bake measured the grain's step.

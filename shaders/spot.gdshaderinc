@@ -2,6 +2,9 @@
 #ifndef TIMEWORN_SPOT_INCLUDED
 #define TIMEWORN_SPOT_INCLUDED
 
+// Multiples of this, without their whole parts, spread evenly over a square.
+const vec2 TIMEWORN_SPREAD = vec2(0.754878, 0.56984);
+
 // One point of a building. Nothing in it changes with age. Numbers run from 0 to 1.
 struct TimewornSpot {
 	int kind;

@@ -31,7 +31,7 @@ float timeworn_base_threshold(TimewornSpot spot) {
 	float base = 0.98 - 0.14 * spot.exposure * spot.exposure - 0.6 * max(spot.exposure - 0.7, 0.0)
 			- 0.52 * spot.damp * spot.damp - 0.36 * spot.drip * spot.drip * spot.drip;
 	// Bare materials show the weather sooner than a coat of plaster lets go.
-	return spot.kind == TIMEWORN_PLASTER ? base : base - 0.13;
+	return spot.kind == TIMEWORN_PLASTER || spot.kind == TIMEWORN_ROOF ? base - 0.02 : base - 0.07;
 }
 
 TimewornFront timeworn_wear_front(TimewornSpot spot, float wear, float base) {
@@ -42,7 +42,7 @@ TimewornFront timeworn_wear_front(TimewornSpot spot, float wear, float base) {
 	float depth = wear - max(threshold, 0.04) - 0.4 * timeworn_ramp(0.04, 0.0, wear);
 	vec2 gradient = timeworn_gradient(spot, depth);
 	float steepness = length(gradient) + 1e-4;
-	return TimewornFront(depth, 0.002 + steepness * spot.pixel, gradient / steepness, wear * smoothstep(-0.24, 0.16, depth));
+	return TimewornFront(depth, 0.002 + steepness * spot.pixel, gradient / steepness, wear * wear * smoothstep(-0.2, 0.12, depth));
 }
 
 // The broken edge of a layer that ends at `level`, `thickness` meters thick. It fades out where it
@@ -114,7 +114,7 @@ void timeworn_wear_plaster(inout TimewornSurface surface, TimewornSpot spot, Tim
 void timeworn_wear_masonry(inout TimewornSurface surface, TimewornSpot spot, TimewornFront front) {
 	float spalled = timeworn_ramp(0.0, front.blur, front.depth);
 	float luma = timeworn_luma(surface.albedo);
-	vec3 dull = mix(surface.albedo, luma * TIMEWORN_SILVER * (0.62 + 0.55 * spot.large.g), 0.55 * front.fade);
+	vec3 dull = mix(surface.albedo, luma * TIMEWORN_SILVER * (0.62 + 0.55 * spot.large.g), 0.7 * front.fade);
 	// A chipped edge shows fresh, pale stone; a spalled face is only rougher.
 	vec3 raw = mix(dull, sqrt(luma) * TIMEWORN_SILVER * 0.72, 0.1 + 0.5 * spot.edge);
 	float pits = timeworn_ramp(0.1, 0.0, spot.small.a) * spot.small.r;
@@ -132,8 +132,8 @@ void timeworn_wear_wood(inout TimewornSurface surface, TimewornSpot spot, Timewo
 	float luma = timeworn_luma(color);
 	// Bare wood is brown and fades; any other color is paint, and flakes.
 	float bare = timeworn_ramp(1.05, 1.3, color.r / (color.g + 1e-4)) * timeworn_ramp(1.05, 1.25, color.g / (color.b + 1e-4));
-	color = mix(color, luma * vec3(0.95, 0.7, 0.5), min(1.3 * front.fade, 0.85) * (0.25 + 0.75 * bare));
-	float worn = timeworn_ramp(0.0, mix(front.blur, 0.26 - 0.18 * spot.edge, bare), front.depth - 0.09 * spot.grain.g);
+	color = mix(color, luma * vec3(0.95, 0.7, 0.5), min(1.5 * front.fade, 0.85) * (0.25 + 0.75 * bare));
+	float worn = timeworn_ramp(0.0, mix(front.blur, 0.2 - 0.14 * spot.edge, bare), front.depth - 0.1 * spot.grain.g);
 	float gray = mix(0.2, 0.035 + 0.9 * luma, bare) * (0.62 + 0.62 * spot.grain.g + 0.45 * spot.edge);
 	// Where it stays wet it rots dark instead.
 	gray *= (0.75 + 0.5 * spot.own) * (1.0 - 0.55 * spot.damp * spot.damp);
@@ -161,9 +161,9 @@ void timeworn_wear_metal(inout TimewornSurface surface, TimewornSpot spot, Timew
 void timeworn_wear_roof(inout TimewornSurface surface, TimewornSpot spot, TimewornFront front) {
 	float luma = timeworn_luma(surface.albedo);
 	// Each tile goes its own way: some darken, and some bleach.
-	vec3 dull = mix(surface.albedo, luma * vec3(1.15, 0.9, 0.68), 0.55 * front.fade);
+	vec3 dull = mix(surface.albedo, luma * vec3(1.15, 0.9, 0.68), 0.65 * front.fade);
 	dull *= 1.0 + front.fade * (spot.own - 0.65 + 0.5 * (spot.large.g - 0.5));
-	float bleached = timeworn_ramp(0.0, 0.34 - 0.26 * spot.edge, front.depth) * (0.2 + 0.4 * spot.own + 0.3 * spot.small.g);
+	float bleached = timeworn_ramp(0.0, 0.26 - 0.2 * spot.edge, front.depth) * (0.1 + 0.65 * spot.own * spot.own + 0.3 * spot.small.g);
 	vec3 pale = mix(dull, (0.05 + 1.2 * luma) * vec3(1.15, 0.98, 0.75), 0.6) * (1.0 + 0.6 * spot.edge);
 	surface.albedo = mix(dull, pale, bleached);
 	surface.albedo = mix(surface.albedo, TIMEWORN_LICHEN, 0.6 * timeworn_lichen(spot, front));

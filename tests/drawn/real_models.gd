@@ -18,7 +18,11 @@ func test_tavern():
 	await _check_floors("tavern")
 
 
-func _check_floors(title):
+func test_miniature_left_at_its_own_scale():
+	await _check_floors("tavern", {})
+
+
+func _check_floors(title, settings = {"meters_per_unit": MODELS[title][1]}):
 	if not has_models():
 		return
 	var view = stage(Vector2i(256, 256))
@@ -27,7 +31,7 @@ func _check_floors(title):
 	view.frame(plain)
 	var untouched = await view.picture()
 	view.remove_child(plain)
-	var building = aged(plain, {}, view, {"meters_per_unit": MODELS[title][1]})
+	var building = aged(plain, {}, view, settings)
 	equal(building.get_last_error(), "", "the error")
 	var new_difference = Pictures.compare(untouched, await view.picture()).mean
 	between(new_difference, 0, 2, "a default look's difference")

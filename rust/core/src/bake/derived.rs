@@ -62,8 +62,9 @@ impl Marks {
 }
 
 impl DerivedSurface {
-    pub fn has_glass(&self) -> bool {
-        self.marks.iter().any(|marks| marks.kind == Kind::Glass)
+    /// The kinds that it has, as a bit for each.
+    pub fn kinds(&self) -> u8 {
+        self.marks.iter().fold(0, |kinds, marks| kinds | 1 << marks.kind as u8)
     }
 }
 

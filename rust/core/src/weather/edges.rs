@@ -26,6 +26,8 @@ pub struct Edge {
     /// Along the face, away from the edge.
     pub inward: Vec3,
     pub face_width: f32,
+    /// Of the face round the edge.
+    pub other_width: f32,
     /// The triangles that have it as a side.
     pub owners: Vec<u32>,
 }
@@ -133,6 +135,7 @@ fn open_runs(shape: &Shape, ground: &GroundHeights, chain: &[Corner]) -> Vec<Edg
                 length: to - from,
                 inward: faces[0].1,
                 face_width: shape.patches.width_at(first.triangle()),
+                other_width: shape.patches.width_at(across),
                 owners: chain.iter().filter(overlaps).map(|c| c.triangle() as u32).collect(),
             });
         }

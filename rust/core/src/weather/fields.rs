@@ -16,7 +16,8 @@ pub const LOOKUP_LIFT: f32 = 1.0;
 /// Wind drives rain round a building's corners: the added exposure, and its reach in meters.
 const CORNER_EXPOSURE: f32 = 0.4;
 const CORNER_REACH: f32 = 0.7;
-/// A corner of the building, not of its trim, is this long and leads onto a face this wide.
+/// A corner of the building, not of its trim, is this long, with a face this wide on one side and
+/// a third as wide on the other.
 const CORNER_LENGTH: f32 = 0.8;
 const CORNER_FACE_WIDTH: f32 = 0.45;
 /// Readings are made this many points at a time, which bounds their memory.
@@ -49,11 +50,12 @@ impl Sum {
 
 impl Fields {
     pub(crate) fn new(shape: &Shape, grid: Grid, ground: &GroundHeights, edges: &[Edge]) -> Fields {
-        let mut sums = gather(&Probe { shape, ground }, grid);
-        carry_drips_down(&mut sums, grid);
+        let probe = Probe { shape, ground };
+        let mut sums = gather(&probe, grid);
+        carry_drips_down(&mut sums, grid, probe.length(DRIP_LENGTH));
         // The first pass evens out the rays' noise; both fill the voxels of faces too small for a reading.
         let sums = spread(&spread(&sums, grid, true), grid, false);
-        let corners = corner_exposure(grid, edges);
+        let corners = corner_exposure(&probe, grid, edges);
         let voxels = (sums.par_iter().zip(corners))
             .map(|(sum, corner)| {
                 let mut fields = sum.mean().unwrap_or_default();
@@ -110,8 +112,8 @@ fn gather(probe: &Probe, grid: Grid) -> Vec<Sum> {
 }
 
 /// Lets a streak run on over bands and joints that are too shallow to stop it.
-fn carry_drips_down(sums: &mut [Sum], grid: Grid) {
-    let (row, fall) = (grid.size.x as usize, 1.3 * grid.voxel / DRIP_LENGTH);
+fn carry_drips_down(sums: &mut [Sum], grid: Grid, drip_length: f32) {
+    let (row, fall) = (grid.size.x as usize, 1.3 * grid.voxel / drip_length);
     sums.par_chunks_mut(row * grid.size.y as usize).for_each(|slice| {
         for index in (0..slice.len() - row).rev() {
             if let (Some(above), Some(here)) = (slice[index + row].mean(), slice[index].mean()) {
@@ -151,23 +153,23 @@ fn spread(sums: &[Sum], grid: Grid, blur: bool) -> Vec<Sum> {
 }
 
 /// For each voxel: 1 on an upright corner of the building, 0 out of its reach.
-fn corner_exposure(grid: Grid, edges: &[Edge]) -> Vec<f32> {
+fn corner_exposure(probe: &Probe, grid: Grid, edges: &[Edge]) -> Vec<f32> {
+    let reach = probe.length(CORNER_REACH);
     let mut nearness = vec![0.0f32; grid.count()];
     let is_corner = |edge: &&Edge| {
-        edge.length >= CORNER_LENGTH
-            && edge.face_width >= CORNER_FACE_WIDTH
+        edge.length >= probe.length(CORNER_LENGTH)
+            && edge.face_width.min(edge.other_width * 3.0) >= probe.length(CORNER_FACE_WIDTH)
             && edge.direction.y.abs() > 0.7
     };
     for edge in edges.iter().filter(is_corner) {
-        let around = Bounds::of([edge.start, edge.end()]).grown(CORNER_REACH);
+        let around = Bounds::of([edge.start, edge.end()]).grown(reach);
         let (low, high) =
             (grid.locate(around.min).as_uvec3(), grid.locate(around.max).as_uvec3() + 1);
         for z in low.z..=high.z {
             for y in low.y..=high.y {
                 for x in low.x..=high.x {
                     let cell = UVec3::new(x, y, z);
-                    let near =
-                        ramp(CORNER_REACH, grid.voxel.min(0.2), edge.distance(grid.center(cell)));
+                    let near = ramp(reach, reach / 5.0, edge.distance(grid.center(cell)));
                     let voxel = &mut nearness[grid.index(cell)];
                     *voxel = voxel.max(near * near);
                 }

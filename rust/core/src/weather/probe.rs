@@ -5,7 +5,6 @@ use std::f32::consts::TAU;
 use glam::{Vec3, Vec4};
 
 use super::GroundHeights;
-use super::drip::{drip, splash};
 use crate::math::{ramp, smoothstep};
 use crate::mesh::{Shape, cosine_direction};
 
@@ -25,6 +24,8 @@ const OUTDOORS: [f32; 2] = [0.12, 0.3];
 pub const SHELTERED: f32 = 0.25;
 /// How high damp rises from the ground, in meters.
 const RISING_DAMP: f32 = 1.5;
+/// The longest side, in meters, of the smallest model that gets these lengths in full.
+const HOUSE_SIZE: f32 = 8.0;
 const INDOOR_DAMP: f32 = 0.7;
 
 pub struct Probe<'a> {
@@ -40,6 +41,11 @@ pub struct Reading {
 }
 
 impl Probe<'_> {
+    /// A length that is stated for a house, shrunk for a smaller model, which it would swamp.
+    pub fn length(&self, meters: f32) -> f32 {
+        meters * (self.shape.soup.bounds.size().max_element() / HOUSE_SIZE).min(1.0)
+    }
+
     /// `turn`, 0 to 1, spins the rays, so that neighbors' errors average out.
     pub fn read(&self, point: Vec3, normal: Vec3, turn: f32) -> Reading {
         let from = point + normal * LIFT;
@@ -50,7 +56,7 @@ impl Probe<'_> {
                 let direction =
                     cosine_direction(normal, ray * ROUNDS + round, ROUNDS * RAYS_PER_ROUND, turn);
                 let (distance, is_open, is_back) = self.follow(from, direction, height);
-                closeness += ramp(CREVICE_RANGE, 0.0, distance);
+                closeness += ramp(self.length(CREVICE_RANGE), 0.0, distance);
                 open += f32::from(is_open);
                 backs += f32::from(is_back);
                 cast += 1.0;
@@ -65,12 +71,12 @@ impl Probe<'_> {
         let crevice = (closeness / cast * 1.8).min(1.0);
         let exposure = SHELTERED + (1.0 - SHELTERED) * rain * (0.55 + 0.45 * normal.y.max(0.0));
 
-        let mut damp = ramp(RISING_DAMP, 0.0, height);
+        let mut damp = ramp(self.length(RISING_DAMP), 0.0, height);
         let mut dripping = 0.0;
         if outdoors > 0.0 {
-            dripping = drip(self.shape, point, normal);
+            dripping = self.drip(point, normal);
             let pooling = ramp(0.2, 0.95, normal.y) * (0.3 * rain + 0.6 * crevice);
-            let splashed = 0.45 * splash(self.shape, point, normal) * (0.4 + 0.6 * rain);
+            let splashed = 0.45 * self.splash(point, normal) * (0.4 + 0.6 * rain);
             let wet = pooling.max(splashed) + 0.25 * dripping * dripping;
             damp = damp.max(wet * outdoors);
         }

@@ -36,7 +36,8 @@ pub struct SurfaceOrigin {
     /// The user's surface that this one is drawn for.
     pub source: usize,
     pub aged: bool,
-    pub has_glass: bool,
+    /// A bit for each kind that it has.
+    pub kinds: u8,
 }
 
 impl BakedModel {
@@ -130,7 +131,7 @@ fn derived_mesh(piece: &PieceMesh, derived: &[DerivedSurface]) -> Option<Derived
             .flags(ArrayFormat::from_ord(flags))
             .done();
         if mesh.get_surface_count() as usize > surfaces.len() {
-            surfaces.push(SurfaceOrigin { source: index, aged, has_glass: derived.has_glass() });
+            surfaces.push(SurfaceOrigin { source: index, aged, kinds: derived.kinds() });
         }
     }
     surfaces.iter().any(|surface| surface.aged).then_some(DerivedMesh { mesh, surfaces })

@@ -11,6 +11,7 @@ use godot::classes::{Material, ShaderMaterial};
 use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
 use timeworn_core::look::Look;
+use timeworn_core::surface::Kind;
 
 use super::recipe::{Recipe, ShaderSource};
 use super::stand_in::StandIn;
@@ -31,6 +32,8 @@ pub struct MaterialSettings {
 /// What a surface adds to its material's defines.
 #[derive(Clone, Copy, Hash)]
 struct Extras {
+    kinds: u8,
+    slates: bool,
     flicker: bool,
     authored_wear: bool,
     debug_view: bool,
@@ -95,8 +98,11 @@ impl Outfit {
             };
             let materials = derived.surfaces.iter().map(|origin| {
                 let given = &piece.materials[origin.source];
+                let has = |kind: Kind| origin.kinds >> kind as u8 & 1 == 1;
                 let extras = Extras {
-                    flicker: settings.flicker && origin.has_glass,
+                    kinds: origin.kinds,
+                    slates: settings.slates && has(Kind::Roof),
+                    flicker: settings.flicker && has(Kind::Glass),
                     authored_wear: settings.authored_wear
                         && piece.source.surfaces[origin.source].has(ArrayType::TEX_UV2),
                     debug_view: settings.debug_view != 0,
@@ -147,7 +153,11 @@ fn aged_material(
     let shader = match &recipe.shader {
         ShaderSource::Own(shader) => shader.clone(),
         ShaderSource::Variant(defines) => {
+            let only_kind =
+                format!("#define TIMEWORN_ONLY_KIND {}\n", extras.kinds.trailing_zeros());
             let added = [
+                (extras.kinds.is_power_of_two() && !extras.debug_view, only_kind.as_str()),
+                (!extras.slates, "#define TIMEWORN_NO_SLATES\n"),
                 (extras.flicker, "#define TIMEWORN_FLICKER\n"),
                 (extras.authored_wear, "#define TIMEWORN_AUTHORED_WEAR\n"),
                 (extras.debug_view, "#define TIMEWORN_DEBUG_VIEW\n"),
