@@ -56,7 +56,8 @@ varying vec4 timeworn_edge_past;
 varying flat vec4 timeworn_amounts;
 // Value, glow if it is night, and the seed's shift of the noise.
 varying flat vec4 timeworn_accents;
-varying flat vec2 timeworn_turn;
+// The hue's cosine and sine, and missing.
+varying flat vec3 timeworn_turn;
 // The kind with its flag and grain, and in the next byte the tile's or window's own number.
 varying flat int timeworn_marks;
 
@@ -86,7 +87,7 @@ varying flat int timeworn_marks;
 	timeworn_edge_past = timeworn_baked ? timeworn_halves(CUSTOM1.xy) : vec4(0.0); \
 	timeworn_amounts = vec4(tw_look.wear, tw_look.grime, tw_look.vine, tw_look.stain); \
 	timeworn_accents = vec4(tw_look.value, TIMEWORN_IS_NIGHT ? tw_look.glow : 0.0, fract(tw_look.seed * TIMEWORN_SPREAD)); \
-	timeworn_turn = vec2(cos(tw_look.hue * TAU), sin(tw_look.hue * TAU)); \
+	timeworn_turn = vec3(cos(tw_look.hue * TAU), sin(tw_look.hue * TAU), tw_look.missing); \
 	timeworn_marks = timeworn_baked ? int(CUSTOM1.w) : timeworn_kind + TIMEWORN_BROAD_FLAG + 128 * 256; \
 	if (timeworn_baked && timeworn_part_is_gone(tw_part, tw_look.missing, tw_look.seed)) { \
 		VERTEX = vec3(0.0); \
@@ -147,11 +148,12 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, 
 	if (spot.kind == TIMEWORN_GLASS) {
 		vec2 place = timeworn_edge_before.xy;
 		timeworn_dim_glass(surface, spot, place, amounts.x);
+		timeworn_break_glass(surface, spot, place, timeworn_turn.z, timeworn_accents.zw);
 		if (timeworn_accents.y > 0.0) {
 			timeworn_light_glass(surface, spot, place, timeworn_accents.y, timeworn_accents.zw, time);
 		}
 	} else if (spot.kind != TIMEWORN_UNAGED) {
-		surface.albedo = timeworn_tint(surface.albedo, timeworn_turn, timeworn_accents.x);
+		surface.albedo = timeworn_tint(surface.albedo, timeworn_turn.xy, timeworn_accents.x);
 #ifndef TIMEWORN_NO_SLATES
 		if (timeworn_has_slates && spot.kind == TIMEWORN_ROOF) {
 			timeworn_slates(surface, spot, timeworn_built_position, timeworn_built_normal * side);

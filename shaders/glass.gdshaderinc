@@ -15,11 +15,32 @@ void timeworn_dim_glass(inout TimewornSurface surface, TimewornSpot spot, vec2 p
 	// Dust is opaque, so clear glass keeps no more of its own color than it showed before.
 	float alpha = mix(surface.alpha, 1.0, 0.75 * dust);
 	float kept = (1.0 - dust) * (1.0 - dust);
-	vec3 dusty = min(TIMEWORN_DUST, surface.albedo) * (0.45 + 0.55 * dust * (0.5 + 0.5 * spot.streaks.g));
-	surface.albedo = mix(dusty, surface.albedo, kept * surface.alpha / max(alpha, 1e-4));
+	vec3 dusty = min(TIMEWORN_DUST, surface.albedo) * (0.4 + dust * (0.3 + 0.4 * spot.streaks.g + 0.7 * near_frame));
+	surface.albedo = mix(min(dusty, surface.albedo), surface.albedo, kept * surface.alpha / max(alpha, 1e-4));
 	surface.alpha = alpha;
 	surface.roughness = mix(surface.roughness, max(surface.roughness, 0.6), dust);
 	surface.specular *= 1.0 - 0.5 * dust;
+}
+
+// How far `at` is outside a triangle round the origin whose first side faces `turn`.
+float timeworn_shard(vec2 at, float turn) {
+	vec3 angles = turn * TAU + vec3(0.0, 2.4, 4.1);
+	vec3 sides = at.x * cos(angles) + at.y * sin(angles);
+	return max(sides.x, max(sides.y, sides.z));
+}
+
+// As parts go missing, panes that can't fall out get jagged holes.
+void timeworn_break_glass(inout TimewornSurface surface, TimewornSpot spot, vec2 place, float missing, vec2 shift) {
+	vec2 dice = fract(spot.own * 255.0 * TIMEWORN_SPREAD.yx + shift);
+	float size = 0.3 * timeworn_ramp(0.0, 0.25, missing - 0.15 - 0.9 * dice.x);
+	vec2 at = place - (fract(dice * 7.0) - 0.5) * 0.8;
+	float outside = min(timeworn_shard(at, dice.y), timeworn_shard(at - vec2(0.08, 0.16), dice.y + 0.13) * 1.3) - size;
+	float blur = fwidth(outside) + 1e-4;
+	float hole = timeworn_ramp(blur, 0.0, outside) * min(size * 30.0, 1.0);
+	surface.albedo *= 1.0 - 0.92 * hole;
+	surface.alpha *= 1.0 - hole;
+	surface.specular *= 1.0 - hole;
+	surface.metallic *= 1.0 - hole;
 }
 
 void timeworn_light_glass(inout TimewornSurface surface, TimewornSpot spot, vec2 place, float glow, vec2 shift, float time) {

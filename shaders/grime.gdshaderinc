@@ -11,7 +11,9 @@ float timeworn_streak(TimewornSpot spot, float grime) {
 	// Broad runs with fine lines in them, frayed a little so that they aren't ruled.
 	float run = mix(spot.streaks.r, spot.streaks.g, 0.45);
 	float ends_at = 0.96 - 0.16 * grime - run * (0.2 + 0.8 * run) * (0.9 + 0.25 * grime) + 0.22 * (spot.large.g - 0.5);
-	float reach = timeworn_ramp(0.0, 0.36, spot.drip - max(ends_at, 0.0));
+	float reach = timeworn_ramp(0.0, 0.42, spot.drip - max(ends_at, 0.0));
+	// Darkest at the ledge.
+	reach *= 0.45 + 0.55 * spot.drip;
 	return reach * (0.5 + 0.5 * spot.streaks.g) * (0.8 + 0.3 * spot.small.g);
 }
 
@@ -21,7 +23,7 @@ void timeworn_grime(inout TimewornSurface surface, TimewornSpot spot, float grim
 	float tide = spot.damp + 0.2 * cloud + 0.14 * (spot.streaks.r - 0.5) - (0.98 - 0.7 * grime);
 	float rising = 0.2 * timeworn_ramp(0.0, 0.05, tide) + 0.62 * timeworn_ramp(0.0, 0.45, tide);
 	float streak = timeworn_streak(spot, grime) * (spot.kind == TIMEWORN_ROOF ? 0.7 : 1.0);
-	float clean = (1.0 - 0.75 * in_crevice) * (1.0 - rising * 0.8) * (1.0 - min(streak, 0.85));
+	float clean = (1.0 - 0.75 * in_crevice) * (1.0 - rising * 0.8) * (1.0 - min(streak, 0.4 + 0.4 * grime));
 	float dirt = (1.0 - clean) * min(grime * 2.2, 0.75 + 0.25 * grime);
 	// A film, not a paint: what is under it still shows.
 	vec3 film = TIMEWORN_LINEAR(timeworn_grime_color) * (0.22 + 1.3 * timeworn_luma(surface.albedo));

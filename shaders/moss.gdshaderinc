@@ -14,6 +14,9 @@ void timeworn_moss(inout TimewornSurface surface, TimewornSpot spot, float vine)
 	float suits = (0.66 - 0.36 * upward) * spot.damp + upward * (0.26 + 0.42 * spot.crevice)
 			+ 0.12 * spot.crevice + 0.2 * shade + 0.14 * spot.drip * spot.streaks.r - 0.1 * spot.edge;
 	float clumps = 0.2 * spot.large.r + 0.14 * spot.large.g + 0.18 * spot.small.g - 0.12 * spot.small.a + 0.035;
+	// In a textured wall the joints are the dark parts, and they fill first.
+	float luma = timeworn_luma(surface.albedo);
+	clumps += 0.1 * timeworn_ramp(0.2, 0.0, luma) - 0.05;
 	float depth = suits + clumps - (1.26 - 0.66 * vine) - (spot.kind == TIMEWORN_METAL ? 0.25 : 0.0);
 	if (depth < -0.16) {
 		return;
@@ -22,11 +25,11 @@ void timeworn_moss(inout TimewornSurface surface, TimewornSpot spot, float vine)
 	vec3 moss = TIMEWORN_LINEAR(timeworn_moss_color);
 	// A dark film of algae goes ahead of the cushions, and is all that a wall can hold at first.
 	float film = 0.62 * timeworn_ramp(-0.16, 0.05, depth) * allowed;
-	surface.albedo = mix(surface.albedo, moss * (0.3 + 1.7 * timeworn_luma(surface.albedo)), film);
-	float cover = timeworn_ramp(0.0, 0.055, depth - 0.07 * (1.0 - upward)) * allowed;
+	surface.albedo = mix(surface.albedo, moss * (0.3 + 1.7 * luma), film);
+	float cover = timeworn_ramp(0.0, 0.055, depth - (spot.kind == TIMEWORN_WOOD ? 0.35 : 0.08) * (1.0 - upward)) * allowed;
 	float thick = timeworn_ramp(0.02, 0.26, depth) * (1.0 - 0.55 * spot.small.a);
-	// Dark at its roots, and yellower where it dries.
-	moss *= mix(vec3(0.5, 0.5, 0.5), vec3(0.9 + 0.55 * spot.large.g, 1.15, 1.0), thick) * (0.7 + 0.6 * spot.small.g);
+	// Brown at its rim, and yellower where it dries.
+	moss *= mix(vec3(0.62, 0.52, 0.5), vec3(0.85 + 0.5 * spot.large.g, 1.15, 0.95), thick) * (0.7 + 0.6 * spot.small.g);
 	surface.albedo = mix(surface.albedo, moss, cover * 0.94);
 	surface.slope *= 1.0 - cover;
 	surface.roughness = mix(surface.roughness, 1.0, cover);

@@ -6,21 +6,27 @@
 #include "style.gdshaderinc"
 
 void timeworn_stain(inout TimewornSurface surface, TimewornSpot spot, float stain) {
-	float wetness = max(spot.damp, 0.6 * spot.drip * spot.drip) + 0.15 * spot.crevice;
-	float depth = wetness + 0.36 * spot.large.g + 0.1 * spot.small.g - (1.4 - 1.0 * stain);
+	float wetness = 0.62 * max(spot.damp, 0.85 * spot.drip * spot.drip) + 0.3 * spot.crevice;
+	float depth = wetness + 0.62 * spot.large.r + 0.08 * spot.small.r - (1.42 - 0.85 * stain);
 	float allowed = min(stain * 10.0, 1.0);
 	float blur = spot.pixel * 2.5;
-	float vein = max(timeworn_ramp(0.05 + blur, 0.0, spot.small.b) * 0.05 / (0.05 + blur),
-			timeworn_ramp(0.035 + blur * 0.2, 0.008, spot.large.b));
-	vein *= timeworn_ramp(-0.16, 0.02, depth) * allowed;
-	float skin = timeworn_ramp(0.0, 0.025, depth) * allowed;
-	float thick = timeworn_ramp(0.0, 0.5, depth);
+	float thick = timeworn_ramp(0.0, 0.45, depth);
+	float fine = timeworn_ramp(0.05 + blur, 0.0, spot.small.b) * 0.04 / (0.05 + blur) * timeworn_ramp(-0.1, 0.02, depth);
+	// The thick veins taper to nothing ahead of the skin.
+	float girth = 0.04 * timeworn_ramp(-0.3, 0.15, depth);
+	float vein = max(fine, timeworn_ramp(girth + 0.004 + blur * 0.2, 0.0, spot.large.b) * min(girth * 60.0, 1.0)) * allowed;
+	float skin = timeworn_ramp(0.0, 0.03, depth) * allowed;
 	vec3 flesh = TIMEWORN_LINEAR(timeworn_stain_color);
-	vec3 film = flesh * (0.35 + 0.9 * sqrt(timeworn_luma(surface.albedo))) * (1.15 - 0.45 * spot.small.a * thick);
-	surface.albedo = mix(surface.albedo, film, skin * (0.5 + 0.35 * thick));
-	surface.albedo = mix(surface.albedo, flesh * flesh * 0.6, 0.7 * vein);
-	surface.slope = mix(surface.slope, -0.006 * thick * timeworn_gradient(spot, spot.small.a), skin);
-	surface.roughness = mix(surface.roughness, 0.38, skin);
+	vec3 deep = flesh * flesh * 0.45;
+	// Pallid blisters with dark folds between them, and a bruise round it all.
+	vec3 film = mix(mix(flesh, vec3(timeworn_luma(flesh) * 1.7), 0.3), deep, 0.75 * spot.small.a * spot.small.a * thick + 0.25 * spot.crevice);
+	film *= 0.45 + 0.8 * sqrt(timeworn_luma(surface.albedo));
+	surface.albedo = mix(surface.albedo, deep, 0.45 * timeworn_ridge(depth, 0.07) * allowed);
+	surface.albedo = mix(surface.albedo, film, skin * (0.38 + 0.5 * thick));
+	surface.albedo = mix(surface.albedo, deep, 0.8 * vein);
+	vec2 swelling = -0.012 * thick * timeworn_gradient(spot, spot.small.a) - 0.25 * vein * timeworn_gradient(spot, spot.large.b);
+	surface.slope = mix(surface.slope, clamp(swelling, -0.5, 0.5), max(skin, vein));
+	surface.roughness = mix(surface.roughness, 0.3, max(skin, vein));
 	surface.metallic *= 1.0 - skin;
 }
 

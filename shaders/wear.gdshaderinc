@@ -31,18 +31,20 @@ float timeworn_base_threshold(TimewornSpot spot) {
 	float base = 0.98 - 0.14 * spot.exposure * spot.exposure - 0.6 * max(spot.exposure - 0.7, 0.0)
 			- 0.52 * spot.damp * spot.damp - 0.36 * spot.drip * spot.drip * spot.drip;
 	// Bare materials show the weather sooner than a coat of plaster lets go.
-	return spot.kind == TIMEWORN_PLASTER || spot.kind == TIMEWORN_ROOF ? base - 0.02 : base - 0.07;
+	return spot.kind == TIMEWORN_PLASTER || spot.kind == TIMEWORN_ROOF ? base : base - 0.07;
 }
 
 TimewornFront timeworn_wear_front(TimewornSpot spot, float wear, float base) {
 	// Edges chip in small bites, and walls shed large sheets.
-	float noise = mix(spot.large.r, spot.small.r, 0.17 + 0.45 * spot.edge);
+	float noise = mix(spot.large.r, spot.small.r, 0.13 + 0.45 * spot.edge);
 	float threshold = base + 0.35 * (noise - 0.5) - 0.15 * spot.edge - 0.1 * spot.crevice;
 	// Cracks and rims run ahead of the wear, but not on a building that is still new.
 	float depth = wear - max(threshold, 0.04) - 0.4 * timeworn_ramp(0.04, 0.0, wear);
 	vec2 gradient = timeworn_gradient(spot, depth);
 	float steepness = length(gradient) + 1e-4;
-	return TimewornFront(depth, 0.002 + steepness * spot.pixel, gradient / steepness, wear * wear * smoothstep(-0.2, 0.12, depth));
+	// Some tiles and planks fade well before their neighbors.
+	float fade = wear * mix(wear, 1.0, spot.own) * smoothstep(-0.2, 0.12, depth + 0.2 * wear * (spot.own - 0.5));
+	return TimewornFront(depth, 0.002 + steepness * spot.pixel, gradient / steepness, fade);
 }
 
 // The broken edge of a layer that ends at `level`, `thickness` meters thick. It fades out where it
@@ -54,7 +56,7 @@ vec2 timeworn_rim(TimewornSpot spot, TimewornFront front, float level, float thi
 
 // Hairline cracks, which open a little ahead of the wear.
 float timeworn_cracks(TimewornSpot spot, TimewornFront front) {
-	float open = timeworn_ramp(-0.26, -0.03, front.depth) * timeworn_ramp(0.35, 0.75, spot.large.g + 0.2 * spot.small.r);
+	float open = timeworn_ramp(-0.26, -0.03, front.depth) * timeworn_ramp(0.5, 0.9, spot.large.g + 0.2 * spot.small.r);
 	float blur = 0.007 + spot.pixel * 0.6;
 	return spot.broad ? timeworn_ramp(0.008 * open + blur, 0.002, spot.large.b) * min(0.014 * open / blur, 1.0) : 0.0;
 }
@@ -72,10 +74,10 @@ vec3 timeworn_bricks(TimewornSpot spot, out vec2 slope) {
 	float face = mix(0.75, timeworn_ramp(0.005 - spot.pixel * 0.4, 0.01 + spot.pixel * 0.4, min(to_joint.x, to_joint.y)), near);
 	slope = sign(0.5 - block.xy) * max(1.0 - to_joint / (0.016 + spot.pixel * 0.5), 0.0) * near * 0.8;
 	vec3 mortar = TIMEWORN_LINEAR(timeworn_under_plaster_color);
-	vec3 brick = TIMEWORN_LINEAR(timeworn_brick_color) * (0.6 + 0.7 * mix(0.5, block.z, 0.4 + 0.6 * near));
+	vec3 brick = TIMEWORN_LINEAR(timeworn_brick_color) * (0.5 + 0.9 * mix(0.5, block.z, 0.4 + 0.6 * near));
 	// Plaster clings to some of them.
 	brick = mix(brick, mortar, 0.55 * spot.small.g * fract(block.z * 7.0));
-	return mix(mortar * 0.7, brick, face) * (0.85 + 0.3 * spot.small.r);
+	return mix(mortar * (0.36 + 0.3 * spot.large.g), brick, face) * (0.85 + 0.3 * spot.small.r);
 }
 
 void timeworn_wear_plaster(inout TimewornSurface surface, TimewornSpot spot, TimewornFront front) {
@@ -84,8 +86,8 @@ void timeworn_wear_plaster(inout TimewornSurface surface, TimewornSpot spot, Tim
 	vec3 coat = mix(surface.albedo, under * (0.7 + 0.6 * spot.large.g), 0.4 * front.fade);
 	// The coat's lifting edge is paler.
 	float lifting = timeworn_ramp(-0.014 - front.blur, 0.0, front.depth) * 0.012 / (0.01 + front.blur);
-	surface.albedo = mix(coat, sqrt(coat), 0.3 * lifting);
-	surface.slope += 0.7 * timeworn_rim(spot, front, 0.0, 0.008);
+	surface.albedo = coat + (0.3 * coat + 0.03) * (1.0 - coat) * lifting;
+	surface.slope += 0.5 * timeworn_rim(spot, front, 0.0, 0.006);
 	surface.roughness = mix(surface.roughness, 1.0, min(front.fade + lifting, 1.0));
 	float cracks = timeworn_cracks(spot, front);
 	if (front.depth > 0.0) {
@@ -118,11 +120,10 @@ void timeworn_wear_masonry(inout TimewornSurface surface, TimewornSpot spot, Tim
 	// A chipped edge shows fresh, pale stone; a spalled face is only rougher.
 	vec3 raw = mix(dull, sqrt(luma) * TIMEWORN_SILVER * 0.72, 0.1 + 0.5 * spot.edge);
 	float pits = timeworn_ramp(0.1, 0.0, spot.small.a) * spot.small.r;
-	raw *= (0.8 + 0.26 * spot.small.g) * (1.0 - 0.35 * pits);
+	raw *= (0.7 + 0.36 * spot.small.g + 0.2 * spot.edge) * (1.0 - 0.35 * pits);
 	surface.albedo = mix(dull, raw, spalled) * (1.0 - 0.65 * timeworn_cracks(spot, front));
 	surface.albedo = mix(surface.albedo, TIMEWORN_LICHEN, 0.55 * timeworn_lichen(spot, front));
-	// Stone sheds in layers.
-	surface.slope += 0.6 * timeworn_rim(spot, front, front.depth > 0.09 ? 0.18 : 0.0, 0.012);
+	surface.slope += (0.3 + 0.5 * spot.edge) * timeworn_rim(spot, front, 0.0, 0.008);
 	surface.roughness = mix(surface.roughness, 1.0, max(spalled, min(2.0 * front.fade, 1.0)));
 	surface.metallic *= 1.0 - spalled;
 }
@@ -133,14 +134,14 @@ void timeworn_wear_wood(inout TimewornSurface surface, TimewornSpot spot, Timewo
 	// Bare wood is brown and fades; any other color is paint, and flakes.
 	float bare = timeworn_ramp(1.05, 1.3, color.r / (color.g + 1e-4)) * timeworn_ramp(1.05, 1.25, color.g / (color.b + 1e-4));
 	color = mix(color, luma * vec3(0.95, 0.7, 0.5), min(1.5 * front.fade, 0.85) * (0.25 + 0.75 * bare));
-	float worn = timeworn_ramp(0.0, mix(front.blur, 0.2 - 0.14 * spot.edge, bare), front.depth - 0.1 * spot.grain.g);
+	float worn = timeworn_ramp(0.0, front.blur + bare * (0.1 - 0.06 * spot.edge), front.depth + 0.04 - 0.2 * spot.grain.g);
 	float gray = mix(0.2, 0.035 + 0.9 * luma, bare) * (0.62 + 0.62 * spot.grain.g + 0.45 * spot.edge);
 	// Where it stays wet it rots dark instead.
 	gray *= (0.75 + 0.5 * spot.own) * (1.0 - 0.55 * spot.damp * spot.damp);
 	surface.albedo = mix(color, gray * TIMEWORN_SILVER, worn * (1.0 - 0.1 * bare));
 	// It splits along the grain as it dries.
-	float split = timeworn_ramp(0.035, 0.008, spot.grain.b) * timeworn_ramp(0.3, 0.7, spot.grain.r);
-	surface.albedo *= (1.0 - 0.75 * split * front.fade) * (1.0 + 0.4 * front.fade * (spot.grain.a - 0.5));
+	float split = timeworn_ramp(0.05, 0.02, spot.grain.b) * timeworn_ramp(0.4, 0.6, spot.grain.r);
+	surface.albedo *= (1.0 - 0.7 * split * min(1.6 * front.fade, 1.0)) * (1.0 + 0.4 * front.fade * (spot.grain.a - 0.5));
 	surface.slope += 0.5 * (1.0 - bare) * timeworn_rim(spot, front, 0.0, 0.004);
 	surface.roughness = mix(surface.roughness, 1.0, max(worn, front.fade));
 	surface.metallic *= 1.0 - worn;
@@ -158,17 +159,18 @@ void timeworn_wear_metal(inout TimewornSurface surface, TimewornSpot spot, Timew
 	surface.metallic *= 1.0 - cover;
 }
 
-void timeworn_wear_roof(inout TimewornSurface surface, TimewornSpot spot, TimewornFront front) {
+void timeworn_wear_roof(inout TimewornSurface surface, TimewornSpot spot, TimewornFront front, float wear) {
 	float luma = timeworn_luma(surface.albedo);
-	// Each tile goes its own way: some darken, and some bleach.
-	vec3 dull = mix(surface.albedo, luma * vec3(1.15, 0.9, 0.68), 0.65 * front.fade);
+	// A roof takes all of the sun, so it fades long before it wears. Some tiles darken, and some bleach.
+	front.fade = max(front.fade, wear * wear * (0.1 + 0.9 * spot.own * spot.own + 0.4 * spot.large.r));
+	vec3 dull = mix(surface.albedo, luma * vec3(1.15, 0.9, 0.68), min(0.75 * front.fade, 0.65));
 	dull *= 1.0 + front.fade * (spot.own - 0.65 + 0.5 * (spot.large.g - 0.5));
 	float bleached = timeworn_ramp(0.0, 0.26 - 0.2 * spot.edge, front.depth) * (0.1 + 0.65 * spot.own * spot.own + 0.3 * spot.small.g);
 	vec3 pale = mix(dull, (0.05 + 1.2 * luma) * vec3(1.15, 0.98, 0.75), 0.6) * (1.0 + 0.6 * spot.edge);
 	surface.albedo = mix(dull, pale, bleached);
 	surface.albedo = mix(surface.albedo, TIMEWORN_LICHEN, 0.6 * timeworn_lichen(spot, front));
 	surface.roughness = mix(surface.roughness, 1.0, min(2.0 * front.fade, 1.0));
-	surface.metallic *= 1.0 - front.fade;
+	surface.metallic *= 1.0 - min(front.fade, 1.0);
 }
 
 void timeworn_wear(inout TimewornSurface surface, TimewornSpot spot, float wear, float base) {
@@ -182,7 +184,7 @@ void timeworn_wear(inout TimewornSurface surface, TimewornSpot spot, float wear,
 	} else if (spot.kind == TIMEWORN_METAL) {
 		timeworn_wear_metal(surface, spot, front);
 	} else {
-		timeworn_wear_roof(surface, spot, front);
+		timeworn_wear_roof(surface, spot, front, wear);
 	}
 }
 

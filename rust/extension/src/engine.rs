@@ -49,7 +49,8 @@ impl Connection {
         handler: impl Fn() + Send + Sync + 'static,
     ) -> Connection {
         let callable = Callable::from_sync_fn("timeworn_handler", move |_| handler());
-        source.clone().upcast::<Object>().connect(signal, &callable);
+        // By name: the bindings' own `connect` warns about hot reloading whenever the editor closes.
+        source.clone().upcast::<Object>().call("connect", &[signal.to_variant(), callable.to_variant()]);
         Connection { source: source.instance_id(), signal, callable }
     }
 }

@@ -73,7 +73,6 @@ pub(super) struct Analysis<'a> {
     pub edges: &'a [Edge],
     pub slots: &'a [EdgeSlots],
     pub kinds: &'a [Kind],
-    /// By patch.
     pub grain: &'a [u8],
     pub windows: &'a Windows,
     pub parts: &'a Parts,
@@ -134,7 +133,7 @@ impl Analysis<'_> {
             part,
             kind,
             is_broad: patches.width_at(triangle) >= BROAD_WIDTH,
-            grain: if kind == Kind::Wood { self.grain[patches.regions.of(triangle)] } else { 0 },
+            grain: if kind == Kind::Wood { self.grain[triangle] } else { 0 },
             own,
         }
     }

@@ -13,26 +13,38 @@ pub const PROJECTION_SNAP: f32 = 1.3;
 /// A face that is about square gets upright grain, like boards or a door.
 const UPRIGHT_BIAS: f32 = 0.15;
 
-/// For each patch, the step from level toward down, in the plane that the shader projects it on.
+/// A patch whose sides agree less than this, 0 to 1, is a frame of several beams or a broad face.
+const AGREED: f32 = 0.6;
+/// A frame's outline is more than this many times its width; a square's is 8 times.
+const FRAME_OUTLINE: f32 = 14.0;
+/// In a frame, a triangle with a side this many times the patch's width is along one beam.
+const BEAM_LENGTH: f32 = 1.5;
+
+/// For each triangle, the step from level toward down, in the plane that the shader projects it on.
 pub fn grain_steps(shape: &Shape) -> Vec<u8> {
     let Shape { soup, topology, patches, .. } = shape;
     // Angles are doubled, so that opposite sides add up.
-    let mut sums = vec![Vec2::ZERO; patches.regions.count];
+    let mut of_patch = vec![(Vec2::ZERO, 0.0); patches.regions.count];
+    let mut of_triangle = vec![Vec2::ZERO; soup.triangles.len()];
     for corner in topology.corners() {
         let patch = patches.regions.of(corner.triangle());
-        if topology
-            .neighbor(corner)
-            .is_none_or(|n| patches.regions.of(n.corner.triangle()) != patch)
-        {
+        if topology.neighbor(corner).is_none_or(|n| patches.regions.of(n.corner.triangle()) != patch) {
             let [from, to] = corner.ends(&soup.triangles);
             let side = projected(to - from, soup.triangles[corner.triangle()].normal);
-            sums[patch] +=
-                side.rotate(side.normalize_or_zero()) - Vec2::X * side.length() * UPRIGHT_BIAS;
+            let doubled = side.rotate(side.normalize_or_zero());
+            of_triangle[corner.triangle()] += doubled;
+            of_patch[patch].0 += doubled;
+            of_patch[patch].1 += side.length();
         }
     }
-    let step =
-        |sum: &Vec2| libm::atan2f(sum.y, sum.x).rem_euclid(TAU) / TAU * f32::from(GRAIN_STEPS);
-    sums.iter().map(|sum| step(sum).round() as u8 % GRAIN_STEPS).collect()
+    let step = |(triangle, own): (usize, &Vec2)| {
+        let (sum, outline) = of_patch[patches.regions.of(triangle)];
+        let is_own_beam = sum.length() < AGREED * outline && own.length() > BEAM_LENGTH * patches.width_at(triangle) && outline > FRAME_OUTLINE * patches.width_at(triangle);
+        let doubled = if is_own_beam { *own } else { sum - Vec2::X * outline * UPRIGHT_BIAS };
+        let turns = libm::atan2f(doubled.y, doubled.x).rem_euclid(TAU) / TAU;
+        (turns * f32::from(GRAIN_STEPS)).round() as u8 % GRAIN_STEPS
+    };
+    of_triangle.iter().enumerate().map(step).collect()
 }
 
 /// The shader's `painted_uv`.

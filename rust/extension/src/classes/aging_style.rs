@@ -10,7 +10,7 @@ pub struct AgingStyle {
     /// Moss and the green film ahead of it.
     #[export(color_no_alpha)]
     #[var(set)]
-    #[init(val = Color::from_rgb(0.35, 0.39, 0.2))]
+    #[init(val = Color::from_rgb(0.33, 0.36, 0.21))]
     moss_color: Color,
     /// The film in crevices, streaks and at the foot.
     #[export(color_no_alpha)]
@@ -30,12 +30,12 @@ pub struct AgingStyle {
     /// The bricks that show where plaster has fallen off.
     #[export(color_no_alpha)]
     #[var(set)]
-    #[init(val = Color::from_rgb(0.56, 0.41, 0.33))]
+    #[init(val = Color::from_rgb(0.51, 0.37, 0.3))]
     brick_color: Color,
     /// The stain that `BuildingLook.stain` spreads.
     #[export(color_no_alpha)]
     #[var(set)]
-    #[init(val = Color::from_rgb(0.8, 0.42, 0.48))]
+    #[init(val = Color::from_rgb(0.78, 0.47, 0.5))]
     stain_color: Color,
     /// Lit windows. Each is a little warmer or cooler than this.
     #[export(color_no_alpha)]

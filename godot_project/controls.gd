@@ -1,0 +1,54 @@
+extends PanelContainer
+## A slider for each number of the building's look, and one for the hour.
+
+const LANDS: Array[String] = ["Temperate", "Wet", "Dry", "Cold"]
+
+@export var building: AgedBuilding
+@export var world: TimewornWorld
+
+@onready var _grid := GridContainer.new()
+
+
+func _ready() -> void:
+	_grid.columns = 2
+	var margin := MarginContainer.new()
+	for side: String in ["left", "right", "top", "bottom"]:
+		margin.add_theme_constant_override("margin_" + side, 12)
+	margin.add_child(_grid)
+	add_child(margin)
+	var look := building.look
+	_add_slider(world, "hour", 0.0, 24.0)
+	for property: String in ["age", "wear", "grime", "missing", "vine", "stain", "glow"]:
+		_add_slider(look, property, 0.0, 1.0)
+	_add_slider(look, "hue", -0.5, 0.5)
+	_add_slider(look, "value", 0.0, 2.0)
+	_add_slider(look, "seed", 0.0, 31.0).step = 1.0
+	var lands := OptionButton.new()
+	for land in LANDS:
+		lands.add_item(land)
+	lands.selected = look.land
+	lands.item_selected.connect(look.set_land)
+	_add_row("land", lands)
+
+
+func _add_slider(owner_of_value: Object, property: String, low: float, high: float) -> HSlider:
+	var slider := HSlider.new()
+	slider.min_value = low
+	slider.max_value = high
+	slider.step = 0.001
+	slider.custom_minimum_size = Vector2(180, 24)
+	var follow := func() -> void: slider.set_value_no_signal(owner_of_value.get(property))
+	follow.call()
+	slider.value_changed.connect(func(value: float) -> void: owner_of_value.set(property, value))
+	# Age moves three other sliders, and wear moves age.
+	building.look.changed.connect(follow)
+	_add_row(property, slider)
+	return slider
+
+
+func _add_row(title: String, control: Control) -> void:
+	var label := Label.new()
+	label.text = title.capitalize()
+	control.name = title
+	_grid.add_child(label)
+	_grid.add_child(control)

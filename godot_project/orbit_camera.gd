@@ -1,0 +1,26 @@
+extends Camera3D
+## Drag to go round the house, and scroll to go nearer.
+
+const RADIANS_PER_PIXEL := 0.006
+
+var target := Vector3(0.0, 4.2, 0.0)
+var turn := deg_to_rad(32.0)
+var tilt := deg_to_rad(3.0)
+var distance := 20.5
+
+
+func _process(_delta: float) -> void:
+	basis = Basis.from_euler(Vector3(-tilt, turn, 0.0))
+	position = target + basis.z * distance
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	var drag := event as InputEventMouseMotion
+	if drag and drag.button_mask != 0:
+		turn -= drag.relative.x * RADIANS_PER_PIXEL
+		tilt = clampf(tilt + drag.relative.y * RADIANS_PER_PIXEL, -0.1, 1.3)
+	var click := event as InputEventMouseButton
+	if click and click.button_index == MOUSE_BUTTON_WHEEL_UP:
+		distance = maxf(distance * 0.94, 6.0)
+	elif click and click.button_index == MOUSE_BUTTON_WHEEL_DOWN:
+		distance = minf(distance / 0.94, 36.0)
