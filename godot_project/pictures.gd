@@ -40,7 +40,9 @@ func _sheet(hours: Array[float]) -> Image:
 	for row in hours.size():
 		(_demo.get_node("World") as TimewornWorld).hour = hours[row]
 		for column in PRESETS.size():
-			var look: BuildingLook = load("res://addons/timeworn/presets/%s.tres" % PRESETS[column]).duplicate()
+			var look: BuildingLook = (
+				load("res://addons/timeworn/presets/%s.tres" % PRESETS[column]).duplicate()
+			)
 			look.seed = building.look.seed
 			look.glow = 1.0 - 0.7 * look.age
 			building.look = look

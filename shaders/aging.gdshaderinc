@@ -187,10 +187,16 @@ vec3 timeworn_bend_normal(inout TimewornSurface surface, TimewornSpot spot, vec3
 }
 
 #ifdef TIMEWORN_DOUBLE_SIDED
-// By the triangle's own plane, since a mirrored node swaps FRONT_FACING.
-#define TIMEWORN_SIDE (dot(painted_face(VERTEX, VIEW), NORMAL) < 0.0 == FRONT_FACING ? -1.0 : 1.0)
+// By the triangle's own plane: on a mirrored node FRONT_FACING is wrong, and so the engine hands over
+// a normal that points away.
+#define TIMEWORN_FIND_SIDE \
+	bool timeworn_points_away = dot(painted_face(VERTEX, VIEW), NORMAL) < 0.0; \
+	float timeworn_side = timeworn_points_away == FRONT_FACING ? -1.0 : 1.0; \
+	if (timeworn_points_away && determinant(mat3(MODEL_MATRIX)) < 0.0) { \
+		NORMAL = -NORMAL; \
+	}
 #else
-#define TIMEWORN_SIDE 1.0
+#define TIMEWORN_FIND_SIDE float timeworn_side = 1.0;
 #endif
 
 #ifdef TIMEWORN_ALPHA
@@ -210,7 +216,7 @@ vec3 timeworn_bend_normal(inout TimewornSurface surface, TimewornSpot spot, vec3
 #define TIMEWORN_FRAGMENT \
 	TimewornSurface timeworn_surface = TimewornSurface(TIMEWORN_LINEAR(ALBEDO), TIMEWORN_READ_ALPHA, \
 			ROUGHNESS, METALLIC, SPECULAR, TIMEWORN_LINEAR(EMISSION), vec2(0.0), 1.0); \
-	float timeworn_side = TIMEWORN_SIDE; \
+	TIMEWORN_FIND_SIDE \
 	TimewornSpot timeworn_spot = timeworn_find_spot(timeworn_side); \
 	timeworn_age(timeworn_surface, timeworn_spot, timeworn_side, TIMEWORN_TIME); \
 	NORMAL = timeworn_bend_normal(timeworn_surface, timeworn_spot, VERTEX, NORMAL); \

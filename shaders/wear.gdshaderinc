@@ -135,7 +135,7 @@ void timeworn_wear_wood(inout TimewornSurface surface, TimewornSpot spot, Timewo
 	float bare = timeworn_ramp(1.05, 1.3, color.r / (color.g + 1e-4)) * timeworn_ramp(1.05, 1.25, color.g / (color.b + 1e-4));
 	color = mix(color, luma * vec3(0.95, 0.7, 0.5), min(1.5 * front.fade, 0.85) * (0.25 + 0.75 * bare));
 	float worn = timeworn_ramp(0.0, front.blur + bare * (0.1 - 0.06 * spot.edge), front.depth + 0.04 - 0.2 * spot.grain.g);
-	float gray = mix(0.2, 0.035 + 0.9 * luma, bare) * (0.62 + 0.62 * spot.grain.g + 0.45 * spot.edge);
+	float gray = mix(0.17, 0.035 + 0.9 * luma, bare) * (0.62 + 0.62 * spot.grain.g + 0.45 * spot.edge);
 	// Where it stays wet it rots dark instead.
 	gray *= (0.75 + 0.5 * spot.own) * (1.0 - 0.55 * spot.damp * spot.damp);
 	surface.albedo = mix(color, gray * TIMEWORN_SILVER, worn * (1.0 - 0.1 * bare));

@@ -35,6 +35,7 @@ func _lay_walls(kit: Walls) -> void:
 			_lay(band, upper, side)
 			_lay(walls[storeys[1][bay]], upper, side)
 		_lay(kit.corner(EAVES - 0.1), Vector3(length / 2.0, 0.0, out), side)
+	_lay(kit.path(), Vector3(0.0, 0.0, SIZE.y / 2.0 + 1.45), 0)
 	var slab := kit.floor_slab(SIZE - Vector2.ONE * 0.4)
 	for level in 3:
 		_lay(slab, Vector3.UP * (Walls.PLINTH + level * Walls.HEIGHT), 0)

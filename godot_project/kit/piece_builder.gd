@@ -12,7 +12,12 @@ func box(material: Material, from: Vector3, to: Vector3, place := Transform3D.ID
 	var low := from.min(to)
 	var high := from.max(to)
 	var outline := PackedVector2Array(
-		[Vector2(low.x, low.y), Vector2(high.x, low.y), Vector2(high.x, high.y), Vector2(low.x, high.y)]
+		[
+			Vector2(low.x, low.y),
+			Vector2(high.x, low.y),
+			Vector2(high.x, high.y),
+			Vector2(low.x, high.y)
+		]
 	)
 	prism(material, outline, low.z, high.z, place)
 

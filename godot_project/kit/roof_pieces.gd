@@ -29,7 +29,12 @@ func slope(width: float, run: float, pitch_degrees: float) -> Mesh:
 	var rafters := maxi(roundi(width / 0.6), 1)
 	for rafter in rafters + 1:
 		var x := lerpf(-half + 0.03, half - 0.03, rafter / float(rafters))
-		builder.box(_palette.wood, Vector3(x - 0.05, -0.14, 0.0), Vector3(x + 0.05, 0.035, length - 0.03), tilt)
+		builder.box(
+			_palette.wood,
+			Vector3(x - 0.05, -0.14, 0.0),
+			Vector3(x + 0.05, 0.035, length - 0.03),
+			tilt
+		)
 	var columns := roundi(width / TILE.x)
 	var rows := ceili(length / TILE.y)
 	for row in rows:
@@ -37,10 +42,19 @@ func slope(width: float, run: float, pitch_degrees: float) -> Mesh:
 		for column in columns + row % 2:
 			var left := maxf((column - stagger) / columns, 0.0) * width - half
 			var right := minf((column + 1 - stagger) / columns, 1.0) * width - half
-			var lift := Basis(Vector3.RIGHT, -0.13) * Basis(Vector3.BACK, _dice.randf_range(-0.02, 0.02))
-			var top := Vector3((left + right) / 2.0, 0.035, length * row / rows + _dice.randf_range(0.0, 0.02))
+			var lift := (
+				Basis(Vector3.RIGHT, -0.13) * Basis(Vector3.BACK, _dice.randf_range(-0.02, 0.02))
+			)
+			var top := Vector3(
+				(left + right) / 2.0, 0.035, length * row / rows + _dice.randf_range(0.0, 0.02)
+			)
 			var side := (right - left) / 2.0 - 0.007
-			builder.box(_tile(), Vector3(-side, 0.0, 0.0), Vector3(side, 0.025, TILE.y * 1.25), tilt * Transform3D(lift, top))
+			builder.box(
+				_tile(),
+				Vector3(-side, 0.0, 0.0),
+				Vector3(side, 0.025, TILE.y * 1.25),
+				tilt * Transform3D(lift, top)
+			)
 	return builder.commit()
 
 
@@ -48,11 +62,19 @@ func ridge(width: float) -> Mesh:
 	var builder := Builder.new()
 	var outline := PackedVector2Array()
 	for step in 6:
-		outline.append(Vector2.from_angle(lerpf(-0.25, PI + 0.25, step / 5.0)) * 0.16)
+		outline.append(Vector2.from_angle(lerpf(-0.5, PI + 0.5, step / 5.0)) * Vector2(0.2, 0.14))
 	var caps := roundi(width / 0.42)
 	for cap in caps:
-		var place := Transform3D(Basis(Vector3.UP, PI / 2.0), Vector3(0.0, 0.02 + 0.012 * (cap % 2), 0.0))
-		builder.prism(_tile(), outline, (cap / float(caps) - 0.5) * width, ((cap + 1.0) / caps - 0.5) * width - 0.01, place)
+		var place := Transform3D(
+			Basis(Vector3.UP, PI / 2.0), Vector3(0.0, 0.07 + 0.012 * (cap % 2), 0.0)
+		)
+		builder.prism(
+			_tile(),
+			outline,
+			(cap / float(caps) - 0.5) * width,
+			((cap + 1.0) / caps - 0.5) * width - 0.01,
+			place
+		)
 	return builder.commit()
 
 
@@ -60,22 +82,30 @@ func ridge(width: float) -> Mesh:
 func gable(span: float, pitch_degrees: float) -> Mesh:
 	var builder := Builder.new()
 	var rise := span / 2.0 * tan(deg_to_rad(pitch_degrees))
-	var outline := PackedVector2Array([Vector2(-span / 2.0, 0.0), Vector2(span / 2.0, 0.0), Vector2(0.0, rise)])
+	var outline := PackedVector2Array(
+		[Vector2(-span / 2.0, 0.0), Vector2(span / 2.0, 0.0), Vector2(0.0, rise)]
+	)
 	builder.prism(_palette.plaster, outline, -0.3, 0.0)
 	builder.box(_palette.lining, Vector3(-0.3, 0.6, -0.1), Vector3(0.3, 1.4, 0.01))
 	builder.box(_palette.stones[1], Vector3(-0.44, 0.5, -0.1), Vector3(0.44, 0.6, 0.12))
 	for side: float in [-1.0, 1.0]:
-		builder.box(_palette.wood, Vector3(side * 0.28, 0.6, -0.1), Vector3(side * 0.36, 1.45, 0.06))
+		builder.box(
+			_palette.wood, Vector3(side * 0.28, 0.6, -0.1), Vector3(side * 0.36, 1.45, 0.06)
+		)
 	for slat in 6:
 		var place := Transform3D(Basis(Vector3.RIGHT, -0.6), Vector3(0.0, 0.69 + slat * 0.14, 0.03))
-		builder.box(_palette.blue_wood, Vector3(-0.285, -0.055, -0.01), Vector3(0.285, 0.055, 0.01), place)
+		builder.box(
+			_palette.blue_wood, Vector3(-0.285, -0.055, -0.01), Vector3(0.285, 0.055, 0.01), place
+		)
 	return builder.commit()
 
 
 func chimney(height: float) -> Mesh:
 	var builder := Builder.new()
 	builder.box(_palette.plaster, Vector3(-0.42, 0.0, -0.36), Vector3(0.42, height, 0.36))
-	builder.box(_palette.stones[0], Vector3(-0.52, height - 0.01, -0.46), Vector3(0.52, height + 0.13, 0.46))
+	builder.box(
+		_palette.stones[0], Vector3(-0.52, height - 0.01, -0.46), Vector3(0.52, height + 0.13, 0.46)
+	)
 	var outline := PackedVector2Array()
 	for step in 8:
 		outline.append(Vector2.from_angle(step * TAU / 8.0) * 0.13)

@@ -32,15 +32,23 @@ func window() -> Mesh:
 	var builder := _pierced(WINDOW)
 	var top := WINDOW.end.y
 	var sill := WINDOW.position.y
-	builder.box(_palette.stones[1], Vector3(-0.58, sill - 0.1, -0.2), Vector3(0.58, sill + 0.01, 0.12))
+	builder.box(
+		_palette.stones[1], Vector3(-0.58, sill - 0.1, -0.2), Vector3(0.58, sill + 0.01, 0.12)
+	)
 	builder.box(_palette.stones[0], Vector3(-0.6, top - 0.01, -0.2), Vector3(0.6, top + 0.2, 0.03))
 	_casement(builder, WINDOW)
 	for side: float in [-1.0, 1.0]:
 		for plank in 3:
 			var x := 0.48 + plank * 0.135
-			builder.box(_palette.blue_wood, Vector3(side * x, sill + 0.03, 0.005), Vector3(side * (x + 0.125), top - 0.03, 0.04))
+			builder.box(
+				_palette.blue_wood,
+				Vector3(side * x, sill + 0.03, 0.005),
+				Vector3(side * (x + 0.125), top - 0.03, 0.04)
+			)
 		for y: float in [sill + 0.22, top - 0.27]:
-			builder.box(_palette.iron, Vector3(side * 0.46, y, 0.0), Vector3(side * 0.84, y + 0.045, 0.052))
+			builder.box(
+				_palette.iron, Vector3(side * 0.46, y, 0.0), Vector3(side * 0.84, y + 0.045, 0.052)
+			)
 	return builder.commit()
 
 
@@ -48,18 +56,30 @@ func door() -> Mesh:
 	var builder := _pierced(DOOR)
 	for plank in 6:
 		var x := DOOR.position.x + plank * 0.184
-		builder.box(_palette.blue_wood, Vector3(x, 0.0, -0.2), Vector3(x + 0.174, DOOR.end.y, -0.14))
+		builder.box(
+			_palette.blue_wood, Vector3(x, 0.0, -0.2), Vector3(x + 0.174, DOOR.end.y, -0.14)
+		)
 	for y: float in [0.35, 1.65]:
 		builder.box(_palette.iron, Vector3(-0.54, y, -0.15), Vector3(0.25, y + 0.07, -0.128))
 	builder.box(_palette.iron, Vector3(0.38, 0.92, -0.15), Vector3(0.42, 1.14, -0.09))
 	for step in 3:
 		var reach := 0.45 + step * 0.3
 		var top := -step * PLINTH / 3.0
-		builder.box(_palette.stones[step], Vector3(-0.75 - step * 0.15, -PLINTH, -0.25), Vector3(0.75 + step * 0.15, top + 0.005, reach))
+		builder.box(
+			_palette.stones[step],
+			Vector3(-0.75 - step * 0.15, -PLINTH, -0.25),
+			Vector3(0.75 + step * 0.15, top + 0.005, reach)
+		)
 	for side: float in [-1.0, 1.0]:
-		builder.box(_palette.wood, Vector3(side * 0.54, 0.0, -0.22), Vector3(side * 0.68, 2.2, 0.04))
-		builder.beam(_palette.wood, Vector3(side * 0.8, 1.7, 0.0), Vector3(side * 0.8, 2.25, 0.6), 0.08)
-		builder.beam(_palette.wood, Vector3(side * 0.8, 2.26, 0.0), Vector3(side * 0.8, 2.26, 0.8), 0.09)
+		builder.box(
+			_palette.wood, Vector3(side * 0.54, 0.0, -0.22), Vector3(side * 0.68, 2.2, 0.04)
+		)
+		builder.beam(
+			_palette.wood, Vector3(side * 0.8, 1.7, 0.0), Vector3(side * 0.8, 2.25, 0.6), 0.08
+		)
+		builder.beam(
+			_palette.wood, Vector3(side * 0.8, 2.26, 0.0), Vector3(side * 0.8, 2.26, 0.8), 0.09
+		)
 	builder.box(_palette.wood, Vector3(-0.74, 2.09, -0.22), Vector3(0.74, 2.24, 0.05))
 	return builder.commit()
 
@@ -67,14 +87,22 @@ func door() -> Mesh:
 ## Two courses of stones, below y = 0.
 func plinth() -> Mesh:
 	var builder := Builder.new()
-	builder.box(_palette.stones[2], Vector3(-WIDTH / 2.0, -PLINTH, -THICKNESS), Vector3(WIDTH / 2.0, 0.0, 0.03))
+	builder.box(
+		_palette.stones[2],
+		Vector3(-WIDTH / 2.0, -PLINTH, -THICKNESS),
+		Vector3(WIDTH / 2.0, 0.0, 0.03)
+	)
 	for course in 2:
 		var x := -WIDTH / 2.0
 		while x < WIDTH / 2.0 - 0.01:
 			var end := x + _dice.randf_range(0.35, 0.65)
 			end = WIDTH / 2.0 if end > WIDTH / 2.0 - 0.25 else end
 			var y := -PLINTH + course * 0.25
-			builder.box(_stone(), Vector3(x + 0.01, y + 0.01, 0.0), Vector3(end - 0.01, y + 0.24, _dice.randf_range(0.05, 0.08)))
+			builder.box(
+				_stone(),
+				Vector3(x + 0.01, y + 0.01, 0.0),
+				Vector3(end - 0.01, y + 0.24, _dice.randf_range(0.05, 0.08))
+			)
 			x = end
 	return builder.commit()
 
@@ -82,7 +110,9 @@ func plinth() -> Mesh:
 ## The ledge between two storeys, below y = 0.
 func band() -> Mesh:
 	var builder := Builder.new()
-	builder.box(_palette.stones[1], Vector3(-WIDTH / 2.0, -0.07, -0.1), Vector3(WIDTH / 2.0, 0.07, 0.09))
+	builder.box(
+		_palette.stones[1], Vector3(-WIDTH / 2.0, -0.07, -0.1), Vector3(WIDTH / 2.0, 0.07, 0.09)
+	)
 	return builder.commit()
 
 
@@ -94,13 +124,33 @@ func corner(height: float) -> Mesh:
 	for course in courses:
 		var arms := Vector2(0.42, 0.24) if course % 2 == 0 else Vector2(0.24, 0.42)
 		var proud := 0.1 if course < 2 else _dice.randf_range(0.025, 0.04)
-		builder.box(_stone(), Vector3(-arms.x * 0.8, course * rise, -arms.y * 0.8), Vector3(proud, (course + 1) * rise - 0.012, proud))
+		builder.box(
+			_stone(),
+			Vector3(-arms.x * 0.8, course * rise, -arms.y * 0.8),
+			Vector3(proud, (course + 1) * rise - 0.012, proud)
+		)
 	return builder.commit()
 
 
 func floor_slab(size: Vector2) -> Mesh:
 	var builder := Builder.new()
-	builder.box(_palette.lining, Vector3(-size.x / 2.0, -0.15, -size.y / 2.0), Vector3(size.x / 2.0, 0.0, size.y / 2.0))
+	builder.box(
+		_palette.lining,
+		Vector3(-size.x / 2.0, -0.15, -size.y / 2.0),
+		Vector3(size.x / 2.0, 0.0, size.y / 2.0)
+	)
+	return builder.commit()
+
+
+## Flagstones that curve away along +Z.
+func path() -> Mesh:
+	var builder := Builder.new()
+	for at in 18:
+		var row := at >> 1
+		var center := Vector3(row * row * 0.012 + (at % 2 - 0.5) * 0.7, 0.0, row * 0.62)
+		var turn := Basis(Vector3.UP, _dice.randf_range(-0.1, 0.1) + row * 0.03)
+		var half := Vector3(_dice.randf_range(0.27, 0.32), 0.025, _dice.randf_range(0.23, 0.28))
+		builder.box(_stone(), -half, half, Transform3D(turn, center))
 	return builder.commit()
 
 
@@ -112,7 +162,11 @@ func _panel(builder: Builder, area: Rect2) -> void:
 	var low := Vector3(area.position.x, area.position.y, 0.0)
 	var high := Vector3(area.end.x, area.end.y, -THICKNESS)
 	builder.box(_palette.plaster, low, high)
-	builder.box(_palette.lining, Vector3(low.x, low.y, -THICKNESS - 0.02), high)
+	# Short of the wall's ends, which lie in the next wall's face at a corner.
+	var inner := Vector3(WIDTH / 2.0 - 0.05, HEIGHT, INF)
+	builder.box(
+		_palette.lining, Vector3(low.x, low.y, -THICKNESS - 0.02).max(-inner), high.min(inner)
+	)
 
 
 func _pierced(opening: Rect2) -> Builder:
@@ -120,7 +174,9 @@ func _pierced(opening: Rect2) -> Builder:
 	var pier := WIDTH / 2.0 + opening.position.x
 	_panel(builder, Rect2(-WIDTH / 2.0, 0.0, pier, HEIGHT))
 	_panel(builder, Rect2(opening.end.x, 0.0, pier, HEIGHT))
-	_panel(builder, Rect2(opening.position.x, opening.end.y, opening.size.x, HEIGHT - opening.end.y))
+	_panel(
+		builder, Rect2(opening.position.x, opening.end.y, opening.size.x, HEIGHT - opening.end.y)
+	)
 	if opening.position.y > 0.0:
 		_panel(builder, Rect2(opening.position.x, 0.0, opening.size.x, opening.position.y))
 	return builder
@@ -132,11 +188,19 @@ func _casement(builder: Builder, opening: Rect2) -> void:
 	for column in 3:
 		var x := opening.position.x + column * pane.x
 		var half := 0.025 if column == 1 else 0.06
-		builder.box(_palette.white_wood, Vector3(x - half, opening.position.y, -0.16), Vector3(x + half, opening.end.y, -0.1))
+		builder.box(
+			_palette.white_wood,
+			Vector3(x - half, opening.position.y, -0.16),
+			Vector3(x + half, opening.end.y, -0.1)
+		)
 	for row in 4:
 		var y := opening.position.y + row * pane.y
 		var half := 0.06 if row % 3 == 0 else 0.016
-		builder.box(_palette.white_wood, Vector3(opening.position.x, y - half, -0.155), Vector3(opening.end.x, y + half, -0.105))
+		builder.box(
+			_palette.white_wood,
+			Vector3(opening.position.x, y - half, -0.155),
+			Vector3(opening.end.x, y + half, -0.105)
+		)
 	for at in 6:
 		var low := opening.position + pane * Vector2(at % 2, at >> 1) + Vector2.ONE * 0.005
 		var high := low + pane - Vector2.ONE * 0.01

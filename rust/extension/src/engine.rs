@@ -50,7 +50,10 @@ impl Connection {
     ) -> Connection {
         let callable = Callable::from_sync_fn("timeworn_handler", move |_| handler());
         // By name: the bindings' own `connect` warns about hot reloading whenever the editor closes.
-        source.clone().upcast::<Object>().call("connect", &[signal.to_variant(), callable.to_variant()]);
+        source
+            .clone()
+            .upcast::<Object>()
+            .call("connect", &[signal.to_variant(), callable.to_variant()]);
         Connection { source: source.instance_id(), signal, callable }
     }
 }

@@ -52,11 +52,13 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
     write(to, &fs::read(from).with_context(|| format!("can't read {}", from.display()))?)
 }
 
+pub fn copy_all(from: &Path, to: &Path) -> Result<()> {
+    list(from)?.iter().try_for_each(|file| copy(&from.join(file), &to.join(file)))
+}
+
 /// Makes `to` hold the files of `from`, and besides them only Godot's notes on those.
 pub fn mirror(from: &Path, to: &Path) -> Result<()> {
-    for file in list(from)? {
-        copy(&from.join(&file), &to.join(&file))?;
-    }
+    copy_all(from, to)?;
     for file in list(to)? {
         let is_note = file.extension().is_some_and(|end| end == "import" || end == "uid");
         if !from.join(if is_note { file.with_extension("") } else { file.clone() }).exists() {

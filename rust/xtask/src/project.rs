@@ -39,7 +39,8 @@ impl Project {
             "TIMEWORN_MODELS is {}, which is no folder. Correct or unset it",
             models.display()
         );
-        self.add(&models, "models")
+        // Not mirrored: importing a model puts its embedded textures beside it.
+        files::copy_all(&models, &self.folder.join("models"))
     }
 
     pub fn import(&self, godot: &Godot) -> Result<()> {

@@ -7,7 +7,9 @@ const FRAMES = 3
 
 func test_textured_wall():
 	var texture = Shapes.texture(1, Color(0.7, 0.7, 0.7), Color.WHITE, 256)
-	await _compare("textured", Shapes.material("Plaster", Shapes.PLASTER, {"albedo_texture": texture}))
+	await _compare(
+		"textured", Shapes.material("Plaster", Shapes.PLASTER, {"albedo_texture": texture})
+	)
 
 
 func test_flat_wall():

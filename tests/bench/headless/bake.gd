@@ -20,7 +20,9 @@ func test_cottage():
 	var detail = "lightmap_unwrap %d ms, bake %d ms" % times.slice(0, 2)
 	figure("Cottage bake over lightmap_unwrap", times[1] / times[0], "x", "at most 5", detail)
 	figure("Cottage bake, meshes and textures", _bytes.cottage / 1e6, " MB", "at most 4", "")
-	for row in [[2, "ten", "Ten cottages as one building"], [3, "dense", "Cottage cut ten times finer"]]:
+	for row in [
+		[2, "ten", "Ten cottages as one building"], [3, "dense", "Cottage cut ten times finer"]
+	]:
 		var time = times[row[0]]
 		var bytes = _bytes[row[1]]
 		figure(row[2] + ", time", time / times[1], "x", "at most 12", "%d ms" % time)

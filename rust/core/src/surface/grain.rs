@@ -28,7 +28,10 @@ pub fn grain_steps(shape: &Shape) -> Vec<u8> {
     let mut of_triangle = vec![Vec2::ZERO; soup.triangles.len()];
     for corner in topology.corners() {
         let patch = patches.regions.of(corner.triangle());
-        if topology.neighbor(corner).is_none_or(|n| patches.regions.of(n.corner.triangle()) != patch) {
+        if topology
+            .neighbor(corner)
+            .is_none_or(|n| patches.regions.of(n.corner.triangle()) != patch)
+        {
             let [from, to] = corner.ends(&soup.triangles);
             let side = projected(to - from, soup.triangles[corner.triangle()].normal);
             let doubled = side.rotate(side.normalize_or_zero());
@@ -39,7 +42,9 @@ pub fn grain_steps(shape: &Shape) -> Vec<u8> {
     }
     let step = |(triangle, own): (usize, &Vec2)| {
         let (sum, outline) = of_patch[patches.regions.of(triangle)];
-        let is_own_beam = sum.length() < AGREED * outline && own.length() > BEAM_LENGTH * patches.width_at(triangle) && outline > FRAME_OUTLINE * patches.width_at(triangle);
+        let is_own_beam = sum.length() < AGREED * outline
+            && own.length() > BEAM_LENGTH * patches.width_at(triangle)
+            && outline > FRAME_OUTLINE * patches.width_at(triangle);
         let doubled = if is_own_beam { *own } else { sum - Vec2::X * outline * UPRIGHT_BIAS };
         let turns = libm::atan2f(doubled.y, doubled.x).rem_euclid(TAU) / TAU;
         (turns * f32::from(GRAIN_STEPS)).round() as u8 % GRAIN_STEPS

@@ -15,7 +15,7 @@ const UNDER_WALL_TOP: f32 = 0.72;
 const SHALLOW_LOSS: f32 = 0.2;
 const SILL_DEPTH: f32 = 0.08;
 /// How near a sill's end counts as the end, in meters.
-const SILL_END: f32 = 0.17;
+const SILL_END: f32 = 0.26;
 /// A ledge juts out at least this far, in meters.
 const MIN_LEDGE: f32 = 0.025;
 /// A ray that gets this many meters above a ledge has missed it.

@@ -118,6 +118,30 @@ impl INode3D for AgedBuilding {
         }
     }
 
+    /// Lets scripts assign plain arrays, which the typed setters would refuse.
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        let Ok(items) = value.try_to::<VarArray>() else { return false };
+        if property == "excluded" {
+            let path = |item: Variant| item.try_to_relaxed().ok();
+            items
+                .iter_shared()
+                .map(path)
+                .collect::<Option<_>>()
+                .map(|all| self.set_excluded(all))
+                .is_some()
+        } else if property == "surface_rules" {
+            let rule = |item: Variant| item.try_to().ok();
+            items
+                .iter_shared()
+                .map(rule)
+                .collect::<Option<_>>()
+                .map(|all| self.set_surface_rules(all))
+                .is_some()
+        } else {
+            false
+        }
+    }
+
     fn get_configuration_warnings(&self) -> PackedStringArray {
         self.aging.problems().iter().map(GString::from).collect()
     }

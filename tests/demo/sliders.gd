@@ -1,0 +1,29 @@
+extends "../support/case.gd"
+## Runs in the demo's project.
+
+
+func test_the_sliders_change_the_house():
+	var view = SubViewport.new()
+	view.size = Vector2i(160, 120)
+	view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	add_child(view)
+	var demo = load("res://main.tscn").instantiate()
+	view.add_child(demo)
+	demo.get_node("Controls").hide()
+	var building = demo.get_node("Building")
+	building.rebuild_now()
+	equal(building.get_last_error(), "", "the error")
+	var slider = func(title): return demo.get_node("Controls").find_child(title, true, false)
+	var last = null
+	for move in [["age", 0.0], ["age", 1.0], ["hour", 22.0]]:
+		slider.call(move[0]).value = move[1]
+		await frames(2)
+		await RenderingServer.frame_post_draw
+		var image = view.get_texture().get_image()
+		image.convert(Image.FORMAT_RGBA8)
+		if last:
+			between(
+				Pictures.compare(last, image).changed, 0.1, 1, "the share changed by " + move[0]
+			)
+		last = image
+	near(slider.call("wear").value, building.look.wear, 0.001, "the wear slider")

@@ -1,0 +1,141 @@
+extends "../support/case.gd"
+## The picture follows the user's scene, and is theirs again when the node lets go.
+
+const OLD = {"age": 1}
+
+
+func _view():
+	var view = stage(Vector2i(96, 96))
+	view.face(Vector3.ZERO, 3.2)
+	return view
+
+
+func test_the_model_comes_back():
+	var view = _view()
+	var box = Shapes.box(Vector3(3, 3, 3))
+	box.set_surface_override_material(0, Shapes.material("Plaster", Color.LIGHT_BLUE))
+	view.add_child(box)
+	var plain = await view.picture()
+	view.remove_child(box)
+	var building = aged(box, OLD, view)
+	var old = await view.picture()
+	between(Pictures.compare(plain, old).changed, 0.4, 1, "the aged share")
+	var moves = [
+		["excluded", plain, func(): building.excluded = [building.get_path_to(box)]],
+		["included", old, func(): building.excluded = []],
+		["moved out", plain, func(): box.reparent(view)],
+		["moved in", old, func(): box.reparent(building)],
+		["back in the tree", old, func(): building.reparent(view.sun)],
+	]
+	for move in moves:
+		move[2].call()
+		await frames(2)
+		await until(func(): return not building.is_baking(), "it is baked")
+		between(Pictures.compare(move[1], await view.picture()).mean, 0, 0.1, move[0])
+
+
+func test_setting_the_mesh_back_and_forth_keeps_the_aging():
+	var view = _view()
+	var box = Shapes.box(Vector3(3, 3, 3))
+	aged(box, OLD, view)
+	var old = await view.picture()
+	var own = box.mesh
+	box.mesh = SphereMesh.new()
+	box.mesh = own
+	between(Pictures.compare(old, await view.picture()).mean, 0, 0.1, "the difference")
+	own.material.albedo_color = Color.RED
+	await frames(40)
+	between(Pictures.compare(old, await view.picture()).changed, 0.2, 1, "the repainted share")
+
+
+func test_a_scene_loaded_on_a_thread_draws():
+	var view = _view()
+	var building = aged(Shapes.box(Vector3(3, 3, 3)), OLD, view)
+	var old = await view.picture()
+	var path = save_scene(building, "threaded.tscn")
+	building.free()
+	ResourceLoader.load_threaded_request(path, "", true, ResourceLoader.CACHE_MODE_IGNORE)
+	var is_loading = func(): return ResourceLoader.load_threaded_get_status(path) == 1
+	await until(func(): return not is_loading.call(), "it is loaded")
+	var loaded = ResourceLoader.load_threaded_get(path).instantiate()
+	view.add_child(loaded)
+	await loaded.rebuilt
+	between(Pictures.compare(old, await view.picture()).mean, 0, 0.1, "the difference")
+	loaded.age = 0
+	between(Pictures.compare(old, await view.picture()).changed, 0.4, 1, "the control")
+
+
+func test_odd_meshes_just_work():
+	var bare = Shapes.box_arrays()
+	for array in [Mesh.ARRAY_NORMAL, Mesh.ARRAY_TANGENT, Mesh.ARRAY_TEX_UV]:
+		bare[array] = null
+	var loose = bare.duplicate()
+	loose[Mesh.ARRAY_VERTEX] = PackedVector3Array(
+		Array(bare[Mesh.ARRAY_INDEX]).map(func(index): return bare[Mesh.ARRAY_VERTEX][index])
+	)
+	loose[Mesh.ARRAY_INDEX] = null
+	var degenerate = Shapes.box_arrays()
+	degenerate[Mesh.ARRAY_INDEX].append_array([0, 0, 0, 1, 2, 2])
+	var flipped = Shapes.box_arrays()
+	flipped[Mesh.ARRAY_INDEX].reverse()
+	var both_sides = Shapes.material("Plaster", Shapes.PLASTER, {"cull_mode": 2})
+	var sheet = QuadMesh.new()
+	sheet.size = Vector2(3, 3)
+	var csg = CSGBox3D.new()
+	csg.size = Vector3(3, 3, 3)
+	csg.add_child(CSGSphere3D.new())
+	var tiny = Shapes.box(Vector3.ONE * 0.003)
+	tiny.scale = Vector3.ONE * 1000
+	var nodes = {
+		"bare": Shapes.from_arrays(bare),
+		"unindexed": Shapes.from_arrays(loose),
+		"degenerate": Shapes.from_arrays(degenerate),
+		"flipped": Shapes.from_arrays(flipped, both_sides),
+		"open": Shapes.node(sheet),
+		"CSG": csg,
+		"scaled": tiny,
+	}
+	var view = _view()
+	for title in nodes:
+		var building = aged(nodes[title], {}, view)
+		var fresh = await view.picture()
+		building.age = 1
+		between(
+			Pictures.compare(fresh, await view.picture()).changed, 0.4, 1, title + ", aged share"
+		)
+		equal(building.get_last_error(), "", title + ", error")
+		building.free()
+
+
+func test_a_custom_shader_is_left_beside_a_surface_that_ages():
+	expect_log("custom ShaderMaterial")
+	var green = shader_material("shader_type spatial; void fragment() { ALBEDO = vec3(0, 1, 0); }")
+	var node = Shapes.from_arrays(Shapes.box_arrays(Vector3(1, 1, 4)), green)
+	node.mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, Shapes.box_arrays())
+	var view = _view()
+	var building = aged(node, {}, view)
+	var fresh = await view.picture()
+	building.age = 1
+	var old = await view.picture()
+	equal(
+		view.color_at(old, Vector3.ZERO), view.color_at(fresh, Vector3.ZERO), "the custom surface"
+	)
+	check(view.color_at(old, Vector3.ZERO).r < 0.3, "the custom surface isn't green")
+	between(Pictures.compare(fresh, old).changed, 0.3, 1, "the aged share")
+
+
+func test_the_manuals_shader_ages_like_ours():
+	var view = _view()
+	var lines = load("res://addons/timeworn/shaders/aging.gdshaderinc").code.split("\n")
+	var sample = Array(lines.slice(2, 13)).map(func(line): return line.trim_prefix("//"))
+	var own = shader_material("\n".join(sample))
+	var building = aged(Shapes.box(Vector3(3, 3, 3), Vector3.ZERO, own), OLD, view)
+	var theirs = await view.picture()
+	building.age = 0
+	between(Pictures.compare(theirs, await view.picture()).changed, 0.4, 1, "the aged share")
+	building.free()
+	var color = Color(0.8, 0.7, 0.6)
+	if RenderingServer.get_current_rendering_method() != "gl_compatibility":
+		color = color.linear_to_srgb()
+	aged(Shapes.box(Vector3(3, 3, 3), Vector3.ZERO, Shapes.material("Plaster", color)), OLD, view)
+	between(Pictures.compare(theirs, await view.picture()).mean, 0, 0.5, "the difference from ours")

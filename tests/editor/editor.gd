@@ -1,0 +1,86 @@
+@tool
+extends "../support/case.gd"
+
+const Readback = preload("../support/readback.gd")
+const ANSWERS = preload("../support/answers.gd")
+
+
+func _open(building, file):
+	var path = save_scene(building, file)
+	building.free()
+	EditorInterface.open_scene_from_path(path)
+	await frames(3)
+	var opened = EditorInterface.get_edited_scene_root()
+	await until(func(): return not opened.get_bake_info().is_empty(), "the open scene is baked")
+	return opened
+
+
+func test_looks_reach_the_shader():
+	check(Engine.is_editor_hint(), "this is not the editor")
+	for route in ["node", "multimesh", "building"]:
+		await Readback.new(self).check_route(route)
+
+
+func test_the_editor_and_the_game_give_the_same_answers():
+	var project = ProjectSettings.globalize_path("res://")
+	var method = RenderingServer.get_current_rendering_method()
+	var args = ["--path", project, "--audio-driver", "Dummy", "--rendering-method", method]
+	args += ["--script", "res://tests/support/main.gd", "--", "editor/game"]
+	equal(OS.execute(OS.get_executable_path(), args), 0, "the game's exit status")
+	var theirs = FileAccess.open(scratch("answers"), FileAccess.READ).get_var(true)
+	var ours = await ANSWERS.gather(self, 0.7)
+	equal(ours.numbers, theirs.numbers, "the numbers")
+	between(Pictures.compare(ours.picture, theirs.picture).mean, 0, 0.05, "the difference")
+	var control = await ANSWERS.gather(self, 0.4)
+	between(Pictures.compare(control.picture, theirs.picture).changed, 0.2, 1, "the control")
+
+
+func test_the_inspector_ages_an_open_scene_and_saves_settings_only():
+	var building = AgedBuilding.new()
+	building.add_child(Shapes.house(), true)
+	var opened = await _open(building, "inspected.tscn")
+	var size_before = FileAccess.get_file_as_bytes(opened.scene_file_path).size()
+	EditorInterface.inspect_object(opened)
+	await frames(3)
+	var rows = EditorInterface.get_inspector().find_children("*", "EditorProperty", true, false)
+	var sliders = rows.filter(func(row): return row.get_edited_property() == "age")
+	equal(sliders.size(), 1, "the age sliders")
+	sliders[0].emit_changed("age", 0.5)
+	await frames(2)
+	equal(opened.look.age, 0.5, "the look's age")
+	EditorInterface.save_scene_as(opened.scene_file_path, false)
+	var text = FileAccess.get_file_as_string(opened.scene_file_path)
+	check("wear = 0.6" in text, "the look wasn't saved")
+	between(text.length() - size_before, 0, 400, "the bytes that were added")
+	var history = EditorInterface.get_editor_undo_redo()
+	history.get_history_undo_redo(history.get_object_history_id(opened)).undo()
+	equal(opened.age, 0.0, "the age after undo")
+
+
+func test_the_aging_follows_a_reimport():
+	var files = EditorInterface.get_resource_filesystem()
+	var path = scratch("shed.glb")
+	var write = func(content):
+		var document = GLTFDocument.new()
+		var state = GLTFState.new()
+		for child in content.get_children():
+			child.owner = content
+		document.append_from_scene(content, state)
+		document.write_to_filesystem(state, path)
+		content.free()
+	write.call(Shapes.group([Shapes.box(Vector3(3, 3, 3))]))
+	files.scan()
+	await until(
+		func(): return not files.is_scanning() and ResourceLoader.exists(path), "it is imported"
+	)
+	await frames(5)
+	var building = AgedBuilding.new()
+	var shed = load(path).instantiate()
+	building.add_child(shed, true)
+	var opened = await _open(building, "reimported.tscn")
+	equal(opened.get_bake_info().windows, 0, "the windows at first")
+	write.call(Shapes.house())
+	files.reimport_files([path])
+	var windows = func():
+		return EditorInterface.get_edited_scene_root().get_bake_info().get("windows")
+	await until(func(): return windows.call() == Shapes.WINDOWS.size(), "the new windows are found")

@@ -1,0 +1,16 @@
+@tool
+extends RefCounted
+## What the editor and the game must agree on.
+
+
+static func gather(case, age):
+	var view = case.stage()
+	var numbers = {"age": age, "seed": 987654321, "stain": 0.3, "land": BuildingLook.LAND_WET}
+	var building = case.aged(case.Shapes.house(), numbers, view)
+	view.frame(building)
+	var look = building.look
+	return {
+		"numbers":
+		[look.pack(), look.get_vine_number(), building.get_bake_info(), building.found_surfaces],
+		"picture": await view.picture(),
+	}
