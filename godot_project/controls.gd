@@ -29,6 +29,13 @@ func _ready() -> void:
 	lands.selected = look.land
 	lands.item_selected.connect(look.set_land)
 	_add_row("land", lands)
+	look.changed.connect(_follow_age)
+
+
+## Age moves three other sliders, and wear moves age.
+func _follow_age() -> void:
+	for property: String in ["age", "wear", "grime", "missing"]:
+		(_grid.get_node(property) as HSlider).set_value_no_signal(building.look.get(property))
 
 
 func _add_slider(owner_of_value: Object, property: String, low: float, high: float) -> HSlider:
@@ -37,11 +44,8 @@ func _add_slider(owner_of_value: Object, property: String, low: float, high: flo
 	slider.max_value = high
 	slider.step = 0.001
 	slider.custom_minimum_size = Vector2(180, 24)
-	var follow := func() -> void: slider.set_value_no_signal(owner_of_value.get(property))
-	follow.call()
+	slider.value = owner_of_value.get(property)
 	slider.value_changed.connect(func(value: float) -> void: owner_of_value.set(property, value))
-	# Age moves three other sliders, and wear moves age.
-	building.look.changed.connect(follow)
 	_add_row(property, slider)
 	return slider
 

@@ -44,7 +44,8 @@ func test_a_crowd_keeps_its_own_looks():
 	var side = 18 if use_cottages else 71
 	var view = stage(Vector2i.ONE * 284)
 	view.face(Vector3(side - 1, 0, side - 1) * 3.5, side * 7, Vector3.UP)
-	var mesh = Shapes.box(Vector3(6, 1, 6)).mesh
+	var mesh = BoxMesh.new()
+	mesh.size = Vector3(6, 1, 6)
 	var buildings = []
 	for index in side * side:
 		var building = aged(model("cottage") if use_cottages else Shapes.node(mesh), {}, view)

@@ -6,6 +6,7 @@ const ANSWERS = preload("../support/answers.gd")
 
 
 func _open(building, file):
+	building.name = "Building"
 	var path = save_scene(building, file)
 	building.free()
 	EditorInterface.open_scene_from_path(path)
@@ -52,8 +53,12 @@ func test_the_inspector_ages_an_open_scene_and_saves_settings_only():
 	var text = FileAccess.get_file_as_string(opened.scene_file_path)
 	check("wear = 0.6" in text, "the look wasn't saved")
 	between(text.length() - size_before, 0, 400, "the bytes that were added")
-	var history = EditorInterface.get_editor_undo_redo()
-	history.get_history_undo_redo(history.get_object_history_id(opened)).undo()
+	var undo = InputEventKey.new()
+	undo.keycode = KEY_Z
+	undo.command_or_control_autoremap = true
+	undo.pressed = true
+	get_tree().root.push_input(undo)
+	await frames(2)
 	equal(opened.age, 0.0, "the age after undo")
 
 

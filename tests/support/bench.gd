@@ -2,7 +2,7 @@ extends "case.gd"
 ## What a benchmark extends. Each figure is a ratio of two things measured in turns within one run.
 
 
-## The median milliseconds of each task. A task returns its own time, so that it can leave set-up out.
+## The median milliseconds of each task. A task returns its own time, to leave set-up out.
 func race(tasks, rounds):
 	var times = tasks.map(func(_task): return [])
 	for turn in rounds:

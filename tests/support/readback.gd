@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
-## Reads a look back out of the shader. Each field is drawn as a row of black and white bits, which no
-## renderer's color handling can blur.
+## Reads a look back out of the shader. Each field is drawn as a row of black and white bits,
+## which no renderer's color handling can blur.
 
 const BITS = 16
 ## Each field's name, and the range that its bits span.

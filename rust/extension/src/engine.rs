@@ -1,8 +1,17 @@
 //! Small helpers over the engine's API.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use godot::classes::{Engine, Os, RenderingServer};
 use godot::prelude::*;
 use timeworn_core::glam::{Affine3A, Vec3};
+
+static HAS_SHUT_DOWN: AtomicBool = AtomicBool::new(false);
+
+/// The engine makes its last deferred calls after its servers are gone.
+pub fn shut_down() {
+    HAS_SHUT_DOWN.store(true, Ordering::Relaxed);
+}
 
 pub fn is_editor() -> bool {
     Engine::singleton().is_editor_hint()
@@ -31,7 +40,12 @@ pub fn nodes_of_class<T: Inherits<Node>>() -> Vec<Gd<T>> {
 
 /// Calls `task` on the main thread before this frame is drawn. Any thread may ask.
 pub fn defer(task: fn()) {
-    Callable::from_sync_fn("timeworn_deferred", move |_| task()).call_deferred(&[]);
+    let call = move |_: &[&Variant]| {
+        if !HAS_SHUT_DOWN.load(Ordering::Relaxed) {
+            task();
+        }
+    };
+    Callable::from_sync_fn("timeworn_deferred", call).call_deferred(&[]);
 }
 
 /// A signal connection that ends when this is dropped.

@@ -27,6 +27,7 @@ unsafe impl ExtensionLibrary for Timeworn {
     fn on_stage_deinit(stage: InitStage) {
         // Caches hold engine objects, which must go while the servers still run.
         if stage == InitStage::Scene {
+            engine::shut_down();
             aging::shut_down();
             draw::shut_down();
             workers::shut_down();

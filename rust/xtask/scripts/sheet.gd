@@ -78,16 +78,21 @@ func _light(bounds: AABB, turn: float) -> void:
 	_camera.near = reach * 0.005
 	_camera.far = reach * 50.0
 	_camera.environment = Environment.new()
-	_camera.environment.background_mode = Environment.BG_COLOR
-	_camera.environment.background_color = Color(0.62, 0.72, 0.83)
-	_camera.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
-	_camera.environment.ambient_light_color = Color(0.82, 0.87, 1.0)
-	_camera.environment.ambient_light_energy = 0.5
+	var sky := ProceduralSkyMaterial.new()
+	sky.sky_top_color = Color(0.55, 0.67, 0.85)
+	sky.sky_horizon_color = Color(0.8, 0.82, 0.84)
+	sky.ground_horizon_color = Color(0.6, 0.6, 0.55)
+	sky.ground_bottom_color = Color(0.42, 0.42, 0.34)
+	_camera.environment.background_mode = Environment.BG_SKY
+	_camera.environment.sky = Sky.new()
+	_camera.environment.sky.sky_material = sky
+	_camera.environment.sky.radiance_size = Sky.RADIANCE_SIZE_32
 	_camera.make_current()
 	var sun := DirectionalLight3D.new()
-	sun.rotation = Vector3(deg_to_rad(-36.0), turn - deg_to_rad(52.0), 0.0)
+	sun.rotation = Vector3(deg_to_rad(-36.0), turn - deg_to_rad(38.0), 0.0)
 	sun.light_color = Color(1.0, 0.96, 0.88)
-	sun.light_energy = 0.85
+	sun.light_energy = 0.95
+	sun.sky_mode = DirectionalLight3D.SKY_MODE_LIGHT_ONLY
 	sun.shadow_enabled = true
 	sun.directional_shadow_max_distance = reach * 2.5
 	_viewport.add_child(sun)

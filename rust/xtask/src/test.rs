@@ -184,6 +184,12 @@ fn install_test(godot: &Godot, filter: &str) -> Result<Log> {
 fn demo_test(godot: &Godot, filter: &str) -> Result<Log> {
     let project = Project { folder: files::target().join("projects/demo") };
     files::mirror(&demo::prepare(godot)?.folder, &project.folder)?;
+    // Tests need no types.
+    let settings = project.folder.join("project.godot");
+    files::write(
+        &settings,
+        std::fs::read_to_string(&settings)?.replace(STRICT_TYPES, "").as_bytes(),
+    )?;
     run_inside(godot, &project, "demo", filter)
 }
 

@@ -1,5 +1,5 @@
 extends "../../support/bench.gd"
-## A screen full of wall, from its foot to its top, lit by a sun without shadows and by ambient light.
+## A screen full of wall, from its foot to its top, in ambient light and a sun without shadows.
 
 const SIZE = Vector2i(960, 540)
 const FRAMES = 3

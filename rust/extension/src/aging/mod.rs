@@ -13,7 +13,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::look::Look;
 
-use crate::draw::{BakedModel, MaterialSettings, Outfit};
+use crate::draw::{BakedModel, MaterialSettings, Outfit, building_shader};
 use crate::engine;
 use crate::scene::{SceneSettings, Survey};
 
@@ -167,6 +167,7 @@ impl Aging {
             ),
             _ => {}
         }
+        problems.extend(building_shader().err().map(|error| format!("Nothing is aged: {error}.")));
         // A game has no scene dock to show warnings in.
         if !engine::is_editor() {
             for problem in problems.iter().filter(|problem| !self.problems.contains(problem)) {

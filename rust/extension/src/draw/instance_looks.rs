@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::{
     DisplayServer, GeometryInstance3D, Material, Mesh, MeshInstance3D, MultiMesh,
-    MultiMeshInstance3D, ShaderMaterial,
+    MultiMeshInstance3D, Shader, ShaderMaterial,
 };
 use godot::prelude::*;
 
@@ -147,10 +147,8 @@ fn bind_if_reader(material: &Gd<Material>) -> bool {
         .try_cast::<ShaderMaterial>()
         .ok()
         .and_then(|material| material.get_shader());
-    let reads = |shader: &Gd<_>| {
-        let is_bound = Gd::<godot::classes::Shader>::clone(shader)
-            .get_default_texture_parameter(TABLE_UNIFORM)
-            .is_some();
+    let reads = |shader: &Gd<Shader>| {
+        let is_bound = shader.get_default_texture_parameter(TABLE_UNIFORM).is_some();
         is_bound || uniform_names(shader).iter().any(|name| name == TABLE_UNIFORM)
     };
     shader.filter(reads).map(|mut shader| shared_textures::bind_to(&mut shader)).is_some()

@@ -13,7 +13,7 @@ pub use baked_model::BakedModel;
 pub use outfit::{MaterialSettings, Outfit};
 pub use recipe::Recipe;
 pub use shared_textures::prepare_noise;
-pub use variants::addon_folder;
+pub use variants::{addon_folder, building_shader};
 
 pub fn shut_down() {
     variants::shut_down();

@@ -12,7 +12,7 @@ const USUAL_FOLDER: &str = "res://addons/timeworn";
 
 #[derive(Default)]
 struct Shaders {
-    building: Option<Gd<Shader>>,
+    building: Option<Result<Gd<Shader>, String>>,
     by_defines: FxHashMap<String, Gd<Shader>>,
 }
 
@@ -36,13 +36,14 @@ pub fn shader_path(name: &str) -> String {
 
 pub fn building_shader() -> Result<Gd<Shader>, String> {
     if let Some(shader) = SHADERS.with_borrow(|shaders| shaders.building.clone()) {
-        return Ok(shader);
+        return shader;
     }
     let path = shader_path("building");
-    let shader: Gd<Shader> =
-        try_load(&path).map_err(|_| format!("{path} can't be loaded. Unzip the addon again"))?;
+    let shader = try_load(&path).map_err(|_| {
+        format!("{path} can't be loaded. Unzip the addon again, or add it to the export")
+    });
     SHADERS.with_borrow_mut(|shaders| shaders.building = Some(shader.clone()));
-    Ok(shader)
+    shader
 }
 
 /// `defines` is `#define` lines of Timeworn's own; no text of the user's goes into a shader.

@@ -5,6 +5,7 @@ mod material_facts;
 mod source_mesh;
 mod survey;
 mod to_model;
+mod walk;
 
 pub use source_mesh::{SourceMesh, SourceSurface};
 pub use survey::{GroundSetting, PieceMesh, SceneSettings, Survey, SurveyedPiece};

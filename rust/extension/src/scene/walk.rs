@@ -1,0 +1,248 @@
+//! Walks the nodes below a building, and sorts them into pieces, ground and problems.
+
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use godot::classes::{GeometryInstance3D, Material, Mesh, MeshInstance3D};
+use godot::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use timeworn_core::glam::{Affine3A, Vec3};
+use timeworn_core::model::{Ground, Placed, Rule};
+use timeworn_core::surface::{Kind, kind_in_name};
+
+use super::frame::Frame;
+use super::survey::SurveyedMaterial;
+use super::{GroundSetting, SceneSettings, SourceMesh, SurveyedPiece, material_facts};
+use crate::classes::AgedBuilding;
+use crate::draw::Recipe;
+use crate::engine::to_affine;
+
+/// Nodes in this group, and all below them, don't age.
+const IGNORE_GROUP: &str = "timeworn_ignore";
+
+#[derive(Default)]
+pub struct Found {
+    pub pieces: Vec<SurveyedPiece>,
+    pub ground: Ground,
+    /// Meshes that were read but are no pieces.
+    pub others: Vec<Rc<SourceMesh>>,
+    pub problems: Vec<String>,
+}
+
+impl Found {
+    pub fn below(root: &Gd<Node3D>, settings: &SceneSettings) -> Found {
+        let frame = Frame::of(root, settings.meters_per_unit);
+        if !frame.is_usable() {
+            let problem = "Nothing is aged: the node's scale is 0 or NaN. Give it a size.";
+            return Found { problems: vec![problem.into()], ..Found::default() };
+        }
+        let mut walk = Walk {
+            root,
+            settings,
+            frame: &frame,
+            ignore_group: IGNORE_GROUP.into(),
+            skipped: Vec::new(),
+            materials: FxHashMap::default(),
+            found: Found::default(),
+        };
+        walk.found.ground = walk.ground();
+        walk.skip_excluded();
+        walk.children(&root.clone().upcast(), frame.from_local, true);
+        walk.found
+    }
+}
+
+struct Walk<'a> {
+    root: &'a Gd<Node3D>,
+    settings: &'a SceneSettings,
+    frame: &'a Frame,
+    ignore_group: StringName,
+    skipped: Vec<InstanceId>,
+    materials: FxHashMap<Option<InstanceId>, Rc<SurveyedMaterial>>,
+    found: Found,
+}
+
+impl Walk<'_> {
+    fn skip_excluded(&mut self) {
+        for path in self.settings.excluded.iter().filter(|path| !path.is_empty()) {
+            match self.root.get_node_or_null(path) {
+                Some(node) => self.skipped.push(node.instance_id()),
+                None => self
+                    .found
+                    .problems
+                    .push(format!("\"{path}\" in excluded is no node. Correct or remove it.")),
+            }
+        }
+    }
+
+    fn ground(&mut self) -> Ground {
+        let node = match &self.settings.ground {
+            None => return Ground::Foot,
+            Some(GroundSetting::Height(height)) => {
+                return Ground::Height(self.frame.from_local.transform_point3(Vec3::Y * *height).y);
+            }
+            Some(GroundSetting::Node(node)) => node,
+        };
+        self.skipped.push(node.instance_id());
+        let mut meshes = Vec::new();
+        let mut nodes = vec![node.clone().upcast::<Node>()];
+        while let Some(node) = nodes.pop() {
+            // Buildings are often children of the terrain that they stand on.
+            if node.clone().try_cast::<AgedBuilding>().is_ok() {
+                continue;
+            }
+            nodes.extend(node.get_children().iter_shared());
+            let Ok(node) = node.try_cast::<GeometryInstance3D>() else { continue };
+            let Some(source) = mesh_of(&node).as_ref().map(SourceMesh::of) else { continue };
+            let transform = self.frame.place_of(&node.upcast());
+            let mesh = source.checked.clone().ok().filter(|_| transform.is_finite());
+            meshes.extend(mesh.map(|mesh| Placed { mesh, transform }));
+            self.found.others.push(source);
+        }
+        match self.frame.place_of(node).translation.y {
+            _ if !meshes.is_empty() => Ground::Meshes(meshes),
+            height if height.is_finite() => Ground::Height(height),
+            _ => Ground::Foot,
+        }
+    }
+
+    fn children(&mut self, parent: &Gd<Node>, place: Affine3A, visible: bool) {
+        for child in parent.get_children().iter_shared() {
+            if self.skipped.contains(&child.instance_id())
+                || child.is_in_group(&self.ignore_group)
+                || child.clone().try_cast::<AgedBuilding>().is_ok()
+            {
+                continue;
+            }
+            let Ok(spatial) = child.clone().try_cast::<Node3D>() else {
+                // A viewport's meshes are in a picture of their own.
+                if !child.is_class("Viewport") {
+                    self.children(&child, place, visible);
+                }
+                continue;
+            };
+            // Chaining local transforms gives every copy of a model the same bits, wherever it stands.
+            let follows_parent = parent.is_class("Node3D") && !spatial.is_set_as_top_level();
+            let place = if follows_parent {
+                place * to_affine(spatial.get_transform())
+            } else {
+                self.frame.place_of(&spatial)
+            };
+            let visible = visible && spatial.is_visible();
+            if child.is_class("MultiMeshInstance3D") || child.is_class("GridMap") {
+                self.leave(
+                    &child,
+                    "only MeshInstance3D and CSG nodes age. Use those, or exclude the node",
+                );
+            } else if let Ok(geometry) = spatial.try_cast::<GeometryInstance3D>() {
+                self.piece(&geometry, place, visible);
+            }
+            self.children(&child, place, visible);
+        }
+    }
+
+    fn piece(&mut self, node: &Gd<GeometryInstance3D>, transform: Affine3A, visible: bool) {
+        let (plain_node, instance) =
+            (node.clone().upcast::<Node>(), node.clone().try_cast::<MeshInstance3D>());
+        let Some(mesh) = mesh_of(node) else {
+            if instance.is_ok() {
+                self.leave(&plain_node, "it has no mesh. Give it one, or remove the node");
+            }
+            return;
+        };
+        let source = SourceMesh::of(&mesh);
+        let usable = match &source.checked {
+            _ if node.is_class("SoftBody3D") => {
+                Err("it is a soft body, and only rigid meshes age. Exclude the node")
+            }
+            _ if !transform.is_finite() => Err("its transform is NaN or infinite. Reset it"),
+            checked => checked.as_ref().map_err(String::as_str),
+        };
+        let placed = match usable {
+            Ok(mesh) => Placed { mesh: mesh.clone(), transform },
+            Err(why) => {
+                self.leave(&plain_node, why);
+                self.found.others.push(source);
+                return;
+            }
+        };
+        let materials = (0..source.surfaces.len())
+            .map(|surface| {
+                let material = self.material(match &instance {
+                    Ok(instance) => instance.get_active_material(surface as i32),
+                    Err(_) => node
+                        .get_material_override()
+                        .or_else(|| mesh.surface_get_material(surface as i32)),
+                });
+                let problem = match &material.recipe {
+                    _ if !source.surfaces[surface].has_faces() => {
+                        Some("is left as it was: it is lines or points. Give it faces".into())
+                    }
+                    Ok(recipe) => recipe.shortfall.clone(),
+                    Err(why) => Some(format!("is left as it was: {why}")),
+                };
+                let is_meant = material
+                    .rules
+                    .first()
+                    .is_some_and(|r| r.kind == Kind::Unaged && r.color.is_none());
+                if let Some(problem) = problem.filter(|_| !is_meant) {
+                    let path = self.root.get_path_to(&plain_node);
+                    self.found.problems.push(format!("Surface {surface} of \"{path}\" {problem}."));
+                }
+                material
+            })
+            .collect();
+        let named_kind = kind_in_name(&node.get_name().to_string());
+        self.found.pieces.push(SurveyedPiece {
+            node: node.instance_id(),
+            source,
+            placed,
+            materials,
+            named_kind,
+            visible,
+        });
+    }
+
+    fn material(&mut self, material: Option<Gd<Material>>) -> Rc<SurveyedMaterial> {
+        let entry = self.materials.entry(material.as_ref().map(Gd::instance_id));
+        let surveyed = entry.or_insert_with(|| {
+            let name = material_facts::name_of(material.as_ref());
+            let rules = self.settings.rules.iter();
+            let rules: Vec<Rule> = rules
+                .filter_map(|rule| rule.bind().for_material(material.as_ref(), &name))
+                .collect();
+            let recipe = Recipe::of(material.as_ref());
+            let key =
+                FxBuildHasher.hash_one((name, &rules, recipe.as_ref().map(|recipe| recipe.key)));
+            Rc::new(SurveyedMaterial { material, recipe, rules, key })
+        });
+        surveyed.clone()
+    }
+
+    fn leave(&mut self, node: &Gd<Node>, why: &str) {
+        self.found
+            .problems
+            .push(format!("\"{}\" is left as it was: {why}.", self.root.get_path_to(node)));
+    }
+}
+
+/// The mesh that a node draws. Of a tree of CSG shapes, the root draws all.
+fn mesh_of(node: &Gd<GeometryInstance3D>) -> Option<Gd<Mesh>> {
+    let mut node = match node.clone().try_cast::<MeshInstance3D>() {
+        Ok(instance) => return instance.get_mesh(),
+        Err(node) => node,
+    };
+    // By name, since a build of the engine may leave the CSG module out.
+    if !node.is_class("CSGShape3D") || !node.call("is_root_shape", &[]).booleanize() {
+        return None;
+    }
+    let built = |node: &mut Gd<GeometryInstance3D>| {
+        node.call("get_meshes", &[]).try_to::<VarArray>().ok()?.get(1)?.try_to().ok()
+    };
+    built(&mut node).or_else(|| {
+        // A new shape builds its mesh at the end of the frame, too late for rebuild_now().
+        (node.is_inside_tree() && node.has_method("_update_shape"))
+            .then(|| node.call("_update_shape", &[]))?;
+        built(&mut node)
+    })
+}
