@@ -3,8 +3,12 @@
 #define TIMEWORN_MOSS_INCLUDED
 
 #include "baked.gdshaderinc"
+#include "noise.gdshaderinc"
 #include "spot.gdshaderinc"
 #include "style.gdshaderinc"
+
+// One repeat of the noise in the tufts, in meters.
+const float TIMEWORN_TUFT_SIZE = 0.53;
 
 void timeworn_moss(inout TimewornSurface surface, TimewornSpot spot, float vine) {
 	float upward = timeworn_ramp(0.15, 0.8, spot.normal.y);
@@ -26,10 +30,15 @@ void timeworn_moss(inout TimewornSurface surface, TimewornSpot spot, float vine)
 	// A dark film of algae goes ahead of the cushions, and is all that a wall can hold at first.
 	float film = 0.62 * timeworn_ramp(-0.16, 0.05, depth) * allowed;
 	surface.albedo = mix(surface.albedo, moss * (0.3 + 1.7 * luma), film);
-	float cover = timeworn_ramp(0.0, 0.055, depth - (spot.kind == TIMEWORN_WOOD ? 0.35 : 0.08) * (1.0 - upward)) * allowed;
-	float thick = timeworn_ramp(0.02, 0.26, depth) * (1.0 - 0.55 * spot.small.a);
+	depth -= (spot.kind == TIMEWORN_WOOD ? 0.35 : 0.08) * (1.0 - upward);
+	if (depth < -0.04) {
+		return;
+	}
+	vec4 tufts = textureLod(timeworn_noise, spot.uv / TIMEWORN_TUFT_SIZE, timeworn_level(0.5 * spot.pixel / TIMEWORN_TUFT_SIZE));
+	float cover = timeworn_ramp(0.0, 0.025, depth + 0.04 - 0.08 * tufts.a - 0.05 * tufts.g) * allowed;
+	float thick = timeworn_ramp(0.0, 0.22, depth) * (1.0 - 0.4 * spot.small.a);
 	// Brown at its rim, and yellower where it dries.
-	moss *= mix(vec3(0.62, 0.52, 0.5), vec3(0.85 + 0.5 * spot.large.g, 1.15, 0.95), thick) * (0.7 + 0.6 * spot.small.g);
+	moss *= mix(vec3(0.62, 0.55, 0.5), vec3(0.8 + 0.5 * spot.large.g, 1.05, 0.9), thick) * (1.15 - 0.75 * tufts.a + 0.35 * tufts.g);
 	surface.albedo = mix(surface.albedo, moss, cover * 0.94);
 	surface.slope *= 1.0 - cover;
 	surface.roughness = mix(surface.roughness, 1.0, cover);

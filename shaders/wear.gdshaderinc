@@ -128,20 +128,20 @@ void timeworn_wear_masonry(inout TimewornSurface surface, TimewornSpot spot, Tim
 	surface.metallic *= 1.0 - spalled;
 }
 
-void timeworn_wear_wood(inout TimewornSurface surface, TimewornSpot spot, TimewornFront front) {
+void timeworn_wear_wood(inout TimewornSurface surface, TimewornSpot spot, TimewornFront front, float wear) {
 	vec3 color = surface.albedo;
 	float luma = timeworn_luma(color);
 	// Bare wood is brown and fades; any other color is paint, and flakes.
 	float bare = timeworn_ramp(1.05, 1.3, color.r / (color.g + 1e-4)) * timeworn_ramp(1.05, 1.25, color.g / (color.b + 1e-4));
 	color = mix(color, luma * vec3(0.95, 0.7, 0.5), min(1.5 * front.fade, 0.85) * (0.25 + 0.75 * bare));
-	float worn = timeworn_ramp(0.0, front.blur + bare * (0.1 - 0.06 * spot.edge), front.depth + 0.04 - 0.2 * spot.grain.g);
+	float worn = timeworn_ramp(0.0, front.blur + bare * 0.035, front.depth + 0.1 * spot.edge + 0.06 - 0.2 * spot.grain.g - 0.07 * spot.grain.a);
 	float gray = mix(0.17, 0.035 + 0.9 * luma, bare) * (0.62 + 0.62 * spot.grain.g + 0.45 * spot.edge);
 	// Where it stays wet it rots dark instead.
 	gray *= (0.75 + 0.5 * spot.own) * (1.0 - 0.55 * spot.damp * spot.damp);
-	surface.albedo = mix(color, gray * TIMEWORN_SILVER, worn * (1.0 - 0.1 * bare));
+	surface.albedo = mix(color, gray * TIMEWORN_SILVER, worn * (1.0 - bare * (0.45 - 0.4 * wear)));
 	// It splits along the grain as it dries.
-	float split = timeworn_ramp(0.05, 0.02, spot.grain.b) * timeworn_ramp(0.4, 0.6, spot.grain.r);
-	surface.albedo *= (1.0 - 0.7 * split * min(1.6 * front.fade, 1.0)) * (1.0 + 0.4 * front.fade * (spot.grain.a - 0.5));
+	float split = timeworn_ramp(0.05, 0.02, spot.grain.b) * timeworn_ramp(0.0, 0.15, spot.grain.r + 0.75 * wear - 1.0);
+	surface.albedo *= (1.0 - 0.72 * split) * (1.0 + 0.4 * front.fade * (spot.grain.a - 0.5));
 	surface.slope += 0.5 * (1.0 - bare) * timeworn_rim(spot, front, 0.0, 0.004);
 	surface.roughness = mix(surface.roughness, 1.0, max(worn, front.fade));
 	surface.metallic *= 1.0 - worn;
@@ -180,7 +180,7 @@ void timeworn_wear(inout TimewornSurface surface, TimewornSpot spot, float wear,
 	} else if (spot.kind == TIMEWORN_MASONRY) {
 		timeworn_wear_masonry(surface, spot, front);
 	} else if (spot.kind == TIMEWORN_WOOD) {
-		timeworn_wear_wood(surface, spot, front);
+		timeworn_wear_wood(surface, spot, front, wear);
 	} else if (spot.kind == TIMEWORN_METAL) {
 		timeworn_wear_metal(surface, spot, front);
 	} else {

@@ -149,7 +149,7 @@ impl Analysis<'_> {
                 let along = offset.dot(edge.direction);
                 let meters = [offset.dot(edge.inward), -along, along - edge.length];
                 for (channel, meters) in distances.iter_mut().zip(meters) {
-                    channel[slot] = meters / edge.reach();
+                    channel[slot] = meters / edge.reach;
                 }
             }
         }

@@ -66,7 +66,7 @@ pub fn bake(model: &Model) -> Result<Bake, BakeError> {
                 edges: &edges,
                 slots: &slots,
                 kinds: &kinds,
-                grain: &grain_steps(&shape),
+                grain: &grain_steps(&shape, &kinds),
                 windows: &windows,
                 parts: &parts,
             };

@@ -25,7 +25,7 @@ impl PartTable {
         for (number, part) in parts.all.iter().enumerate() {
             let matrix = glam::Mat4::from(model.pieces[part.piece as usize].placed.transform);
             floats.extend((0..MATRIX_TEXELS).flat_map(|row| matrix.row(row).to_array()));
-            floats.extend(break_values(part, number));
+            floats.extend(break_values(&parts.all, number));
         }
         let width = parts.all.len().min(PARTS_PER_ROW) * PART_TEXELS;
         floats.resize(floats.len().next_multiple_of(width * 4), 0.0);

@@ -233,6 +233,19 @@ fn small_shells_break_in_seeded_orders_and_walls_never() {
 }
 
 #[test]
+fn a_pile_of_stones_comes_down_from_the_top() {
+    let stones =
+        (0..5).map(|at| cuboid([0.0, at as f32 * 0.4, 0.5], [0.4, at as f32 * 0.4 + 0.39, 0.9]));
+    let bake = bake(&model(stones.chain([block()]))).unwrap();
+    for seed in 0..32 {
+        let value = |piece: usize| {
+            bake.parts.break_value(bake.surfaces[piece][0].marks[0].part as usize, seed)
+        };
+        assert!((0..5).rev().map(value).is_sorted() && value(0) < 1.0);
+    }
+}
+
+#[test]
 fn vertex_colors_make_groups_only_when_asked_to() {
     let mut wall = block();
     wall.colors = (0..24)

@@ -13,6 +13,9 @@ pub use regions::Regions;
 pub use soup::{Soup, Triangle};
 pub use topology::{Corner, Topology};
 
+/// The longest side, in meters, of the smallest model that counts as a house.
+const HOUSE_SIZE: f32 = 8.0;
+
 /// One analysis of the triangles, which every later step reads.
 pub struct Shape<'a> {
     pub soup: Soup<'a>,
@@ -24,6 +27,11 @@ pub struct Shape<'a> {
 }
 
 impl Shape<'_> {
+    /// A length that is stated for a house, shrunk for a smaller model, which it would swamp.
+    pub fn length(&self, meters: f32) -> f32 {
+        meters * (self.soup.bounds.size().max_element() / HOUSE_SIZE).min(1.0)
+    }
+
     pub fn new(mut soup: Soup) -> Shape {
         let (rays, mut topology) =
             rayon::join(|| Rays::new(soup.visible()), || Topology::new(&soup));

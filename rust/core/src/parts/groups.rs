@@ -12,6 +12,10 @@ const MAX_SHELL_SIZE: f32 = 2.2;
 const MAX_SHELL_SHARE: f32 = 0.35;
 /// The area in m² above which a shell of wall, roof or trim holds the building together.
 const MAX_SHELL_AREA: f32 = 2.0;
+/// What is within this many meters of a shell's top rests on it, and so does a solid that the top is
+/// sunk in, if that ends within the second.
+const LOAD_GAP: f32 = 0.05;
+const LOAD_HEIGHT: f32 = 0.8;
 /// A building has at most this many parts that break; further shells stay.
 pub const MAX_BREAKING: usize = 16_384;
 
@@ -26,6 +30,8 @@ pub enum Breaks {
 pub struct Part {
     pub piece: u32,
     pub breaks: Breaks,
+    /// The part that rests on it, and so has to go first.
+    pub load: Option<u32>,
 }
 
 /// Part `n` is what never breaks of piece `n`; the parts that break follow those.
@@ -39,11 +45,14 @@ impl Parts {
         let soup = &shape.soup;
         let pieces = soup.model.pieces.len();
         let mut parts = Parts {
-            all: (0..pieces as u32).map(|piece| Part { piece, breaks: Breaks::Never }).collect(),
+            all: (0..pieces as u32)
+                .map(|piece| Part { piece, breaks: Breaks::Never, load: None })
+                .collect(),
             of_triangle: soup.triangles.iter().map(|triangle| triangle.piece).collect(),
         };
         let mut numbers = FxHashMap::default();
-        for shell in &shells(shape).members() {
+        let shells = shells(shape).members();
+        for shell in &shells {
             let automatic = small_shell(shape, kinds, shell);
             for &index in shell.iter().filter(|&&index| kinds[index] != Kind::Unaged) {
                 let triangle = &soup.triangles[index];
@@ -58,9 +67,18 @@ impl Parts {
                 let key = (triangle.piece, key);
                 if !numbers.contains_key(&key) && numbers.len() < MAX_BREAKING {
                     numbers.insert(key, parts.all.len() as u32);
-                    parts.all.push(Part { piece: triangle.piece, breaks });
+                    parts.all.push(Part { piece: triangle.piece, breaks, load: None });
                 }
                 parts.of_triangle[index] = numbers.get(&key).copied().unwrap_or(triangle.piece);
+            }
+        }
+        for shell in &shells {
+            let own = parts.of_triangle[shell[0]];
+            // Tiles overlap, and slide out from under each other.
+            if matches!(parts.all[own as usize].breaks, Breaks::Shell(kind) if ![Kind::Roof, Kind::Glass].contains(&kind))
+            {
+                let load = resting_on(shape, shell).map(|triangle| parts.of_triangle[triangle]);
+                parts.all[own as usize].load = load.filter(|&load| load != own);
             }
         }
         parts
@@ -101,6 +119,15 @@ fn small_shell(shape: &Shape, kinds: &[Kind], shell: &[usize]) -> Option<Kind> {
     // An opaque pane is there to hide that the house is hollow.
     let is_clear = || shape.soup.material(&triangles[shell[0]]).see_through;
     (minor && if kind == Kind::Glass { is_clear() } else { small }).then_some(kind)
+}
+
+/// A triangle of what rests on the shell's largest upward face.
+fn resting_on(shape: &Shape, shell: &[usize]) -> Option<usize> {
+    let triangles = &shape.soup.triangles;
+    let upward = shell.iter().map(|&index| &triangles[index]).filter(|face| face.normal.y > 0.7);
+    let top = upward.max_by(|a, b| a.area.total_cmp(&b.area))?;
+    let hit = shape.rays.first_hit(top.center() + Vec3::Y * 0.001, Vec3::Y, LOAD_HEIGHT)?;
+    (hit.distance < LOAD_GAP || triangles[hit.triangle].normal.y > 0.0).then_some(hit.triangle)
 }
 
 /// A number above 0 for each color but black and white, which mean "never breaks".

@@ -8,12 +8,24 @@ use crate::surface::Kind;
 pub const ORDERS: usize = 32;
 /// A value that `missing` never passes.
 const NEVER: f32 = 2.0;
+/// Parts that overlap can each seem to rest on the other, so a pile is followed only this far.
+const MAX_PILE: usize = 32;
 /// Values lie between these, so nothing is gone at 0 and everything that breaks is gone at 1.
 const FIRST: f32 = 0.02;
 const LAST: f32 = 0.99;
 
-/// The value for each order. `number` is the part's place in its model.
-pub fn break_values(part: &Part, number: usize) -> [f32; ORDERS] {
+/// The value for each order: the part's own, or that of the pile on top of it if that goes later.
+pub fn break_values(parts: &[Part], number: usize) -> [f32; ORDERS] {
+    let pile =
+        std::iter::successors(Some(number), |&below| parts[below].load.map(|load| load as usize));
+    pile.take(MAX_PILE)
+        .map(|number| own_values(&parts[number], number))
+        .fold([0.0; ORDERS], |latest, own| {
+            std::array::from_fn(|order| latest[order].max(own[order]))
+        })
+}
+
+fn own_values(part: &Part, number: usize) -> [f32; ORDERS] {
     // Under 1, a kind holds on longer: glass goes first, then tiles, then trim.
     let frailty = match part.breaks {
         Breaks::Never => return [NEVER; ORDERS],

@@ -4,7 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 
-use crate::mesh::Shape;
+use super::Kind;
+use crate::mesh::{Regions, Shape};
 
 /// Directions are told apart in this many steps of a half turn.
 pub const GRAIN_STEPS: u8 = 16;
@@ -13,43 +14,52 @@ pub const PROJECTION_SNAP: f32 = 1.3;
 /// A face that is about square gets upright grain, like boards or a door.
 const UPRIGHT_BIAS: f32 = 0.15;
 
-/// A patch whose sides agree less than this, 0 to 1, is a frame of several beams or a broad face.
-const AGREED: f32 = 0.6;
-/// A frame's outline is more than this many times its width; a square's is 8 times.
+/// The outline of a beam, or of a frame of beams, is more than this many times its width; a square's is 8 times.
 const FRAME_OUTLINE: f32 = 14.0;
-/// In a frame, a triangle with a side this many times the patch's width is along one beam.
+/// In a frame, a triangle with a side this many times the frame's width is along one beam.
 const BEAM_LENGTH: f32 = 1.5;
 
 /// For each triangle, the step from level toward down, in the plane that the shader projects it on.
-pub fn grain_steps(shape: &Shape) -> Vec<u8> {
+pub fn grain_steps(shape: &Shape, kinds: &[Kind]) -> Vec<u8> {
     let Shape { soup, topology, patches, .. } = shape;
-    // Angles are doubled, so that opposite sides add up.
-    let mut of_patch = vec![(Vec2::ZERO, 0.0); patches.regions.count];
+    // A post is often flush with the plaster beside it.
+    let is_one = |&(a, b): &(usize, usize)| {
+        patches.regions.of(a) == patches.regions.of(b) && kinds[a] == kinds[b]
+    };
+    let boards = Regions::new(kinds.len(), topology.pairs(|_, _| true).filter(is_one));
+    let widths = topology.widths(&soup.triangles, &boards);
+    let mut of_board = vec![(Vec2::ZERO, 0.0); boards.count];
     let mut of_triangle = vec![Vec2::ZERO; soup.triangles.len()];
     for corner in topology.corners() {
-        let patch = patches.regions.of(corner.triangle());
-        if topology
-            .neighbor(corner)
-            .is_none_or(|n| patches.regions.of(n.corner.triangle()) != patch)
-        {
+        let board = boards.of(corner.triangle());
+        if topology.neighbor(corner).is_none_or(|n| boards.of(n.corner.triangle()) != board) {
             let [from, to] = corner.ends(&soup.triangles);
             let side = projected(to - from, soup.triangles[corner.triangle()].normal);
-            let doubled = side.rotate(side.normalize_or_zero());
+            let doubled = doubled(side);
             of_triangle[corner.triangle()] += doubled;
-            of_patch[patch].0 += doubled;
-            of_patch[patch].1 += side.length();
+            of_board[board].0 += doubled;
+            of_board[board].1 += side.length();
         }
     }
     let step = |(triangle, own): (usize, &Vec2)| {
-        let (sum, outline) = of_patch[patches.regions.of(triangle)];
-        let is_own_beam = sum.length() < AGREED * outline
-            && own.length() > BEAM_LENGTH * patches.width_at(triangle)
-            && outline > FRAME_OUTLINE * patches.width_at(triangle);
-        let doubled = if is_own_beam { *own } else { sum - Vec2::X * outline * UPRIGHT_BIAS };
+        let (sum, outline) = of_board[boards.of(triangle)];
+        let (face, width) = (&soup.triangles[triangle], widths[boards.of(triangle)]);
+        let sides =
+            (0..3).map(|at| projected(face.points[(at + 1) % 3] - face.points[at], face.normal));
+        let longest = sides.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
+        let is_beam =
+            |side: &Vec2| outline > FRAME_OUTLINE * width && side.length() > BEAM_LENGTH * width;
+        let of_beam = [*own, doubled(longest)].into_iter().find(is_beam);
+        let doubled = of_beam.unwrap_or(sum - Vec2::X * outline * UPRIGHT_BIAS);
         let turns = libm::atan2f(doubled.y, doubled.x).rem_euclid(TAU) / TAU;
         (turns * f32::from(GRAIN_STEPS)).round() as u8 % GRAIN_STEPS
     };
     of_triangle.iter().enumerate().map(step).collect()
+}
+
+/// At twice the angle, so that opposite sides add up.
+fn doubled(side: Vec2) -> Vec2 {
+    side.rotate(side.normalize_or_zero())
 }
 
 /// The shader's `painted_uv`.

@@ -32,35 +32,45 @@ impl Probe<'_> {
     pub fn drip(&self, point: Vec3, normal: Vec3) -> f32 {
         let Some(up) = uphill(normal) else { return 0.0 };
         let top = self.wall_top(point, normal, up);
-        let from = point + normal * self.length(MIN_LEDGE);
+        let from = point + normal * self.shape.length(MIN_LEDGE);
         // What hangs well above the wall's top drips on that, not on the wall.
-        let range = top.map_or(self.length(DRIP_LENGTH), |top| top + self.length(SILL_DEPTH));
+        let range =
+            top.map_or(self.shape.length(DRIP_LENGTH), |top| top + self.shape.length(SILL_DEPTH));
         let ledge = self.across(from, normal, up, range).map(|distance| {
-            let sideways = up.cross(normal) * self.length(SILL_END);
+            let sideways = up.cross(normal) * self.shape.length(SILL_END);
             let at_end = [sideways, -sideways].iter().any(|&step| {
-                self.shape.rays.is_clear(from, step / self.length(SILL_END), self.length(SILL_END))
-                    && self.shape.rays.is_clear(from + step, up, distance + self.length(PAST_LEDGE))
+                self.shape.rays.is_clear(
+                    from,
+                    step / self.shape.length(SILL_END),
+                    self.shape.length(SILL_END),
+                ) && self.shape.rays.is_clear(
+                    from + step,
+                    up,
+                    distance + self.shape.length(PAST_LEDGE),
+                )
             });
             let is_shallow = self.shape.rays.is_clear(
-                point + normal * self.length(SILL_DEPTH),
+                point + normal * self.shape.length(SILL_DEPTH),
                 up,
-                distance + self.length(PAST_LEDGE),
+                distance + self.shape.length(PAST_LEDGE),
             );
             let at_source = if at_end { UNDER_SILL_END } else { UNDER_LEDGE };
-            at_source - SHALLOW_LOSS * f32::from(is_shallow) - distance / self.length(DRIP_LENGTH)
+            at_source
+                - SHALLOW_LOSS * f32::from(is_shallow)
+                - distance / self.shape.length(DRIP_LENGTH)
         });
         ledge
-            .or(top.map(|top| UNDER_WALL_TOP - top / self.length(DRIP_LENGTH)))
+            .or(top.map(|top| UNDER_WALL_TOP - top / self.shape.length(DRIP_LENGTH)))
             .unwrap_or(0.0)
             .max(0.0)
     }
 
     /// 1 on a wall just above a ledge or a roof, 0 out of reach of its splashes.
     pub fn splash(&self, point: Vec3, normal: Vec3) -> f32 {
-        let from = point + normal * self.length(MIN_LEDGE) * 2.0;
+        let from = point + normal * self.shape.length(MIN_LEDGE) * 2.0;
         let ledge = uphill(normal)
-            .and_then(|up| self.across(from, normal, -up, self.length(SPLASH_HEIGHT)));
-        ledge.map_or(0.0, |distance| ramp(self.length(SPLASH_HEIGHT), 0.0, distance))
+            .and_then(|up| self.across(from, normal, -up, self.shape.length(SPLASH_HEIGHT)));
+        ledge.map_or(0.0, |distance| ramp(self.shape.length(SPLASH_HEIGHT), 0.0, distance))
     }
 
     /// The distance to a face that stands across the wall; a wall that only curves away is none.
@@ -79,11 +89,11 @@ impl Probe<'_> {
                 point + up * risen - normal * SKIN,
                 normal,
                 up,
-                self.length(DRIP_LENGTH),
+                self.shape.length(DRIP_LENGTH),
             )?;
             let above = point + up * (risen + PAST_JOINT) + normal * SKIN;
             if self.shape.rays.is_clear(above, -normal, SKIN * 2.0) {
-                return (risen < self.length(DRIP_LENGTH)).then_some(risen);
+                return (risen < self.shape.length(DRIP_LENGTH)).then_some(risen);
             }
             risen += PAST_JOINT;
         }

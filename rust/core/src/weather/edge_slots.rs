@@ -48,7 +48,7 @@ fn reached_triangles(shape: &Shape, edge: &Edge) -> Vec<(u32, f32)> {
             let other = across.corner.triangle();
             if regions.of(other) == regions.of(from) && seen.insert(other as u32) {
                 let triangle = &shape.soup.triangles[other];
-                let nearness = 1.0 - gap(edge, triangle) / edge.reach();
+                let nearness = 1.0 - gap(edge, triangle) / edge.reach;
                 if nearness > 0.0 {
                     reached.push((
                         other as u32,

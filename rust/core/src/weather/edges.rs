@@ -25,6 +25,8 @@ pub struct Edge {
     pub length: f32,
     /// Along the face, away from the edge.
     pub inward: Vec3,
+    /// How far from the edge its wear reaches, in meters.
+    pub reach: f32,
     pub face_width: f32,
     /// Of the face round the edge.
     pub other_width: f32,
@@ -35,11 +37,6 @@ pub struct Edge {
 impl Edge {
     pub fn end(&self) -> Vec3 {
         self.start + self.direction * self.length
-    }
-
-    /// How far from the edge its wear reaches, in meters.
-    pub fn reach(&self) -> f32 {
-        (self.face_width * REACH_PER_WIDTH).clamp(REACH[0], REACH[1])
     }
 
     pub fn distance(&self, point: Vec3) -> f32 {
@@ -119,6 +116,7 @@ fn open_runs(shape: &Shape, ground: &GroundHeights, chain: &[Corner]) -> Vec<Edg
     let open: Vec<bool> =
         (0..checks).map(|check| is_open(start + direction * step * (check as f32 + 0.5))).collect();
 
+    let face_width = shape.patches.width_at(first.triangle());
     let mut edges = Vec::new();
     let mut to = 0.0;
     for run in open.chunk_by(|a, b| a == b) {
@@ -134,7 +132,9 @@ fn open_runs(shape: &Shape, ground: &GroundHeights, chain: &[Corner]) -> Vec<Edg
                 direction,
                 length: to - from,
                 inward: faces[0].1,
-                face_width: shape.patches.width_at(first.triangle()),
+                reach: (face_width * REACH_PER_WIDTH)
+                    .clamp(shape.length(REACH[0]), shape.length(REACH[1])),
+                face_width,
                 other_width: shape.patches.width_at(across),
                 owners: chain.iter().filter(overlaps).map(|c| c.triangle() as u32).collect(),
             });

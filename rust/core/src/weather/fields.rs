@@ -52,10 +52,10 @@ impl Fields {
     pub(crate) fn new(shape: &Shape, grid: Grid, ground: &GroundHeights, edges: &[Edge]) -> Fields {
         let probe = Probe { shape, ground };
         let mut sums = gather(&probe, grid);
-        carry_drips_down(&mut sums, grid, probe.length(DRIP_LENGTH));
+        carry_drips_down(&mut sums, grid, shape.length(DRIP_LENGTH));
         // The first pass evens out the rays' noise; both fill the voxels of faces too small for a reading.
         let sums = spread(&spread(&sums, grid, true), grid, false);
-        let corners = corner_exposure(&probe, grid, edges);
+        let corners = corner_exposure(shape, grid, edges);
         let voxels = (sums.par_iter().zip(corners))
             .map(|(sum, corner)| {
                 let mut fields = sum.mean().unwrap_or_default();
@@ -153,12 +153,12 @@ fn spread(sums: &[Sum], grid: Grid, blur: bool) -> Vec<Sum> {
 }
 
 /// For each voxel: 1 on an upright corner of the building, 0 out of its reach.
-fn corner_exposure(probe: &Probe, grid: Grid, edges: &[Edge]) -> Vec<f32> {
-    let reach = probe.length(CORNER_REACH);
+fn corner_exposure(shape: &Shape, grid: Grid, edges: &[Edge]) -> Vec<f32> {
+    let reach = shape.length(CORNER_REACH);
     let mut nearness = vec![0.0f32; grid.count()];
     let is_corner = |edge: &&Edge| {
-        edge.length >= probe.length(CORNER_LENGTH)
-            && edge.face_width.min(edge.other_width * 3.0) >= probe.length(CORNER_FACE_WIDTH)
+        edge.length >= shape.length(CORNER_LENGTH)
+            && edge.face_width.min(edge.other_width * 3.0) >= shape.length(CORNER_FACE_WIDTH)
             && edge.direction.y.abs() > 0.7
     };
     for edge in edges.iter().filter(is_corner) {

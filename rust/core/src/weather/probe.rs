@@ -24,8 +24,6 @@ const OUTDOORS: [f32; 2] = [0.12, 0.3];
 pub const SHELTERED: f32 = 0.25;
 /// How high damp rises from the ground, in meters.
 const RISING_DAMP: f32 = 1.5;
-/// The longest side, in meters, of the smallest model that gets these lengths in full.
-const HOUSE_SIZE: f32 = 8.0;
 const INDOOR_DAMP: f32 = 0.7;
 
 pub struct Probe<'a> {
@@ -41,11 +39,6 @@ pub struct Reading {
 }
 
 impl Probe<'_> {
-    /// A length that is stated for a house, shrunk for a smaller model, which it would swamp.
-    pub fn length(&self, meters: f32) -> f32 {
-        meters * (self.shape.soup.bounds.size().max_element() / HOUSE_SIZE).min(1.0)
-    }
-
     /// `turn`, 0 to 1, spins the rays, so that neighbors' errors average out.
     pub fn read(&self, point: Vec3, normal: Vec3, turn: f32) -> Reading {
         let from = point + normal * LIFT;
@@ -56,7 +49,7 @@ impl Probe<'_> {
                 let direction =
                     cosine_direction(normal, ray * ROUNDS + round, ROUNDS * RAYS_PER_ROUND, turn);
                 let (distance, is_open, is_back) = self.follow(from, direction, height);
-                closeness += ramp(self.length(CREVICE_RANGE), 0.0, distance);
+                closeness += ramp(self.shape.length(CREVICE_RANGE), 0.0, distance);
                 open += f32::from(is_open);
                 backs += f32::from(is_back);
                 cast += 1.0;
@@ -71,7 +64,7 @@ impl Probe<'_> {
         let crevice = (closeness / cast * 1.8).min(1.0);
         let exposure = SHELTERED + (1.0 - SHELTERED) * rain * (0.55 + 0.45 * normal.y.max(0.0));
 
-        let mut damp = ramp(self.length(RISING_DAMP), 0.0, height);
+        let mut damp = ramp(self.shape.length(RISING_DAMP), 0.0, height);
         let mut dripping = 0.0;
         if outdoors > 0.0 {
             dripping = self.drip(point, normal);
