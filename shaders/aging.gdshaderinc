@@ -118,7 +118,7 @@ TimewornSpot timeworn_find_spot(float side) {
 	spot.damp = fields.w;
 	spot.edge = timeworn_edge(timeworn_edge_across, timeworn_edge_before, timeworn_edge_past);
 	vec3 position = timeworn_position.xyz;
-	spot.uv = painted_uv(position, painted_face(position, spot.normal)) / timeworn_pattern_size;
+	spot.uv = painted_uv(position, painted_face(position, spot.normal)) * (1.0 / timeworn_pattern_size);
 	vec2 right = dFdx(spot.uv);
 	vec2 below = dFdy(spot.uv);
 	vec2 pixel = abs(right) + abs(below);
@@ -148,8 +148,11 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, 
 	if (spot.kind == TIMEWORN_GLASS) {
 		vec2 place = timeworn_edge_before.xy;
 		timeworn_dim_glass(surface, spot, place, amounts.x);
-		timeworn_break_glass(surface, spot, place, timeworn_turn.z, timeworn_accents.zw);
-		if (timeworn_accents.y > 0.0) {
+		float breakage = timeworn_breakage(spot, timeworn_turn.z, timeworn_accents.zw);
+		// No one lives behind a broken window.
+		if (breakage > 0.0) {
+			timeworn_break_glass(surface, spot, breakage);
+		} else if (timeworn_accents.y > 0.0) {
 			timeworn_light_glass(surface, spot, place, timeworn_accents.y, timeworn_accents.zw, time);
 		}
 	} else if (spot.kind != TIMEWORN_UNAGED) {
@@ -180,8 +183,11 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, 
 // Bends `normal`, in view space, by the surface's slope. Tiny ledges also catch the sky and shade
 // what is under them, so that they show out of the sun too.
 vec3 timeworn_bend_normal(inout TimewornSurface surface, TimewornSpot spot, vec3 vertex, vec3 normal) {
-	vec2 per_pixel = spot.to_uv * surface.slope;
-	vec3 rise = (dFdx(vertex) * per_pixel.x + dFdy(vertex) * per_pixel.y) * timeworn_meters_per_unit / timeworn_pattern_size;
+	mat3 steps = mat3(dFdx(vertex), dFdy(vertex), vec3(0.0));
+	if (surface.slope == vec2(0.0)) {
+		return normal;
+	}
+	vec3 rise = steps * vec3(spot.to_uv * surface.slope * (timeworn_meters_per_unit / timeworn_pattern_size), 0.0);
 	surface.albedo *= 1.0 + 0.4 * clamp(surface.slope.y, -1.2, 0.6);
 	return normalize(normal - rise * inversesqrt(1.0 + dot(rise, rise)) * 0.9);
 }

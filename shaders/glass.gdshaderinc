@@ -6,6 +6,8 @@
 #include "style.gdshaderinc"
 
 const float TIMEWORN_LIT_SHARE = 0.76;
+// In meters.
+const vec2 TIMEWORN_PANE_SIZE = vec2(0.41, 0.47);
 const vec3 TIMEWORN_DUST = vec3(0.05, 0.049, 0.042);
 
 // `place` runs from -1 to 1 across and up the window.
@@ -29,14 +31,24 @@ float timeworn_shard(vec2 at, float turn) {
 	return max(sides.x, max(sides.y, sides.z));
 }
 
-// As parts go missing, panes that can't fall out get jagged holes.
-void timeworn_break_glass(inout TimewornSurface surface, TimewornSpot spot, vec2 place, float missing, vec2 shift) {
-	vec2 dice = fract(spot.own * 255.0 * TIMEWORN_SPREAD.yx + shift);
-	float size = 0.3 * timeworn_ramp(0.0, 0.25, missing - 0.15 - 0.9 * dice.x);
-	vec2 at = place - (fract(dice * 7.0) - 0.5) * 0.8;
-	float outside = min(timeworn_shard(at, dice.y), timeworn_shard(at - vec2(0.08, 0.16), dice.y + 0.13) * 1.3) - size;
-	float blur = fwidth(outside) + 1e-4;
-	float hole = timeworn_ramp(blur, 0.0, outside) * min(size * 30.0, 1.0);
+// How far a window has broken, 0 to 1. Each starts at a value of `missing` of its own.
+float timeworn_breakage(TimewornSpot spot, float missing, vec2 shift) {
+	float starts_at = 0.15 + 0.8 * fract(spot.own * 255.0 * TIMEWORN_SPREAD.y + shift.x + 0.3);
+	return timeworn_ramp(0.0, 0.3, missing - starts_at);
+}
+
+// Pane by pane, a jagged hole opens and leaves shards in the corners.
+void timeworn_break_glass(inout TimewornSurface surface, TimewornSpot spot, float breakage) {
+	vec2 cell = spot.uv / TIMEWORN_PANE_SIZE;
+	float dice = timeworn_hash(floor(cell));
+	float size = min(0.9 * (breakage - dice * 1.3), 0.26 + 0.3 * dice);
+	vec2 at = fract(cell) - 0.3 - 0.4 * fract(dice * vec2(7.0, 13.0));
+	float outside = min(timeworn_shard(at, dice * 5.0), timeworn_shard(at, dice * 5.0 + 0.13) * 1.4) - size;
+	float blur = spot.pixel / TIMEWORN_PANE_SIZE.x;
+	float shows = clamp(size * 30.0, 0.0, 1.0);
+	float hole = timeworn_ramp(blur, 0.0, outside) * shows;
+	// The broken edge catches the light.
+	surface.albedo += 0.06 * shows * timeworn_ridge(outside - blur, 0.02 + blur) * 0.02 / (0.02 + blur);
 	surface.albedo *= 1.0 - 0.92 * hole;
 	surface.alpha *= 1.0 - hole;
 	surface.specular *= 1.0 - hole;

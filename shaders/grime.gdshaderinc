@@ -14,7 +14,7 @@ float timeworn_streak(TimewornSpot spot, float grime) {
 	float reach = timeworn_ramp(0.0, 0.42, spot.drip - max(ends_at, 0.0));
 	// Darkest at the ledge.
 	reach *= 0.45 + 0.55 * spot.drip;
-	return reach * (0.5 + 0.5 * spot.streaks.g) * (0.8 + 0.3 * spot.small.g);
+	return reach * (0.3 + 0.4 * spot.streaks.g + 0.5 * spot.streaks.a) * (0.8 + 0.3 * spot.small.g);
 }
 
 void timeworn_grime(inout TimewornSurface surface, TimewornSpot spot, float grime) {

@@ -11,7 +11,7 @@
 const float TIMEWORN_TUFT_SIZE = 0.53;
 
 void timeworn_moss(inout TimewornSurface surface, TimewornSpot spot, float vine) {
-	float upward = timeworn_ramp(0.15, 0.8, spot.normal.y);
+	float upward = timeworn_ramp(0.15, spot.kind == TIMEWORN_ROOF ? 0.55 : 0.8, spot.normal.y);
 	// The north is -Z.
 	float shade = 0.5 * (1.0 - spot.exposure) + 0.25 - 0.25 * spot.normal.z;
 	// On a floor it needs a corner to start from; on a wall it needs the damp.

@@ -25,16 +25,18 @@ float timeworn_level(float share) {
 
 void timeworn_read_noise(inout TimewornSpot spot, vec2 shift) {
 	vec2 turned = vec2(0.8 * spot.uv.x + 0.6 * spot.uv.y, 0.8 * spot.uv.y - 0.6 * spot.uv.x);
-	spot.small = textureLod(timeworn_noise, turned / TIMEWORN_SMALL_SIZE + shift, timeworn_level(0.7 * spot.pixel / TIMEWORN_SMALL_SIZE));
+	vec2 small = turned / TIMEWORN_SMALL_SIZE + shift;
 	vec2 large = spot.uv / TIMEWORN_LARGE_SIZE + shift;
 	vec2 streaks = spot.uv / TIMEWORN_STREAK_SIZE + shift;
 	float level = timeworn_level(spot.pixel / TIMEWORN_STREAK_SIZE.x);
 	// Near walls fill the screen, and software renderers read a fixed level much faster.
 	if (level == 0.0) {
 		spot.large = textureLod(timeworn_noise, large, 0.0);
+		spot.small = textureLod(timeworn_noise, small, 1.0);
 		spot.streaks = textureLod(timeworn_noise, streaks, 0.0);
 	} else {
 		spot.large = textureLod(timeworn_noise, large, timeworn_level(spot.pixel / TIMEWORN_LARGE_SIZE));
+		spot.small = textureLod(timeworn_noise, small, level + 1.0);
 		spot.streaks = textureLod(timeworn_noise, streaks, level);
 	}
 }

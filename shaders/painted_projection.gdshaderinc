@@ -18,19 +18,20 @@ vec3 painted_normal(mat3 basis, vec3 normal) {
 }
 
 // The triangle's own normal, on the side of `normal`: smooth shading must not bend the picture.
+// It is not of unit length.
 vec3 painted_face(vec3 position, vec3 normal) {
 	vec3 face = cross(dFdx(position), dFdy(position));
-	face *= inversesqrt(max(dot(face, face), 1e-30));
 	return dot(face, normal) < 0.0 ? -face : face;
 }
 
 // In meters: x runs level along the face, and y down it.
 vec2 painted_uv(vec3 position, vec3 face) {
 	vec3 size = abs(face);
-	vec3 axis = floor(face * (PAINTED_SNAP / max(max(size.x, size.y), max(size.z, 1e-6))) + 0.5);
+	vec3 axis = floor(face * (PAINTED_SNAP / max(max(size.x, size.y), max(size.z, 1e-30))) + 0.5);
 	float level = dot(axis.xz, axis.xz);
-	vec3 across = level > 0.5 ? vec3(axis.z, 0.0, -axis.x) * inversesqrt(level) : vec3(1.0, 0.0, 0.0);
-	vec3 down = cross(across, axis) * inversesqrt(max(dot(axis, axis), 1.0));
+	vec3 across = level > 0.5 ? vec3(axis.z, 0.0, -axis.x) * (level > 1.5 ? 0.70711 : 1.0) : vec3(1.0, 0.0, 0.0);
+	float parts = level + axis.y * axis.y;
+	vec3 down = cross(across, axis) * (parts > 2.5 ? 0.57735 : (parts > 1.5 ? 0.70711 : 1.0));
 	return vec2(dot(position, across), dot(position, down));
 }
 
@@ -48,7 +49,7 @@ vec3 painted_color(vec3 position, vec3 normal) {
 	vec2 uv = painted_uv(position, face);
 	vec3 on_wall = texture(wall_texture, uv / wall_size).rgb;
 	vec3 on_floor = texture(floor_texture, uv / floor_size).rgb;
-	return abs(face.y) > PAINTED_FLOOR ? on_floor : on_wall;
+	return abs(face.y) > PAINTED_FLOOR * length(face) ? on_floor : on_wall;
 }
 #endif
 

@@ -15,7 +15,7 @@ const vec2 TIMEWORN_SLATE_SIZE = vec2(0.27, 0.22);
 // `position` and `normal` are in the building's space, so the joints run straight down its roof
 // however it is turned. Each slate then ages as a tile of its own.
 void timeworn_slates(inout TimewornSurface surface, inout TimewornSpot spot, vec3 position, vec3 normal) {
-	vec3 face = painted_face(position, normal);
+	vec3 face = normalize(painted_face(position, normal));
 	if (!spot.broad || face.y < TIMEWORN_ROOF_SLOPE.x || face.y > TIMEWORN_ROOF_SLOPE.y) {
 		return;
 	}

@@ -11,6 +11,8 @@ const vec2 TIMEWORN_BRICK_SIZE = vec2(0.27, 0.095);
 // How far past its threshold plaster has fallen off the bricks.
 const float TIMEWORN_TO_BRICK = 0.1;
 const vec3 TIMEWORN_LICHEN = vec3(0.4, 0.41, 0.28);
+// Wood goes umber in shelter, and silver in the sun.
+const vec3 TIMEWORN_UMBER = vec3(1.3, 0.88, 0.55);
 const vec3 TIMEWORN_SILVER = vec3(1.04, 0.98, 0.86);
 
 // How far the wear has got at one point.
@@ -58,7 +60,10 @@ vec2 timeworn_rim(TimewornSpot spot, TimewornFront front, float level, float thi
 float timeworn_cracks(TimewornSpot spot, TimewornFront front) {
 	float open = timeworn_ramp(-0.26, -0.03, front.depth) * timeworn_ramp(0.5, 0.9, spot.large.g + 0.2 * spot.small.r);
 	float blur = 0.007 + spot.pixel * 0.6;
-	return spot.broad ? timeworn_ramp(0.008 * open + blur, 0.002, spot.large.b) * min(0.014 * open / blur, 1.0) : 0.0;
+	if (!spot.broad || spot.large.b > 0.008 * open + blur) {
+		return 0.0;
+	}
+	return timeworn_ramp(0.008 * open + blur, 0.002, spot.large.b) * min(0.014 * open / blur, 1.0);
 }
 
 float timeworn_lichen(TimewornSpot spot, TimewornFront front) {
@@ -81,22 +86,26 @@ vec3 timeworn_bricks(TimewornSpot spot, out vec2 slope) {
 }
 
 void timeworn_wear_plaster(inout TimewornSurface surface, TimewornSpot spot, TimewornFront front) {
-	float flaked = timeworn_ramp(0.0, front.blur, front.depth);
 	vec3 under = TIMEWORN_LINEAR(timeworn_under_plaster_color);
 	vec3 coat = mix(surface.albedo, under * (0.7 + 0.6 * spot.large.g), 0.4 * front.fade);
-	// The coat's lifting edge is paler.
-	float lifting = timeworn_ramp(-0.014 - front.blur, 0.0, front.depth) * 0.012 / (0.01 + front.blur);
-	surface.albedo = coat + (0.3 * coat + 0.03) * (1.0 - coat) * lifting;
-	surface.slope += 0.5 * timeworn_rim(spot, front, 0.0, 0.006);
-	surface.roughness = mix(surface.roughness, 1.0, min(front.fade + lifting, 1.0));
+	surface.albedo = coat;
+	surface.roughness = mix(surface.roughness, 1.0, front.fade);
+	if (abs(front.depth) < 0.014 + 1.2 * front.blur) {
+		// The coat's lifting edge is paler.
+		float lifting = timeworn_ramp(-0.014 - front.blur, 0.0, front.depth) * 0.012 / (0.01 + front.blur);
+		surface.albedo += (0.3 * coat + 0.03) * (1.0 - coat) * lifting;
+		surface.roughness = mix(surface.roughness, 1.0, lifting);
+		surface.slope += 0.5 * timeworn_rim(spot, front, 0.0, 0.006);
+	}
 	float cracks = timeworn_cracks(spot, front);
 	if (front.depth > 0.0) {
+		float flaked = timeworn_ramp(0.0, front.blur, front.depth);
 		// Some of the paint has soaked in, which keeps a dark wall from turning piebald.
 		under = mix(under * (0.76 + 0.34 * spot.small.g), coat, 0.25);
-		if (spot.broad && abs(spot.normal.y) < 0.5) {
-			// An edge loses its coat early, but is no thinner than the wall.
-			front.depth -= 0.11 * spot.edge;
-			float deep = front.depth - TIMEWORN_TO_BRICK;
+		// An edge loses its coat early, but is no thinner than the wall.
+		front.depth -= 0.11 * spot.edge;
+		float deep = front.depth - TIMEWORN_TO_BRICK;
+		if (spot.broad && abs(spot.normal.y) < 0.5 && deep > -0.006 - 1.2 * front.blur) {
 			float bare = timeworn_ramp(0.0, front.blur, deep);
 			vec2 joints;
 			vec3 bricks = timeworn_bricks(spot, joints);
@@ -116,7 +125,7 @@ void timeworn_wear_plaster(inout TimewornSurface surface, TimewornSpot spot, Tim
 void timeworn_wear_masonry(inout TimewornSurface surface, TimewornSpot spot, TimewornFront front) {
 	float spalled = timeworn_ramp(0.0, front.blur, front.depth);
 	float luma = timeworn_luma(surface.albedo);
-	vec3 dull = mix(surface.albedo, luma * TIMEWORN_SILVER * (0.62 + 0.55 * spot.large.g), 0.7 * front.fade);
+	vec3 dull = mix(surface.albedo, luma * TIMEWORN_SILVER * (0.62 + 0.55 * spot.large.g), 0.5 * front.fade);
 	// A chipped edge shows fresh, pale stone; a spalled face is only rougher.
 	vec3 raw = mix(dull, sqrt(luma) * TIMEWORN_SILVER * 0.72, 0.1 + 0.5 * spot.edge);
 	float pits = timeworn_ramp(0.1, 0.0, spot.small.a) * spot.small.r;
@@ -133,12 +142,12 @@ void timeworn_wear_wood(inout TimewornSurface surface, TimewornSpot spot, Timewo
 	float luma = timeworn_luma(color);
 	// Bare wood is brown and fades; any other color is paint, and flakes.
 	float bare = timeworn_ramp(1.05, 1.3, color.r / (color.g + 1e-4)) * timeworn_ramp(1.05, 1.25, color.g / (color.b + 1e-4));
-	color = mix(color, luma * vec3(0.95, 0.7, 0.5), min(1.5 * front.fade, 0.85) * (0.25 + 0.75 * bare));
+	color = mix(color, luma * TIMEWORN_UMBER * 0.75, min(1.5 * front.fade, 0.85) * (0.25 + 0.75 * bare));
 	float worn = timeworn_ramp(0.0, front.blur + bare * 0.035, front.depth + 0.1 * spot.edge + 0.06 - 0.2 * spot.grain.g - 0.07 * spot.grain.a);
-	float gray = mix(0.17, 0.035 + 0.9 * luma, bare) * (0.62 + 0.62 * spot.grain.g + 0.45 * spot.edge);
+	float gray = mix(0.17, 0.018 + 0.72 * luma, bare) * (0.62 + 0.62 * spot.grain.g + 0.45 * spot.edge);
 	// Where it stays wet it rots dark instead.
 	gray *= (0.75 + 0.5 * spot.own) * (1.0 - 0.55 * spot.damp * spot.damp);
-	surface.albedo = mix(color, gray * TIMEWORN_SILVER, worn * (1.0 - bare * (0.45 - 0.4 * wear)));
+	surface.albedo = mix(color, gray * mix(TIMEWORN_UMBER, TIMEWORN_SILVER, min(0.7 * spot.exposure + 0.5 * spot.edge, 1.0)), worn * (1.0 - bare * (0.4 - 0.28 * wear)));
 	// It splits along the grain as it dries.
 	float split = timeworn_ramp(0.05, 0.02, spot.grain.b) * timeworn_ramp(0.0, 0.15, spot.grain.r + 0.75 * wear - 1.0);
 	surface.albedo *= (1.0 - 0.72 * split) * (1.0 + 0.4 * front.fade * (spot.grain.a - 0.5));
@@ -162,11 +171,11 @@ void timeworn_wear_metal(inout TimewornSurface surface, TimewornSpot spot, Timew
 void timeworn_wear_roof(inout TimewornSurface surface, TimewornSpot spot, TimewornFront front, float wear) {
 	float luma = timeworn_luma(surface.albedo);
 	// A roof takes all of the sun, so it fades long before it wears. Some tiles darken, and some bleach.
-	front.fade = max(front.fade, wear * wear * (0.1 + 0.9 * spot.own * spot.own + 0.4 * spot.large.r));
+	front.fade = max(front.fade, wear * wear * (0.45 * wear * wear + 0.8 * spot.own * spot.own + 0.3 * spot.large.r));
 	vec3 dull = mix(surface.albedo, luma * vec3(1.15, 0.9, 0.68), min(0.75 * front.fade, 0.65));
 	dull *= 1.0 + front.fade * (spot.own - 0.65 + 0.5 * (spot.large.g - 0.5));
 	float bleached = timeworn_ramp(0.0, 0.26 - 0.2 * spot.edge, front.depth) * (0.1 + 0.65 * spot.own * spot.own + 0.3 * spot.small.g);
-	vec3 pale = mix(dull, (0.05 + 1.2 * luma) * vec3(1.15, 0.98, 0.75), 0.6) * (1.0 + 0.6 * spot.edge);
+	vec3 pale = mix(dull, (0.05 + 1.2 * luma) * vec3(1.15, 0.98, 0.75), 0.6) * (1.0 + 0.25 * spot.edge);
 	surface.albedo = mix(dull, pale, bleached);
 	surface.albedo = mix(surface.albedo, TIMEWORN_LICHEN, 0.6 * timeworn_lichen(spot, front));
 	surface.roughness = mix(surface.roughness, 1.0, min(2.0 * front.fade, 1.0));

@@ -228,6 +228,7 @@ func test_windows_glow_at_night():
 		world.hour = hour
 		between(Pictures.brightness(await _with({"glow": 1})), 1, 255, "the light at %s" % hour)
 	between(Pictures.brightness(await _with({})), 0, 0.01, "the light without glow")
+	between(Pictures.brightness(await _with({"glow": 1, "missing": 1})), 0, 0.01, "broken windows")
 	var image = await _with({"glow": 0.4})
 	var lit = Shapes.WINDOWS.filter(func(x): return _pane(image, x).x > 30)
 	between(lit.size(), 3, 5, "the lit windows of six")

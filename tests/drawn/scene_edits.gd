@@ -139,3 +139,67 @@ func test_the_manuals_shader_ages_like_ours():
 		color = color.linear_to_srgb()
 	aged(Shapes.box(Vector3(3, 3, 3), Vector3.ZERO, Shapes.material("Plaster", color)), OLD, view)
 	between(Pictures.compare(theirs, await view.picture()).mean, 0, 0.5, "the difference from ours")
+
+
+func test_an_override_set_to_itself_keeps_the_aging():
+	var view = _view()
+	var box = Shapes.box(Vector3(3, 3, 3))
+	var building = aged(box, OLD, view)
+	var old = await view.picture()
+	await frames(2)
+	box.set_surface_override_material(0, null)
+	await get_tree().create_timer(1.1).timeout
+	await frames(40)
+	between(Pictures.compare(old, await view.picture()).mean, 0, 0.1, "the difference")
+	building.age = 0
+	between(Pictures.compare(old, await view.picture()).changed, 0.4, 1, "the control")
+
+
+func test_a_model_moves_between_buildings():
+	var view = _view()
+	var box = Shapes.box(Vector3(3, 3, 3))
+	var older = aged(box, OLD, view)
+	var old = await view.picture()
+	var newer = aged(Node3D.new(), {}, view)
+	for building in [newer, older]:
+		box.reparent(building)
+		building.rebuild_now()
+		var changed = Pictures.compare(old, await view.picture()).changed
+		check(
+			changed == 0 if building == older else changed > 0.4,
+			"the changed share is %s" % changed
+		)
+
+
+func test_a_model_that_starts_hidden_gets_its_weather():
+	var view = _view()
+	var seen = aged(Shapes.box(Vector3(3, 3, 3)), OLD, view)
+	var old = await view.picture()
+	seen.free()
+	var box = Shapes.box(Vector3(3, 3, 3))
+	box.hide()
+	var building = aged(box, OLD, view)
+	equal(Pictures.covered(await view.picture()), 0, "the hidden model's pixels")
+	var rebuilds = []
+	building.rebuilt.connect(func(): rebuilds.append(1))
+	box.show()
+	await until(func(): return not rebuilds.is_empty(), "it is baked again")
+	between(Pictures.compare(old, await view.picture()).mean, 0, 0.1, "the difference")
+	box.hide()
+	await frames(40)
+	equal(rebuilds.size(), 1, "the rebuilds after it is hidden again")
+
+
+## Drawn, since a headless texture keeps its first image.
+func test_rebuild_now_sees_this_frames_edits():
+	var shape = CSGBox3D.new()
+	var texture = Shapes.texture(1, Color.WHITE, Color.WHITE)
+	shape.material = Shapes.material("", Color.WHITE, {"albedo_texture": texture})
+	var building = aged(shape)
+	await frames(2)
+	shape.size = Vector3(2, 2, 2)
+	texture.set_image(Shapes.texture(1, Color.DIM_GRAY, Color.DIM_GRAY).get_image())
+	building.rebuild_now()
+	var found = building.get_surface_report()[0]
+	near(found.area, 24, 0.01, "the area")
+	equal(found.kind, SurfaceRule.KIND_MASONRY, "the recolored kind")

@@ -85,3 +85,11 @@ func test_hostile_names_stay_text():
 	var material = Shapes.material('"; } #include "x" */ ${HOME} %s')
 	var building = aged(Shapes.box(Vector3.ONE, Vector3.ZERO, material))
 	equal(building.get_surface_report()[0].material, material.resource_name, "the name")
+
+
+func test_a_csg_operand_cannot_opt_out_alone():
+	expect_log("its CSG root draws it")
+	var shape = CSGBox3D.new()
+	shape.add_child(CSGSphere3D.new())
+	shape.get_child(0).add_to_group("timeworn_ignore")
+	check("Unaged" in aged(shape).get_last_error(), "no fix is named")

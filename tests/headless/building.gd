@@ -158,3 +158,11 @@ func test_every_real_model_bakes():
 				var building = aged(Shapes.node(loaded) if loaded is Mesh else loaded.instantiate())
 				equal(building.get_last_error(), "", file)
 				building.free()
+
+
+func test_instances_of_one_scene_age_apart():
+	var path = save_scene(aged(Shapes.box(Vector3.ONE), {"age": 0.5}), "instanced.tscn")
+	var houses = [load(path).instantiate(), load(path).instantiate()]
+	houses.map(add_child)
+	houses[0].age = 1
+	equal(houses.map(func(house): return house.age), [1.0, 0.5], "the ages")

@@ -75,8 +75,7 @@ impl Parts {
         for shell in &shells {
             let own = parts.of_triangle[shell[0]];
             // Tiles overlap, and slide out from under each other.
-            if matches!(parts.all[own as usize].breaks, Breaks::Shell(kind) if ![Kind::Roof, Kind::Glass].contains(&kind))
-            {
+            if matches!(parts.all[own as usize].breaks, Breaks::Shell(kind) if kind != Kind::Roof) {
                 let load = resting_on(shape, shell).map(|triangle| parts.of_triangle[triangle]);
                 parts.all[own as usize].load = load.filter(|&load| load != own);
             }
@@ -116,9 +115,8 @@ fn small_shell(shape: &Shape, kinds: &[Kind], shell: &[usize]) -> Option<Kind> {
     let size = Bounds::of(shell.iter().flat_map(|&index| triangles[index].points)).size().length();
     let small = size < MAX_SHELL_SIZE && areas.iter().sum::<f32>() < MAX_SHELL_AREA;
     let minor = size < MAX_SHELL_SHARE * shape.soup.bounds.size().length();
-    // An opaque pane is there to hide that the house is hollow.
-    let is_clear = || shape.soup.material(&triangles[shell[0]]).see_through;
-    (minor && if kind == Kind::Glass { is_clear() } else { small }).then_some(kind)
+    // Glass breaks in the shader, which then knows to put that window's lamp out.
+    (small && minor && kind != Kind::Glass).then_some(kind)
 }
 
 /// A triangle of what rests on the shell's largest upward face.

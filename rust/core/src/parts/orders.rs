@@ -26,10 +26,10 @@ pub fn break_values(parts: &[Part], number: usize) -> [f32; ORDERS] {
 }
 
 fn own_values(part: &Part, number: usize) -> [f32; ORDERS] {
-    // Under 1, a kind holds on longer: glass goes first, then tiles, then trim.
+    // Under 1, a kind holds on longer: tiles go before trim.
     let frailty = match part.breaks {
         Breaks::Never => return [NEVER; ORDERS],
-        Breaks::Authored | Breaks::Shell(Kind::Glass) => 1.0,
+        Breaks::Authored => 1.0,
         Breaks::Shell(Kind::Roof) => 0.4,
         Breaks::Shell(_) => 0.28,
     };

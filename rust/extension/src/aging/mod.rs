@@ -20,6 +20,9 @@ use crate::scene::{SceneSettings, Survey};
 /// Nodes that move are baked again once they have been still this long.
 const SETTLE: Duration = Duration::from_millis(250);
 
+/// A game sends a building's materials again this often. More would redraw cached shadows all the time.
+const RESEND: Duration = Duration::from_secs(1);
+
 pub struct Settings {
     pub scene: SceneSettings,
     pub materials: MaterialSettings,
@@ -59,12 +62,14 @@ pub struct Aging {
     moved: Option<(u64, Instant)>,
     /// Keeps the meshes that it read in the cache.
     last_survey: Option<Survey>,
+    resent: Option<Instant>,
     problems: Vec<String>,
 }
 
 impl Aging {
     pub fn refresh(&mut self, root: &Gd<Node3D>, settings: &Settings, pace: Pace) -> Outcome {
-        let survey = Survey::take(root, &settings.scene);
+        let survey =
+            Survey::take(root, &settings.scene, self.last_survey.as_ref(), pace == Pace::Block);
         let mut rebuilt = self.accept_finished();
         let edited = self.is_edited(&survey, settings);
         // Edits made while a bake runs are folded into the one that follows it.
@@ -79,6 +84,11 @@ impl Aging {
             }
             self.pending = Some(Fitting { bake, pieces });
             rebuilt |= self.accept_finished();
+        }
+        let is_due = self.resent.is_none_or(|then| then.elapsed() > RESEND) && !engine::is_editor();
+        if let Some(outfit) = self.outfit.as_mut().filter(|_| is_due || pace == Pace::Block) {
+            outfit.doubt();
+            self.resent = Some(Instant::now());
         }
         self.dress(root, &survey, &settings.materials);
         let problems_changed = self.note_problems(root, &survey);
@@ -185,4 +195,5 @@ impl Aging {
 pub fn shut_down() {
     watcher::shut_down();
     bakes::shut_down();
+    crate::scene::shut_down();
 }

@@ -172,6 +172,8 @@ impl AgedBuilding {
     #[func(gd_self)]
     fn rebuild_now(this: Gd<Self>) {
         if engine::is_main_thread() {
+            // A CSG shape that was edited in this frame replaces its mesh once more as the frame ends.
+            this.bind().wake();
             Self::refresh(this, Pace::Block);
         } else {
             godot_error!(
@@ -226,14 +228,13 @@ impl AgedBuilding {
 
     #[func]
     fn set_age(&mut self, age: f64) {
-        // The shipped presets are shared by every building that names them.
-        let presets = format!("{}/presets/", addon_folder());
-        let own = self.look.clone().filter(|look| !look.get_path().begins_with(&presets));
+        let own = self.look.clone().filter(|look| !is_borrowed(look));
         let mut look = own.unwrap_or_else(|| BuildingLook::with(self.numbers()));
         self.set_look(Some(look.clone()));
         // The look's `changed` signal calls back into this node.
         let _unbound = self.base_mut();
-        look.bind_mut().set_age(age);
+        // By name, so that the editor sees that a look in a file of its own needs saving.
+        look.set("age", &age.to_variant());
     }
 
     #[func]
@@ -403,5 +404,17 @@ impl AgedBuilding {
                 style: self.style.as_ref().map(|style| style.bind().uniforms()).unwrap_or_default(),
             },
         }
+    }
+}
+
+/// Whether other buildings have this look without the user having chosen that: it is a shipped preset,
+/// or it came with an instanced scene.
+fn is_borrowed(look: &Gd<BuildingLook>) -> bool {
+    let path = look.get_path().to_string();
+    let top = engine::scene_tree()
+        .and_then(|tree| tree.get_edited_scene_root().or(tree.get_current_scene()));
+    match path.split_once("::") {
+        Some((scene, _)) => top.is_none_or(|top| top.get_scene_file_path() != scene),
+        None => path.starts_with(&format!("{}/presets/", addon_folder())),
     }
 }

@@ -127,12 +127,12 @@ impl BuildingLook {
     }
 
     #[func]
-    pub fn get_age(&self) -> f64 {
+    fn get_age(&self) -> f64 {
         self.numbers.age()
     }
 
     #[func]
-    pub fn set_age(&mut self, age: f64) {
+    fn set_age(&mut self, age: f64) {
         let mut numbers = self.numbers;
         numbers.set_age(age);
         self.change(numbers);

@@ -128,6 +128,10 @@ impl Outfit {
         self.flickers = settings.flicker;
     }
 
+    pub fn doubt(&mut self) {
+        self.stand_ins.values_mut().for_each(StandIn::doubt);
+    }
+
     pub fn show_look(&mut self, packed: [f32; 4], night: bool) {
         if self.shown.replace((packed, night)) == Some((packed, night)) {
             return;
@@ -173,6 +177,11 @@ fn aged_material(
     let own = recipe.uniforms.iter().map(|(name, value)| (name.as_ref(), value));
     for (name, value) in own.chain(shared.iter().map(|(name, value)| (*name, value))) {
         material.set_shader_parameter(name, value);
+    }
+    // `painted_surface.gdshader` has a switch of its own.
+    if recipe.uniforms.iter().any(|(name, value)| name == "local_projection" && value.booleanize())
+    {
+        material.set_shader_parameter("timeworn_local_projection", &true.to_variant());
     }
     Some(material)
 }

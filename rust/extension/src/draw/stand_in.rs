@@ -1,6 +1,7 @@
 //! Draws a derived mesh in a user's node's place. It talks only to the rendering server, so the node
 //! keeps every property, and nothing of ours is saved with it.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,11 +10,18 @@ use godot::classes::{
     ArrayMesh, GeometryInstance3D, LightmapGi, Material, MeshInstance3D, RenderingServer,
 };
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::engine::{self, Connection};
 use crate::scene::SourceMesh;
 
 static LIGHTMAPS_ARE_STALE: AtomicBool = AtomicBool::new(false);
+
+thread_local! {
+    /// The stand-in that last drew each node, known by its flag. When a node moves between two
+    /// buildings, the new one may take it before the old one lets go.
+    static OWNERS: RefCell<FxHashMap<InstanceId, Arc<AtomicBool>>> = RefCell::default();
+}
 
 /// Dropping it gives the node its own mesh back.
 pub struct StandIn {
@@ -47,6 +55,12 @@ impl StandIn {
         StandIn { node: node.instance_id(), drawn: None, undone, _connections }
     }
 
+    /// Makes the next `draw` send the materials again. Setting an override to the value that it has
+    /// overwrites ours in the server, and nothing shows that it happened.
+    pub fn doubt(&mut self) {
+        self.drawn.iter_mut().for_each(|drawn| drawn.overrides.clear());
+    }
+
     /// Tells the server only what it doesn't know yet.
     pub fn draw(
         &mut self,
@@ -66,6 +80,11 @@ impl StandIn {
         {
             return;
         }
+        if let Some(last) =
+            OWNERS.with_borrow_mut(|owners| owners.insert(self.node, self.undone.clone()))
+        {
+            last.store(!Arc::ptr_eq(&last, &self.undone), Ordering::Relaxed);
+        }
         let base = standing.is_none().then(|| mesh.get_rid());
         tell_server(&node, base, Rid::Invalid, materials.iter().map(rid_of));
         self.drawn =
@@ -75,7 +94,12 @@ impl StandIn {
 
 impl Drop for StandIn {
     fn drop(&mut self) {
-        if let Ok(node) = Gd::<GeometryInstance3D>::try_from_instance_id(self.node) {
+        let released = OWNERS.with_borrow_mut(|owners| {
+            let is_ours =
+                owners.get(&self.node).is_some_and(|last| Arc::ptr_eq(last, &self.undone));
+            is_ours && owners.remove(&self.node).is_some()
+        });
+        if released && let Ok(node) = Gd::<GeometryInstance3D>::try_from_instance_id(self.node) {
             let overrides = overrides(&node);
             tell_server(&node, Some(node.get_base()), overrides[0], overrides[1..].iter().copied());
         }

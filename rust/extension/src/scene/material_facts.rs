@@ -1,26 +1,16 @@
 //! What the bake needs to know of a material to tell what it is.
 
-use std::cell::RefCell;
-use std::sync::Arc;
-
 use godot::classes::base_material_3d::{CullMode, Flags, TextureParam, Transparency};
-use godot::classes::image::{Format, Interpolation};
-use godot::classes::{BaseMaterial3D, Material, Texture2D};
+use godot::classes::{BaseMaterial3D, Material};
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
-use timeworn_core::model::{self, Thumbnail};
+use timeworn_core::model;
 use timeworn_core::surface::kind_in_name;
 
+use super::thumbnails::thumbnail;
 use crate::engine::{to_rgb, to_vec3};
 
 /// A blended material with less alpha than this is taken for glass.
 const SEE_THROUGH_ALPHA: f32 = 0.9;
-/// A thumbnail is 48 kB.
-const MAX_THUMBNAILS: usize = 256;
-
-thread_local! {
-    static THUMBNAILS: RefCell<FxHashMap<InstanceId, Option<Arc<Thumbnail>>>> = RefCell::default();
-}
 
 /// The material's own name, or else its file's.
 pub fn name_of(material: Option<&Gd<Material>>) -> String {
@@ -62,36 +52,4 @@ pub fn facts(material: Option<&Gd<Material>>) -> model::Material {
 fn file_name(resource: &Gd<Resource>) -> String {
     let path = resource.get_path();
     if path.contains("::") { String::new() } else { path.get_file().get_basename().to_string() }
-}
-
-fn thumbnail(texture: &Gd<Texture2D>) -> Option<Arc<Thumbnail>> {
-    let id = texture.instance_id();
-    THUMBNAILS.with_borrow(|known| known.get(&id).cloned()).unwrap_or_else(|| {
-        let thumbnail = read_thumbnail(texture).map(Arc::new);
-        THUMBNAILS.with_borrow_mut(|known| {
-            if known.len() >= MAX_THUMBNAILS {
-                known.clear();
-            }
-            known.insert(id, thumbnail.clone());
-        });
-        thumbnail
-    })
-}
-
-fn read_thumbnail(texture: &Gd<Texture2D>) -> Option<Thumbnail> {
-    // These have no picture until some frames later, so reading them would make the bake a race.
-    if texture.is_class("NoiseTexture2D") || texture.is_class("ViewportTexture") {
-        return None;
-    }
-    // Some textures hand out the image that they keep.
-    let mut image = texture.get_image().filter(|image| !image.is_empty())?.duplicate_resource();
-    image.clear_mipmaps();
-    if image.is_compressed() && image.decompress() != godot::global::Error::OK {
-        return None;
-    }
-    let [width, height] =
-        [image.get_width(), image.get_height()].map(|side| side.min(Thumbnail::SIDE as i32));
-    image.resize_ex(width, height).interpolation(Interpolation::NEAREST).done();
-    image.convert(Format::RGB8);
-    Thumbnail::new(width as usize, image.get_data().as_slice())
 }

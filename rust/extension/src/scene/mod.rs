@@ -4,8 +4,10 @@ mod frame;
 mod material_facts;
 mod source_mesh;
 mod survey;
+mod thumbnails;
 mod to_model;
 mod walk;
 
 pub use source_mesh::{SourceMesh, SourceSurface};
 pub use survey::{GroundSetting, PieceMesh, SceneSettings, Survey, SurveyedPiece};
+pub use thumbnails::shut_down;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use godot::classes::Material;
 use godot::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHasher};
+use rustc_hash::{FxBuildHasher, FxHashSet, FxHasher};
 use timeworn_core::model::{Ground, Placed, Rule};
 use timeworn_core::surface::Kind;
 
@@ -87,8 +87,23 @@ impl SurveyedPiece {
 }
 
 impl Survey {
-    pub fn take(root: &Gd<Node3D>, settings: &SceneSettings) -> Survey {
-        let Found { pieces, ground, others, mut problems } = Found::below(root, settings);
+    /// With `flush`, CSG shapes apply their pending edits first.
+    pub fn take(
+        root: &Gd<Node3D>,
+        settings: &SceneSettings,
+        last: Option<&Survey>,
+        flush: bool,
+    ) -> Survey {
+        let Found { mut pieces, ground, others, mut problems } =
+            Found::below(root, settings, flush);
+        // A game that hides the roof when the player walks in doesn't want rain in the bedroom.
+        if let Some(last) =
+            last.filter(|_| !engine::is_editor() && pieces.iter().any(|piece| !piece.visible))
+        {
+            let shown: FxHashSet<_> =
+                last.pieces.iter().filter(|piece| piece.visible).map(|piece| piece.node).collect();
+            pieces.iter_mut().for_each(|piece| piece.visible |= shown.contains(&piece.node));
+        }
         if problems.len() > MAX_PROBLEMS {
             let more = problems.drain(MAX_PROBLEMS..).count();
             problems.push(format!("And {more} more like these."));
@@ -116,12 +131,10 @@ fn fingerprints(pieces: &[SurveyedPiece], ground: &Ground, settings: &SceneSetti
         None => {}
     }
     ground.hash(&mut pose);
-    // A game that hides the roof when the player walks in doesn't want rain in the bedroom.
-    let follows_visibility = engine::is_editor();
     for piece in pieces {
-        (piece.node, piece.source.key, piece.named_kind).hash(&mut content);
+        (piece.node, piece.source.key, piece.named_kind, piece.visible).hash(&mut content);
         piece.materials.iter().for_each(|material| material.key.hash(&mut content));
-        (&piece.placed, piece.visible && follows_visibility).hash(&mut pose);
+        piece.placed.hash(&mut pose);
     }
     (content.finish(), pose.finish())
 }

@@ -12,10 +12,10 @@ use timeworn_core::surface::{Kind, kind_in_name};
 
 use super::frame::Frame;
 use super::survey::SurveyedMaterial;
-use super::{GroundSetting, SceneSettings, SourceMesh, SurveyedPiece, material_facts};
+use super::{GroundSetting, SceneSettings, SourceMesh, SurveyedPiece, material_facts, thumbnails};
 use crate::classes::AgedBuilding;
 use crate::draw::Recipe;
-use crate::engine::to_affine;
+use crate::engine::{self, to_affine};
 
 /// Nodes in this group, and all below them, don't age.
 const IGNORE_GROUP: &str = "timeworn_ignore";
@@ -30,7 +30,7 @@ pub struct Found {
 }
 
 impl Found {
-    pub fn below(root: &Gd<Node3D>, settings: &SceneSettings) -> Found {
+    pub fn below(root: &Gd<Node3D>, settings: &SceneSettings, flush: bool) -> Found {
         let frame = Frame::of(root, settings.meters_per_unit);
         if !frame.is_usable() {
             let problem = "Nothing is aged: the node's scale is 0 or NaN. Give it a size.";
@@ -40,6 +40,7 @@ impl Found {
             root,
             settings,
             frame: &frame,
+            flush,
             ignore_group: IGNORE_GROUP.into(),
             skipped: Vec::new(),
             materials: FxHashMap::default(),
@@ -56,6 +57,7 @@ struct Walk<'a> {
     root: &'a Gd<Node3D>,
     settings: &'a SceneSettings,
     frame: &'a Frame,
+    flush: bool,
     ignore_group: StringName,
     skipped: Vec<InstanceId>,
     materials: FxHashMap<Option<InstanceId>, Rc<SurveyedMaterial>>,
@@ -93,7 +95,9 @@ impl Walk<'_> {
             }
             nodes.extend(node.get_children().iter_shared());
             let Ok(node) = node.try_cast::<GeometryInstance3D>() else { continue };
-            let Some(source) = mesh_of(&node).as_ref().map(SourceMesh::of) else { continue };
+            let Some(source) = mesh_of(&node, self.flush).as_ref().map(SourceMesh::of) else {
+                continue;
+            };
             let transform = self.frame.place_of(&node.upcast());
             let mesh = source.checked.clone().ok().filter(|_| transform.is_finite());
             meshes.extend(mesh.map(|mesh| Placed { mesh, transform }));
@@ -112,6 +116,12 @@ impl Walk<'_> {
                 || child.is_in_group(&self.ignore_group)
                 || child.clone().try_cast::<AgedBuilding>().is_ok()
             {
+                if child.is_class("CSGShape3D") && parent.is_class("CSGShape3D") {
+                    let path = self.root.get_path_to(&child);
+                    self.found.problems.push(format!(
+                        "\"{path}\" ages all the same: its CSG root draws it. Give its material a SurfaceRule of kind Unaged."
+                    ));
+                }
                 continue;
             }
             let Ok(spatial) = child.clone().try_cast::<Node3D>() else {
@@ -144,7 +154,7 @@ impl Walk<'_> {
     fn piece(&mut self, node: &Gd<GeometryInstance3D>, transform: Affine3A, visible: bool) {
         let (plain_node, instance) =
             (node.clone().upcast::<Node>(), node.clone().try_cast::<MeshInstance3D>());
-        let Some(mesh) = mesh_of(node) else {
+        let Some(mesh) = mesh_of(node, self.flush) else {
             if instance.is_ok() {
                 self.leave(&plain_node, "it has no mesh. Give it one, or remove the node");
             }
@@ -212,8 +222,18 @@ impl Walk<'_> {
                 .filter_map(|rule| rule.bind().for_material(material.as_ref(), &name))
                 .collect();
             let recipe = Recipe::of(material.as_ref());
-            let key =
-                FxBuildHasher.hash_one((name, &rules, recipe.as_ref().map(|recipe| recipe.key)));
+            // A game may update a texture in every frame, so there only rebuild_now() reads it again.
+            let edits = if engine::is_editor() {
+                thumbnails::edits_to_albedo(material.as_ref())
+            } else {
+                0
+            };
+            let key = FxBuildHasher.hash_one((
+                name,
+                &rules,
+                edits,
+                recipe.as_ref().map(|recipe| recipe.key),
+            ));
             Rc::new(SurveyedMaterial { material, recipe, rules, key })
         });
         surveyed.clone()
@@ -227,7 +247,7 @@ impl Walk<'_> {
 }
 
 /// The mesh that a node draws. Of a tree of CSG shapes, the root draws all.
-fn mesh_of(node: &Gd<GeometryInstance3D>) -> Option<Gd<Mesh>> {
+fn mesh_of(node: &Gd<GeometryInstance3D>, flush: bool) -> Option<Gd<Mesh>> {
     let mut node = match node.clone().try_cast::<MeshInstance3D>() {
         Ok(instance) => return instance.get_mesh(),
         Err(node) => node,
@@ -236,13 +256,9 @@ fn mesh_of(node: &Gd<GeometryInstance3D>) -> Option<Gd<Mesh>> {
     if !node.is_class("CSGShape3D") || !node.call("is_root_shape", &[]).booleanize() {
         return None;
     }
-    let built = |node: &mut Gd<GeometryInstance3D>| {
-        node.call("get_meshes", &[]).try_to::<VarArray>().ok()?.get(1)?.try_to().ok()
-    };
-    built(&mut node).or_else(|| {
-        // A new shape builds its mesh at the end of the frame, too late for rebuild_now().
-        (node.is_inside_tree() && node.has_method("_update_shape"))
-            .then(|| node.call("_update_shape", &[]))?;
-        built(&mut node)
-    })
+    // A shape builds its mesh at the end of the frame, too late for rebuild_now().
+    if flush && node.is_inside_tree() && node.has_method("_update_shape") {
+        node.call("_update_shape", &[]);
+    }
+    node.call("get_meshes", &[]).try_to::<VarArray>().ok()?.get(1)?.try_to().ok()
 }
