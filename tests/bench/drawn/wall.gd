@@ -28,7 +28,7 @@ func _compare(title, material):
 		view.camera.look_at_from_position(Vector3(0, 2, 5.6), Vector3(0, 2, 0))
 		equal(Pictures.covered(await view.picture()), SIZE.x * SIZE.y, "the wall's pixels")
 		views.append(view)
-	var times = await race(views.map(func(view): return _frame_time.bind(view)), 9)
+	var times = await race(views.map(func(view): return _frame_time.bind(view)), 25)
 	var renderer = RenderingServer.get_current_rendering_method()
 	var detail = "plain %.1f ms, age 0.5 %.1f ms, age 1 %.1f ms" % times
 	var ratio = maxf(times[1], times[2]) / times[0]

@@ -16,7 +16,7 @@ func test_cottage():
 		_bake.bind("ten", _street.bind(10)),
 		_bake.bind("dense", _dense),
 	]
-	var times = await race(tasks, 3)
+	var times = await race(tasks, 5)
 	var detail = "lightmap_unwrap %d ms, bake %d ms" % times.slice(0, 2)
 	figure("Cottage bake over lightmap_unwrap", times[1] / times[0], "x", "at most 5", detail)
 	figure("Cottage bake, meshes and textures", _bytes.cottage / 1e6, " MB", "at most 4", "")

@@ -20,6 +20,8 @@ const CORNER_REACH: f32 = 0.7;
 /// a third as wide on the other.
 const CORNER_LENGTH: f32 = 0.8;
 const CORNER_FACE_WIDTH: f32 = 0.45;
+/// Past this many points each ray costs more, in a deeper tree, so each point casts fewer.
+const MANY_POINTS: usize = 150_000;
 /// Readings are made this many points at a time, which bounds their memory.
 const BATCH: usize = 1 << 15;
 
@@ -50,8 +52,7 @@ impl Sum {
 
 impl Fields {
     pub(crate) fn new(shape: &Shape, grid: Grid, ground: &GroundHeights, edges: &[Edge]) -> Fields {
-        let probe = Probe { shape, ground };
-        let mut sums = gather(&probe, grid);
+        let mut sums = gather(shape, ground, grid);
         carry_drips_down(&mut sums, grid, shape.length(DRIP_LENGTH));
         // The first pass evens out the rays' noise; both fill the voxels of faces too small for a reading.
         let sums = spread(&spread(&sums, grid, true), grid, false);
@@ -76,12 +77,13 @@ impl Fields {
     }
 }
 
-fn gather(probe: &Probe, grid: Grid) -> Vec<Sum> {
-    let soup = &probe.shape.soup;
+fn gather(shape: &Shape, ground: &GroundHeights, grid: Grid) -> Vec<Sum> {
+    let soup = &shape.soup;
     let mut points = Vec::new();
     for (index, triangle) in soup.visible() {
         grid.crossings(triangle, |point| points.push((point, index as u32)));
     }
+    let probe = Probe { shape, ground, rounds: if points.len() > MANY_POINTS { 2 } else { 3 } };
     let mut sums = vec![Sum::default(); grid.count()];
     for batch in points.chunks(BATCH) {
         let readings: Vec<(Reading, Option<Reading>)> = (batch.par_iter())

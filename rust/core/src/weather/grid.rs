@@ -12,7 +12,7 @@ const MIN_VOXELS_ALONG: f32 = 48.0;
 const MIN_VOXEL: f32 = 0.005;
 /// Larger models get larger voxels, to stay within these. A voxel is four bytes.
 const MAX_VOXELS: f32 = 2_000_000.0;
-const MAX_SAMPLES: f32 = 400_000.0;
+const MAX_SAMPLES: f32 = 300_000.0;
 /// Every GPU that Godot runs on takes a 3D texture of this side.
 const MAX_VOXELS_ALONG: f32 = 256.0;
 /// Voxels added on every side, where the lookups from the outer walls land.

@@ -10,8 +10,6 @@ use crate::mesh::{Shape, cosine_direction};
 
 /// Rays start this far off the surface, in meters.
 const LIFT: f32 = 0.004;
-/// Rays go out in rounds; a point that sees no open air in the first needs no more.
-const ROUNDS: usize = 3;
 const RAYS_PER_ROUND: usize = 7;
 const RAIN_RAYS: usize = 5;
 /// The most that wind leans the rain, as a sine.
@@ -29,6 +27,8 @@ const INDOOR_DAMP: f32 = 0.7;
 pub struct Probe<'a> {
     pub shape: &'a Shape<'a>,
     pub ground: &'a GroundHeights,
+    /// Rays go out in rounds; a point that sees no open air in the first needs no more.
+    pub rounds: usize,
 }
 
 pub struct Reading {
@@ -44,10 +44,14 @@ impl Probe<'_> {
         let from = point + normal * LIFT;
         let height = self.ground.clearance(point);
         let (mut cast, mut open, mut backs, mut closeness) = (0.0, 0.0, 0.0, 0.0);
-        for round in 0..ROUNDS {
+        for round in 0..self.rounds {
             for ray in 0..RAYS_PER_ROUND {
-                let direction =
-                    cosine_direction(normal, ray * ROUNDS + round, ROUNDS * RAYS_PER_ROUND, turn);
+                let direction = cosine_direction(
+                    normal,
+                    ray * self.rounds + round,
+                    self.rounds * RAYS_PER_ROUND,
+                    turn,
+                );
                 let (distance, is_open, is_back) = self.follow(from, direction, height);
                 closeness += ramp(self.shape.length(CREVICE_RANGE), 0.0, distance);
                 open += f32::from(is_open);
