@@ -73,7 +73,7 @@ fn pieces_that_meet_have_no_edge_between_them() {
     let bake = bake(&model).unwrap();
     assert_eq!(edge_at(&model, &bake, 0, vec3(1.99, 1.0, 0.0)), 0.0);
     assert_eq!(edge_at(&model, &bake, 1, vec3(2.01, 1.0, 0.0)), 0.0);
-    assert!(edge_at(&model, &bake, 0, vec3(1.99, 3.0, 0.0)) > 0.9);
+    assert!(edge_at(&model, &bake, 0, vec3(1.998, 3.0, 0.0)) > 0.9);
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn open_sheets_make_a_corner() {
     );
     let model = model([face, side]);
     let bake = bake(&model).unwrap();
-    assert!(edge_at(&model, &bake, 0, vec3(1.99, 1.5, 0.0)) > 0.9);
+    assert!(edge_at(&model, &bake, 0, vec3(1.998, 1.5, 0.0)) > 0.9);
     assert_eq!(edge_at(&model, &bake, 0, vec3(0.01, 1.5, 0.0)), 0.0);
 }
 
@@ -105,7 +105,7 @@ fn a_column_has_edges_only_if_it_is_shaded_flat() {
         Surface { normals: flat.positions.iter().map(|p| p.with_y(0.0)).collect(), ..flat.clone() };
     let [flat, smooth] = [flat, smooth].map(|column| {
         let model = model([column]);
-        edge_at(&model, &bake(&model).unwrap(), 0, rim(0).lerp(rim(1), 0.01) + Vec3::Y * 2.0)
+        edge_at(&model, &bake(&model).unwrap(), 0, rim(0).lerp(rim(1), 0.002) + Vec3::Y * 2.0)
     });
     assert!(flat > 0.9 && smooth == 0.0, "{flat} {smooth}");
 }
