@@ -44,6 +44,8 @@ func test_a_crowd_keeps_its_own_looks():
 	var side = 18 if use_cottages else 71
 	var view = stage(Vector2i.ONE * 284)
 	view.face(Vector3(side - 1, 0, side - 1) * 3.5, side * 7, Vector3.UP)
+	# Even a black roof has a highlight in the sun.
+	view.sun.hide()
 	var mesh = BoxMesh.new()
 	mesh.size = Vector3(6, 1, 6)
 	var buildings = []
@@ -55,7 +57,7 @@ func test_a_crowd_keeps_its_own_looks():
 	var image = await view.picture()
 	var wrong = buildings.filter(
 		func(building):
-			var is_bright = view.color_at(image, building.position + Vector3(-1, 0, 1)).r > 0.3
+			var is_bright = view.color_at(image, building.position + Vector3(-1, 0, 1)).r > 0.15
 			return is_bright != (building.look.value == 1.0)
 	)
 	equal(wrong.size(), 0, "the buildings with another's look")
