@@ -30,6 +30,8 @@ func _write(folder: String) -> void:
 	camera.set("target", Vector3(1.9, 2.0, 2.0))
 	camera.set("distance", 8.0)
 	_save(await _sheet([DAY]), folder.path_join("close.png"))
+	# Godot can deadlock if it quits with pipelines queued for compiling, so wait behind them.
+	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(Time.get_ticks_msec))
 	quit()
 
 

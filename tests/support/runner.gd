@@ -12,6 +12,8 @@ func _ready():
 		if file.ends_with(".gd"):
 			await _run_file(folder.path_join(file), filter)
 	print("TESTS DONE")
+	# Godot can deadlock if it quits with pipelines queued for compiling, so wait behind them.
+	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(Time.get_ticks_msec))
 	get_tree().quit()
 
 

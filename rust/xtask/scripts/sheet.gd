@@ -48,6 +48,8 @@ func _draw() -> void:
 			sheet.blit_rect(cell, Rect2i(Vector2i.ZERO, CELL), CELL * Vector2i(column, row))
 	if sheet.save_png(job.out) == OK:
 		print("WROTE ", job.out)
+	# Godot can deadlock if it quits with pipelines queued for compiling, so wait behind them.
+	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(Time.get_ticks_msec))
 	quit()
 
 
