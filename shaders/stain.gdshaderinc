@@ -5,8 +5,14 @@
 #include "spot.gdshaderinc"
 #include "style.gdshaderinc"
 
+// The wetness score, by which vines root too.
+const float TIMEWORN_WETNESS_PER_DAMP = 0.62;
+const float TIMEWORN_DAMP_PER_DRIP = 0.85;
+const float TIMEWORN_WETNESS_PER_CREVICE = 0.3;
+
 void timeworn_stain(inout TimewornSurface surface, TimewornSpot spot, float stain) {
-	float wetness = 0.62 * max(spot.damp, 0.85 * spot.drip * spot.drip) + 0.3 * spot.crevice;
+	float wetness = TIMEWORN_WETNESS_PER_DAMP * max(spot.damp, TIMEWORN_DAMP_PER_DRIP * spot.drip * spot.drip)
+			+ TIMEWORN_WETNESS_PER_CREVICE * spot.crevice;
 	float depth = wetness + 0.62 * spot.large.r + 0.08 * spot.small.r - (1.42 - 0.85 * stain);
 	float allowed = min(stain * 10.0, 1.0);
 	float blur = spot.pixel * 2.5;

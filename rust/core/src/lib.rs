@@ -10,6 +10,7 @@
 //! | `weather` | Where the weather acts: edges, crevices, shelter, drips and damp |
 //! | `parts` | Which triangles break off together, and when |
 //! | [`bake`] | Runs all of that, and lays the results out for the shader |
+//! | [`vine`] | Grows vines, weeds and pergolas on a baked model, and draws their leaves |
 //!
 //! Lengths are meters and +Y is up. Results don't depend on the number of threads.
 
@@ -24,6 +25,7 @@ mod random;
 pub mod surface;
 #[cfg(test)]
 mod testing;
+pub mod vine;
 mod weather;
 
 pub use glam;

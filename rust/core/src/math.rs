@@ -12,6 +12,18 @@ pub fn smoothstep(from: f32, to: f32, x: f32) -> f32 {
     t * t * (3.0 - 2.0 * t)
 }
 
+/// `vector`, which is square to the unit `axis`, turned about it by `angle` radians.
+pub fn turned(vector: Vec3, axis: Vec3, angle: f32) -> Vec3 {
+    let (sin, cos) = libm::sincosf(angle);
+    vector * cos + axis.cross(vector) * sin
+}
+
+/// `vector` laid into the plane of the unit `normal`, at unit length.
+pub fn along_plane(vector: Vec3, normal: Vec3) -> Vec3 {
+    let flat = vector.reject_from_normalized(normal);
+    if flat.length_squared() > 1e-6 { flat.normalize() } else { normal.any_orthonormal_vector() }
+}
+
 /// 0 to 1 as a byte.
 pub fn to_byte(unit: f32) -> u8 {
     (unit * 255.0 + 0.5) as u8

@@ -19,4 +19,22 @@ impl Dice {
     pub fn roll(&mut self) -> f32 {
         (self.0.next_u32() >> 8) as f32 / (1 << 24) as f32
     }
+
+    pub fn between(&mut self, [low, high]: [f32; 2]) -> f32 {
+        low + (high - low) * self.roll()
+    }
+
+    /// From `-most` to `most`.
+    pub fn within(&mut self, most: f32) -> f32 {
+        self.between([-most, most])
+    }
+
+    pub fn chance(&mut self, share: f32) -> bool {
+        self.roll() < share
+    }
+
+    /// 1 or −1.
+    pub fn side(&mut self) -> f32 {
+        if self.chance(0.5) { 1.0 } else { -1.0 }
+    }
 }

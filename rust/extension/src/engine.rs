@@ -1,8 +1,9 @@
 //! Small helpers over the engine's API.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use godot::classes::{Engine, Os, RenderingServer};
+use godot::classes::{Engine, Os, RenderingServer, Shader, Time, WorkerThreadPool};
 use godot::prelude::*;
 use timeworn_core::glam::{Affine3A, Vec3};
 
@@ -11,6 +12,11 @@ static HAS_SHUT_DOWN: AtomicBool = AtomicBool::new(false);
 /// The engine makes its last deferred calls after its servers are gone.
 pub fn shut_down() {
     HAS_SHUT_DOWN.store(true, Ordering::Relaxed);
+}
+
+/// Every value that is locked stays usable after a panic, which the bindings catch.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub fn is_editor() -> bool {
@@ -26,16 +32,39 @@ pub fn is_compatibility() -> bool {
     RenderingServer::singleton().get_current_rendering_method() == "gl_compatibility"
 }
 
+/// The Mobile renderer waits for a shader while it holds a lock that pipelines need, and deadlocks if
+/// those fill its threads (godotengine/godot#123060). So this waits, without the lock, until the
+/// shader's own tasks have threads.
+pub fn start_compiling(shader: &Gd<Shader>) {
+    if RenderingServer::singleton().get_current_rendering_method() == "mobile" {
+        shader.get_rid();
+        let (mut pool, nothing) =
+            (WorkerThreadPool::singleton(), Time::singleton().callable("get_ticks_msec"));
+        let last_in_line = pool.add_task_ex(&nothing).high_priority(true).done();
+        pool.wait_for_task_completion(last_in_line);
+    }
+}
+
 pub fn scene_tree() -> Option<Gd<SceneTree>> {
     Engine::singleton().get_main_loop()?.try_cast().ok()
 }
 
 /// Every node of a class in the running tree.
 pub fn nodes_of_class<T: Inherits<Node>>() -> Vec<Gd<T>> {
-    let Some(root) = scene_tree().and_then(|tree| tree.get_root()) else { return Vec::new() };
+    let root = scene_tree().and_then(|tree| tree.get_root());
+    root.map(|root| below(&root.upcast())).unwrap_or_default()
+}
+
+pub fn below<T: Inherits<Node>>(root: &Gd<Node>) -> Vec<Gd<T>> {
     let class = T::class_id().to_gstring();
     let found = root.find_children_ex("*").type_(&class).owned(false).done();
     found.iter_shared().filter_map(|node| node.try_cast().ok()).collect()
+}
+
+/// The nearest ancestor of a class.
+pub fn above<T: Inherits<Node>>(node: &Gd<Node>) -> Option<Gd<T>> {
+    let mut ancestors = std::iter::successors(node.get_parent(), |node| node.get_parent());
+    ancestors.find_map(|node| node.try_cast().ok())
 }
 
 /// Calls `task` on the main thread before this frame is drawn. Any thread may ask.
@@ -99,4 +128,10 @@ pub fn to_affine(transform: Transform3D) -> Affine3A {
     let [x, y, z, origin] =
         [basis.col_a(), basis.col_b(), basis.col_c(), origin].map(|column| to_vec3(column).into());
     Affine3A::from_cols(x, y, z, origin)
+}
+
+pub fn to_transform(affine: Affine3A) -> Transform3D {
+    let [x, y, z, origin] = [affine.x_axis, affine.y_axis, affine.z_axis, affine.w_axis]
+        .map(|column| to_vector3(column.into()));
+    Transform3D::from_cols(x, y, z, origin)
 }

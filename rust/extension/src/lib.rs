@@ -5,16 +5,20 @@
 //! |---|---|
 //! | `classes` | The public classes, one a file |
 //! | `aging` | Keeps each `AgedBuilding` up to date: watching, baking, showing |
+//! | `vines` | Keeps each `VineGrower` up to date: growing, showing, answering |
 //! | `scene` | Reads the user's nodes, meshes and materials; changes none of them |
 //! | `draw` | Shader variants, derived meshes and textures, and drawing them in a user's place |
 //! | `workers` | The threads, which see no engine object |
+//! | `cache` | Results that are shared by content |
 //! | `engine` | Small helpers over the engine's API |
 
 mod aging;
+mod cache;
 mod classes;
 mod draw;
 mod engine;
 mod scene;
+mod vines;
 mod workers;
 
 use godot::init::InitStage;
@@ -29,6 +33,7 @@ unsafe impl ExtensionLibrary for Timeworn {
         if stage == InitStage::Scene {
             engine::shut_down();
             aging::shut_down();
+            vines::growths::shut_down();
             draw::shut_down();
             workers::shut_down();
         }

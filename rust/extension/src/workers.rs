@@ -1,10 +1,13 @@
 //! Timeworn's own thread pool, which is joined before the library is unloaded.
 
+use std::cell::{OnceCell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::JoinHandle;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::engine::lock;
 
 struct Workers {
     pool: Arc<ThreadPool>,
@@ -13,17 +16,24 @@ struct Workers {
 
 static WORKERS: Mutex<Option<Workers>> = Mutex::new(None);
 
-/// Work on the pool. Dropping it before its turn comes cancels it.
-pub struct Job<T>(Arc<OnceLock<Result<T, String>>>);
+/// Work on the pool, whose plain result `T` the main thread turns into engine objects `U`. Dropping it
+/// before its turn comes cancels it.
+pub struct Upload<T, U> {
+    /// Dropped once it is uploaded.
+    plain: RefCell<Option<Slot<T>>>,
+    uploaded: OnceCell<Result<U, String>>,
+}
 
-impl<T: Send + Sync + 'static> Job<T> {
-    pub fn start(work: impl FnOnce() -> Result<T, String> + Send + 'static) -> Job<T> {
+type Slot<T> = Arc<OnceLock<Result<T, String>>>;
+
+impl<T: Send + Sync + 'static, U> Upload<T, U> {
+    pub fn start(work: impl FnOnce() -> Result<T, String> + Send + 'static) -> Self {
         let result = Arc::new(OnceLock::new());
         let wanted = Arc::downgrade(&result);
         let run = move || {
             if let Some(result) = wanted.upgrade() {
                 let bug = |_| {
-                    Err("the bake failed inside Timeworn. Please report it with the model".into())
+                    Err("the work failed inside Timeworn. Please report it with the model".into())
                 };
                 let _ = result.set(catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(bug));
             }
@@ -32,15 +42,37 @@ impl<T: Send + Sync + 'static> Job<T> {
             Some(pool) => pool.spawn_fifo(run),
             None => run(),
         }
-        Job(result)
+        Upload { plain: Some(result).into(), uploaded: OnceCell::new() }
     }
 
-    pub fn result(&self) -> Option<&Result<T, String>> {
-        self.0.get()
+    pub fn is_done(&self) -> bool {
+        self.plain.borrow().as_ref().is_none_or(|slot| slot.get().is_some())
     }
 
     pub fn wait(&self) {
-        self.0.wait();
+        if let Some(slot) = &*self.plain.borrow() {
+            slot.wait();
+        }
+    }
+
+    /// The first call after the work has ended runs `upload`.
+    pub fn result(
+        &self,
+        upload: impl FnOnce(&T) -> Result<U, String>,
+    ) -> Option<&Result<U, String>> {
+        let finished = self.plain.borrow_mut().take_if(|slot| slot.get().is_some());
+        if let Some(plain) = finished.as_ref().and_then(|slot| slot.get()) {
+            let _ = self.uploaded.set(plain.as_ref().map_err(String::clone).and_then(upload));
+        }
+        self.uploaded.get()
+    }
+
+    /// Reads the result in whichever form it has now.
+    pub fn peek<V>(&self, plain: fn(&T) -> V, uploaded: fn(&U) -> V) -> Option<Result<V, String>> {
+        match &*self.plain.borrow() {
+            Some(slot) => Some(slot.get()?.as_ref().map(plain).map_err(String::clone)),
+            None => Some(self.uploaded.get()?.as_ref().map(uploaded).map_err(String::clone)),
+        }
     }
 }
 
@@ -54,7 +86,7 @@ pub fn run<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 
 /// `None` where threads can't be started.
 fn pool() -> Option<Arc<ThreadPool>> {
-    let mut workers = WORKERS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut workers = lock(&WORKERS);
     if workers.is_none() {
         let mut threads = Vec::new();
         let builder = ThreadPoolBuilder::new().spawn_handler(|worker| {
@@ -69,7 +101,7 @@ fn pool() -> Option<Arc<ThreadPool>> {
 }
 
 pub fn shut_down() {
-    let workers = WORKERS.lock().unwrap_or_else(PoisonError::into_inner).take();
+    let workers = lock(&WORKERS).take();
     if let Some(Workers { pool, threads }) = workers {
         drop(pool);
         for thread in threads {

@@ -7,8 +7,11 @@ use anyhow::{Result, ensure};
 use crate::godot::{Godot, Mode};
 use crate::{addon, files};
 
+/// The Mobile renderer deadlocks if every worker thread holds a pipeline while the main thread waits
+/// for a shader (godotengine/godot#123060), so there are more threads than a scene has pipelines.
 const SETTINGS: &str = "config_version=5\n\n[application]\n\nconfig/name=\"Timeworn scratch\"\n\n\
-                        [display]\n\nwindow/size/viewport_width=64\nwindow/size/viewport_height=64\n";
+                        [display]\n\nwindow/size/viewport_width=64\nwindow/size/viewport_height=64\n\n\
+                        [threading]\n\nworker_pool/max_threads=192\n";
 
 pub struct Project {
     pub folder: PathBuf,

@@ -1,11 +1,16 @@
 //! Analyzes a model once, and lays the results out for `shaders/baked.gdshaderinc`.
 
 mod derived;
+mod site;
 mod table;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 pub use derived::{BROAD_FLAG, DerivedSurface, Marks};
+pub(crate) use site::Face;
+pub use site::Site;
 pub use table::{PART_TEXELS, PARTS_PER_ROW, PartTable};
 
 use crate::mesh::{Shape, Soup};
@@ -13,7 +18,9 @@ use crate::model::{MAX_REACH, MAX_TRIANGLES, Model};
 pub use crate::parts::ORDERS;
 use crate::parts::Parts;
 use crate::surface::{Finding, Kinds, Windows, grain_steps};
-pub use crate::weather::{Fields, Grid, LOOKUP_LIFT};
+pub use crate::weather::{
+    DAMP_PER_DRIP, Fields, Grid, LOOKUP_LIFT, WETNESS_PER_CREVICE, WETNESS_PER_DAMP,
+};
 use crate::weather::{GroundHeights, edge_slots, find_edges};
 
 /// The most mesh nodes in one building.
@@ -39,7 +46,7 @@ pub enum BakeError {
 
 #[derive(PartialEq)]
 pub struct Bake {
-    pub fields: Fields,
+    pub site: Arc<Site>,
     /// For each piece, for each of its surfaces.
     pub surfaces: Vec<Vec<DerivedSurface>>,
     pub parts: PartTable,
@@ -54,10 +61,10 @@ pub fn bake(model: &Model) -> Result<Bake, BakeError> {
     let grid = Grid::around(&shape.soup);
     let ground = GroundHeights::new(&shape.soup, grid);
     let edges = find_edges(&shape, &ground);
-    let (fields, (surfaces, parts, findings, window_count)) = rayon::join(
+    let (fields, (surfaces, parts, faces, findings, window_count)) = rayon::join(
         || Fields::new(&shape, grid, &ground, &edges),
         || {
-            let Kinds { of_triangle: kinds, findings } = Kinds::new(&shape, &ground);
+            let Kinds { of_triangle: kinds, swatches, findings } = Kinds::new(&shape, &ground);
             let windows = Windows::new(&shape, &kinds);
             let parts = Parts::new(&shape, &kinds);
             let slots = edge_slots(&shape, &edges);
@@ -70,10 +77,13 @@ pub fn bake(model: &Model) -> Result<Bake, BakeError> {
                 windows: &windows,
                 parts: &parts,
             };
-            (analysis.surfaces(), PartTable::new(model, &parts), findings, windows.count())
+            let faces = Face::all_of(&shape, &kinds, &swatches, &windows);
+            (analysis.surfaces(), PartTable::new(model, &parts), faces, findings, windows.count())
         },
     );
-    Ok(Bake { fields, surfaces, parts, findings, window_count, ground_found: ground.found })
+    let ground_found = ground.found;
+    let site = Arc::new(Site::new(fields, ground, faces, &edges));
+    Ok(Bake { site, surfaces, parts, findings, window_count, ground_found })
 }
 
 fn checked_soup(model: &Model) -> Result<Soup<'_>, BakeError> {

@@ -20,7 +20,7 @@ fn block() -> Surface {
 }
 
 fn front(bake: &Bake, x: f32, y: f32) -> glam::Vec4 {
-    bake.fields.at(vec3(x, y, 0.0), Vec3::Z)
+    bake.site.fields.at(vec3(x, y, 0.0), Vec3::Z)
 }
 
 /// What the shader works out for `point` on a piece: 1 on an edge, 0 out of its reach.
@@ -144,7 +144,7 @@ fn rain_stays_outside_a_wall_of_one_sheet_however_it_is_wound() {
         let model = Model { pieces, ..Model::default() };
         let bake = bake(&model).unwrap();
         let (outside, inside) =
-            (front(&bake, 0.0, 5.7), bake.fields.at(vec3(0.0, 5.7, 0.0), Vec3::NEG_Z));
+            (front(&bake, 0.0, 5.7), bake.site.fields.at(vec3(0.0, 5.7, 0.0), Vec3::NEG_Z));
         assert!(outside[EXPOSURE] > 0.5 && outside[DRIP] > 0.4, "{outside}");
         assert!(inside[EXPOSURE] < 0.05 && inside[DRIP] < 0.05, "{inside}");
         assert!(edge_at(&model, &bake, 0, vec3(3.99, 3.0, 0.0)) > 0.9);

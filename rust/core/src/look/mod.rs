@@ -99,8 +99,12 @@ impl Look {
 
     /// How overgrown the building is: `vine`, or what the land and the neglect grow, if that is more.
     pub fn vine_number(&self) -> f64 {
-        let neglect = self.wear * NEGLECT_PER_WEAR + self.missing * NEGLECT_PER_MISSING;
-        self.vine.max(self.land.wetness() * neglect.clamp(0.0, 1.0))
+        self.vine.max(self.land.wetness() * self.neglect())
+    }
+
+    /// How long no one has cared for it, 0 to 1.
+    pub fn neglect(&self) -> f64 {
+        (self.wear * NEGLECT_PER_WEAR + self.missing * NEGLECT_PER_MISSING).clamp(0.0, 1.0)
     }
 
     /// Sets wear, grime and missing along the way from peak (0) to decayed (1).

@@ -1,10 +1,11 @@
-//! Ray queries against a set of triangles, from either side.
+//! Ray and nearest-point queries against a set of triangles, from either side.
 
 use std::f32::consts::TAU;
 use std::time::Duration;
 
-use glam::{Vec3, Vec3A};
+use glam::{UVec2, Vec3, Vec3A};
 use obvhs::BvhBuildParams;
+use obvhs::aabb::Aabb;
 use obvhs::cwbvh::{CwBvh, builder::build_cwbvh_from_tris};
 use obvhs::ray::{Ray, RayHit};
 
@@ -70,6 +71,29 @@ impl Rays {
         let distance = |ray: &Ray, leaf: usize| self.targets[leaf].distance(ray);
         self.bvh.as_ref().is_none_or(|bvh| bvh.ray_traverse_miss(ray, distance))
     }
+
+    /// Whether nothing lies between two points.
+    pub fn connects(&self, from: Vec3, to: Vec3) -> bool {
+        let (direction, length) = (to - from).normalize_and_length();
+        length == 0.0 || self.is_clear(from, direction, length)
+    }
+
+    /// The nearest point of any triangle within `range`, and that triangle.
+    pub fn nearest(&self, to: Vec3, range: f32) -> Option<(Vec3, usize)> {
+        let (bvh, to) = (self.bvh.as_ref()?, Vec3A::from(to));
+        let (mut around, mut least, mut best) = (Aabb::new(to - range, to + range), range, None);
+        let mut state = bvh.new_traversal(Vec3A::ONE);
+        let mut node;
+        obvhs::traverse!(bvh, node, state, node.intersect_aabb(&around, state.oct_inv4), {
+            let target = &self.targets[state.primitive_id as usize];
+            if let Some(point) = target.nearest(to, least) {
+                least = point.distance(to);
+                around = Aabb::new(to - least, to + least);
+                best = Some((point.into(), target.triangle as usize));
+            }
+        });
+        best
+    }
 }
 
 fn ray(from: Vec3, direction: Vec3, range: f32) -> Ray {
@@ -89,6 +113,30 @@ impl Target {
         let distance = self.sides[1].dot(lean) * scale;
         let inside = u >= -OVERLAP && v >= -OVERLAP && u + v <= 1.0 + OVERLAP;
         if inside && distance >= 0.0 { distance } else { f32::INFINITY }
+    }
+
+    /// Its point nearest to `to`, if that is within `range`.
+    #[inline]
+    fn nearest(&self, to: Vec3A, range: f32) -> Option<Vec3A> {
+        let ([first, second], offset) = (self.sides, to - self.corner);
+        let normal = first.cross(second);
+        let (height, square) = (offset.dot(normal), normal.length_squared());
+        if height * height >= range * range * square {
+            return None;
+        }
+        let (u, v) = (offset.cross(second).dot(normal), first.cross(offset).dot(normal));
+        if u >= 0.0 && v >= 0.0 && u + v <= square {
+            return Some(to - normal * (height / square));
+        }
+        let on_side = |start: Vec3A, side: Vec3A| {
+            start + side * ((offset - start).dot(side) / side.length_squared()).clamp(0.0, 1.0)
+        };
+        let closer = |a: Vec3A, b: Vec3A| {
+            if a.distance_squared(offset) <= b.distance_squared(offset) { a } else { b }
+        };
+        let point = closer(on_side(Vec3A::ZERO, first), on_side(Vec3A::ZERO, second));
+        let point = closer(point, on_side(first, second - first));
+        (point.distance_squared(offset) < range * range).then_some(self.corner + point)
     }
 }
 
@@ -116,6 +164,17 @@ mod tests {
                 Some(1.0)
             );
             assert!(rays.is_clear(Vec3::ZERO, direction, 0.9));
+        }
+    }
+
+    #[test]
+    fn the_nearest_point_is_on_a_face_an_edge_or_a_corner() {
+        let model = model([cuboid(Vec3::NEG_ONE, Vec3::ONE)]);
+        let rays = Rays::new(Soup::new(&model).visible());
+        for point in [[0.3, 1.2, -0.4], [1.1, 0.2, 1.3], [-1.2, -1.1, 1.2]].map(Vec3::from) {
+            let (nearest, _) = rays.nearest(point, 0.5).unwrap();
+            assert!(nearest.abs_diff_eq(point.clamp(Vec3::NEG_ONE, Vec3::ONE), 1e-6), "{point}");
+            assert!(rays.nearest(point, 0.15).is_none());
         }
     }
 }

@@ -88,7 +88,7 @@ impl Hash for Placed {
     }
 }
 
-fn hash_floats(floats: impl IntoIterator<Item = f32>, hasher: &mut impl Hasher) {
+pub(crate) fn hash_floats(floats: impl IntoIterator<Item = f32>, hasher: &mut impl Hasher) {
     for float in floats {
         // Adding zero makes −0 and 0 hash alike.
         hasher.write_u32((float + 0.0).to_bits());

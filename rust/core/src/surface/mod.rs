@@ -62,6 +62,8 @@ pub struct Finding {
 
 pub(crate) struct Kinds {
     pub of_triangle: Vec<Kind>,
+    /// Each triangle's place in `findings`.
+    pub swatches: Vec<u32>,
     pub findings: Vec<Finding>,
 }
 
@@ -69,19 +71,21 @@ impl Kinds {
     pub fn new(shape: &Shape, ground: &GroundHeights) -> Kinds {
         let mut of_triangle = vec![Kind::Plaster; shape.soup.triangles.len()];
         let roofs = guess::RoofFaces::new(shape, ground);
-        let findings = (swatches::find(&shape.soup).iter())
-            .map(|swatch| {
+        let mut swatches = vec![0; of_triangle.len()];
+        let findings = (swatches::find(&shape.soup).iter().zip(0..))
+            .map(|(swatch, number)| {
                 let (kind, reason) = guess::kind_of(shape, ground, &roofs, swatch);
                 // A house in one material still has a roof.
                 let may_be_roof = reason != "rule" && matches!(kind, Kind::Plaster | Kind::Masonry);
                 for &triangle in &swatch.triangles {
                     let is_roof = may_be_roof && roofs.is_whole_slope(triangle);
                     of_triangle[triangle] = if is_roof { Kind::Roof } else { kind };
+                    swatches[triangle] = number;
                 }
                 let material = swatch.material.name.clone();
                 Finding { material, color: swatch.color, kind, reason, area: swatch.area }
             })
             .collect();
-        Kinds { of_triangle, findings }
+        Kinds { of_triangle, swatches, findings }
     }
 }

@@ -25,6 +25,17 @@ const MANY_POINTS: usize = 150_000;
 /// Readings are made this many points at a time, which bounds their memory.
 const BATCH: usize = 1 << 15;
 
+/// What goes into the wetness score. `shaders/stain.gdshaderinc` has the same numbers.
+pub const WETNESS_PER_DAMP: f32 = 0.62;
+pub const DAMP_PER_DRIP: f32 = 0.85;
+pub const WETNESS_PER_CREVICE: f32 = 0.3;
+
+/// Where stain starts and vines root, from what [`Fields::at`] gives.
+pub fn wetness(fields: Vec4) -> f32 {
+    let [crevice, _, drip, damp] = fields.to_array();
+    WETNESS_PER_DAMP * damp.max(DAMP_PER_DRIP * drip * drip) + WETNESS_PER_CREVICE * crevice
+}
+
 /// Crevice, exposure, drip and damp as RGBA bytes, voxel by voxel.
 #[derive(PartialEq)]
 pub struct Fields {

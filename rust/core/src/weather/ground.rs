@@ -7,6 +7,7 @@ use crate::math::Bounds;
 use crate::mesh::{Rays, Soup, Triangle};
 use crate::model::{Ground, Placed};
 
+#[derive(PartialEq)]
 pub struct GroundHeights {
     grid: Grid,
     heights: Vec<f32>,

@@ -13,6 +13,8 @@ mod probe;
 
 pub use edge_slots::{EDGE_SLOTS, EdgeSlots, edge_slots};
 pub use edges::{Edge, find_edges};
-pub use fields::{Fields, LOOKUP_LIFT};
+pub use fields::{
+    DAMP_PER_DRIP, Fields, LOOKUP_LIFT, WETNESS_PER_CREVICE, WETNESS_PER_DAMP, wetness,
+};
 pub use grid::Grid;
 pub use ground::GroundHeights;

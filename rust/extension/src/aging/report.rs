@@ -33,7 +33,7 @@ pub fn bake_info(baked: &BakedModel) -> VarDictionary {
         "vertices" => baked.vertex_count as i64,
         "parts" => baked.part_count as i64,
         "windows" => baked.window_count as i64,
-        "voxel_size" => baked.grid.voxel,
+        "voxel_size" => baked.site.fields.grid.voxel,
     }
 }
 

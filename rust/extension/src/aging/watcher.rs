@@ -1,19 +1,20 @@
-//! Decides which buildings are brought up to date in each frame.
+//! Decides which buildings and growers are brought up to date in each frame.
 //!
-//! Godot sends no signal for most edits to a node or a material, so buildings are also checked in
-//! turn, within one time budget for all of them.
+//! Godot sends no signal for most edits to a node or a material, so they are also checked in turn,
+//! within one time budget for all of them.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound::{Excluded, Unbounded};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Instant;
 
+use godot::obj::bounds::DeclUser;
+use godot::obj::{Bounds, WithBaseField};
 use godot::prelude::*;
 
 use super::Pace;
-use crate::classes::AgedBuilding;
-use crate::engine::{self, Connection};
+use crate::engine::{self, Connection, lock};
 
 /// The mean time spent on checks in a frame, in seconds.
 const GAME_BUDGET: f32 = 0.0002;
@@ -21,10 +22,35 @@ const EDITOR_BUDGET: f32 = 0.002;
 /// A check that the system held up is forgiven past this many frames' budget.
 const MAX_DEBT_FRAMES: f32 = 30.0;
 
+/// A node that generates something.
+pub trait Watched: WithBaseField + Bounds<Declarer = DeclUser> {
+    /// Brings what shows up to date.
+    fn refresh(this: Gd<Self>, pace: Pace);
+    /// Hands the look and the weather to the materials.
+    fn show_look(&mut self);
+    fn status(&self) -> Status;
+}
+
+#[derive(Clone, Copy)]
+pub struct Status {
+    /// It has work on the threads, and that has not ended.
+    pub is_busy: bool,
+    pub is_waiting: bool,
+    pub watches_edits: bool,
+}
+
+/// [`Watched`], for a node that is known only by its id. Any handler of `rebuilt` may have freed it.
+#[derive(Clone, Copy)]
+struct Calls {
+    refresh: fn(InstanceId) -> Option<()>,
+    show_look: fn(InstanceId) -> Option<()>,
+    status: fn(InstanceId) -> Option<Status>,
+}
+
 #[derive(Default)]
 struct Watcher {
-    buildings: BTreeSet<InstanceId>,
-    baking: BTreeSet<InstanceId>,
+    nodes: BTreeMap<InstanceId, Calls>,
+    busy: BTreeSet<InstanceId>,
     last_checked: Option<InstanceId>,
     /// Seconds that may still be spent; negative after a long check.
     credit: f32,
@@ -36,47 +62,71 @@ thread_local! {
 }
 static WOKEN: Mutex<BTreeSet<InstanceId>> = Mutex::new(BTreeSet::new());
 
-pub fn add(building: InstanceId) {
+pub fn add<T: Watched>(node: InstanceId) {
+    let calls = Calls {
+        refresh: |id| {
+            Gd::try_from_instance_id(id).ok().map(|node| T::refresh(node, Pace::Background))
+        },
+        show_look: |id| {
+            Gd::<T>::try_from_instance_id(id).ok().map(|mut node| node.bind_mut().show_look())
+        },
+        status: |id| Gd::<T>::try_from_instance_id(id).ok().map(|node| node.bind().status()),
+    };
     WATCHER.with_borrow_mut(|watcher| {
-        watcher.buildings.insert(building);
+        watcher.nodes.insert(node, calls);
         if watcher.each_frame.is_none() {
             watcher.each_frame = engine::scene_tree()
                 .map(|tree| Connection::new(&tree, "process_frame", each_frame));
         }
     });
-    wake(building);
+    wake(node);
 }
 
-pub fn remove(building: InstanceId) {
+pub fn remove(node: InstanceId) {
     WATCHER.with_borrow_mut(|watcher| {
-        watcher.buildings.remove(&building);
-        watcher.baking.remove(&building);
+        watcher.nodes.remove(&node);
+        watcher.busy.remove(&node);
     });
 }
 
-/// Has a building brought up to date before this frame is drawn. Any thread may ask.
-pub fn wake(building: InstanceId) {
-    let mut woken = WOKEN.lock().unwrap_or_else(PoisonError::into_inner);
+/// Has a node brought up to date before this frame is drawn. Any thread may ask.
+pub fn wake(node: InstanceId) {
+    let mut woken = lock(&WOKEN);
     if woken.is_empty() {
         engine::defer(refresh_woken);
     }
-    woken.insert(building);
+    woken.insert(node);
 }
 
-/// Shows a building's changed look. Any thread may ask.
-pub fn restyle(building: InstanceId) {
+/// Shows a node's changed look. Any thread may ask.
+pub fn restyle(node: InstanceId) {
     if !engine::is_main_thread() {
-        wake(building);
-    } else if let Ok(mut building) = Gd::<AgedBuilding>::try_from_instance_id(building) {
-        building.bind_mut().show_look();
+        wake(node);
+    } else if let Some(calls) = calls(node) {
+        (calls.show_look)(node);
     }
 }
 
 pub fn restyle_all() {
     if engine::is_main_thread() {
-        WATCHER.with_borrow(|watcher| watcher.buildings.clone()).into_iter().for_each(restyle);
+        let nodes: Vec<_> = WATCHER.with_borrow(|watcher| watcher.nodes.keys().copied().collect());
+        nodes.into_iter().for_each(restyle);
     } else {
         engine::defer(restyle_all);
+    }
+}
+
+/// The body of every `rebuild_now()`.
+pub fn rebuild_now<T: Watched>(node: Gd<T>) {
+    if engine::is_main_thread() {
+        // A CSG shape that was edited in this frame replaces its mesh once more as the frame ends.
+        wake(node.instance_id());
+        T::refresh(node, Pace::Block);
+    } else {
+        godot_error!(
+            "{}.rebuild_now: called on another thread. Use call_deferred().",
+            T::class_id()
+        );
     }
 }
 
@@ -84,35 +134,32 @@ pub fn shut_down() {
     WATCHER.take();
 }
 
-/// A building that is still in the tree. Any handler of `rebuilt` may have freed it.
-fn watched(id: InstanceId) -> Option<Gd<AgedBuilding>> {
-    let is_watched = WATCHER.with_borrow(|watcher| watcher.buildings.contains(&id));
-    Gd::try_from_instance_id(id).ok().filter(|_| is_watched)
+/// `None` for a node that is not in the tree.
+fn calls(id: InstanceId) -> Option<Calls> {
+    WATCHER.with_borrow(|watcher| watcher.nodes.get(&id).copied())
+}
+
+fn status(id: InstanceId) -> Option<Status> {
+    (calls(id)?.status)(id)
 }
 
 fn refresh(id: InstanceId) {
-    if let Some(building) = watched(id) {
-        AgedBuilding::refresh(building, Pace::Background);
-    }
-    let is_baking = watched(id).is_some_and(|building| building.bind().aging().is_baking());
-    WATCHER.with_borrow_mut(|watcher| match is_baking {
-        true => watcher.baking.insert(id),
-        false => watcher.baking.remove(&id),
+    calls(id).and_then(|calls| (calls.refresh)(id));
+    let is_busy = status(id).is_some_and(|status| status.is_busy);
+    WATCHER.with_borrow_mut(|watcher| match is_busy {
+        true => watcher.busy.insert(id),
+        false => watcher.busy.remove(&id),
     });
 }
 
 fn refresh_woken() {
-    let woken = std::mem::take(&mut *WOKEN.lock().unwrap_or_else(PoisonError::into_inner));
+    let woken = std::mem::take(&mut *lock(&WOKEN));
     woken.into_iter().for_each(refresh);
 }
 
 fn each_frame() {
-    for id in WATCHER.with_borrow(|watcher| watcher.baking.clone()) {
-        let is_waiting = watched(id).is_some_and(|building| {
-            let building = building.bind();
-            building.aging().is_baking() && !building.aging().has_finished_bake()
-        });
-        if !is_waiting {
+    for id in WATCHER.with_borrow(|watcher| watcher.busy.clone()) {
+        if status(id).is_none_or(|status| !status.is_waiting) {
             refresh(id);
         }
     }
@@ -121,17 +168,19 @@ fn each_frame() {
 
 fn check_in_turn() {
     let budget = if engine::is_editor() { EDITOR_BUDGET } else { GAME_BUDGET };
-    let (count, credit) = WATCHER
-        .with_borrow(|watcher| (watcher.buildings.len(), (watcher.credit + budget).min(budget)));
+    let (count, credit) =
+        WATCHER.with_borrow(|watcher| (watcher.nodes.len(), (watcher.credit + budget).min(budget)));
     let start = Instant::now();
     for _ in (0..count).take_while(|_| start.elapsed().as_secs_f32() < credit) {
         let next = WATCHER.with_borrow_mut(|watcher| {
             let after = watcher.last_checked.map_or(Unbounded, Excluded);
-            let mut rest = watcher.buildings.range((after, Unbounded));
-            watcher.last_checked = rest.next().or(watcher.buildings.first()).copied();
+            let mut rest = watcher.nodes.range((after, Unbounded));
+            watcher.last_checked =
+                rest.next().or(watcher.nodes.first_key_value()).map(|(&id, _)| id);
             watcher.last_checked
         });
-        if let Some(id) = next.filter(|&id| watched(id).is_some_and(|b| b.bind().watches_edits())) {
+        let is_checked = |status: Status| status.watches_edits || engine::is_editor();
+        if let Some(id) = next.filter(|&id| status(id).is_some_and(is_checked)) {
             refresh(id);
         }
     }

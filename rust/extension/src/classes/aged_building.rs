@@ -3,7 +3,8 @@ use godot::prelude::*;
 use timeworn_core::look::{Look, clamp_or};
 
 use super::{AgingStyle, BuildingLook, SurfaceRule};
-use crate::aging::{Aging, Outcome, Pace, Settings, bakes, clocks, report, watcher};
+use crate::aging::watcher::{self, Status, Watched};
+use crate::aging::{Aging, Pace, Settings, bakes, clocks, report};
 use crate::draw::{MaterialSettings, addon_folder};
 use crate::engine::{self, Connection};
 use crate::scene::{GroundSetting, SceneSettings};
@@ -107,7 +108,7 @@ impl INode3D for AgedBuilding {
                 if self.look.is_none() {
                     self.set_look(Some(BuildingLook::new_gd()));
                 }
-                watcher::add(self.id());
+                watcher::add::<Self>(self.id());
             }
             Node3DNotification::EXIT_TREE => {
                 watcher::remove(self.id());
@@ -143,7 +144,7 @@ impl INode3D for AgedBuilding {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.aging.problems().iter().map(GString::from).collect()
+        self.aging.problems.warnings()
     }
 }
 
@@ -168,30 +169,26 @@ impl AgedBuilding {
     #[signal]
     fn rebuilt();
 
+    /// `look` is another resource than before.
+    #[signal]
+    fn look_replaced();
+
     /// Reads the meshes below it, bakes them if no building has yet, and returns when the result shows.
     #[func(gd_self)]
     fn rebuild_now(this: Gd<Self>) {
-        if engine::is_main_thread() {
-            // A CSG shape that was edited in this frame replaces its mesh once more as the frame ends.
-            this.bind().wake();
-            Self::refresh(this, Pace::Block);
-        } else {
-            godot_error!(
-                "AgedBuilding.rebuild_now: called on another thread. Use call_deferred()."
-            );
-        }
+        watcher::rebuild_now(this);
     }
 
     /// What was left as it was, why, and how to mend it: a line each. Empty when all is well.
     #[func]
     fn get_last_error(&self) -> String {
-        self.aging.problems().join("\n")
+        self.aging.problems.text()
     }
 
     /// Whether a bake is running for it.
     #[func]
     fn is_baking(&self) -> bool {
-        self.aging.is_baking()
+        self.aging.tracker.is_baking()
     }
 
     /// What each material or palette color was taken for: `material`, `color`, `kind` (one of
@@ -246,6 +243,7 @@ impl AgedBuilding {
                 .map(|look| Connection::new(look, "changed", move || watcher::restyle(id)));
             self.look = look;
             self.show_look();
+            self.base_mut().emit_signal("look_replaced", &[]);
         }
     }
 
@@ -331,41 +329,56 @@ impl AgedBuilding {
     }
 }
 
-impl AgedBuilding {
-    /// Brings what shows up to date. Signals go out with the node unbound, so that a handler may do
-    /// anything to it.
-    pub fn refresh(mut this: Gd<Self>, pace: Pace) {
+impl Watched for AgedBuilding {
+    fn refresh(mut this: Gd<Self>, pace: Pace) {
         let root = this.clone().upcast::<Node3D>();
-        let Outcome { rebuilt, problems_changed } = {
+        let outcome = {
             let mut building = this.bind_mut();
             let settings = building.settings();
             let outcome = building.aging.refresh(&root, &settings, pace);
             building.show_look();
             outcome
         };
-        if problems_changed {
-            this.update_configuration_warnings();
-        }
-        if rebuilt {
-            this.emit_signal("rebuilt", &[]);
+        outcome.announce(root);
+    }
+
+    fn show_look(&mut self) {
+        if self.aging.is_showing() {
+            self.aging.show_look(self.numbers(), clocks::weather_at(&self.base()).night);
+            if self.aging.needs_other_shaders(self.numbers()) {
+                self.wake();
+            }
         }
     }
 
+    fn status(&self) -> Status {
+        Status {
+            is_busy: self.aging.tracker.is_baking(),
+            is_waiting: self.aging.tracker.is_waiting(),
+            watches_edits: self.watch_edits,
+        }
+    }
+}
+
+impl AgedBuilding {
     pub fn aging(&self) -> &Aging {
         &self.aging
     }
 
-    pub fn watches_edits(&self) -> bool {
-        self.watch_edits || engine::is_editor()
+    pub fn look(&self) -> Option<Gd<BuildingLook>> {
+        self.look.clone()
     }
 
-    /// Hands the look's numbers and the hour to the materials.
-    pub fn show_look(&mut self) {
-        if self.aging.is_showing() {
-            let night = clocks::is_night_at(&self.base());
-            if self.aging.show_look(self.numbers(), night).needs_other_shaders {
-                self.wake();
-            }
+    pub fn scene_settings(&self) -> SceneSettings {
+        let by_height =
+            self.use_ground_height.then_some(GroundSetting::Height(self.ground_height as f32));
+        SceneSettings {
+            meters_per_unit: self.meters_per_unit as f32,
+            ground: self.get_ground().map(GroundSetting::Node).or(by_height),
+            rules: self.surface_rules.iter_shared().flatten().collect(),
+            excluded: self.excluded.iter_shared().collect(),
+            authored_groups: self.use_authored_groups,
+            includes_root: false,
         }
     }
 
@@ -384,16 +397,8 @@ impl AgedBuilding {
     }
 
     fn settings(&self) -> Settings {
-        let by_height =
-            self.use_ground_height.then_some(GroundSetting::Height(self.ground_height as f32));
         Settings {
-            scene: SceneSettings {
-                meters_per_unit: self.meters_per_unit as f32,
-                ground: self.get_ground().map(GroundSetting::Node).or(by_height),
-                rules: self.surface_rules.iter_shared().flatten().collect(),
-                excluded: self.excluded.iter_shared().collect(),
-                authored_groups: self.use_authored_groups,
-            },
+            scene: self.scene_settings(),
             materials: MaterialSettings {
                 meters_per_unit: self.meters_per_unit as f32,
                 local_projection: self.local_projection,

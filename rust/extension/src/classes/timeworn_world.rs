@@ -2,12 +2,12 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use timeworn_core::look::{clamp_or, is_night};
 
-use crate::aging::clocks;
+use crate::aging::clocks::{self, Weather};
 
 const NOON: f64 = 12.0;
 const DEFAULT_WIND_STRENGTH: f64 = 0.3;
 
-/// The hour and the wind for the buildings in its 3D world. Without one it is noon.
+/// The hour and the wind for the buildings in its 3D world. Without one it is noon, and still.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct TimewornWorld {
@@ -21,7 +21,7 @@ pub struct TimewornWorld {
     #[var(set)]
     #[init(val = Vector3::RIGHT)]
     wind_direction: Vector3,
-    /// 0 is still, 1 a strong wind. Buildings themselves don't move in it.
+    /// 0 is still, 1 a strong wind. Leaves, curtains and weeds move in it.
     #[export(range = (0.0, 4.0, 0.01))]
     #[var(set)]
     #[init(val = DEFAULT_WIND_STRENGTH)]
@@ -33,7 +33,7 @@ pub struct TimewornWorld {
 impl INode for TimewornWorld {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::ENTER_TREE => clocks::set(&self.base(), is_night(self.hour)),
+            NodeNotification::ENTER_TREE => self.publish(),
             NodeNotification::EXIT_TREE => clocks::remove(&self.base()),
             _ => {}
         }
@@ -45,18 +45,27 @@ impl TimewornWorld {
     #[func]
     fn set_hour(&mut self, hour: f64) {
         self.hour = clamp_or(hour, 0.0, 24.0, NOON);
-        if self.base().is_inside_tree() {
-            clocks::set(&self.base(), is_night(self.hour));
-        }
+        self.publish();
     }
 
     #[func]
     fn set_wind_direction(&mut self, direction: Vector3) {
         self.wind_direction = if direction.is_finite() { direction } else { Vector3::RIGHT };
+        self.publish();
     }
 
     #[func]
     fn set_wind_strength(&mut self, strength: f64) {
         self.wind_strength = clamp_or(strength, 0.0, 4.0, DEFAULT_WIND_STRENGTH);
+        self.publish();
+    }
+}
+
+impl TimewornWorld {
+    fn publish(&self) {
+        if self.base().is_inside_tree() {
+            let wind = self.wind_direction.normalized_or_zero() * self.wind_strength as f32;
+            clocks::set(&self.base(), Weather { night: is_night(self.hour), wind });
+        }
     }
 }

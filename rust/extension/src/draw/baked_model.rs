@@ -1,12 +1,14 @@
 //! A bake as meshes and textures, which every copy of the model shares.
 
+use std::sync::Arc;
+
 use godot::classes::image::Format;
 use godot::classes::mesh::{ArrayCustomFormat, ArrayFormat, ArrayType, PrimitiveType};
 use godot::classes::{ArrayMesh, Image, ImageTexture, ImageTexture3D, RenderingServer};
 use godot::meta::PackedElement;
 use godot::obj::{EngineBitfield, EngineEnum};
 use godot::prelude::*;
-use timeworn_core::bake::{Bake, DerivedSurface, Grid, LOOKUP_LIFT};
+use timeworn_core::bake::{Bake, DerivedSurface, Grid, LOOKUP_LIFT, Site};
 use timeworn_core::surface::Finding;
 
 use super::shared_textures::float_image;
@@ -17,7 +19,7 @@ pub struct BakedModel {
     /// One for each piece; `None` where nothing of it ages.
     pub meshes: Vec<Option<DerivedMesh>>,
     pub findings: Vec<Finding>,
-    pub grid: Grid,
+    pub site: Arc<Site>,
     pub vertex_count: usize,
     pub part_count: usize,
     pub window_count: usize,
@@ -51,7 +53,7 @@ impl BakedModel {
                 .map(|(piece, all)| derived_mesh(piece, all))
                 .collect(),
             findings: bake.findings.clone(),
-            grid: bake.fields.grid,
+            site: bake.site.clone(),
             vertex_count: bake.surfaces.iter().flatten().map(|surface| surface.sources.len()).sum(),
             part_count: bake.parts.count,
             window_count: bake.window_count,
@@ -60,13 +62,14 @@ impl BakedModel {
             parts: parts
                 .and_then(|image| ImageTexture::create_from_image(&image))
                 .ok_or_else(no_texture)?,
-            texture_bytes: size_of_val(&*bake.fields.voxels) + size_of_val(&*bake.parts.floats),
+            texture_bytes: size_of_val(&*bake.site.fields.voxels)
+                + size_of_val(&*bake.parts.floats),
         })
     }
 
     /// The uniforms of `shaders/baked.gdshaderinc`.
     pub fn uniforms(&self) -> [(&'static str, Variant); 6] {
-        let Grid { origin, voxel, size } = self.grid;
+        let Grid { origin, voxel, size } = self.site.fields.grid;
         let scale = 1.0 / (size.as_vec3() * voxel);
         [
             ("timeworn_baked", true.to_variant()),
@@ -78,25 +81,26 @@ impl BakedModel {
         ]
     }
 
-    /// The textures, and the meshes as the rendering server holds them.
+    /// The textures and the meshes.
     pub fn gpu_bytes(&self) -> usize {
-        let mut bytes = self.texture_bytes;
-        for derived in self.meshes.iter().flatten() {
-            for surface in 0..derived.surfaces.len() as i32 {
-                let stored =
-                    RenderingServer::singleton().mesh_get_surface(derived.mesh.get_rid(), surface);
-                let buffers =
-                    stored.iter_shared().filter_map(|(_, v)| v.try_to::<PackedByteArray>().ok());
-                bytes += buffers.map(|buffer| buffer.len()).sum::<usize>();
-            }
-        }
-        bytes
+        let meshes = self.meshes.iter().flatten().map(|derived| mesh_bytes(&derived.mesh));
+        self.texture_bytes + meshes.sum::<usize>()
     }
 }
 
+/// As the rendering server holds it.
+pub fn mesh_bytes(mesh: &Gd<ArrayMesh>) -> usize {
+    let surface_bytes = |surface| {
+        let stored = RenderingServer::singleton().mesh_get_surface(mesh.get_rid(), surface);
+        let buffers = stored.iter_shared().filter_map(|(_, v)| v.try_to::<PackedByteArray>().ok());
+        buffers.map(|buffer| buffer.len()).sum::<usize>()
+    };
+    (0..mesh.get_surface_count()).map(surface_bytes).sum()
+}
+
 fn fields_texture(bake: &Bake) -> Option<Gd<ImageTexture3D>> {
-    let size = bake.fields.grid.size.as_ivec3();
-    let slices = bake.fields.voxels.chunks((size.x * size.y) as usize);
+    let size = bake.site.fields.grid.size.as_ivec3();
+    let slices = bake.site.fields.voxels.chunks((size.x * size.y) as usize);
     let images: Option<Array<Gd<Image>>> = slices
         .map(|slice| {
             Image::create_from_data(
@@ -120,7 +124,7 @@ fn derived_mesh(piece: &PieceMesh, derived: &[DerivedSurface]) -> Option<Derived
         let aged = piece.aged[index];
         let (primitive, arrays, flags) = match aged {
             true if derived.indices.is_empty() => continue,
-            true => (PrimitiveType::TRIANGLES, aged_arrays(source, derived), aged_flags()),
+            true => (PrimitiveType::TRIANGLES, aged_arrays(source, derived), float_channels()),
             false => (
                 source.primitive,
                 source.arrays.clone(),
@@ -137,7 +141,8 @@ fn derived_mesh(piece: &PieceMesh, derived: &[DerivedSurface]) -> Option<Derived
     surfaces.iter().any(|surface| surface.aged).then_some(DerivedMesh { mesh, surfaces })
 }
 
-fn aged_flags() -> u64 {
+/// The format flags for four floats in `CUSTOM0` and in `CUSTOM1`.
+pub fn float_channels() -> u64 {
     let floats = ArrayCustomFormat::RGBA_FLOAT.ord() as u64;
     custom_format_bits([floats, floats, 0, 0])
 }

@@ -1,7 +1,7 @@
 //! Writes a look to a node or a MultiMesh whose material the user manages.
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::{
@@ -77,7 +77,7 @@ fn write_to_buffer(multimesh: &mut Gd<MultiMesh>, index: usize, packed: [f32; 4]
 }
 
 fn check_later(id: InstanceId) {
-    let mut unchecked = UNCHECKED.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut unchecked = engine::lock(&UNCHECKED);
     if unchecked.is_empty() {
         engine::defer(check_materials);
     }
@@ -86,8 +86,8 @@ fn check_later(id: InstanceId) {
 
 /// Hands the shared textures to the shaders that will read the looks, and warns where there is none.
 fn check_materials() {
-    let unchecked = std::mem::take(&mut *UNCHECKED.lock().unwrap_or_else(PoisonError::into_inner));
-    let mut settled = SETTLED.lock().unwrap_or_else(PoisonError::into_inner);
+    let unchecked = std::mem::take(&mut *engine::lock(&UNCHECKED));
+    let mut settled = engine::lock(&SETTLED);
     settled.retain(|id| id.lookup_validity());
     if let Ok(mut shader) = variants::building_shader() {
         shared_textures::bind_to(&mut shader);

@@ -8,12 +8,16 @@ pub mod shared_textures;
 mod stand_in;
 mod standard_material;
 mod variants;
+mod vine_meshes;
+mod vine_view;
 
 pub use baked_model::BakedModel;
 pub use outfit::{MaterialSettings, Outfit};
 pub use recipe::Recipe;
 pub use shared_textures::prepare_noise;
 pub use variants::{addon_folder, building_shader};
+pub use vine_meshes::VineMeshes;
+pub use vine_view::{VineNumbers, VineStyle, VineView, vine_shaders};
 
 pub fn shut_down() {
     variants::shut_down();

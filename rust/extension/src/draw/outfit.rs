@@ -167,7 +167,7 @@ fn aged_material(
                 (extras.debug_view, "#define TIMEWORN_DEBUG_VIEW\n"),
             ];
             let added: String = added.iter().filter(|row| row.0).map(|row| row.1).collect();
-            variants::variant(&format!("{defines}{added}")).ok()?
+            variants::variant("building", &format!("{defines}{added}")).ok()?
         }
     };
     let mut material = ShaderMaterial::new_gd();

@@ -51,12 +51,28 @@ impl Frame {
     }
 }
 
+/// Where `node` is in the space of `root`. Below it, that has the same bits wherever `root` stands.
+pub fn place_below(root: &Gd<Node3D>, node: &Gd<Node3D>) -> Affine3A {
+    let (mut place, mut at) = (Affine3A::IDENTITY, node.clone());
+    while at != *root {
+        place = to_affine(at.get_transform()) * place;
+        match at.get_parent().and_then(|parent| parent.try_cast().ok()) {
+            Some(parent) if !at.is_set_as_top_level() => at = parent,
+            _ => {
+                let place = global_transform(root).inverse() * global_transform(node);
+                return Affine3A::from_cols_array(&place.to_cols_array().map(rounded));
+            }
+        }
+    }
+    place
+}
+
 fn rounded(x: f32) -> f32 {
     (x * STEPS).round() / STEPS
 }
 
 /// Works outside the tree too.
-fn global_transform(node: &Gd<Node3D>) -> Affine3A {
+pub fn global_transform(node: &Gd<Node3D>) -> Affine3A {
     if node.is_inside_tree() {
         return to_affine(node.get_global_transform());
     }

@@ -8,6 +8,7 @@ mod thumbnails;
 mod to_model;
 mod walk;
 
+pub use frame::{global_transform, place_below};
 pub use source_mesh::{SourceMesh, SourceSurface};
 pub use survey::{GroundSetting, PieceMesh, SceneSettings, Survey, SurveyedPiece};
 pub use thumbnails::shut_down;

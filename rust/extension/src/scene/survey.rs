@@ -6,6 +6,7 @@ use std::rc::Rc;
 use godot::classes::Material;
 use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet, FxHasher};
+use timeworn_core::glam::Affine3A;
 use timeworn_core::model::{Ground, Placed, Rule};
 use timeworn_core::surface::Kind;
 
@@ -30,6 +31,27 @@ pub struct SceneSettings {
     pub rules: Vec<Gd<SurfaceRule>>,
     pub excluded: Vec<NodePath>,
     pub authored_groups: bool,
+    /// Whether the node's own mesh is a piece too.
+    pub includes_root: bool,
+}
+
+impl SceneSettings {
+    /// For a bare mesh or model, which may be a part of a building with these settings.
+    pub fn for_part_of(building: Option<SceneSettings>) -> SceneSettings {
+        let (meters_per_unit, rules, ground) = match building {
+            Some(whole) => (whole.meters_per_unit, whole.rules, whole.ground),
+            None => (1.0, Vec::new(), None),
+        };
+        SceneSettings {
+            meters_per_unit,
+            // A height and the excluded paths are counted from the building.
+            ground: ground.filter(|ground| matches!(ground, GroundSetting::Node(_))),
+            rules,
+            excluded: Vec::new(),
+            authored_groups: false,
+            includes_root: true,
+        }
+    }
 }
 
 pub struct SurveyedMaterial {
@@ -62,6 +84,8 @@ pub struct Survey {
     pub ground: Ground,
     pub authored_groups: bool,
     pub problems: Vec<String>,
+    /// From the node's own space to the one that the pieces are placed in.
+    pub from_local: Affine3A,
     /// Changes with the meshes, the materials and the settings.
     pub content: u64,
     /// Changes when anything moves.
@@ -94,7 +118,7 @@ impl Survey {
         last: Option<&Survey>,
         flush: bool,
     ) -> Survey {
-        let Found { mut pieces, ground, others, mut problems } =
+        let Found { mut pieces, ground, others, mut problems, from_local } =
             Found::below(root, settings, flush);
         // A game that hides the roof when the player walks in doesn't want rain in the bedroom.
         if let Some(last) =
@@ -110,11 +134,16 @@ impl Survey {
         }
         let (content, pose) = fingerprints(&pieces, &ground, settings);
         let authored_groups = settings.authored_groups;
-        Survey { pieces, ground, authored_groups, problems, content, pose, _others: others }
-    }
-
-    pub fn has_anything_to_age(&self) -> bool {
-        self.pieces.iter().any(|piece| piece.aged().any(|aged| aged))
+        Survey {
+            pieces,
+            ground,
+            authored_groups,
+            problems,
+            from_local,
+            content,
+            pose,
+            _others: others,
+        }
     }
 
     pub fn shape_key(&self) -> u64 {

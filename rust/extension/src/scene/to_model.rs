@@ -32,10 +32,15 @@ impl Survey {
 }
 
 fn plain_material(surveyed: &SurveyedMaterial) -> Material {
+    let facts = material_facts::facts(surveyed.material.as_ref());
+    let ruled = surveyed.rules.iter().find(|rule| rule.color.is_none()).map(|rule| rule.kind);
     let rules = match surveyed.recipe {
         Ok(_) => surveyed.rules.clone(),
-        // It still shelters what is behind it.
-        Err(_) => vec![Rule { kind: Kind::Unaged, color: None, tolerance: 0.0 }],
+        // It still shelters what is behind it, and vines keep off it if it is glass.
+        Err(_) => {
+            let kind = ruled.or(facts.named_kind).filter(|&kind| kind == Kind::Glass);
+            vec![Rule { kind: kind.unwrap_or(Kind::Unaged), color: None, tolerance: 0.0 }]
+        }
     };
-    Material { rules, ..material_facts::facts(surveyed.material.as_ref()) }
+    Material { rules, ..facts }
 }

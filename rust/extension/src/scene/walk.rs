@@ -27,6 +27,7 @@ pub struct Found {
     /// Meshes that were read but are no pieces.
     pub others: Vec<Rc<SourceMesh>>,
     pub problems: Vec<String>,
+    pub from_local: Affine3A,
 }
 
 impl Found {
@@ -44,10 +45,13 @@ impl Found {
             ignore_group: IGNORE_GROUP.into(),
             skipped: Vec::new(),
             materials: FxHashMap::default(),
-            found: Found::default(),
+            found: Found { from_local: frame.from_local, ..Found::default() },
         };
         walk.found.ground = walk.ground();
         walk.skip_excluded();
+        if let Some(own) = root.clone().try_cast().ok().filter(|_| settings.includes_root) {
+            walk.piece(&own, frame.from_local, true);
+        }
         walk.children(&root.clone().upcast(), frame.from_local, true);
         walk.found
     }

@@ -30,8 +30,11 @@ pub struct Godot {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("Godot hung. Its log is {}", .0.display())]
-pub struct Hung(PathBuf);
+#[error("Godot hung after {last_line:?}. Its log is {}", log.display())]
+pub struct Hung {
+    last_line: String,
+    log: PathBuf,
+}
 
 #[derive(Clone, Copy)]
 pub enum Mode<'a> {
@@ -91,6 +94,7 @@ impl Godot {
         }
         let mut child =
             command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file).spawn()?;
+        let read = || std::fs::read(&path).map(|log| String::from_utf8_lossy(&log).into_owned());
         let mut logged = 0;
         let status = loop {
             if let Some(status) = child.wait_timeout(self.patience)? {
@@ -98,10 +102,11 @@ impl Godot {
             }
             if std::mem::replace(&mut logged, path.metadata()?.len()) == logged {
                 stop(&mut child)?;
-                bail!(Hung(path));
+                let last_line = read()?.lines().last().unwrap_or_default().into();
+                bail!(Hung { last_line, log: path });
             }
         };
-        Ok(Log::new(String::from_utf8_lossy(&std::fs::read(path)?).into_owned(), status))
+        Ok(Log::new(read()?, status))
     }
 }
 

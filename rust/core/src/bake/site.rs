@@ -1,0 +1,63 @@
+//! What is kept of a bake on the CPU, for the things that grow on the model.
+
+use glam::Vec3;
+
+use crate::mesh::Shape;
+use crate::surface::{Kind, Windows};
+use crate::weather::{Edge, Fields, GroundHeights};
+
+/// An edge that climbs more than this, as a sine, has nothing hanging from it.
+const MAX_LEVEL_SLOPE: f32 = 0.85;
+
+#[derive(PartialEq)]
+pub struct Site {
+    pub fields: Fields,
+    pub(crate) ground: GroundHeights,
+    /// One for each triangle of the model's soup.
+    pub(crate) faces: Vec<Face>,
+    /// The ends of each open, convex edge that is not upright.
+    pub(crate) level_edges: Vec<[Vec3; 2]>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Face {
+    /// Outward, even on a double-sided sheet that is wound the other way.
+    pub normal: Vec3,
+    pub kind: Kind,
+    /// Whether its middle sees any sky.
+    pub is_open: bool,
+    pub swatch: u32,
+    pub window: Option<u32>,
+}
+
+impl Site {
+    pub(super) fn new(
+        fields: Fields,
+        ground: GroundHeights,
+        faces: Vec<Face>,
+        edges: &[Edge],
+    ) -> Site {
+        let level = edges.iter().filter(|edge| edge.direction.y.abs() < MAX_LEVEL_SLOPE);
+        let level_edges = level.map(|edge| [edge.start, edge.end()]).collect();
+        Site { fields, ground, faces, level_edges }
+    }
+}
+
+impl Face {
+    pub(super) fn all_of(
+        shape: &Shape,
+        kinds: &[Kind],
+        swatches: &[u32],
+        windows: &Windows,
+    ) -> Vec<Face> {
+        (shape.soup.triangles.iter().enumerate())
+            .map(|(index, triangle)| Face {
+                normal: triangle.normal,
+                kind: kinds[index],
+                is_open: shape.openness[index] > 0.0,
+                swatch: swatches[index],
+                window: windows.of(index),
+            })
+            .collect()
+    }
+}

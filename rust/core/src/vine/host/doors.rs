@@ -1,0 +1,331 @@
+//! Finds open doorways and closed doors, by scanning each wall for upright strips that are not wall.
+
+use std::collections::BTreeMap;
+use std::f32::consts::TAU;
+
+use glam::{Affine3A, Vec3};
+use rayon::prelude::*;
+
+use super::{Host, Zone};
+use crate::math::Bounds;
+use crate::surface::Kind;
+
+/// Kept clear, in meters: up from the threshold, out in front, in behind, and at each side.
+pub const HEADROOM: f32 = 2.4;
+const APPROACH: f32 = 1.6;
+const DEPTH: f32 = 0.6;
+/// Leaves may reach in from the sides by this much, which leaves room for the wind within 0.12 m.
+const REACH_IN: f32 = 0.03;
+/// A leaf that hangs over a door stays this far above the headroom, in the wind too.
+const HEADROOM_MARGIN: f32 = 0.04;
+
+/// A door's size in meters, and that of a bare recess that is taken for one.
+const WIDTHS: [f32; 2] = [0.55, 5.0];
+const HEIGHTS: [f32; 2] = [1.55, 6.0];
+const MAX_RECESS_WIDTH: f32 = 1.9;
+const MAX_RECESS_HEIGHT: f32 = 3.2;
+const MIN_RECESS_DEPTH: f32 = 0.09;
+/// A recess has this much wall at each side; a panel between posts has not.
+const RECESS_FLANK: f32 = 0.3;
+/// A door reaches down to these heights above its threshold, and a window doesn't.
+const KNEE: [f32; 2] = [0.35, 0.6];
+/// A threshold is this near the ground, or this near a floor in front of it, in meters.
+const GROUND_SILL: f32 = 0.55;
+const STEP: f32 = 0.4;
+/// Steps lead up to a ground-floor door of at most this height above the ground.
+const MAX_PLINTH: f32 = 1.5;
+/// A swatch with less than this share of the walls is trim or a door.
+const MINOR_SHARE: f32 = 0.12;
+
+/// Walls are told apart by this many headings and slabs of this many meters, and need this many m².
+const HEADINGS: f32 = 72.0;
+const SLAB: f32 = 0.08;
+const MIN_WALL_AREA: f32 = 0.8;
+/// The scan, in meters: its start in front of the wall, its overrun past the wall's ends, its columns,
+/// its steps up a column, and its first and later rows.
+const STAND_OFF: f32 = 0.4;
+const OVERRUN: f32 = 1.5;
+const COLUMN: f32 = 0.06;
+const RUNG: f32 = 0.1;
+const FIRST_ROW: f32 = 1.45;
+const ROW: f32 = 1.5;
+/// At most this many points are scanned, on the largest walls and the lowest rows first.
+const MAX_SCANNED: f32 = 400_000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Door {
+    /// The middle of its threshold, in the wall's outer face.
+    pub sill: Vec3,
+    /// Level, toward outdoors.
+    pub normal: Vec3,
+    pub width: f32,
+    pub height: f32,
+    pub is_on_ground_floor: bool,
+}
+
+impl Door {
+    pub(super) fn marked(host: &Host, place: Affine3A) -> Door {
+        let [across, up, out] = [0, 1, 2].map(|axis| Vec3::from(place.matrix3.col(axis)));
+        let sill = Vec3::from(place.translation) - Vec3::Y * up.length() / 2.0;
+        Door {
+            sill,
+            normal: out.with_y(0.0).normalize_or(Vec3::Z),
+            width: across.length(),
+            height: up.length(),
+            is_on_ground_floor: host.clearance(sill) < MAX_PLINTH,
+        }
+    }
+
+    pub fn across(&self) -> Vec3 {
+        Vec3::Y.cross(self.normal)
+    }
+
+    pub(super) fn zone(&self) -> Zone {
+        let half = (self.width / 2.0 - REACH_IN).max(REACH_IN);
+        let below = if self.is_on_ground_floor { MAX_PLINTH } else { RUNG };
+        let extent = Bounds {
+            min: Vec3::new(-half, -below, -DEPTH),
+            max: Vec3::new(half, self.height.max(HEADROOM + HEADROOM_MARGIN), APPROACH),
+        };
+        Zone::spanning(self.sill, [self.across(), Vec3::Y, self.normal], extent)
+    }
+
+    fn overlaps(&self, other: &Door) -> bool {
+        let apart = other.sill - self.sill;
+        self.normal.dot(other.normal) > 0.8
+            && apart.dot(self.across()).abs() < self.width.max(other.width) / 2.0
+            && apart.dot(self.normal).abs() < 1.0
+            && apart.y.abs() < HEIGHTS[0]
+    }
+}
+
+/// Keeps the first of those that are one door.
+pub fn without_doubles(doors: impl Iterator<Item = Door>) -> Vec<Door> {
+    doors.fold(Vec::new(), |mut kept, door| {
+        if !kept.iter().any(|known: &Door| known.overlaps(&door)) {
+            kept.push(door);
+        }
+        kept
+    })
+}
+
+/// Upright triangles in about one plane.
+#[derive(Clone, Copy)]
+struct Wall {
+    normal: Vec3,
+    offset: f32,
+    area: f32,
+    /// Along the wall in x, and up it in y.
+    extent: Bounds,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Seen {
+    Wall,
+    Recess,
+    /// Something that a door could be made of.
+    Leaf,
+    Opening,
+}
+
+/// A strip of one column that is not wall.
+#[derive(Clone, Copy)]
+struct Strip {
+    seen: Seen,
+    bottom: f32,
+    top: f32,
+}
+
+struct Scan<'a> {
+    host: &'a Host<'a>,
+    wall: Wall,
+    /// For each swatch, whether a door could be made of it.
+    is_leaf: &'a [bool],
+}
+
+pub fn find(host: &Host) -> Vec<Door> {
+    let (walls, is_leaf) = (walls(host), leaf_swatches(host));
+    let mut rows = Vec::new();
+    for wall in &walls {
+        let foot = wall.extent.min.y;
+        let count = ((wall.extent.max.y - foot - FIRST_ROW) / ROW).floor() as i32 + 1;
+        rows.extend((0..count).map(|row| (row, *wall)));
+    }
+    rows.sort_by_key(|(row, _)| *row);
+    let mut scanned = 0.0;
+    rows.retain(|(_, wall)| {
+        scanned += (wall.extent.size().x + 2.0 * OVERRUN) / COLUMN;
+        scanned < MAX_SCANNED
+    });
+    (rows.par_iter())
+        .flat_map_iter(|&(row, wall)| Scan { host, wall, is_leaf: &is_leaf }.row(row))
+        .collect()
+}
+
+/// The largest first.
+fn walls(host: &Host) -> Vec<Wall> {
+    let mut sorted: BTreeMap<(i32, i32), (Wall, f32)> = BTreeMap::new();
+    for (index, triangle) in host.soup.visible() {
+        let face = &host.site.faces[index];
+        if !face.is_open || face.normal.y.abs() > 0.25 {
+            continue;
+        }
+        let normal = face.normal.with_y(0.0).normalize();
+        let heading = (libm::atan2f(normal.x, normal.z) / TAU * HEADINGS).round();
+        let offset = normal.dot(triangle.center());
+        let key = (heading.rem_euclid(HEADINGS) as i32, (offset / SLAB).round() as i32);
+        let first = Wall { normal, offset, area: 0.0, extent: Bounds::EMPTY };
+        let (wall, largest) = sorted.entry(key).or_insert((first, 0.0));
+        if triangle.area > *largest {
+            (wall.offset, *largest) = (wall.normal.dot(triangle.center()), triangle.area);
+        }
+        wall.area += triangle.area;
+        let across = Vec3::Y.cross(wall.normal);
+        wall.extent.extend(triangle.points.map(|at| Vec3::new(across.dot(at), at.y, 0.0)));
+    }
+    let mut walls: Vec<Wall> = sorted.into_values().map(|(wall, _)| wall).collect();
+    walls.retain(|wall| wall.area >= MIN_WALL_AREA);
+    walls.sort_by(|a, b| b.area.total_cmp(&a.area));
+    walls
+}
+
+fn leaf_swatches(host: &Host) -> Vec<bool> {
+    let count = host.site.faces.iter().map(|face| face.swatch as usize + 1).max().unwrap_or(0);
+    let mut swatches = vec![(0.0, Kind::Unaged); count];
+    for (index, triangle) in host.soup.visible() {
+        let face = &host.site.faces[index];
+        if face.is_open && face.normal.y.abs() <= 0.25 {
+            let swatch = &mut swatches[face.swatch as usize];
+            *swatch = (swatch.0 + triangle.area, face.kind);
+        }
+    }
+    let areas = || swatches.iter().map(|swatch| swatch.0);
+    let (total, largest) = (areas().sum::<f32>(), areas().fold(0.0, f32::max));
+    let is_leaf = |&(area, kind): &(f32, Kind)| match kind {
+        Kind::Wood | Kind::Metal | Kind::Glass => area < largest,
+        Kind::Masonry => false,
+        _ => area < total * MINOR_SHARE,
+    };
+    swatches.iter().map(is_leaf).collect()
+}
+
+impl Scan<'_> {
+    fn row(&self, row: i32) -> Vec<Door> {
+        let extent = self.wall.extent;
+        let first = extent.min.x - OVERRUN;
+        let columns = ((extent.size().x + 2.0 * OVERRUN) / COLUMN) as usize;
+        let along = |column: usize| first + column as f32 * COLUMN;
+        let height = |along: f32| {
+            let foot = extent.min.y - self.host.clearance(self.point(along, extent.min.y)).min(0.0);
+            foot + FIRST_ROW + row as f32 * ROW
+        };
+        let seen: Vec<Seen> =
+            (0..columns).map(|at| self.look(along(at), height(along(at)))).collect();
+        let mut doors = Vec::new();
+        let mut start = 0;
+        for run in seen.chunk_by(|a, b| (*a == Seen::Wall) == (*b == Seen::Wall)) {
+            let (from, to) = (start, start + run.len());
+            start = to;
+            // What runs on past the wall's ends is open air, but for a door frame at a piece's edge.
+            let is_air = |column: &usize| seen[*column] == Seen::Opening;
+            let from =
+                if from == 0 { (from..to).find(|at| !is_air(at)).unwrap_or(to) } else { from };
+            let to = if to == columns {
+                (from..to).rfind(|at| !is_air(at)).map_or(from, |at| at + 1)
+            } else {
+                to
+            };
+            if run[0] == Seen::Wall || ((to - from) as f32) * COLUMN < WIDTHS[0] {
+                continue;
+            }
+            let strips: Vec<(f32, Option<Strip>)> = (from..to)
+                .map(|at| (along(at), self.strip(along(at), height(along(at)), seen[at])))
+                .collect();
+            let tall = strips.chunk_by(|a, b| a.1.is_some() == b.1.is_some());
+            doors.extend(tall.filter_map(|strips| self.door(strips)));
+        }
+        doors
+    }
+
+    /// The strip through this point, if it is as tall as a door and one can walk up to it.
+    fn strip(&self, along: f32, height: f32, seen: Seen) -> Option<Strip> {
+        let end = |way: f32| {
+            let mut rungs =
+                (1..=(HEIGHTS[1] / RUNG) as i32).map(|at| height + way * at as f32 * RUNG);
+            rungs.find(|&at| {
+                self.host.clearance(self.point(along, at)) < 0.0
+                    || self.look(along, at) == Seen::Wall
+            })
+        };
+        let bottom = end(-1.0)?;
+        let foot = self.point(along, bottom + RUNG);
+        let floor =
+            self.host.rays.first_hit(foot + self.wall.normal * STEP, Vec3::NEG_Y, STEP + RUNG);
+        if self.host.clearance(foot) > GROUND_SILL && floor.is_none() {
+            return None;
+        }
+        // An opening with open sky above it is a gap between walls.
+        let top = end(1.0).or((seen == Seen::Leaf).then_some(height + HEIGHTS[0]))?;
+        // Seen from a building's trim, the wall under a window is a recess, and no part of a door.
+        let mut lower = KNEE.into_iter().map(|rise| self.look(along, bottom + rise));
+        let seen = if lower.any(|seen| seen == Seen::Recess) { Seen::Recess } else { seen };
+        (top - bottom >= HEIGHTS[0]).then_some(Strip { seen, bottom: bottom + RUNG / 2.0, top })
+    }
+
+    fn door(&self, columns: &[(f32, Option<Strip>)]) -> Option<Door> {
+        let strips: Vec<Strip> = columns.iter().map(|column| column.1).collect::<Option<_>>()?;
+        let (left, right) = (columns[0].0 - COLUMN, columns[columns.len() - 1].0 + COLUMN);
+        let median = |of: fn(&Strip) -> f32| {
+            let mut values: Vec<f32> = strips.iter().map(of).collect();
+            values.sort_by(f32::total_cmp);
+            values[values.len() / 2]
+        };
+        let (bottom, top, width) = (median(|s| s.bottom), median(|s| s.top), right - left);
+        let is_recess = strips.iter().filter(|s| s.seen == Seen::Recess).count() * 2 > strips.len();
+        let has_flanks = [left - RECESS_FLANK, right + RECESS_FLANK]
+            .into_iter()
+            .all(|along| self.look(along, bottom + 1.0) == Seen::Wall);
+        let is_door_recess =
+            width <= MAX_RECESS_WIDTH && top - bottom <= MAX_RECESS_HEIGHT && has_flanks;
+        let sill = self.point((left + right) / 2.0, bottom);
+        let sill = sill - Vec3::Y * self.host.clearance(sill).min(0.0);
+        let approach = sill + self.wall.normal * STAND_OFF + Vec3::Y;
+        let is_door = (WIDTHS[0] + COLUMN..=WIDTHS[1]).contains(&width)
+            && (!is_recess || is_door_recess)
+            && self.host.rays.is_clear(approach, self.wall.normal, APPROACH - STAND_OFF)
+            && self.has_jambs(left, right, bottom + 1.0);
+        is_door.then(|| Door {
+            sill,
+            normal: self.wall.normal,
+            width,
+            height: top - bottom,
+            is_on_ground_floor: self.host.clearance(sill) < MAX_PLINTH,
+        })
+    }
+
+    /// Whether there is something in about the wall's plane at both sides, or between them.
+    fn has_jambs(&self, left: f32, right: f32, height: f32) -> bool {
+        let is_solid = |along: f32| self.look(along, height) != Seen::Opening;
+        is_solid(left - COLUMN) && is_solid(right + COLUMN) || is_solid((left + right) / 2.0)
+    }
+
+    fn look(&self, along: f32, height: f32) -> Seen {
+        let (normal, rays) = (self.wall.normal, &self.host.rays);
+        let from = self.point(along, height) + normal * STAND_OFF;
+        let Some(hit) = rays.first_hit(from, -normal, STAND_OFF + DEPTH) else {
+            return Seen::Opening;
+        };
+        if self.is_leaf[self.host.face(hit).swatch as usize] {
+            Seen::Leaf
+        } else if hit.distance > STAND_OFF + MIN_RECESS_DEPTH {
+            Seen::Recess
+        } else {
+            Seen::Wall
+        }
+    }
+
+    fn point(&self, along: f32, height: f32) -> Vec3 {
+        let Wall { normal, offset, .. } = self.wall;
+        Vec3::Y.cross(normal) * along + normal * offset + Vec3::Y * height
+    }
+}

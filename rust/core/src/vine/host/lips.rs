@@ -1,0 +1,111 @@
+//! The edges that curtains can hang from: eaves, bands and wall tops.
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::Host;
+use crate::vine::nearby::Nearby;
+
+/// In meters: between lips, out from the edge, and the least free fall under one.
+const SPACING: f32 = 0.115;
+const STAND_OUT: f32 = 0.025;
+const FALL: f32 = 0.25;
+const MIN_HEIGHT: f32 = 1.2;
+/// Of two edges this near above each other, such as a board's, the upper one counts.
+const STACKED: f32 = 0.35;
+/// An edge is a band, not a brick, if it has this many other lips within this many meters.
+const BAND: (usize, f32) = (6, 0.8);
+/// The next lip along a band is at most this far off, in meters.
+const HOP: f32 = 0.32;
+/// Edges are sampled more thinly on a model that would have more lips than this.
+const MAX_LIPS: f32 = 400_000.0;
+
+#[derive(Clone, Copy)]
+pub struct Lip {
+    pub point: Vec3,
+    /// Level, away from the building.
+    pub outward: Vec3,
+}
+
+pub struct Lips {
+    pub all: Vec<Lip>,
+    nearby: Nearby,
+}
+
+impl Lips {
+    pub fn new(host: &Host) -> Lips {
+        let edges = &host.site.level_edges;
+        let length: f32 = edges.iter().map(|[from, to]| from.distance(*to)).sum();
+        let spacing = (SPACING * 1.04).max(length / MAX_LIPS);
+        let mut found: Vec<Lip> = (edges.par_iter())
+            .flat_map_iter(|&[from, to]| {
+                let count = (from.distance(to) / spacing).floor().max(1.0);
+                let side = (to - from).cross(Vec3::Y).normalize_or(Vec3::X);
+                (0..count as usize).filter_map(move |at| {
+                    let point = from.lerp(to, (at as f32 + 0.5) / count);
+                    [side, -side].into_iter().find_map(|outward| lip(host, point, outward))
+                })
+            })
+            .collect();
+        found.sort_by(|a, b| b.point.y.total_cmp(&a.point.y));
+
+        let mut thinned = Lips { all: Vec::new(), nearby: Nearby::new(STACKED) };
+        for lip in found {
+            let crowds = |other: usize| {
+                let apart = thinned.all[other].point - lip.point;
+                apart.with_y(0.0).length() < SPACING * 0.8
+            };
+            if !thinned.nearby.within(lip.point, STACKED).any(crowds) {
+                thinned.add(lip);
+            }
+        }
+        let mut bands = Lips { all: Vec::new(), nearby: Nearby::new(HOP) };
+        let in_band = |lip: &&Lip| {
+            let beside = thinned.nearby.within(lip.point, BAND.1).filter(|&other| {
+                let apart = thinned.all[other].point - lip.point;
+                apart.dot(lip.outward).abs() < 0.2
+                    && apart.y.abs() <= 1.6 * apart.with_y(0.0).length()
+            });
+            beside.count() > BAND.0
+        };
+        let kept: Vec<&Lip> = thinned.all.par_iter().filter(in_band).collect();
+        kept.into_iter().for_each(|lip| bands.add(*lip));
+        bands
+    }
+
+    /// The nearest lip within `range` that passes.
+    pub fn nearest(&self, to: Vec3, range: f32, passes: impl Fn(usize) -> bool) -> Option<usize> {
+        let distance = |lip: &usize| self.all[*lip].point.distance_squared(to);
+        let near = self.nearby.within(to, range).filter(|&lip| passes(lip));
+        near.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
+    /// The lip that follows along the band, to the right of `lip` if `way` is 1.
+    pub fn next(&self, lip: usize, way: f32) -> Option<usize> {
+        let Lip { point, outward } = self.all[lip];
+        let along = Vec3::Y.cross(outward) * way;
+        self.nearest(point, HOP, |other| {
+            let other = self.all[other];
+            (other.point - point).dot(along) > SPACING / 3.0 && other.outward.dot(outward) > -0.1
+        })
+    }
+
+    fn add(&mut self, lip: Lip) {
+        self.nearby.add(lip.point);
+        self.all.push(lip);
+    }
+}
+
+fn lip(host: &Host, on_edge: Vec3, outward: Vec3) -> Option<Lip> {
+    let point = on_edge + outward * STAND_OUT;
+    let is_lip = host.clearance(point) > MIN_HEIGHT
+        && host.rays.is_clear(point, Vec3::NEG_Y, FALL)
+        && host.rays.is_clear(point, Vec3::Y, FALL)
+        && host.rays.is_clear(point, outward, 1.5)
+        && host.rays.is_clear(point - Vec3::Y * FALL, outward, 1.5)
+        // Not the far side of a rail, or the back of an edge, which is inside the solid.
+        && !host.rays.is_clear(point - Vec3::Y * FALL, -outward, 3.0)
+        && host.has_footing(point, outward)
+        && host.is_allowed(&[point]);
+    is_lip.then_some(Lip { point, outward })
+}

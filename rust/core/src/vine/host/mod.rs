@@ -1,0 +1,120 @@
+//! The model as a plant sees it: where there is footing, and what must be kept clear.
+
+mod doors;
+mod kit;
+mod lips;
+mod panes;
+mod spots;
+mod zones;
+
+pub use doors::{Door, HEADROOM};
+use glam::Vec3;
+pub use lips::{Lip, Lips};
+pub use spots::{Spot, Spots};
+use zones::{Zone, Zones};
+
+use super::{Role, Settings};
+use crate::bake::{Face, Site};
+use crate::math::Bounds;
+use crate::mesh::{Hit, Rays, Soup};
+use crate::model::Model;
+use crate::weather::wetness;
+
+/// Under this exposure a surface is indoors, and over the second it is surely not.
+const OUTDOORS: [f32; 2] = [0.16, 0.45];
+/// How far behind a leaf's corner the host may be, in meters.
+const BACKING: f32 = 0.5;
+/// A surface whose normal rises more than this is a top or a roof, and less than its negative a soffit.
+pub const WALL_SLOPE: f32 = 0.4;
+
+pub struct Host<'a> {
+    soup: Soup<'a>,
+    site: &'a Site,
+    pub rays: Rays,
+    /// The one face that vines keep to, if there is one.
+    pub front: Option<Vec3>,
+    pub doors: Vec<Door>,
+    zones: Zones,
+}
+
+impl<'a> Host<'a> {
+    pub fn new(model: &'a Model, site: &'a Site, settings: &Settings) -> Host<'a> {
+        let soup = Soup::new(model);
+        let rays = Rays::new(soup.visible());
+        let zones = Zones::new(Vec::new(), soup.bounds);
+        let mut host = Host { soup, site, rays, front: None, doors: Vec::new(), zones };
+        host.front = kit::front(&host, settings.sides);
+        let marked = settings.marked(Role::Door).map(|(_, place)| Door::marked(&host, place));
+        let found = if settings.finds_doors { doors::find(&host) } else { Vec::new() };
+        host.doors = doors::without_doubles(marked.chain(found));
+        let zones = (host.doors.iter().map(Door::zone))
+            .chain(panes::zones(&host))
+            .chain(settings.marked(Role::KeepOut).map(|(_, place)| Zone::new(place)));
+        host.zones = Zones::new(zones.collect(), host.soup.bounds);
+        host
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.soup.bounds
+    }
+
+    /// How far `point` is above the ground.
+    pub fn clearance(&self, point: Vec3) -> f32 {
+        self.site.ground.clearance(point)
+    }
+
+    pub fn wetness(&self, point: Vec3, normal: Vec3) -> f32 {
+        wetness(self.site.fields.at(point, normal))
+    }
+
+    /// Whether a stem may lie at `point`, just off a surface with this normal.
+    pub fn has_footing(&self, point: Vec3, normal: Vec3) -> bool {
+        self.clearance(point) >= 0.0
+            && self.front.is_none_or(|front| kit::is_on_face(self, front, point, normal))
+            && self.is_outdoors(point, normal)
+    }
+
+    /// Whether the shape with these corners stays out of doors, glass and the user's volumes.
+    pub fn is_allowed(&self, corners: &[Vec3]) -> bool {
+        !self.zones.touch(corners)
+    }
+
+    /// Whether a wall or a roof lies behind `point`, seen against `normal`.
+    pub fn is_backed(&self, point: Vec3, normal: Vec3) -> bool {
+        !self.rays.is_clear(point, -normal, BACKING) && self.is_within_edges(point)
+    }
+
+    /// False beside or above a kit piece, where the next piece will stand.
+    pub fn is_within_edges(&self, point: Vec3) -> bool {
+        self.front.is_none_or(|front| kit::is_within_edges(self, front, point))
+    }
+
+    /// The level direction along a wall in which it ends within `distance`, if it does.
+    pub fn toward_corner(&self, point: Vec3, normal: Vec3, distance: f32) -> Option<Vec3> {
+        let side = Vec3::Y.cross(normal).try_normalize().filter(|_| self.front.is_none())?;
+        let ends =
+            |way: &Vec3| self.rays.is_clear(point + *way * distance + normal * 0.25, -normal, 0.9);
+        [side, -side].into_iter().find(ends)
+    }
+
+    fn is_outdoors(&self, point: Vec3, normal: Vec3) -> bool {
+        let exposure = self.site.fields.at(point, normal).y;
+        if exposure < OUTDOORS[0] {
+            return false;
+        }
+        // The fields blur round a window's inner edge, and through thin walls of a large model.
+        let (right, up) = normal.any_orthonormal_pair();
+        let sees_out = |lean: Vec3| {
+            let direction = (normal + lean).normalize();
+            let level = direction.with_y(direction.y.max(0.0)).try_normalize();
+            level.is_some_and(|level| self.rays.is_clear(point, level, f32::MAX))
+        };
+        let needed = if exposure < OUTDOORS[1] { 2 } else { 1 };
+        let leans = [Vec3::ZERO, Vec3::Y * 1.5, right, -right, up, -up];
+        leans.into_iter().filter(|&lean| sees_out(lean)).nth(needed - 1).is_some()
+    }
+
+    fn face(&self, hit: Hit) -> &Face {
+        &self.site.faces[hit.triangle]
+    }
+}

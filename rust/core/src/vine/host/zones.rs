@@ -1,0 +1,78 @@
+//! Boxes that nothing grows in.
+
+use glam::{Affine3A, BVec3, IVec3, Vec3};
+use rustc_hash::FxHashMap;
+
+use crate::math::Bounds;
+
+/// Boxes are looked up in cells of at least this many meters, and at most this many along the model.
+const CELL: f32 = 1.0;
+const MAX_CELLS_ALONG: f32 = 48.0;
+/// No plant stands out farther from the model, in meters.
+const OUTREACH: f32 = 4.0;
+
+pub struct Zone {
+    /// To a cube of side 1 round the origin.
+    to_unit: Affine3A,
+    bounds: Bounds,
+}
+
+pub struct Zones {
+    all: Vec<Zone>,
+    cells: FxHashMap<IVec3, Vec<u32>>,
+    cell: f32,
+}
+
+impl Zone {
+    /// `place` takes a cube of side 1 round the origin to the box.
+    pub fn new(place: Affine3A) -> Zone {
+        let corners = (0..8).map(|bits| {
+            let high = BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0);
+            place.transform_point3(Vec3::select(high, Vec3::splat(0.5), Vec3::splat(-0.5)))
+        });
+        Zone { to_unit: place.inverse(), bounds: Bounds::of(corners) }
+    }
+
+    /// The box that spans `extent` along three axes at right angles, counted from `origin`.
+    pub fn spanning(origin: Vec3, axes: [Vec3; 3], extent: Bounds) -> Zone {
+        let frame = glam::Mat3::from_cols(axes[0], axes[1], axes[2]);
+        let scaled = frame * glam::Mat3::from_diagonal(extent.size());
+        Zone::new(Affine3A::from_mat3_translation(scaled, origin + frame * extent.center()))
+    }
+}
+
+impl Zones {
+    pub fn new(all: Vec<Zone>, model: Bounds) -> Zones {
+        let cell = CELL.max(model.size().max_element() / MAX_CELLS_ALONG);
+        let (near, mut cells) = (model.grown(OUTREACH), FxHashMap::<_, Vec<_>>::default());
+        for (number, zone) in (0..).zip(&all).filter(|(_, zone)| zone.to_unit.is_finite()) {
+            // Grown, so that the cell of a shape's middle holds every box that the shape can touch.
+            let Bounds { min, max } = zone.bounds.grown(cell / 2.0);
+            let [low, high] =
+                [min.max(near.min), max.min(near.max)].map(|at| (at / cell).floor().as_ivec3());
+            for z in low.z..=high.z {
+                for y in low.y..=high.y {
+                    for x in low.x..=high.x {
+                        cells.entry(IVec3::new(x, y, z)).or_default().push(number);
+                    }
+                }
+            }
+        }
+        Zones { all, cells, cell }
+    }
+
+    /// Whether any box touches the shape with these corners. It may say so of a near miss.
+    pub fn touch(&self, corners: &[Vec3]) -> bool {
+        let bounds = Bounds::of(corners.iter().copied());
+        let unit = Bounds { min: Vec3::splat(-0.5), max: Vec3::splat(0.5) };
+        let touches = |zone: &Zone| {
+            let inside = corners.iter().map(|&corner| zone.to_unit.transform_point3(corner));
+            zone.bounds.touches(&bounds) && Bounds::of(inside).touches(&unit)
+        };
+        if bounds.size().max_element() > self.cell {
+            return self.all.iter().any(touches);
+        }
+        let near = self.cells.get(&(bounds.center() / self.cell).floor().as_ivec3());
+        near.is_some_and(|near| near.iter().any(|&zone| touches(&self.all[zone as usize])))
+    }
+}

@@ -1,0 +1,128 @@
+//! Grows vines on a baked model, once, for the highest vine number.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`schedule`] | How much of a growth shows at a number |
+//! | `host` | Footing, doors, glass, eaves and kit pieces |
+//! | `roots`, `stems`, `tip`, `crawl`, `room` | Where stems start, and how they climb, branch and share the wall |
+//! | `curtains`, `leaves`, `weeds`, [`pergola`] | What grows on them and beside them |
+//! | [`mesh`], [`picture`] | The triangles and the leaf picture that draw it all |
+
+mod crawl;
+mod curtains;
+mod drift;
+mod host;
+mod leaves;
+pub mod mesh;
+mod nearby;
+pub mod pergola;
+pub mod picture;
+mod plant;
+mod room;
+mod roots;
+pub mod schedule;
+mod settings;
+mod stems;
+#[cfg(test)]
+mod tests;
+mod tip;
+mod weeds;
+
+use glam::Vec3;
+pub use host::Door;
+use pergola::Pergola;
+pub use plant::{Foliage, Habit, Leaf, Node, Plants, Stem, Tint};
+pub use roots::MARKER_RANGE;
+use schedule::is_born;
+pub use settings::{Marker, Role, Settings, Sides, VARIANTS};
+
+use crate::bake::Site;
+use crate::model::Model;
+use crate::random::{Dice, mix};
+
+/// Growth stops at this many stem nodes, which cover about 2,000 m².
+pub const MAX_NODES: usize = 120_000;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum GrowError {
+    #[error(
+        "there is nothing to climb: the target has no outdoor wall above the ground. Check its scale, meters_per_unit and ground, or add a root marker"
+    )]
+    NothingToClimb,
+    #[error(
+        "there is nowhere to root: doors, glass or keep-out volumes cover every wall. Make the volumes smaller, or add a root marker"
+    )]
+    AllKeptClear,
+    #[error("find_roots is off, and no root marker is near a wall. Add one, or turn it on")]
+    NoRoots,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Growth {
+    pub vines: Plants,
+    pub weeds: Plants,
+    pub pergolas: Vec<Pergola>,
+    pub doors: Vec<Door>,
+    /// The one face that it keeps to, if the host is a kit piece.
+    pub front: Option<Vec3>,
+    /// The stem length at which [`MAX_NODES`] was reached.
+    pub cut_off: Option<f32>,
+    /// The root markers that found no place.
+    pub lost_markers: Vec<usize>,
+}
+
+/// `site` is from the bake of `model`.
+pub fn grow(model: &Model, site: &Site, settings: &Settings) -> Result<Growth, GrowError> {
+    let key = mix(u64::from(settings.variant));
+    let (drift, mut dice) = (drift::Drift::new(key), Dice::new(key));
+    let host = host::Host::new(model, site, settings);
+    let (spots, lips) = rayon::join(|| host::Spots::new(&host), || host::Lips::new(&host));
+    let (roots, lost_markers) = roots::find(&host, &spots, settings, &drift, &mut dice);
+    if roots.is_empty() {
+        let walls = || spots.all.iter().filter(|spot| spot.normal.y.abs() < host::WALL_SLOPE);
+        return Err(match walls().next() {
+            _ if !settings.finds_roots => GrowError::NoRoots,
+            Some(_) if walls().all(|spot| !spot.is_allowed) => GrowError::AllKeptClear,
+            _ => GrowError::NothingToClimb,
+        });
+    }
+    let weeds = match settings.weeds {
+        true => weeds::grow(
+            &host,
+            &spots,
+            &lips,
+            &roots,
+            settings.finds_roots,
+            &drift,
+            &mut Dice::new(key + 1),
+        ),
+        false => Plants::default(),
+    };
+    let room = room::Room::new(&host, &spots, settings.density, settings.leaf_size);
+    let curtains = curtains::Curtains::new(&host, lips, settings, &drift, &mut dice);
+    let stems::Grown { stems, room, cut_off } =
+        stems::grow(&host, room, curtains, &roots, settings, &drift, &mut dice);
+    let leaf_size = settings.leaf_size;
+    let leaves =
+        leaves::Setter { host: &host, room: &room, drift: &drift, leaf_size, key }.leaves(&stems);
+    let pergolas = match settings.pergolas {
+        true => pergola::build(&host, leaf_size, &mut Dice::new(key + 2)),
+        false => Vec::new(),
+    };
+    let (vines, front) = (Plants { stems, leaves }, host.front);
+    Ok(Growth { vines, weeds, pergolas, doors: host.doors, front, cut_off, lost_markers })
+}
+
+impl Plants {
+    /// The nodes of each stem that shows when the longest is `grown` meters long.
+    pub fn stems_at(&self, grown: f32) -> impl Iterator<Item = &[Node]> {
+        let shown = self.stems.iter().map(move |stem| {
+            &stem.nodes[..stem.nodes.partition_point(|node| is_born(node.birth, grown))]
+        });
+        shown.filter(|nodes| nodes.len() > 1)
+    }
+
+    pub fn leaves_at(&self, grown: f32) -> impl Iterator<Item = &Leaf> {
+        self.leaves.iter().filter(move |leaf| grown > 0.0 && leaf.birth < grown)
+    }
+}

@@ -1,0 +1,99 @@
+//! Draws the leaf picture: a column for each land, then sick ivy, grass, weeds and blossom, and a row
+//! for each shape.
+
+mod canvas;
+mod shapes;
+
+use canvas::{Canvas, SIDE, Texel};
+use fastnoise_lite::{FastNoiseLite, FractalType};
+use glam::{Vec2, Vec3};
+use rayon::prelude::*;
+
+use super::leaves::SHAPES;
+use crate::math::{ramp, to_byte};
+
+pub const COLUMNS: usize = 8;
+pub const SICK_COLUMN: usize = 4;
+pub const WIDTH: usize = COLUMNS * SIDE;
+pub const HEIGHT: usize = SHAPES as usize * SIDE;
+
+/// In sRGB, the blade and the veins of each land's ivy.
+const IVY: [[Vec3; 2]; 4] = [
+    [Vec3::new(0.29, 0.41, 0.18), Vec3::new(0.52, 0.6, 0.36)],
+    [Vec3::new(0.135, 0.29, 0.175), Vec3::new(0.36, 0.5, 0.34)],
+    [Vec3::new(0.53, 0.55, 0.22), Vec3::new(0.68, 0.67, 0.38)],
+    [Vec3::new(0.41, 0.52, 0.45), Vec3::new(0.68, 0.74, 0.66)],
+];
+/// A sick leaf is ashen, with black veins, and spots that have yellow rings and fall out.
+const ASHEN: Vec3 = Vec3::new(0.4, 0.43, 0.33);
+const ROT: Vec3 = Vec3::new(0.11, 0.075, 0.12);
+const RING: Vec3 = Vec3::new(0.62, 0.65, 0.3);
+const MILDEW: Vec3 = Vec3::new(0.7, 0.72, 0.68);
+const GRASS: [Vec3; 2] = [Vec3::new(0.36, 0.45, 0.2), Vec3::new(0.6, 0.58, 0.34)];
+const WEED: [Vec3; 2] = [Vec3::new(0.33, 0.46, 0.2), Vec3::new(0.5, 0.6, 0.33)];
+const PETAL: [Vec3; 2] = [Vec3::new(0.45, 0.36, 0.66), Vec3::new(0.83, 0.78, 0.9)];
+
+/// RGBA bytes in sRGB. Clear pixels have the leaf's color too, so that filtering leaves no fringe.
+pub fn draw() -> Vec<u8> {
+    let mut noise = FastNoiseLite::with_seed(5);
+    noise.set_fractal_type(Some(FractalType::FBm));
+    noise.set_frequency(Some(1.0));
+    let mut pixels = vec![[0u8; 4]; WIDTH * HEIGHT];
+    pixels.par_chunks_mut(WIDTH * SIDE).enumerate().for_each(|(row, pixels)| {
+        let [ivy, grass, weed, blossom] =
+            [shapes::ivy, shapes::grass, shapes::weed, shapes::blossom].map(|shape| shape(row));
+        for index in 0..SIDE * SIDE {
+            let cloud = |scale: f32| {
+                let at = Canvas::point(index) * scale + Vec2::splat(row as f32 * 9.1);
+                noise.get_noise_2d(at.x, at.y)
+            };
+            let (leaf, mottle) = (ivy.texels[index], cloud(4.5));
+            let lands = IVY.map(|colors| green(leaf, colors, mottle).extend(leaf.alpha()));
+            let others = [
+                sick(leaf, mottle, cloud(3.1), cloud(17.0)),
+                blade_of_grass(grass.texels[index]).extend(grass.texels[index].alpha()),
+                green(weed.texels[index], WEED, mottle).extend(weed.texels[index].alpha()),
+                petal(blossom.texels[index]).extend(blossom.texels[index].alpha()),
+            ];
+            for (column, color) in lands.into_iter().chain(others).enumerate() {
+                pixels[index / SIDE * WIDTH + column * SIDE + index % SIDE] =
+                    color.to_array().map(to_byte);
+            }
+        }
+    });
+    pixels.into_flattened()
+}
+
+/// The light and dark of a blade that is folded along its ribs and puffed between its veins.
+fn relief(texel: Texel) -> f32 {
+    let within = ramp(-0.01, 0.0, texel.inside);
+    1.0 + within
+        * (0.06 * texel.half - 0.13 * texel.furrow + 0.1 * (texel.along - 0.4) + 0.07 * texel.tone)
+}
+
+fn green(texel: Texel, [blade, vein]: [Vec3; 2], mottle: f32) -> Vec3 {
+    let rim = ramp(0.016, 0.0, texel.inside.abs()) * 0.3;
+    (blade * (relief(texel) + 0.09 * mottle)).lerp(vein, (0.72 * texel.vein).max(rim))
+}
+
+fn sick(texel: Texel, mottle: f32, blight: f32, speckle: f32) -> glam::Vec4 {
+    // It eats in from the rim, and breaks out in spots.
+    let lesion = blight + 0.45 * speckle + 0.42 * ramp(0.07, 0.0, texel.inside.abs());
+    let color = (ASHEN * relief(texel))
+        .lerp(MILDEW, ramp(0.0, 0.5, mottle - 0.6 * speckle) * 0.65)
+        .lerp(RING, ramp(0.0, 0.2, lesion) * 0.85)
+        .lerp(ROT, ramp(0.2, 0.28, lesion).max(texel.vein).max(0.75 * texel.furrow * texel.furrow));
+    color.extend(texel.alpha() * ramp(0.78, 0.74, lesion).max(texel.vein))
+}
+
+fn blade_of_grass(texel: Texel) -> Vec3 {
+    let dry = (0.25 * texel.tone + 0.45 * texel.along - 0.05).clamp(0.0, 1.0);
+    GRASS[0].lerp(GRASS[1], dry)
+        * (0.62 + 0.45 * texel.along.sqrt() + 0.05 * texel.half + 0.07 * texel.tone)
+}
+
+fn petal(texel: Texel) -> Vec3 {
+    let color =
+        PETAL[0].lerp(PETAL[1], (0.35 + 0.3 * texel.tone + 0.3 * texel.along).clamp(0.0, 1.0));
+    color.lerp(WEED[0], texel.vein * ramp(0.012, 0.007, texel.inside))
+}

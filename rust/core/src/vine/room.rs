@@ -1,0 +1,133 @@
+//! Where stems already are, and how much more each side of the model may take.
+//!
+//! Each side has an allowance of its own, so a wall with windows gets as overgrown as a plain one.
+
+use glam::{IVec3, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::host::{Host, Spots, WALL_SLOPE};
+use super::schedule::FULLY_GROWN;
+
+/// The side of the patch of wall that one stem fills, in meters, at leaf size 1.
+const CELL: f32 = 0.17;
+/// Sides are cut into sectors of about this size, in meters.
+const SECTOR: Vec3 = Vec3::new(6.0, 9.0, 6.0);
+/// The share of a wall and of a roof that stems fill when fully grown.
+const WALL_COVER: f32 = 0.56;
+const ROOF_COVER: f32 = 0.2;
+/// How much glass and doors count as wall. What is left between them is covered that much more.
+const KEPT_CLEAR_WEIGHT: f32 = 0.7;
+
+#[derive(Clone, Copy)]
+struct Claim {
+    stem: u32,
+    birth: f32,
+}
+
+#[derive(Default)]
+struct Sector {
+    /// In cells.
+    allowance: f32,
+    taken: f32,
+}
+
+pub struct Room {
+    pub cell: f32,
+    claims: FxHashMap<IVec3, Claim>,
+    origin: Vec3,
+    sector_size: Vec3,
+    numbers: FxHashMap<(u8, IVec3), usize>,
+    sectors: Vec<Sector>,
+}
+
+/// How thick the growth round a point gets.
+pub struct Thicket {
+    /// The births of the claimed cells round it, in order. A flat wall has nine cells.
+    births: [f32; 27],
+    pub count: usize,
+    /// From the middle of those cells to the point, in cells: outward at the rim of a mass.
+    pub rim: Vec3,
+}
+
+impl Room {
+    pub fn new(host: &Host, spots: &Spots, density: f32, leaf_size: f32) -> Room {
+        let (size, cell) = (host.bounds().size().max(Vec3::ONE), CELL * leaf_size);
+        let mut room = Room {
+            cell,
+            claims: FxHashMap::default(),
+            origin: host.bounds().min - 0.1,
+            sector_size: (size + 0.2) / (size / SECTOR).round().max(Vec3::ONE),
+            numbers: FxHashMap::default(),
+            sectors: Vec::new(),
+        };
+        for spot in spots.all.iter().filter(|spot| spot.normal.y > -WALL_SLOPE) {
+            let cover = if spot.normal.y > WALL_SLOPE { ROOF_COVER } else { WALL_COVER };
+            let weight = if spot.is_allowed { 1.0 } else { KEPT_CLEAR_WEIGHT };
+            let sector = room.sector(spot.point, spot.normal);
+            room.sectors[sector].allowance += spot.area * weight * cover * density / (cell * cell);
+        }
+        room
+    }
+
+    pub fn sector(&mut self, point: Vec3, normal: Vec3) -> usize {
+        let side = match normal {
+            _ if normal.y > WALL_SLOPE => 0,
+            _ if normal.x.abs() > normal.z.abs() => 1 + u8::from(normal.x > 0.0),
+            _ => 3 + u8::from(normal.z > 0.0),
+        };
+        let place = ((point - self.origin) / self.sector_size).floor().as_ivec3();
+        *self.numbers.entry((side, place)).or_insert_with(|| {
+            self.sectors.push(Sector::default());
+            self.sectors.len() - 1
+        })
+    }
+
+    /// How many more cells the sector may have when stems are `grown` meters long.
+    pub fn spare(&self, sector: usize, grown: f32) -> f32 {
+        let Sector { allowance, taken } = self.sectors[sector];
+        allowance * (grown / FULLY_GROWN).min(1.0) - taken
+    }
+
+    /// Whether another stem than this one is there.
+    pub fn is_taken(&self, point: Vec3, by_other_than: usize) -> bool {
+        self.claims
+            .get(&self.cell_of(point))
+            .is_some_and(|claim| claim.stem as usize != by_other_than)
+    }
+
+    pub fn claim(&mut self, point: Vec3, normal: Vec3, stem: usize, birth: f32) {
+        let known = self.claims.len();
+        self.claims.entry(self.cell_of(point)).or_insert(Claim { stem: stem as u32, birth });
+        if self.claims.len() > known && normal.y > -WALL_SLOPE {
+            let sector = self.sector(point, normal);
+            self.sectors[sector].taken += 1.0;
+        }
+    }
+
+    pub fn thicket(&self, point: Vec3) -> Thicket {
+        let (mut thicket, own) =
+            (Thicket { births: [0.0; 27], count: 0, rim: Vec3::ZERO }, self.cell_of(point));
+        for index in 0..27 {
+            let step = IVec3::new(index % 3, index / 3 % 3, index / 9) - 1;
+            if let Some(claim) = self.claims.get(&(own + step)) {
+                thicket.births[thicket.count] = claim.birth;
+                thicket.count += 1;
+                thicket.rim -= step.as_vec3();
+            }
+        }
+        thicket.births[..thicket.count].sort_unstable_by(f32::total_cmp);
+        thicket.rim /= thicket.count.max(1) as f32;
+        thicket
+    }
+
+    fn cell_of(&self, point: Vec3) -> IVec3 {
+        ((point - self.origin) / self.cell).floor().as_ivec3()
+    }
+}
+
+impl Thicket {
+    /// When this many cells are claimed, if ever.
+    pub fn birth(&self, cells: usize) -> Option<f32> {
+        self.births[..self.count].get(cells - 1).copied()
+    }
+}

@@ -1,0 +1,117 @@
+//! Where stems start: at the user's markers, and at the wettest spots.
+
+use glam::Vec3;
+
+use super::crawl::Crawler;
+use super::drift::Drift;
+use super::host::{Host, Spot, Spots, WALL_SLOPE};
+use super::nearby::Nearby;
+use super::{Role, Settings};
+use crate::random::Dice;
+
+/// Nothing roots under this wetness score.
+const MIN_WETNESS: f32 = 0.2;
+/// What chance and a corner add to a spot's score. They choose only among about equally wet spots.
+const LUCK: f32 = 0.1;
+const CORNER_BONUS: f32 = 0.09;
+const CORNER_REACH: f32 = 0.5;
+/// Between roots at density 1, in meters: at the wall's foot, and above it.
+const FOOT_SPACING: f32 = 1.15;
+const UPPER_SPACING: f32 = 1.9;
+/// A root this near the ground, in meters, comes out of it. Others keep the second distance from it.
+const FOOT: f32 = 0.4;
+const MIN_UPPER_HEIGHT: f32 = 2.0;
+/// A root above the ground has at least this much wall over it, in meters.
+const HEADWAY: f32 = 0.7;
+/// The latest birth of a root above the ground.
+const UPPER_DELAY: f32 = 1.5;
+/// A marker finds a surface within this many meters.
+pub const MARKER_RANGE: f32 = 2.0;
+
+pub struct Root {
+    pub crawler: Crawler,
+    pub birth: f32,
+    pub is_at_foot: bool,
+}
+
+/// The roots, best first, and the numbers of the markers that found no place.
+pub fn find(
+    host: &Host,
+    spots: &Spots,
+    settings: &Settings,
+    drift: &Drift,
+    dice: &mut Dice,
+) -> (Vec<Root>, Vec<usize>) {
+    let (mut roots, mut lost) = (Vec::new(), Vec::new());
+    let mut taken = Nearby::new(UPPER_SPACING);
+    for (number, place) in settings.marked(Role::Root) {
+        match marked(host, spots, place.translation.into()) {
+            Some(root) => {
+                taken.add(root.crawler.point);
+                roots.push(root);
+            }
+            None => lost.push(number),
+        }
+    }
+    if !settings.finds_roots {
+        return (roots, lost);
+    }
+
+    let foot = FOOT.max(spots.spacing);
+    let mut scored: Vec<(f32, &Spot)> = (spots.all.iter())
+        .filter(|spot| spot.is_allowed && spot.normal.y.abs() < WALL_SLOPE)
+        .filter(|spot| !(foot..MIN_UPPER_HEIGHT).contains(&host.clearance(spot.point)))
+        .filter(|spot| spot.wetness >= MIN_WETNESS || host.clearance(spot.point) < foot)
+        .map(|spot| {
+            let corner = host.toward_corner(spot.point, spot.normal, CORNER_REACH).is_some();
+            let luck = LUCK * (drift.lushness(spot.point) + dice.roll());
+            (spot.wetness + luck + CORNER_BONUS * f32::from(corner), spot)
+        })
+        .collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let thinning = 1.0 / settings.density.sqrt();
+    for (_, spot) in scored {
+        let is_at_foot = host.clearance(spot.point) < foot;
+        let spacing = thinning * if is_at_foot { FOOT_SPACING } else { UPPER_SPACING };
+        if taken.within(spot.point, spacing).next().is_some()
+            || !is_at_foot && !has_headway(host, spot)
+        {
+            continue;
+        }
+        if let Some(crawler) = land(host, spot, is_at_foot) {
+            taken.add(spot.point);
+            let birth = if is_at_foot { 0.0 } else { dice.between([0.0, UPPER_DELAY]) };
+            roots.push(Root { crawler, birth, is_at_foot });
+        }
+    }
+    (roots, lost)
+}
+
+fn marked(host: &Host, spots: &Spots, point: Vec3) -> Option<Root> {
+    let distance = |spot: &&Spot| spot.point.distance(point);
+    let mut near: Vec<&Spot> = (spots.all.iter())
+        .filter(|spot| spot.is_allowed && distance(spot) <= MARKER_RANGE + spots.spacing / 2.0)
+        .collect();
+    near.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    near.into_iter().find_map(|spot| {
+        // Straight behind the marker, if the surface goes on to there.
+        let behind = spot.point + (point - spot.point).reject_from_normalized(spot.normal);
+        let is_at_foot = host.clearance(point) < FOOT && spot.normal.y.abs() < WALL_SLOPE;
+        let crawler = land(host, &Spot { point: behind, ..*spot }, is_at_foot)
+            .or_else(|| land(host, spot, is_at_foot))?;
+        Some(Root { crawler, birth: 0.0, is_at_foot })
+    })
+}
+
+fn has_headway(host: &Host, spot: &Spot) -> bool {
+    let above = spot.point + spot.normal * 0.2 + Vec3::Y * HEADWAY;
+    host.rays.connects(spot.point + spot.normal * 0.2, above) && host.is_backed(above, spot.normal)
+}
+
+fn land(host: &Host, spot: &Spot, is_at_foot: bool) -> Option<Crawler> {
+    let on_ground = spot.point - Vec3::Y * (host.clearance(spot.point) - 0.01);
+    let points = is_at_foot.then_some(on_ground).into_iter().chain([spot.point]);
+    points.filter_map(|point| Crawler::land(host, point, spot.normal, Vec3::Y)).find(|crawler| {
+        host.has_footing(crawler.point, crawler.normal) && host.is_allowed(&[crawler.point])
+    })
+}

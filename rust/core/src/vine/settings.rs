@@ -1,0 +1,90 @@
+//! What the user can say about a growth.
+
+use std::hash::{Hash, Hasher};
+
+use glam::{Affine3A, Vec3};
+
+use crate::model::hash_floats;
+
+/// How many different growths one model has. The seed picks one.
+pub const VARIANTS: u16 = 4;
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// Under [`VARIANTS`].
+    pub variant: u16,
+    /// Factors, 1 by default: the share of wall that is covered, the stems' length, the leaves' size.
+    pub density: f32,
+    pub reach: f32,
+    pub leaf_size: f32,
+    pub sides: Sides,
+    pub finds_roots: bool,
+    pub finds_doors: bool,
+    pub weeds: bool,
+    pub pergolas: bool,
+    pub markers: Vec<Marker>,
+}
+
+/// Which sides of the model vines grow on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sides {
+    /// The front of what looks like a kit's wall piece, and all sides of anything else.
+    Guessed,
+    All,
+    /// The face toward this level direction, within its edges.
+    Only(Vec3),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Marker {
+    pub role: Role,
+    /// From a cube of side 1 round the origin to the model's space. A door's +Z is outdoors.
+    pub place: Affine3A,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Root,
+    KeepOut,
+    Door,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings {
+            variant: 0,
+            density: 1.0,
+            reach: 1.0,
+            leaf_size: 1.0,
+            sides: Sides::Guessed,
+            finds_roots: true,
+            finds_doors: true,
+            weeds: true,
+            pergolas: false,
+            markers: Vec::new(),
+        }
+    }
+}
+
+impl Settings {
+    /// The places of the markers of one role, with their numbers among all markers.
+    pub(super) fn marked(&self, role: Role) -> impl Iterator<Item = (usize, Affine3A)> {
+        let all = self.markers.iter().enumerate();
+        all.filter(move |(_, marker)| marker.role == role).map(|(at, marker)| (at, marker.place))
+    }
+}
+
+impl Hash for Settings {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.variant, self.finds_roots, self.finds_doors, self.weeds, self.pergolas).hash(hasher);
+        hash_floats([self.density, self.reach, self.leaf_size], hasher);
+        std::mem::discriminant(&self.sides).hash(hasher);
+        if let Sides::Only(front) = self.sides {
+            hash_floats(front.to_array(), hasher);
+        }
+        for marker in &self.markers {
+            marker.role.hash(hasher);
+            hash_floats(marker.place.to_cols_array(), hasher);
+        }
+    }
+}

@@ -1,0 +1,270 @@
+//! Grows all stems together, step by step, so that each knows only what was there before it.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::f32::consts::PI;
+
+use glam::Vec3;
+
+use super::crawl::Crawler;
+use super::curtains::Curtains;
+use super::drift::Drift;
+use super::host::{Host, WALL_SLOPE};
+use super::plant::{Habit, Node, Stem};
+use super::room::Room;
+use super::roots::Root;
+use super::schedule::{FULLY_GROWN, ROWS};
+use super::tip::Tip;
+use super::{MAX_NODES, Settings};
+use crate::math::{along_plane, turned};
+use crate::random::Dice;
+
+/// In meters.
+pub const STEP: f32 = 0.12;
+/// The angles from the steepest line, in radians, of the stems that leave a root at the wall's foot.
+const FAN: [f32; 3] = [0.0, 0.75, -0.9];
+/// The pace of all but a root's first stem.
+const LESSER_PACE: [f32; 2] = [0.45, 0.85];
+/// A side shoot's length in meters, its pace, and its angle from its stem in radians.
+const SHOOT_LENGTH: [f32; 2] = [0.35, 1.1];
+const SHOOT_PACE: f32 = 1.0;
+const SHOOT_ANGLE: [f32; 2] = [0.7, 1.5];
+/// A bud waits at least this long, in meters of growth.
+const BUD_REST: f32 = 0.24;
+/// Buds break in the order of their age, which lushness and luck shift by up to this much.
+const BUD_LUSHNESS: f32 = 1.1;
+const BUD_LUCK: f32 = 0.35;
+/// How far a stem goes on under an overhang, in meters: most do, and the daring ones.
+const UNDER_RUN: [f32; 2] = [0.35, 1.5];
+const DARING_SHARE: f32 = 0.45;
+/// A stem ends after this many steps in a row among others.
+const SHOOT_PATIENCE: u8 = 2;
+const MAIN_PATIENCE: u8 = 9;
+/// The radius of a tip in meters, what each meter of stem that it carries adds, and the most.
+const TIP_RADIUS: f32 = 0.003;
+const RADIUS_PER_ROOT_METER: f32 = 0.0042;
+const MAX_RADIUS: f32 = 0.03;
+
+pub struct Grown {
+    pub stems: Vec<Stem>,
+    pub room: Room,
+    /// The stem length at which the budget of nodes ran out.
+    pub cut_off: Option<f32>,
+}
+
+/// A place where a side shoot may start.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Bud {
+    /// In millimeters of growth.
+    turn: i32,
+    stem: u32,
+    node: u32,
+    is_left: bool,
+}
+
+struct Growing<'a> {
+    host: &'a Host<'a>,
+    drift: &'a Drift,
+    dice: &'a mut Dice,
+    reach: f32,
+    room: Room,
+    curtains: Curtains,
+    stems: Vec<Stem>,
+    nodes: usize,
+    tips: Vec<Tip>,
+    /// Nodes that are too young to bud, the oldest first.
+    resting: BinaryHeap<Reverse<(i32, u32, u32)>>,
+    /// For each sector.
+    buds: Vec<BinaryHeap<Reverse<Bud>>>,
+}
+
+pub fn grow(
+    host: &Host,
+    room: Room,
+    curtains: Curtains,
+    roots: &[Root],
+    settings: &Settings,
+    drift: &Drift,
+    dice: &mut Dice,
+) -> Grown {
+    let (stems, tips, resting, buds) = Default::default();
+    let reach = settings.reach;
+    let mut growing =
+        Growing { host, drift, dice, reach, room, curtains, stems, nodes: 0, tips, resting, buds };
+    roots.iter().take(MAX_NODES / FAN.len()).for_each(|root| growing.sprout(root));
+    let rounds = (FULLY_GROWN / STEP).round() as usize;
+    let cut_off = (1..=rounds).map(|round| round as f32 * STEP).find(|&until| {
+        growing.break_buds(until - STEP);
+        growing.lengthen(until);
+        growing.hang_curtains(until);
+        growing.nodes >= MAX_NODES
+    });
+    let Growing { mut stems, room, .. } = growing;
+    thicken(&mut stems);
+    Grown { stems, room, cut_off }
+}
+
+impl Growing<'_> {
+    fn sprout(&mut self, root: &Root) {
+        let hand = self.dice.side();
+        let count = if root.is_at_foot { 2 + usize::from(self.dice.chance(0.5)) } else { 2 };
+        for (number, lean) in FAN[..count].iter().enumerate() {
+            let lean = lean * hand + self.dice.within(0.25);
+            let pace = self.reach * if number == 0 { 1.0 } else { self.dice.between(LESSER_PACE) };
+            let mut crawler = root.crawler;
+            crawler.heading = turned(crawler.heading, crawler.normal, lean);
+            let tip = self.start(Habit::Main, crawler, root.birth, None);
+            self.tips.push(Tip { lean, pace, seeks_corners: true, ..tip });
+        }
+    }
+
+    fn start(
+        &mut self,
+        habit: Habit,
+        crawler: Crawler,
+        birth: f32,
+        parent: Option<(usize, usize)>,
+    ) -> Tip {
+        let nodes = vec![Node::new(crawler.point, crawler.normal, birth)];
+        self.stems.push(Stem { habit, nodes, parent });
+        self.nodes += 1;
+        Tip {
+            stem: self.stems.len() - 1,
+            crawler,
+            length: 0.0,
+            limit: f32::MAX,
+            pace: self.reach.min(1.0) * SHOOT_PACE,
+            birth,
+            lean: 0.0,
+            hand: self.dice.side(),
+            daring: UNDER_RUN[usize::from(self.dice.chance(DARING_SHARE))],
+            seeks_corners: false,
+            off_wall: 0.0,
+            crowded: 0,
+        }
+    }
+
+    fn lengthen(&mut self, until: f32) {
+        let mut tips = std::mem::take(&mut self.tips);
+        tips.retain_mut(|tip| {
+            let is_main = self.stems[tip.stem].habit == Habit::Main;
+            while tip.birth < until - STEP / 2.0 || until + STEP / 2.0 > FULLY_GROWN {
+                // A stem that starts with the growth has a node right at each row of the table.
+                let next_row = ROWS.iter().map(|row| row.1).find(|&row| row > tip.birth + 0.01);
+                let Some(row) = next_row.filter(|_| self.nodes < MAX_NODES) else { return false };
+                let to_row = (row - tip.birth) * tip.pace;
+                let is_leader = is_main && tip.pace == self.reach;
+                let length = if is_leader { STEP.min(to_row) } else { STEP };
+                let lives = tip.advance(self.host, &self.room, self.drift, length)
+                    && tip.birth <= FULLY_GROWN + 1e-4
+                    && tip.crowded <= if is_main { MAIN_PATIENCE } else { SHOOT_PATIENCE };
+                if !lives {
+                    return false;
+                }
+                let Crawler { point, normal, .. } = tip.crawler;
+                self.stems[tip.stem].nodes.push(Node::new(point, normal, tip.birth));
+                self.note(tip.stem, self.stems[tip.stem].nodes.len() - 1);
+                if tip.length >= tip.limit {
+                    return false;
+                }
+            }
+            true
+        });
+        self.tips = tips;
+    }
+
+    /// Gives a new node its place and its buds.
+    fn note(&mut self, stem: usize, index: usize) {
+        let (node, habit) = (self.stems[stem].nodes[index], self.stems[stem].habit);
+        self.nodes += 1;
+        self.room.claim(node.point, node.normal, stem, node.birth);
+        if habit != Habit::Strand && node.normal.y > -WALL_SLOPE {
+            self.resting.push(Reverse((
+                millimeters(node.birth + BUD_REST),
+                stem as u32,
+                index as u32,
+            )));
+        }
+        if matches!(habit, Habit::Main | Habit::Shoot) {
+            self.curtains.touch(node, (stem, index));
+        }
+    }
+
+    fn hang_curtains(&mut self, until: f32) {
+        let known = self.stems.len();
+        let spare = MAX_NODES.saturating_sub(self.nodes);
+        self.curtains.hang(self.host, self.drift, self.dice, &mut self.stems, until, spare);
+        for stem in known..self.stems.len() {
+            self.nodes += 1;
+            (1..self.stems[stem].nodes.len()).for_each(|index| self.note(stem, index));
+        }
+    }
+
+    fn break_buds(&mut self, now: f32) {
+        while let Some(&Reverse((due, stem, index))) = self.resting.peek()
+            && due <= millimeters(now)
+        {
+            self.resting.pop();
+            let node = self.stems[stem as usize].nodes[index as usize];
+            let sector = self.room.sector(node.point, node.normal);
+            self.buds.resize_with(self.buds.len().max(sector + 1), BinaryHeap::new);
+            let turn = node.birth - BUD_LUSHNESS * self.drift.lushness(node.point);
+            for is_left in [true, false] {
+                let turn = millimeters(turn + self.dice.within(BUD_LUCK));
+                self.buds[sector].push(Reverse(Bud { turn, stem, node: index, is_left }));
+            }
+        }
+        for sector in 0..self.buds.len() {
+            let mut spare = self.room.spare(sector, now + 2.0 * STEP);
+            while spare > 0.0
+                && self.nodes < MAX_NODES
+                && let Some(Reverse(bud)) = self.buds[sector].pop()
+            {
+                if let Some(tip) = self.shoot(&bud, now) {
+                    spare -= tip.limit / self.room.cell / 2.0;
+                    self.tips.push(tip);
+                }
+            }
+        }
+    }
+
+    fn shoot(&mut self, bud: &Bud, now: f32) -> Option<Tip> {
+        let parent = (bud.stem as usize, bud.node as usize);
+        let nodes = &self.stems[parent.0].nodes;
+        let Node { point, normal, .. } = nodes[parent.1];
+        let along = along_plane(point - nodes[parent.1 - 1].point, normal);
+        let angle = self.dice.between(SHOOT_ANGLE) * if bud.is_left { 1.0 } else { -1.0 };
+        let heading = turned(along, normal, angle);
+        if self.room.is_taken(point + heading * self.room.cell * 1.2, usize::MAX) {
+            return None;
+        }
+        let crawler = Crawler::branch(self.host, point, normal, heading)?;
+        let uphill = along_plane(Vec3::Y, crawler.normal);
+        let lean = libm::atan2f(uphill.cross(heading).dot(crawler.normal), uphill.dot(heading));
+        // What starts out downward trails, and the rest bends up.
+        let lean = if lean.abs() > 0.7 * PI { lean } else { lean.clamp(-1.3, 1.3) };
+        let limit = self.dice.between(SHOOT_LENGTH) * self.reach.min(1.0);
+        let birth = now + self.dice.between([0.0, STEP / 2.0]);
+        Some(Tip { lean, limit, ..self.start(Habit::Shoot, crawler, birth, Some(parent)) })
+    }
+}
+
+fn millimeters(meters: f32) -> i32 {
+    (meters * 1000.0) as i32
+}
+
+/// A node is as thick as the length of stem that it carries.
+pub fn thicken(stems: &mut [Stem]) {
+    for index in (0..stems.len()).rev() {
+        // Until a stem's turn comes, `radius` gathers the meters that its branches carry.
+        let (mut carried, mut above) = (0.0, None::<Vec3>);
+        for node in stems[index].nodes.iter_mut().rev() {
+            carried +=
+                node.radius + above.replace(node.point).map_or(0.0, |at| at.distance(node.point));
+            node.radius = (TIP_RADIUS + RADIUS_PER_ROOT_METER * carried.sqrt()).min(MAX_RADIUS);
+        }
+        if let Some((stem, node)) = stems[index].parent {
+            stems[stem].nodes[node].radius += carried;
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Keeps a bake in step with the meshes below a node.
+
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use timeworn_core::glam::Affine3A;
+
+use super::Pace;
+use super::bakes::{self, SharedBake};
+use crate::scene::{SceneSettings, Survey};
+
+/// Nodes that move are baked again once they have been still this long.
+const SETTLE: Duration = Duration::from_millis(250);
+
+/// A bake, and the piece of it that each node is.
+pub struct Fitting {
+    /// `None` if there was nothing to bake.
+    pub bake: Option<Rc<SharedBake>>,
+    /// The piece's index, and the key of the mesh that it was baked with.
+    pub pieces: FxHashMap<InstanceId, (usize, u64)>,
+    /// From the node's own space to the bake's.
+    pub from_local: Affine3A,
+}
+
+#[derive(Default)]
+pub struct Tracker {
+    shown: Option<Fitting>,
+    pending: Option<Fitting>,
+    /// The survey's content and pose when the last bake was asked for.
+    asked: Option<(u64, u64)>,
+    /// A pose that differs from that, and when it was first seen.
+    moved: Option<(u64, Instant)>,
+    /// Keeps the meshes that it read in the cache.
+    survey: Option<Survey>,
+}
+
+impl Tracker {
+    /// Surveys the meshes, bakes them if need be, and says whether another bake is now the shown one.
+    pub fn refresh(
+        &mut self,
+        root: &Gd<Node3D>,
+        settings: &SceneSettings,
+        follows_moves: bool,
+        pace: Pace,
+    ) -> bool {
+        let survey = Survey::take(root, settings, self.survey.as_ref(), pace == Pace::Block);
+        let mut rebuilt = self.accept_finished();
+        let edited = self.is_edited(&survey, follows_moves);
+        // Edits made while a bake runs are folded into the one that follows it.
+        if pace == Pace::Block || edited && self.pending.is_none() {
+            self.asked = Some((survey.content, survey.pose));
+            let pieces = survey.pieces.iter().enumerate();
+            let pieces =
+                pieces.map(|(index, piece)| (piece.node, (index, piece.shape_key()))).collect();
+            let bake = (!survey.pieces.is_empty()).then(|| bakes::request(&survey));
+            if let (Pace::Block, Some(bake)) = (pace, &bake) {
+                bake.work.wait();
+            }
+            self.pending = Some(Fitting { bake, pieces, from_local: survey.from_local });
+            rebuilt |= self.accept_finished();
+        }
+        self.survey = Some(survey);
+        rebuilt
+    }
+
+    pub fn survey(&self) -> Option<&Survey> {
+        self.survey.as_ref()
+    }
+
+    pub fn shown(&self) -> Option<&Fitting> {
+        self.shown.as_ref()
+    }
+
+    pub fn is_baking(&self) -> bool {
+        self.pending.is_some()
+    }
+
+    /// Whether a bake is running and has not ended.
+    pub fn is_waiting(&self) -> bool {
+        let bake = self.pending.as_ref().and_then(|fitting| fitting.bake.as_ref());
+        bake.is_some_and(|bake| !bake.work.is_done())
+    }
+
+    fn accept_finished(&mut self) -> bool {
+        let finished = self.is_baking() && !self.is_waiting();
+        if finished {
+            self.shown = self.pending.take();
+        }
+        finished
+    }
+
+    fn is_edited(&mut self, survey: &Survey, follows_moves: bool) -> bool {
+        let Some((content, pose)) = self.asked else { return true };
+        if pose == survey.pose || !follows_moves {
+            self.moved = None;
+        } else if self.moved.is_none_or(|(seen, _)| seen != survey.pose) {
+            self.moved = Some((survey.pose, Instant::now()));
+        }
+        content != survey.content || self.moved.is_some_and(|(_, since)| since.elapsed() >= SETTLE)
+    }
+}

@@ -1,0 +1,55 @@
+use godot::prelude::*;
+use timeworn_core::vine::Role;
+
+/// The least and the most that a side may be.
+const SIDE: (f32, f32) = (0.001, 10_000.0);
+const DOOR: Vector3 = Vector3::new(1.2, 2.2, 1.2);
+
+/// Directs vines: plants a root, keeps a box clear, or marks a door.
+///
+/// Put it below a `VineGrower`, or anywhere below its target. A hidden marker does nothing.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct VineMarker {
+    /// Root: a vine starts on the nearest wall, within 2 m. Keep Out: nothing grows in the box of `size`
+    /// round the node. Door: the node is the middle of the threshold, with +Z outdoors.
+    #[export(enum = (Root, KeepOut, Door))]
+    #[var(set)]
+    role: i64,
+    /// The keep-out box, or the door's width and height.
+    #[export]
+    #[var(set)]
+    #[init(val = DOOR)]
+    size: Vector3,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl VineMarker {
+    #[constant]
+    const ROLE_ROOT: i64 = Role::Root as i64;
+    #[constant]
+    const ROLE_KEEP_OUT: i64 = Role::KeepOut as i64;
+    #[constant]
+    const ROLE_DOOR: i64 = Role::Door as i64;
+
+    #[func]
+    fn set_role(&mut self, role: i64) {
+        self.role = role.clamp(Self::ROLE_ROOT, Self::ROLE_DOOR);
+    }
+
+    #[func]
+    fn set_size(&mut self, size: Vector3) {
+        let size = if size.is_finite() { size.abs() } else { DOOR };
+        self.size = size.clamp(Vector3::splat(SIDE.0), Vector3::splat(SIDE.1));
+    }
+}
+
+impl VineMarker {
+    /// Its role, and what takes a cube of side 1 round the origin to its box.
+    pub fn volume(&self) -> (Role, Transform3D) {
+        let role = [Role::Root, Role::KeepOut, Role::Door][self.role as usize];
+        let rise = if role == Role::Door { self.size.y / 2.0 } else { 0.0 };
+        (role, Transform3D::new(Basis::from_scale(self.size), Vector3::UP * rise))
+    }
+}

@@ -1,0 +1,162 @@
+//! Draws one grower's vines. It talks only to the rendering server, so the scene gets no node of ours.
+
+use godot::classes::rendering_server::{ShadowCastingSetting, VisibilityRangeFadeMode};
+use godot::classes::{RenderingServer, ShaderMaterial, Texture2D};
+use godot::prelude::*;
+use timeworn_core::glam::Affine3A;
+use timeworn_core::look::Look;
+use timeworn_core::vine::pergola;
+
+use super::{VineMeshes, shared_textures, variants};
+use crate::engine::to_transform;
+
+const SHADERS: [&str; 2] = ["vine_wood", "vine_leaves"];
+/// Leaves start to thin at this share of the distance at which the far mesh may take over.
+const THINNING: f32 = 0.66;
+
+/// What seldom changes.
+#[derive(Clone, PartialEq)]
+pub struct VineStyle {
+    pub scenario: Rid,
+    pub picture: Option<Gd<Texture2D>>,
+    /// In meters.
+    pub detail_distance: f32,
+    pub layers: u32,
+    pub casts_shadows: bool,
+}
+
+/// What an animation changes.
+#[derive(Clone, Copy, PartialEq)]
+pub struct VineNumbers {
+    pub look: Look,
+    pub grown: f32,
+    pub wind: Vector3,
+    pub is_visible: bool,
+}
+
+pub struct VineView {
+    /// Near and far.
+    instances: [Rid; 2],
+    /// In the order of [`SHADERS`].
+    materials: [Gd<ShaderMaterial>; 2],
+    dressed: Option<(VineMeshes, VineStyle)>,
+    numbers: Option<VineNumbers>,
+    place: Option<Affine3A>,
+}
+
+pub fn vine_shaders() -> Result<(), String> {
+    SHADERS.into_iter().try_for_each(|name| variants::source(name).map(drop))
+}
+
+impl VineView {
+    pub fn new() -> VineView {
+        VineView {
+            instances: [(); 2].map(|()| RenderingServer::singleton().instance_create()),
+            materials: [(); 2].map(|()| ShaderMaterial::new_gd()),
+            dressed: None,
+            numbers: None,
+            place: None,
+        }
+    }
+
+    /// Tells the server only what it doesn't know yet. `to_global` is from meters.
+    pub fn show(
+        &mut self,
+        meshes: &VineMeshes,
+        style: &VineStyle,
+        numbers: VineNumbers,
+        to_global: Affine3A,
+    ) {
+        let last = self.numbers.replace(numbers);
+        if last != Some(numbers) {
+            self.send_numbers(numbers, last);
+        }
+        if self.dressed.as_ref().is_none_or(|dressed| (&dressed.0, &dressed.1) != (meshes, style)) {
+            self.dress(meshes, style);
+            self.place = None;
+        }
+        if self.place.replace(to_global) != Some(to_global) {
+            self.send_place(meshes, style, to_global);
+        }
+    }
+
+    fn send_numbers(&mut self, numbers: VineNumbers, last: Option<VineNumbers>) {
+        let is_still = |numbers: VineNumbers| numbers.wind == Vector3::ZERO;
+        if last.map(is_still) != Some(is_still(numbers)) {
+            let defines = if is_still(numbers) { "#define TIMEWORN_STILL\n" } else { "" };
+            for (material, name) in self.materials.iter_mut().zip(SHADERS) {
+                material.set_shader(variants::variant(name, defines).ok().as_ref());
+            }
+        }
+        // As a Color it would be converted from sRGB.
+        self.set("timeworn_material_look", Vector4::from_array(numbers.look.pack()));
+        self.set("timeworn_grown", numbers.grown);
+        self.set("timeworn_tended", pergola::is_tended(&numbers.look));
+        self.set("timeworn_wind", numbers.wind);
+        if last.map(|last| last.is_visible) != Some(numbers.is_visible) {
+            for instance in self.instances {
+                RenderingServer::singleton().instance_set_visible(instance, numbers.is_visible);
+            }
+        }
+    }
+
+    fn dress(&mut self, meshes: &VineMeshes, style: &VineStyle) {
+        let picture =
+            style.picture.clone().or_else(|| shared_textures::leaf_picture().map(Gd::upcast));
+        self.set("timeworn_leaf_picture", picture);
+        self.set("timeworn_noise", shared_textures::noise());
+        self.set("timeworn_thinning", Vector2::new(THINNING, 1.0) * style.detail_distance);
+        let mut server = RenderingServer::singleton();
+        let shadows =
+            if style.casts_shadows { ShadowCastingSetting::ON } else { ShadowCastingSetting::OFF };
+        for (instance, level) in self.instances.into_iter().zip(&meshes.levels) {
+            server.instance_set_base(instance, level.mesh.get_rid());
+            server.instance_set_custom_aabb(instance, meshes.bounds);
+            server.instance_set_scenario(instance, style.scenario);
+            server.instance_set_layer_mask(instance, style.layers);
+            server.instance_geometry_set_cast_shadows_setting(instance, shadows);
+            for (surface, &is_leaves) in (0..).zip(&level.are_leaves) {
+                let material = self.materials[usize::from(is_leaves)].get_rid();
+                server.instance_set_surface_override_material(instance, surface, material);
+            }
+        }
+        self.dressed = Some((meshes.clone(), style.clone()));
+    }
+
+    fn send_place(&mut self, meshes: &VineMeshes, style: &VineStyle, to_global: Affine3A) {
+        let units_per_meter = to_global.matrix3.y_axis.length().max(1e-9);
+        self.set("timeworn_meters_per_unit", 1.0 / units_per_meter);
+        // The server measures to the middle. From here on even the nearest leaf has thinned.
+        let handover =
+            (style.detail_distance + meshes.bounds.size.length() / 2.0) * units_per_meter;
+        let mut server = RenderingServer::singleton();
+        for (instance, (from, to)) in
+            self.instances.into_iter().zip([(0.0, handover), (handover, 0.0)])
+        {
+            server.instance_set_transform(instance, to_transform(to_global));
+            server.instance_geometry_set_visibility_range(
+                instance,
+                from,
+                to,
+                0.0,
+                0.0,
+                VisibilityRangeFadeMode::DISABLED,
+            );
+        }
+    }
+
+    fn set(&mut self, uniform: &str, value: impl ToGodot) {
+        let (uniform, value) = (StringName::from(uniform), value.to_variant());
+        self.materials
+            .iter_mut()
+            .for_each(|material| material.set_shader_parameter(&uniform, &value));
+    }
+}
+
+impl Drop for VineView {
+    fn drop(&mut self) {
+        self.instances
+            .into_iter()
+            .for_each(|instance| RenderingServer::singleton().free_rid(instance));
+    }
+}

@@ -1,0 +1,91 @@
+//! Shows as much of a grower's growth as its look calls for.
+
+use godot::classes::{Engine, Texture2D, Time};
+use godot::prelude::*;
+use timeworn_core::look::Look;
+use timeworn_core::vine::schedule::Reveal;
+
+use super::Growing;
+use super::posts::{Layout, Posts};
+use super::queries::Shown;
+use crate::aging::clocks;
+use crate::draw::{VineNumbers, VineStyle, VineView};
+
+pub struct DisplaySettings {
+    pub picture: Option<Gd<Texture2D>>,
+    pub detail_distance: f32,
+    pub layers: u32,
+    pub casts_shadows: bool,
+    pub collision_layer: u32,
+}
+
+#[derive(Default)]
+pub struct Display {
+    pub reveal: Reveal,
+    look: Look,
+    view: Option<VineView>,
+    posts: Option<Posts>,
+}
+
+impl Display {
+    pub fn follow(&mut self, look: Look, stepped: bool) {
+        self.look = look;
+        let seconds = Time::singleton().get_ticks_usec() as f64 / 1e6;
+        self.reveal.set(
+            look.vine_number(),
+            stepped,
+            Engine::singleton().get_process_frames(),
+            seconds,
+        );
+    }
+
+    pub fn shown<'a>(&self, growing: &'a Growing) -> Option<Shown<'a>> {
+        let (growth, to_global) = (&growing.grown()?.growth, growing.to_global()?);
+        Some(Shown { growth, grown: self.reveal.grown(), look: self.look, to_global })
+    }
+
+    pub fn draw(&mut self, node: &Gd<Node3D>, growing: &Growing, settings: DisplaySettings) {
+        let world = node.is_inside_tree().then(|| node.get_world_3d()).flatten();
+        let (Some(world), Some(shown), Some(grown)) = (world, self.shown(growing), growing.grown())
+        else {
+            return self.take_down();
+        };
+        let posts: Vec<_> = shown.posts().collect();
+        let DisplaySettings { picture, detail_distance, layers, casts_shadows, collision_layer } =
+            settings;
+        let style = VineStyle {
+            scenario: world.get_scenario(),
+            picture,
+            detail_distance,
+            layers,
+            casts_shadows,
+        };
+        let numbers = VineNumbers {
+            look: self.look,
+            grown: shown.grown,
+            wind: clocks::weather_at(node).wind,
+            is_visible: (shown.grown > 0.0 || !posts.is_empty()) && node.is_visible_in_tree(),
+        };
+        // A building that is never overgrown compiles no shader for it.
+        if numbers.is_visible || self.view.is_some() {
+            self.view.get_or_insert_with(VineView::new).show(
+                &grown.meshes,
+                &style,
+                numbers,
+                shown.to_global,
+            );
+        }
+        let layout = (!posts.is_empty()).then(|| Layout {
+            space: world.get_space(),
+            layer: collision_layer,
+            posts,
+        });
+        if self.posts.as_ref().map(|posts| &posts.layout) != layout.as_ref() {
+            self.posts = layout.map(|layout| Posts::new(node.instance_id(), layout));
+        }
+    }
+
+    pub fn take_down(&mut self) {
+        (self.view, self.posts) = (None, None);
+    }
+}

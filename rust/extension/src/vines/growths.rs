@@ -1,0 +1,86 @@
+//! Growths, shared by every grower with the same model and settings.
+
+use std::cell::RefCell;
+use std::hash::BuildHasher;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use godot::prelude::*;
+use rustc_hash::FxBuildHasher;
+use timeworn_core::bake::Site;
+use timeworn_core::vine::mesh::Levels;
+use timeworn_core::vine::{Growth, Settings, grow};
+
+use crate::aging::bakes::SharedBake;
+use crate::cache::Cache;
+use crate::draw::{VineMeshes, shared_textures};
+use crate::workers::Upload;
+
+/// The model's key and the settings'.
+pub type Key = (u128, u64);
+
+pub struct SharedGrowth {
+    pub key: Key,
+    pub work: Upload<(Arc<Growth>, Levels), Grown>,
+}
+
+pub struct Grown {
+    pub growth: Arc<Growth>,
+    pub meshes: VineMeshes,
+}
+
+thread_local! {
+    static CACHE: RefCell<Cache<Key, SharedGrowth, 8>> = RefCell::default();
+}
+static STARTED: AtomicI64 = AtomicI64::new(0);
+
+impl SharedGrowth {
+    /// The first call after the growth has ended uploads it.
+    pub fn result(&self) -> Option<&Result<Grown, String>> {
+        self.work.result(|(growth, levels)| {
+            Ok(Grown { growth: growth.clone(), meshes: VineMeshes::upload(levels) })
+        })
+    }
+}
+
+impl Grown {
+    pub fn info(&self) -> VarDictionary {
+        let (vines, [near, far]) = (&self.growth.vines, &self.meshes.levels);
+        vdict! {
+            "nodes" => vines.stems.iter().map(|stem| stem.nodes.len() as i64).sum::<i64>(),
+            "leaves" => vines.leaves.len() as i64,
+            "triangles" => near.triangles as i64,
+            "far_triangles" => far.triangles as i64,
+            "bytes" => self.meshes.gpu_bytes() as i64,
+        }
+    }
+}
+
+pub fn key(bake: &SharedBake, settings: &Settings) -> Key {
+    (bake.key.0, FxBuildHasher.hash_one(settings))
+}
+
+/// A running or finished growth if there is any, or else a new one.
+pub fn request(bake: &SharedBake, site: Arc<Site>, settings: Settings) -> Rc<SharedGrowth> {
+    let (key, model) = (key(bake, &settings), bake.model.clone());
+    if let Some(shared) = CACHE.with_borrow(|cache| cache.get(&key)) {
+        return shared;
+    }
+    STARTED.fetch_add(1, Ordering::Relaxed);
+    let work = Upload::start(move || {
+        shared_textures::prepare_leaf_picture();
+        let growth = grow(&model, &site, &settings).map_err(|error| error.to_string())?;
+        let levels = Levels::of(&growth);
+        Ok((Arc::new(growth), levels))
+    });
+    CACHE.with_borrow_mut(|cache| cache.add(key, SharedGrowth { key, work }))
+}
+
+pub fn started() -> i64 {
+    STARTED.load(Ordering::Relaxed)
+}
+
+pub fn shut_down() {
+    CACHE.take();
+}

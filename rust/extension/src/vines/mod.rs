@@ -1,0 +1,187 @@
+//! Keeps one grower's vines in step with its target: find the bake, grow if need be, say what is wrong.
+
+mod display;
+pub mod growths;
+mod markers;
+mod posts;
+pub mod queries;
+
+use std::rc::Rc;
+
+pub use display::{Display, DisplaySettings};
+use godot::prelude::*;
+use growths::{Grown, SharedGrowth};
+use timeworn_core::glam::Affine3A;
+use timeworn_core::vine::{MARKER_RANGE, MAX_NODES, Settings, Sides};
+
+use crate::aging::{Outcome, Pace, Problems, Tracker};
+use crate::classes::AgedBuilding;
+use crate::draw::vine_shaders;
+use crate::scene::{SceneSettings, global_transform};
+
+/// What to grow on.
+pub struct Order {
+    pub target: Result<Gd<Node3D>, &'static str>,
+    /// For a target that is no `AgedBuilding`, and so is baked here.
+    pub scene: SceneSettings,
+    /// With no markers yet, and its side in the target's own space.
+    pub settings: Settings,
+}
+
+/// A growth on a target.
+struct Planting {
+    growth: Rc<SharedGrowth>,
+    target: InstanceId,
+    /// From the growth's space to the target's.
+    to_local: Affine3A,
+    /// The markers' names, in the order of the growth's numbers.
+    markers: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Growing {
+    pub problems: Problems,
+    /// Of a target that is no `AgedBuilding`.
+    tracker: Option<(InstanceId, Tracker)>,
+    shown: Option<Planting>,
+    pending: Option<Planting>,
+    /// Why there is nothing to grow on.
+    fault: Option<Fault>,
+}
+
+#[derive(PartialEq)]
+enum Fault {
+    NoMesh,
+    Other(String),
+}
+
+impl Growing {
+    pub fn refresh(&mut self, grower: &Gd<Node3D>, order: Order, pace: Pace) -> Outcome {
+        let mut rebuilt = self.accept_finished();
+        let fault = self.plant(grower, order, pace).err();
+        if fault.is_some() {
+            (self.shown, self.pending) = (None, None);
+            rebuilt = fault != self.fault;
+        }
+        self.fault = fault;
+        rebuilt |= self.accept_finished() || pace == Pace::Block;
+        Outcome { rebuilt, problems_changed: self.note_problems(grower, pace) }
+    }
+
+    pub fn grown(&self) -> Option<&Grown> {
+        self.shown.as_ref()?.growth.result()?.as_ref().ok()
+    }
+
+    /// From the shown growth's space, which is in meters, to global space.
+    pub fn to_global(&self) -> Option<Affine3A> {
+        let shown = self.shown.as_ref()?;
+        let target = Gd::try_from_instance_id(shown.target).ok()?;
+        Some(global_transform(&target) * shown.to_local).filter(Affine3A::is_finite)
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.pending.is_some()
+            || self.tracker.as_ref().is_some_and(|(_, tracker)| tracker.is_baking())
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.pending.as_ref().is_some_and(|planting| !planting.growth.work.is_done())
+            || self.tracker.as_ref().is_some_and(|(_, tracker)| tracker.is_waiting())
+    }
+
+    fn accept_finished(&mut self) -> bool {
+        let finished = self.pending.take_if(|planting| planting.growth.work.is_done());
+        finished.map(|planting| self.shown = Some(planting)).is_some()
+    }
+
+    /// Asks for the growth that the target, the markers and the settings call for.
+    fn plant(&mut self, grower: &Gd<Node3D>, order: Order, pace: Pace) -> Result<(), Fault> {
+        let own = self.tracker.take();
+        let target = order.target.map_err(|why| Fault::Other(why.into()))?;
+        let found = |tracker: &Tracker| {
+            let first_problem =
+                tracker.survey().and_then(|survey| survey.problems.first().cloned());
+            tracker.shown().map(|fitting| (fitting.bake.clone(), fitting.from_local, first_problem))
+        };
+        let found = match target.clone().try_cast::<AgedBuilding>() {
+            Ok(building) => found(&building.bind().aging().tracker),
+            Err(target) => {
+                let own = own.filter(|(id, _)| *id == target.instance_id());
+                let (_, tracker) =
+                    self.tracker.insert(own.unwrap_or((target.instance_id(), Tracker::default())));
+                tracker.refresh(&target, &order.scene, true, pace);
+                found(tracker)
+            }
+        };
+        let Some((bake, from_local, first_problem)) = found else { return Ok(()) };
+        let bake = bake.ok_or(match first_problem {
+            Some(problem) => Fault::Other(format!(
+                "the target has no usable mesh. {}",
+                problem.trim_end_matches('.')
+            )),
+            None => Fault::NoMesh,
+        })?;
+        let Some(site) = bake.site() else { return Ok(()) };
+        let site = site.map_err(Fault::Other)?;
+
+        let mut settings = order.settings;
+        let found = markers::find(grower, &target, from_local);
+        settings.markers = found.iter().map(|(_, marker)| *marker).collect();
+        if let Sides::Only(front) = &mut settings.sides {
+            *front = from_local.transform_vector3(*front).with_y(0.0).normalize_or(*front);
+        }
+        let planting = |growth| Planting {
+            growth,
+            target: target.instance_id(),
+            to_local: from_local.inverse(),
+            markers: found.iter().map(|(node, _)| node.get_name().to_string()).collect(),
+        };
+        let key = growths::key(&bake, &settings);
+        if let Some(shown) = self.shown.as_ref().filter(|shown| shown.growth.key == key) {
+            (self.shown, self.pending) = (Some(planting(shown.growth.clone())), None);
+        } else if pace == Pace::Block || self.pending.is_none() {
+            // Edits made while it grows are folded into the growth that follows.
+            let growth = growths::request(&bake, site, settings);
+            if pace == Pace::Block {
+                growth.work.wait();
+            }
+            self.pending = Some(planting(growth));
+        }
+        Ok(())
+    }
+
+    fn note_problems(&mut self, grower: &Gd<Node3D>, pace: Pace) -> bool {
+        let nothing = |why: &str| format!("Nothing grows: {why}.");
+        let mut problems = Vec::from_iter(vine_shaders().err().as_deref().map(nothing));
+        let mut no_mesh = None;
+        match (&self.fault, &self.shown) {
+            (Some(Fault::Other(why)), _) => problems.push(nothing(why)),
+            (Some(Fault::NoMesh), _) => {
+                no_mesh = Some(nothing(
+                    "the target has no mesh. Put a model under it, or set another target",
+                ));
+            }
+            (None, Some(shown)) => match shown.growth.result() {
+                Some(Err(why)) => problems.push(nothing(why)),
+                Some(Ok(grown)) => problems.extend(shortfalls(grown, &shown.markers)),
+                None => {}
+            },
+            (None, None) => {}
+        }
+        problems.extend(no_mesh.take_if(|_| pace == Pace::Block));
+        self.problems.set(grower, problems, no_mesh)
+    }
+}
+
+fn shortfalls(grown: &Grown, markers: &[String]) -> Vec<String> {
+    let cut_off = grown.growth.cut_off.map(|length| {
+        format!(
+            "The stems stop at {length:.1} m: the growth passed its budget of {MAX_NODES} stem nodes. \
+             Lower density or reach, raise leaf_size, or split the model among several growers."
+        )
+    });
+    let lost = grown.growth.lost_markers.iter().filter_map(|&number| markers.get(number)).map(|name| {
+        format!("The root marker \"{name}\" has no free outdoor surface within {MARKER_RANGE} m. Move it to a wall.")
+    });
+    cut_off.into_iter().chain(lost).collect()
+}

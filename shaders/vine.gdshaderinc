@@ -1,0 +1,61 @@
+// What a vine's leaves and stems share. The vertex layout is that of rust/core/src/vine/mesh.
+#ifndef TIMEWORN_VINE_INCLUDED
+#define TIMEWORN_VINE_INCLUDED
+
+#include "look.gdshaderinc"
+#include "spot.gdshaderinc"
+#include "wind.gdshaderinc"
+
+const float TIMEWORN_FULLY_GROWN = 4.2;
+const int TIMEWORN_MAX_PERGOLAS = 256;
+const int TIMEWORN_PERGOLA_CHANCE = 35;
+// Plants sicken in patches between these values of stain.
+const vec2 TIMEWORN_SICKENING = vec2(0.02, 0.25);
+
+group_uniforms set_by_timeworn;
+// The longest stem's length in meters. Each vertex has the length at which it comes.
+uniform float timeworn_grown = 0.0;
+// Whether someone keeps the pergolas up.
+uniform bool timeworn_tended = false;
+// Between these distances in meters, a few leaves take the place of all, and the stems go.
+uniform vec2 timeworn_thinning = vec2(24.0, 36.0);
+uniform float timeworn_meters_per_unit = 1.0;
+group_uniforms;
+
+// The length that a vertex sees. `pergola` is its pergola's number plus one, or 0.
+float timeworn_grown_for(float pergola, float seed) {
+	if (pergola < 0.5) {
+		return timeworn_grown;
+	}
+	uint bits = uint(seed + 0.5) * uint(TIMEWORN_MAX_PERGOLAS) + uint(pergola + 0.5);
+	bits = (bits ^ (bits >> 15u)) * 0x2c1b3c6du;
+	bits = (bits ^ (bits >> 15u)) * 0x2c1b3c6du;
+	bool stands = timeworn_tended && (bits >> 16u) % 100u < uint(TIMEWORN_PERGOLA_CHANCE);
+	return stands ? TIMEWORN_FULLY_GROWN : 0.0;
+}
+
+// 0 near the camera, and 1 where the far mesh may take over.
+float timeworn_farness(vec3 placed, vec3 camera) {
+	return timeworn_ramp(timeworn_thinning.x, timeworn_thinning.y, distance(placed, camera) * timeworn_meters_per_unit);
+}
+
+bool timeworn_is_sick(vec3 position, float stain) {
+	vec3 waves = sin(position * vec3(1.7, 1.3, 1.9) + position.yzx * 0.9);
+	float hardiness = 0.5 + 0.13 * (waves.x + waves.y + waves.z) + 0.1 * sin(dot(position, vec3(37.0, 59.0, 43.0)));
+	return stain > mix(TIMEWORN_SICKENING.x, TIMEWORN_SICKENING.y, hardiness);
+}
+
+// The wind in the mesh's space. A strong one pushes no harder than a limit, so that nothing swings
+// through a wall.
+vec3 timeworn_local_wind(mat4 model) {
+	vec3 wind = timeworn_wind * mat3(model) / length(model[1].xyz);
+	return wind * 1.4 / (0.6 + length(wind));
+}
+
+// How a hanging or standing stem swings, in the wind's strength.
+vec3 timeworn_swing(vec3 wind, vec3 position, float gust, float time) {
+	float phase = time * 1.9 + dot(position, vec3(2.3, 0.8, 2.9));
+	return wind * (gust * 0.8 + 0.25 * sin(phase)) + cross(wind, vec3(0.0, 1.0, 0.0)) * 0.3 * sin(phase * 1.31);
+}
+
+#endif
