@@ -9,29 +9,29 @@ const int TIMEWORN_SICK_COLUMN = 4;
 const int TIMEWORN_BLOSSOM_COLUMN = 7;
 const int TIMEWORN_COLUMN_STEP = 32;
 // A leaf opens to half its size over the first of these, in meters of growth, and fills out by the second.
-const vec2 UNFOLDING = vec2(0.12, 0.55);
+const vec2 UNFOLDING = vec2(0.1, 0.38);
 // A cell is never read at fewer pixels than this, or far leaves would fade and columns would mix.
 const float LEAST_PIXELS = 8.0;
 // What each land, and sickness, does to grass and weeds.
 const vec3 WEED_TINTS[5] = {
 	vec3(1.0), vec3(0.55, 0.75, 0.8), vec3(2.0, 1.45, 1.2), vec3(1.25, 1.2, 2.4), vec3(0.85, 0.62, 1.3)
 };
-const vec3 YOUNG = vec3(1.55, 1.45, 0.95);
+const vec3 YOUNG = vec3(1.4, 1.32, 0.95);
 const vec3 SUNLIT = vec3(1.4, 1.3, 1.05);
-const vec3 DULL = vec3(0.66, 0.74, 0.84);
+const vec3 DULL = vec3(0.55, 0.62, 0.72);
 const vec3 SHADED = vec3(0.45, 0.52, 0.55);
 
 uniform sampler2D timeworn_leaf_picture : source_color, filter_linear_mipmap, repeat_disable;
 
-varying flat vec3 tint;
+varying vec3 tint;
 
 void vertex() {
 	TimewornLook look = timeworn_unpack(TIMEWORN_PACKED_LOOK);
 	vec3 stalk = VERTEX - CUSTOM0.xyz;
 	vec3 placed = (MODEL_MATRIX * vec4(stalk, 1.0)).xyz;
 	float age = timeworn_grown_for(UV2.y, look.seed) - CUSTOM0.w;
-	float ripeness = timeworn_ramp(0.0, UNFOLDING.y, age);
-	float open = timeworn_ramp(0.0, UNFOLDING.x, age) * mix(0.5, 1.0, ripeness);
+	float ripeness = timeworn_ramp(0.0, min(UNFOLDING.y, TIMEWORN_FULLY_GROWN - CUSTOM0.w + 0.05), age);
+	float open = max(timeworn_ramp(0.0, UNFOLDING.x, age), ripeness) * mix(0.5, 1.0, ripeness);
 	float far = timeworn_farness(placed, MAIN_CAM_INV_VIEW_MATRIX[3].xyz);
 	// By area, so that the leaves cover as much at every distance.
 	float scale = sqrt(mix(1.0, CUSTOM1.w * CUSTOM1.w, far));
@@ -52,10 +52,14 @@ void vertex() {
 	tint = mix(DULL, SUNLIT, COLOR.b);
 	tint *= mix(vec3(1.0), YOUNG, max(COLOR.r, 0.7 * (1.0 - ripeness)));
 	tint *= mix(vec3(1.0), SHADED, COLOR.g * timeworn_ramp(0.3, 1.3, age));
+	// In flat ambient light too, a leaf that faces the sky is the brighter one.
+	tint *= 0.8 + 0.5 * NORMAL.y;
 	if (column == 0) {
+		// Its base lies under the leaves above it.
+		tint *= 1.2 - 0.45 * UV.y;
 		column = health;
 	} else if (column != TIMEWORN_BLOSSOM_COLUMN) {
-		tint *= WEED_TINTS[health];
+		tint *= WEED_TINTS[health] * (0.95 - 0.45 * UV.y);
 	}
 	vec2 size = vec2(textureSize(timeworn_leaf_picture, 0));
 	int rows = max(int(float(TIMEWORN_COLUMNS) * size.y / size.x + 0.5), 1);

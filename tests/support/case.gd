@@ -5,6 +5,7 @@ extends Node
 const Shapes = preload("shapes.gd")
 const Stage = preload("stage.gd")
 const Pictures = preload("pictures.gd")
+const Ivy = preload("ivy.gd")
 const BUILDING_SHADER = "res://addons/timeworn/shaders/building.gdshader"
 ## Each real model's file and meters per unit.
 const MODELS = {
@@ -12,6 +13,9 @@ const MODELS = {
 	"crypt": ["kaykit-halloween/crypt.gltf", 1.0],
 	"townhouse": ["quaternius-buildings-2019/Building1_Small.glb", 2.4],
 	"tavern": ["kaykit-medieval-hexagon/building_tavern_red.gltf", 6.0],
+	"doorway": ["kaykit-dungeon/wall_doorway.glb", 1.0],
+	"open window": ["kaykit-dungeon/wall_archedwindow_open.gltf.glb", 1.0],
+	"broken wall": ["kaykit-dungeon/wall_broken.gltf.glb", 1.0],
 }
 
 var checks = 0
@@ -82,6 +86,16 @@ func aged(content, numbers = {}, parent = self, settings = {}):
 	parent.add_child(building)
 	building.rebuild_now()
 	return building
+
+
+## A grower below `parent` that has grown.
+func vined(parent, settings = {}):
+	var grower = VineGrower.new()
+	for key in settings:
+		grower.set(key, settings[key])
+	parent.add_child(grower)
+	grower.rebuild_now()
+	return grower
 
 
 func stage(size = Vector2i(160, 160)):

@@ -43,6 +43,12 @@ func frame(node, toward = Vector3(0.5, 0.15, 0.85)):
 	camera.look_at_from_position(bounds.get_center() + toward * reach * 1.35, bounds.get_center())
 
 
+## Looks at `target` from `distance` meters, with `height` meters there filling the picture.
+func look_from(target, distance, height = 10.0, toward = Vector3.BACK):
+	camera.set_perspective(rad_to_deg(2.0 * atan(height / 2.0 / distance)), 0.5, 200.0)
+	camera.look_at_from_position(target + toward * distance, target)
+
+
 func picture():
 	await get_tree().process_frame
 	render_target_update_mode = SubViewport.UPDATE_ONCE

@@ -21,7 +21,10 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let mut godot = Godot::find()?;
     // The figures are stated for two threads.
-    godot.env.push(("RAYON_NUM_THREADS", "2"));
+    godot.env.push(("RAYON_NUM_THREADS", "2".into()));
+    if let Ok(blender) = which::which(std::env::var_os("BLENDER_BIN").unwrap_or("blender".into())) {
+        godot.env.push(("BLENDER_BIN", blender.into()));
+    }
     let project = test::prepare(&godot)?;
     godot.patience = PATIENCE;
     let drawn = RENDERERS.map(|renderer| ("bench/drawn", Mode::Drawn(renderer)));

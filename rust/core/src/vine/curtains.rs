@@ -16,15 +16,18 @@ use crate::random::Dice;
 const TOUCH: f32 = 0.16;
 const MIN_LUSHNESS: f32 = -0.1;
 /// A runner's length each way, in meters.
-const RUN: [f32; 2] = [0.35, 1.3];
+const RUN: [f32; 2] = [0.5, 1.4];
 /// Runners also root in gutters: this far apart in meters, and between these births.
-const GUTTER_SPACING: f32 = 2.7;
-const GUTTER_BIRTH: [f32; 2] = [1.2, 1.9];
-/// The share of a runner's nodes that have a strand, and of strands that are as long as any.
-const STRAND_SHARE: f32 = 0.85;
-const LONGEST_SHARE: f32 = 0.16;
+const GUTTER_SPACING: f32 = 2.5;
+const GUTTER_BIRTH: [f32; 2] = [1.05, 1.7];
+/// Eaves come before bands by this much of the score.
+const EAVE_BONUS: f32 = 1.2;
+/// The share of a runner's nodes that have a strand, on a band and on an eave.
+const STRAND_SHARE: [f32; 2] = [0.5, 0.95];
+/// The share of strands that are as long as any.
+const LONGEST_SHARE: f32 = 0.22;
 /// The others' share of that length.
-const SHORTER: [f32; 2] = [0.2, 0.8];
+const SHORTER: [f32; 2] = [0.25, 0.85];
 /// A strand's nodes down to each row of the table.
 const STEPS_PER_ROW: usize = 4;
 /// How far a strand drifts aside, and a wind of strength 1 carries it, for each meter of its length.
@@ -57,7 +60,14 @@ impl Curtains {
     ) -> Curtains {
         let mut scored: Vec<(f32, usize)> = (lips.all.iter().enumerate())
             .filter(|_| settings.finds_roots)
-            .map(|(at, lip)| (drift.lushness(lip.point) + host.wetness(lip.point, Vec3::Y), at))
+            .map(|(at, lip)| {
+                (
+                    drift.lushness(lip.point)
+                        + host.wetness(lip.point, Vec3::Y)
+                        + EAVE_BONUS * eave(lip),
+                    at,
+                )
+            })
             .collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         let spacing = GUTTER_SPACING / settings.density.sqrt();
@@ -97,7 +107,9 @@ impl Curtains {
             }
             let known = stems.len();
             for way in [1.0, -1.0] {
-                let length = dice.between(RUN) * self.reach.min(1.0);
+                let length = dice.between(RUN)
+                    * self.reach.min(1.0)
+                    * (0.75 + 0.75 * eave(&self.lips.all[start.lip]));
                 self.run(host, &start, way, length, stems, dice);
             }
             spare = spare.saturating_sub(stems[known..].iter().map(|stem| stem.nodes.len()).sum());
@@ -150,7 +162,7 @@ impl Curtains {
             let share =
                 taper * if dice.chance(LONGEST_SHARE) { 1.0 } else { dice.between(SHORTER) };
             let nodes = self.strand(host, lip, stems[runner].nodes[at + 1].birth, share, dice);
-            if nodes.len() > 1 && dice.chance(STRAND_SHARE) {
+            if nodes.len() > 1 && dice.chance(STRAND_SHARE[usize::from(eave(&lip) > 0.5)]) {
                 stems.push(Stem { habit: Habit::Strand, nodes, parent: Some((runner, at + 1)) });
             }
         }
@@ -198,6 +210,11 @@ impl Curtains {
         }
         nodes
     }
+}
+
+/// 0 on a band, and 1 on an eave.
+fn eave(lip: &Lip) -> f32 {
+    ramp(0.12, 0.35, lip.overhang)
 }
 
 /// The way that a runner's leaves face: out over the edge, and up.

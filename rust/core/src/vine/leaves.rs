@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::crawl::LIFT;
 use super::drift::Drift;
 use super::host::{Host, WALL_SLOPE};
+use super::nearby::Nearby;
 use super::plant::{Foliage, Habit, Leaf, Node, Stem, Tint};
 use super::room::Room;
 use super::schedule::FULLY_GROWN;
@@ -22,10 +23,19 @@ const FAR_SCALE: f32 = 1.62;
 /// A card is checked at this share of its size, which leaves room for it to flutter.
 const CHECKED_SIZE: f32 = 1.04;
 /// A leaf that doesn't fit is tried at this many turns in all.
-const TRIES: usize = 2;
+const TRIES: usize = 3;
 /// How much the rim of a mass and chance bend the normal that a leaf is lit by.
 const RIM_BEND: f32 = 0.7;
 const CHANCE_BEND: f32 = 0.3;
+
+/// The most that a card is turned aside, in radians, so that a wall seen along its length has leaves too.
+const YAW: f32 = 0.42;
+/// Old wood is bare within this many meters.
+pub const TRUNK_CLEARING: f32 = 0.27;
+/// The share of its leaves that a stem keeps there, and where another stem was first.
+const SECOND_SHARE: f32 = 0.2;
+/// Stems that share one stream of dice and one task.
+const CHUNK: usize = 32;
 
 struct Layer {
     /// It comes when this many cells round the node have stems, and this long after that.
@@ -46,7 +56,7 @@ struct Layer {
 const FIRST: Layer = Layer {
     cells: 1,
     delay: [0.0, 0.05],
-    size: [0.135, 0.2],
+    size: [0.15, 0.235],
     lift: [0.0, 0.03],
     spread: 0.0,
     turn: [0.45, 1.5],
@@ -58,24 +68,24 @@ const LAYERS: [Layer; 4] = [
     FIRST,
     FIRST,
     Layer {
-        cells: 5,
-        delay: [0.05, 0.45],
-        size: [0.14, 0.235],
+        cells: 4,
+        delay: [0.03, 0.3],
+        size: [0.14, 0.25],
         lift: [0.05, 0.1],
         spread: 0.07,
         turn: [0.0, 0.85],
-        swelling: -0.7,
+        swelling: -0.8,
         shade: 0.3,
         sun: 0.5,
     },
     Layer {
-        cells: 7,
+        cells: 6,
         delay: [0.25, 0.8],
         size: [0.12, 0.21],
         lift: [0.1, 0.16],
         spread: 0.08,
         turn: [0.0, 1.0],
-        swelling: 0.05,
+        swelling: 0.15,
         shade: 0.0,
         sun: 0.72,
     },
@@ -87,6 +97,8 @@ pub struct Setter<'a> {
     pub host: &'a Host<'a>,
     pub room: &'a Room,
     pub drift: &'a Drift,
+    /// Just above each root at the wall's foot, where the trunks show.
+    pub trunks: &'a Nearby,
     pub leaf_size: f32,
     pub key: u64,
 }
@@ -95,12 +107,20 @@ impl Setter<'_> {
     pub fn leaves(&self, stems: &[Stem]) -> Vec<Leaf> {
         let of_chunk = |(chunk, stems): (usize, &[Stem])| {
             let (mut leaves, mut dice) = (Vec::new(), Dice::new(self.key ^ chunk as u64));
-            for stem in stems {
-                (1..stem.nodes.len()).for_each(|node| self.set(stem, node, &mut dice, &mut leaves));
+            for (stem, number) in stems.iter().zip(chunk * CHUNK..) {
+                for node in 1..stem.nodes.len() {
+                    let is_second = stem.habit != Habit::Strand
+                        && self.room.is_taken(stem.nodes[node].point, number);
+                    let is_at_trunk =
+                        self.trunks.within(stem.nodes[node].point, TRUNK_CLEARING).next().is_some();
+                    if !is_second && !is_at_trunk || dice.chance(SECOND_SHARE) {
+                        self.set(stem, node, &mut dice, &mut leaves);
+                    }
+                }
             }
             leaves
         };
-        stems.par_chunks(32).enumerate().map(of_chunk).collect::<Vec<_>>().concat()
+        stems.par_chunks(CHUNK).enumerate().map(of_chunk).collect::<Vec<_>>().concat()
     }
 
     /// The leaves on the stretch of stem that ends at this node.
@@ -118,7 +138,7 @@ impl Setter<'_> {
         let thicket = self.room.thicket(node.point);
         let (swelling, is_strand) = (self.drift.swelling(node.point), stem.habit == Habit::Strand);
         let to_tip = (stem.nodes.len() - 1 - index) as f32;
-        let is_lone_tip = ramp(3.5, 0.0, to_tip)
+        let is_lone_tip = ramp(if is_strand { 2.0 } else { 3.0 }, 0.0, to_tip)
             * if is_strand { 1.0 } else { ramp(7.0, 4.0, thicket.count as f32) };
         let shading = normal + thicket.rim.reject_from_normalized(surface) * RIM_BEND;
         // Larger leaves need fewer, and so does a step that an edge cut short.
@@ -127,13 +147,13 @@ impl Setter<'_> {
 
         for (number, layer) in LAYERS.iter().enumerate().cycle().take(LAYERS.len() * rounds) {
             let is_outer = layer.cells > 1;
-            let thick = if stem.habit == Habit::Runner {
+            let thick = if stem.habit == Habit::Runner || is_strand {
                 Some(node.birth)
             } else {
                 thicket.birth(layer.cells)
             };
             let Some(thick) =
-                thick.filter(|_| swelling > layer.swelling && !(is_outer && is_strand))
+                thick.filter(|_| swelling > layer.swelling && !(number == 3 && is_strand))
             else {
                 continue;
             };
@@ -147,7 +167,7 @@ impl Setter<'_> {
             let size = self.leaf_size
                 * dice.between(layer.size)
                 * (1.0 - 0.45 * is_lone_tip)
-                * if is_strand { 0.85 } else { 1.0 };
+                * if is_strand { 0.92 } else { 1.0 };
             let lift = self.leaf_size
                 * (dice.between(layer.lift)
                     + if is_outer { SWELL * swelling.max(0.0) } else { 0.0 });
@@ -155,6 +175,9 @@ impl Setter<'_> {
             let spread = surface.cross(down) * dice.within(layer.spread)
                 - down * dice.between([0.0, 1.5 * layer.spread]);
             let jitter = Vec3::new(dice.within(1.0), dice.within(1.0), dice.within(1.0));
+            let aside = normal.cross(down)
+                * libm::tanf(dice.within(if is_outer || is_strand { YAW } else { YAW / 2.0 }));
+            let normal = (normal + aside).normalize();
             let leaf = Leaf {
                 birth,
                 shading: (shading + jitter * CHANCE_BEND).normalize(),
@@ -168,7 +191,7 @@ impl Setter<'_> {
                     shade: layer.shade
                         * ramp(4.0, 7.0, thicket.count as f32)
                         * f32::from(!is_strand),
-                    sun: (layer.sun + 0.2 * swelling + dice.within(0.25)).clamp(0.0, 1.0),
+                    sun: (layer.sun + 0.2 * swelling + dice.within(0.38)).clamp(0.0, 1.0),
                 },
                 sway: before.sway + (node.sway - before.sway) * share,
                 ..Leaf::at(stalk, down, normal, size, Foliage::Ivy)
@@ -176,8 +199,10 @@ impl Setter<'_> {
             let placed = (0..TRIES).find_map(|again| {
                 let angle = dice.between(layer.turn) * if again == 0 { side } else { -side };
                 let tip = turned(down, normal, angle * if is_strand { 0.6 } else { 1.0 });
+                // The last try is a smaller leaf, for the edge of a window.
+                let size = if again + 1 == TRIES { size * 0.7 } else { size };
                 let leaf = lifted(
-                    Leaf { tip, base: stalk + spread * self.leaf_size, ..leaf },
+                    Leaf { tip, size, base: stalk + spread * self.leaf_size, ..leaf },
                     surface,
                     lift,
                 );

@@ -102,9 +102,13 @@ pub fn grow(model: &Model, site: &Site, settings: &Settings) -> Result<Growth, G
     let curtains = curtains::Curtains::new(&host, lips, settings, &drift, &mut dice);
     let stems::Grown { stems, room, cut_off } =
         stems::grow(&host, room, curtains, &roots, settings, &drift, &mut dice);
-    let leaf_size = settings.leaf_size;
+    let (leaf_size, mut trunks) = (settings.leaf_size, nearby::Nearby::new(leaves::TRUNK_CLEARING));
+    for root in roots.iter().filter(|root| root.is_at_foot) {
+        trunks.add(root.crawler.point + Vec3::Y * leaves::TRUNK_CLEARING);
+    }
     let leaves =
-        leaves::Setter { host: &host, room: &room, drift: &drift, leaf_size, key }.leaves(&stems);
+        leaves::Setter { host: &host, room: &room, drift: &drift, trunks: &trunks, leaf_size, key }
+            .leaves(&stems);
     let pergolas = match settings.pergolas {
         true => pergola::build(&host, leaf_size, &mut Dice::new(key + 2)),
         false => Vec::new(),

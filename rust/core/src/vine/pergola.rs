@@ -22,14 +22,14 @@ pub const MAX_PERGOLAS: usize = 256;
 
 /// In meters: a post's side, its gap from the doorway, the way between the two pairs of posts, and how
 /// far beams and rafters run on past them.
-const POST: f32 = 0.12;
+const POST: f32 = 0.15;
 const SIDE_GAP: f32 = 0.42;
 const DEPTH: f32 = 1.35;
-const OVERHANG: f32 = 0.27;
+const OVERHANG: f32 = 0.34;
 /// The beams' undersides above the threshold, and the beams' and rafters' thickness and height.
 const CLEAR_HEIGHT: f32 = 2.58;
-const BEAM: [f32; 2] = [0.07, 0.15];
-const RAFTER: [f32; 2] = [0.05, 0.11];
+const BEAM: [f32; 2] = [0.09, 0.17];
+const RAFTER: [f32; 2] = [0.06, 0.13];
 const RAFTERS: usize = 5;
 const BRACE: f32 = 0.36;
 /// It stands this far from the wall, or as much farther as an eave or a porch needs, up to the second.
@@ -260,7 +260,7 @@ impl Frame {
         let is_on_top = habit == Habit::Shoot;
         let height = (pair[1].point.y - self.place.translation.y) / self.top();
         let count = (dice.roll()
-            + if is_on_top { 2.6 } else { 0.3 + 2.2 * height.max(0.0).powi(2) })
+            + if is_on_top { 3.2 } else { 0.9 + 3.4 * height.max(0.0).powi(2) })
             / leaf_size.powi(2);
         let mut leaves = Vec::new();
         for _ in 0..count as usize {
@@ -273,14 +273,14 @@ impl Frame {
                 Leaf::at(stalk, tip, normal, dice.between(LEAF_SIZE) * leaf_size, Foliage::Ivy),
             );
             leaves.push(Leaf {
-                base: stalk + normal * (0.02 + lift * if is_on_top { 0.2 } else { 0.09 }),
+                base: stalk + normal * (0.02 + lift * if is_on_top { 0.28 } else { 0.13 }),
                 shape: (SHAPES - 1, dice.chance(0.5)),
                 tint: Tint { youth: dice.between([0.1, 0.6]), shade: 0.0, sun: 0.3 + 0.6 * lift },
                 far_scale: if dice.chance(0.28) { 1.6 } else { 0.0 },
                 ..leaf
             });
         }
-        if dice.chance(if is_on_top { 0.5 } else { 0.5 * (height - 0.55) }) {
+        if dice.chance(if is_on_top { 0.2 } else { 0.5 * (height - 0.55) }) {
             let out = along_plane(
                 pair[1].normal + Vec3::new(dice.within(0.4), 0.0, dice.within(0.4)),
                 Vec3::Y,

@@ -3,20 +3,23 @@
 //! Each side has an allowance of its own, so a wall with windows gets as overgrown as a plain one.
 
 use glam::{IVec3, Vec3};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::host::{Host, Spots, WALL_SLOPE};
 use super::schedule::FULLY_GROWN;
+use crate::math::ramp;
 
 /// The side of the patch of wall that one stem fills, in meters, at leaf size 1.
-const CELL: f32 = 0.17;
+const CELL: f32 = 0.19;
 /// Sides are cut into sectors of about this size, in meters.
-const SECTOR: Vec3 = Vec3::new(6.0, 9.0, 6.0);
+const SECTOR: Vec3 = Vec3::new(6.0, 3.5, 6.0);
 /// The share of a wall and of a roof that stems fill when fully grown.
-const WALL_COVER: f32 = 0.56;
-const ROOF_COVER: f32 = 0.2;
+const WALL_COVER: f32 = 0.76;
+const ROOF_COVER: f32 = 0.12;
+/// Between these heights in meters, that falls to this share of itself.
+const THINNING: ([f32; 2], f32) = ([5.0, 8.0], 0.45);
 /// How much glass and doors count as wall. What is left between them is covered that much more.
-const KEPT_CLEAR_WEIGHT: f32 = 0.7;
+const KEPT_CLEAR_WEIGHT: f32 = 0.9;
 
 #[derive(Clone, Copy)]
 struct Claim {
@@ -34,6 +37,8 @@ struct Sector {
 pub struct Room {
     pub cell: f32,
     claims: FxHashMap<IVec3, Claim>,
+    /// The claimed cells as each sector sees them, square on. Trim that stands out adds nothing.
+    seen: FxHashSet<(usize, IVec3)>,
     origin: Vec3,
     sector_size: Vec3,
     numbers: FxHashMap<(u8, IVec3), usize>,
@@ -55,6 +60,7 @@ impl Room {
         let mut room = Room {
             cell,
             claims: FxHashMap::default(),
+            seen: FxHashSet::default(),
             origin: host.bounds().min - 0.1,
             sector_size: (size + 0.2) / (size / SECTOR).round().max(Vec3::ONE),
             numbers: FxHashMap::default(),
@@ -62,19 +68,20 @@ impl Room {
         };
         for spot in spots.all.iter().filter(|spot| spot.normal.y > -WALL_SLOPE) {
             let cover = if spot.normal.y > WALL_SLOPE { ROOF_COVER } else { WALL_COVER };
+            let height = ramp(THINNING.0[0], THINNING.0[1], host.clearance(spot.point));
             let weight = if spot.is_allowed { 1.0 } else { KEPT_CLEAR_WEIGHT };
+            let weight = weight * (1.0 - (1.0 - THINNING.1) * height);
             let sector = room.sector(spot.point, spot.normal);
-            room.sectors[sector].allowance += spot.area * weight * cover * density / (cell * cell);
+            room.sectors[sector].allowance +=
+                spot.area * spot.normal[axis(spot.normal)].abs() * weight * cover * density
+                    / (cell * cell);
         }
         room
     }
 
     pub fn sector(&mut self, point: Vec3, normal: Vec3) -> usize {
-        let side = match normal {
-            _ if normal.y > WALL_SLOPE => 0,
-            _ if normal.x.abs() > normal.z.abs() => 1 + u8::from(normal.x > 0.0),
-            _ => 3 + u8::from(normal.z > 0.0),
-        };
+        let axis = axis(normal);
+        let side = axis as u8 * 2 + u8::from(normal[axis] > 0.0);
         let place = ((point - self.origin) / self.sector_size).floor().as_ivec3();
         *self.numbers.entry((side, place)).or_insert_with(|| {
             self.sectors.push(Sector::default());
@@ -100,7 +107,9 @@ impl Room {
         self.claims.entry(self.cell_of(point)).or_insert(Claim { stem: stem as u32, birth });
         if self.claims.len() > known && normal.y > -WALL_SLOPE {
             let sector = self.sector(point, normal);
-            self.sectors[sector].taken += 1.0;
+            let mut cell = self.cell_of(point);
+            cell[axis(normal)] = 0;
+            self.sectors[sector].taken += f32::from(self.seen.insert((sector, cell)));
         }
     }
 
@@ -122,6 +131,15 @@ impl Room {
 
     fn cell_of(&self, point: Vec3) -> IVec3 {
         ((point - self.origin) / self.cell).floor().as_ivec3()
+    }
+}
+
+/// The axis that a surface is seen along.
+fn axis(normal: Vec3) -> usize {
+    match normal {
+        _ if normal.y > WALL_SLOPE => 1,
+        _ if normal.x.abs() > normal.z.abs() => 0,
+        _ => 2,
     }
 }
 

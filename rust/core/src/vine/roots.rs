@@ -11,20 +11,21 @@ use crate::random::Dice;
 
 /// Nothing roots under this wetness score.
 const MIN_WETNESS: f32 = 0.2;
-/// What chance and a corner add to a spot's score. They choose only among about equally wet spots.
+/// What chance and a corner add to a spot's score; a window above takes as much away. They choose only
+/// among about equally wet spots.
 const LUCK: f32 = 0.1;
 const CORNER_BONUS: f32 = 0.09;
 const CORNER_REACH: f32 = 0.5;
 /// Between roots at density 1, in meters: at the wall's foot, and above it.
 const FOOT_SPACING: f32 = 1.15;
-const UPPER_SPACING: f32 = 1.9;
+const UPPER_SPACING: f32 = 1.7;
 /// A root this near the ground, in meters, comes out of it. Others keep the second distance from it.
 const FOOT: f32 = 0.4;
 const MIN_UPPER_HEIGHT: f32 = 2.0;
 /// A root above the ground has at least this much wall over it, in meters.
 const HEADWAY: f32 = 0.7;
 /// The latest birth of a root above the ground.
-const UPPER_DELAY: f32 = 1.5;
+const UPPER_DELAY: f32 = 1.0;
 /// A marker finds a surface within this many meters.
 pub const MARKER_RANGE: f32 = 2.0;
 
@@ -32,6 +33,8 @@ pub struct Root {
     pub crawler: Crawler,
     pub birth: f32,
     pub is_at_foot: bool,
+    /// False for a marker's.
+    pub is_found: bool,
 }
 
 /// The roots, best first, and the numbers of the markers that found no place.
@@ -65,7 +68,8 @@ pub fn find(
         .map(|spot| {
             let corner = host.toward_corner(spot.point, spot.normal, CORNER_REACH).is_some();
             let luck = LUCK * (drift.lushness(spot.point) + dice.roll());
-            (spot.wetness + luck + CORNER_BONUS * f32::from(corner), spot)
+            let is_barred = !host.is_allowed(&[spot.point + Vec3::Y * 2.0 * HEADWAY]);
+            (spot.wetness + luck + CORNER_BONUS * (f32::from(corner) - f32::from(is_barred)), spot)
         })
         .collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -81,7 +85,7 @@ pub fn find(
         if let Some(crawler) = land(host, spot, is_at_foot) {
             taken.add(spot.point);
             let birth = if is_at_foot { 0.0 } else { dice.between([0.0, UPPER_DELAY]) };
-            roots.push(Root { crawler, birth, is_at_foot });
+            roots.push(Root { crawler, birth, is_at_foot, is_found: true });
         }
     }
     (roots, lost)
@@ -99,7 +103,7 @@ fn marked(host: &Host, spots: &Spots, point: Vec3) -> Option<Root> {
         let is_at_foot = host.clearance(point) < FOOT && spot.normal.y.abs() < WALL_SLOPE;
         let crawler = land(host, &Spot { point: behind, ..*spot }, is_at_foot)
             .or_else(|| land(host, spot, is_at_foot))?;
-        Some(Root { crawler, birth: 0.0, is_at_foot })
+        Some(Root { crawler, birth: 0.0, is_at_foot, is_found: false })
     })
 }
 

@@ -16,24 +16,33 @@ use super::roots::Root;
 use super::schedule::{FULLY_GROWN, ROWS};
 use super::tip::Tip;
 use super::{MAX_NODES, Settings};
-use crate::math::{along_plane, turned};
+use crate::math::{along_plane, ramp, turned};
 use crate::random::Dice;
 
 /// In meters.
 pub const STEP: f32 = 0.12;
 /// The angles from the steepest line, in radians, of the stems that leave a root at the wall's foot.
-const FAN: [f32; 3] = [0.0, 0.75, -0.9];
+const FAN: [f32; 3] = [0.12, 0.8, -0.75];
 /// The pace of all but a root's first stem.
-const LESSER_PACE: [f32; 2] = [0.45, 0.85];
-/// A side shoot's length in meters, its pace, and its angle from its stem in radians.
-const SHOOT_LENGTH: [f32; 2] = [0.35, 1.1];
-const SHOOT_PACE: f32 = 1.0;
+const LESSER_PACE: [f32; 2] = [0.6, 0.92];
+/// A side shoot's length in meters, and its angle from its stem in radians.
+const SHOOT_LENGTH: [f32; 2] = [0.45, 1.3];
 const SHOOT_ANGLE: [f32; 2] = [0.7, 1.5];
 /// A bud waits at least this long, in meters of growth.
-const BUD_REST: f32 = 0.24;
-/// Buds break in the order of their age, which lushness and luck shift by up to this much.
-const BUD_LUSHNESS: f32 = 1.1;
-const BUD_LUCK: f32 = 0.35;
+const BUD_REST: f32 = 0.15;
+/// Buds break in the order of a score, in meters: their birth, their distance from a main stem,
+/// lushness and luck, each times its weight. Near a root they wait, so that a plant widens upward.
+const BUD_BIRTH: f32 = 0.4;
+const BUD_SPREAD: f32 = 1.3;
+const BUD_LUSHNESS: f32 = 0.9;
+const BUD_LUCK: f32 = 0.25;
+const BUD_FOOT: f32 = 0.7;
+/// How far shoots spread from a main stem, in meters, where it is least and most lush. A runner starts
+/// with the third.
+const SPREAD: [f32; 2] = [0.4, 2.0];
+const RUNNER_SPREAD: f32 = 0.55;
+/// Under this lushness a root's first stem slows, down to the pace of its others.
+const VIGOR: f32 = -0.05;
 /// How far a stem goes on under an overhang, in meters: most do, and the daring ones.
 const UNDER_RUN: [f32; 2] = [0.35, 1.5];
 const DARING_SHARE: f32 = 0.45;
@@ -42,8 +51,8 @@ const SHOOT_PATIENCE: u8 = 2;
 const MAIN_PATIENCE: u8 = 9;
 /// The radius of a tip in meters, what each meter of stem that it carries adds, and the most.
 const TIP_RADIUS: f32 = 0.003;
-const RADIUS_PER_ROOT_METER: f32 = 0.0042;
-const MAX_RADIUS: f32 = 0.03;
+const RADIUS_PER_ROOT_METER: f32 = 0.0056;
+pub const MAX_RADIUS: f32 = 0.036;
 
 pub struct Grown {
     pub stems: Vec<Stem>,
@@ -70,6 +79,8 @@ struct Growing<'a> {
     room: Room,
     curtains: Curtains,
     stems: Vec<Stem>,
+    /// For each stem: meters of shoots between it and a main stem.
+    spreads: Vec<f32>,
     nodes: usize,
     tips: Vec<Tip>,
     /// Nodes that are too young to bud, the oldest first.
@@ -87,15 +98,29 @@ pub fn grow(
     drift: &Drift,
     dice: &mut Dice,
 ) -> Grown {
-    let (stems, tips, resting, buds) = Default::default();
+    let (stems, spreads, tips, resting, buds) = Default::default();
     let reach = settings.reach;
-    let mut growing =
-        Growing { host, drift, dice, reach, room, curtains, stems, nodes: 0, tips, resting, buds };
+    let mut growing = Growing {
+        host,
+        drift,
+        dice,
+        reach,
+        room,
+        curtains,
+        stems,
+        spreads,
+        nodes: 0,
+        tips,
+        resting,
+        buds,
+    };
     roots.iter().take(MAX_NODES / FAN.len()).for_each(|root| growing.sprout(root));
     let rounds = (FULLY_GROWN / STEP).round() as usize;
     let cut_off = (1..=rounds).map(|round| round as f32 * STEP).find(|&until| {
         growing.break_buds(until - STEP);
-        growing.lengthen(until);
+        let mut tips = std::mem::take(&mut growing.tips);
+        tips.retain_mut(|tip| growing.lengthen(tip, until));
+        growing.tips = tips;
         growing.hang_curtains(until);
         growing.nodes >= MAX_NODES
     });
@@ -107,10 +132,13 @@ pub fn grow(
 impl Growing<'_> {
     fn sprout(&mut self, root: &Root) {
         let hand = self.dice.side();
+        let lushness = self.drift.lushness(root.crawler.point);
+        let is_weak = root.is_found && lushness < VIGOR && self.stems.len() > 2 * FAN.len();
         let count = if root.is_at_foot { 2 + usize::from(self.dice.chance(0.5)) } else { 2 };
         for (number, lean) in FAN[..count].iter().enumerate() {
-            let lean = lean * hand + self.dice.within(0.25);
-            let pace = self.reach * if number == 0 { 1.0 } else { self.dice.between(LESSER_PACE) };
+            let lean = lean * hand + self.dice.within(0.35);
+            let pace = self.reach
+                * if number == 0 && !is_weak { 1.0 } else { self.dice.between(LESSER_PACE) };
             let mut crawler = root.crawler;
             crawler.heading = turned(crawler.heading, crawler.normal, lean);
             let tip = self.start(Habit::Main, crawler, root.birth, None);
@@ -127,13 +155,14 @@ impl Growing<'_> {
     ) -> Tip {
         let nodes = vec![Node::new(crawler.point, crawler.normal, birth)];
         self.stems.push(Stem { habit, nodes, parent });
+        self.spreads.push(parent.map_or(0.0, |(stem, node)| self.spread(stem, node)));
         self.nodes += 1;
         Tip {
             stem: self.stems.len() - 1,
             crawler,
             length: 0.0,
             limit: f32::MAX,
-            pace: self.reach.min(1.0) * SHOOT_PACE,
+            pace: self.reach.min(1.0),
             birth,
             lean: 0.0,
             hand: self.dice.side(),
@@ -141,42 +170,55 @@ impl Growing<'_> {
             seeks_corners: false,
             off_wall: 0.0,
             crowded: 0,
+            idle: 0,
         }
     }
 
-    fn lengthen(&mut self, until: f32) {
-        let mut tips = std::mem::take(&mut self.tips);
-        tips.retain_mut(|tip| {
-            let is_main = self.stems[tip.stem].habit == Habit::Main;
-            while tip.birth < until - STEP / 2.0 || until + STEP / 2.0 > FULLY_GROWN {
-                // A stem that starts with the growth has a node right at each row of the table.
-                let next_row = ROWS.iter().map(|row| row.1).find(|&row| row > tip.birth + 0.01);
-                let Some(row) = next_row.filter(|_| self.nodes < MAX_NODES) else { return false };
-                let to_row = (row - tip.birth) * tip.pace;
-                let is_leader = is_main && tip.pace == self.reach;
-                let length = if is_leader { STEP.min(to_row) } else { STEP };
-                let lives = tip.advance(self.host, &self.room, self.drift, length)
-                    && tip.birth <= FULLY_GROWN + 1e-4
-                    && tip.crowded <= if is_main { MAIN_PATIENCE } else { SHOOT_PATIENCE };
-                if !lives {
-                    return false;
+    fn spread(&self, stem: usize, node: usize) -> f32 {
+        self.spreads[stem]
+            + if self.stems[stem].habit == Habit::Shoot { node as f32 * STEP } else { 0.0 }
+    }
+
+    /// Says whether the tip lives on.
+    fn lengthen(&mut self, tip: &mut Tip, until: f32) -> bool {
+        let is_main = self.stems[tip.stem].habit == Habit::Main;
+        let is_last_round = until + STEP / 2.0 > FULLY_GROWN;
+        while tip.birth < until - STEP / 2.0 || is_last_round {
+            let next_row = ROWS.iter().map(|row| row.1).find(|&row| row > tip.birth + 0.01);
+            // A root's first stem has a node right at each row of the table.
+            let length = match next_row {
+                Some(row) if is_main && tip.pace == self.reach => {
+                    STEP.min((row - tip.birth) * tip.pace)
                 }
-                let Crawler { point, normal, .. } = tip.crawler;
-                self.stems[tip.stem].nodes.push(Node::new(point, normal, tip.birth));
-                self.note(tip.stem, self.stems[tip.stem].nodes.len() - 1);
-                if tip.length >= tip.limit {
-                    return false;
-                }
+                _ => STEP,
+            };
+            let lives = tip.length < tip.limit
+                && tip.birth + length / tip.pace <= FULLY_GROWN + 1e-4
+                && self.nodes < MAX_NODES
+                && tip.advance(self.host, &self.room, self.drift, length)
+                && tip.crowded <= if is_main { MAIN_PATIENCE } else { SHOOT_PATIENCE };
+            let nodes = &mut self.stems[tip.stem].nodes;
+            if !lives {
+                // A shoot's last steps among others would fill nothing.
+                let idle = if is_main { 0 } else { tip.idle };
+                nodes.truncate(nodes.len() - idle);
+                self.nodes -= idle;
+                return false;
             }
-            true
-        });
-        self.tips = tips;
+            nodes.push(Node::new(tip.crawler.point, tip.crawler.normal, tip.birth));
+            let index = nodes.len() - 1;
+            self.nodes += 1;
+            tip.idle = if tip.crowded > 0 { tip.idle + 1 } else { 0 };
+            if is_main || tip.idle == 0 {
+                self.note(tip.stem, index);
+            }
+        }
+        true
     }
 
     /// Gives a new node its place and its buds.
     fn note(&mut self, stem: usize, index: usize) {
         let (node, habit) = (self.stems[stem].nodes[index], self.stems[stem].habit);
-        self.nodes += 1;
         self.room.claim(node.point, node.normal, stem, node.birth);
         if habit != Habit::Strand && node.normal.y > -WALL_SLOPE {
             self.resting.push(Reverse((
@@ -194,8 +236,9 @@ impl Growing<'_> {
         let known = self.stems.len();
         let spare = MAX_NODES.saturating_sub(self.nodes);
         self.curtains.hang(self.host, self.drift, self.dice, &mut self.stems, until, spare);
+        self.spreads.resize(self.stems.len(), RUNNER_SPREAD);
         for stem in known..self.stems.len() {
-            self.nodes += 1;
+            self.nodes += self.stems[stem].nodes.len();
             (1..self.stems[stem].nodes.len()).for_each(|index| self.note(stem, index));
         }
     }
@@ -206,9 +249,15 @@ impl Growing<'_> {
         {
             self.resting.pop();
             let node = self.stems[stem as usize].nodes[index as usize];
+            let (lushness, spread) =
+                (self.drift.lushness(node.point), self.spread(stem as usize, index as usize));
+            if spread > SPREAD[0] + (SPREAD[1] - SPREAD[0]) * ramp(-0.7, 0.7, lushness) {
+                continue;
+            }
             let sector = self.room.sector(node.point, node.normal);
             self.buds.resize_with(self.buds.len().max(sector + 1), BinaryHeap::new);
-            let turn = node.birth - BUD_LUSHNESS * self.drift.lushness(node.point);
+            let turn = BUD_BIRTH * node.birth + BUD_SPREAD * spread - BUD_LUSHNESS * lushness
+                + BUD_FOOT * ramp(1.0, 0.2, self.host.clearance(node.point));
             for is_left in [true, false] {
                 let turn = millimeters(turn + self.dice.within(BUD_LUCK));
                 self.buds[sector].push(Reverse(Bud { turn, stem, node: index, is_left }));
@@ -220,8 +269,15 @@ impl Growing<'_> {
                 && self.nodes < MAX_NODES
                 && let Some(Reverse(bud)) = self.buds[sector].pop()
             {
-                if let Some(tip) = self.shoot(&bud, now) {
-                    spare -= tip.limit / self.room.cell / 2.0;
+                let Some(mut tip) = self.shoot(&bud, now) else { continue };
+                // Its first steps come at once, so that the next bud finds the place taken.
+                let lives = self.lengthen(&mut tip, now + 2.0 * STEP);
+                if !lives && self.stems[tip.stem].nodes.len() == 1 {
+                    self.stems.pop();
+                    self.spreads.pop();
+                    self.nodes -= 1;
+                } else if lives {
+                    spare -= tip.limit / self.room.cell;
                     self.tips.push(tip);
                 }
             }
@@ -235,7 +291,8 @@ impl Growing<'_> {
         let along = along_plane(point - nodes[parent.1 - 1].point, normal);
         let angle = self.dice.between(SHOOT_ANGLE) * if bud.is_left { 1.0 } else { -1.0 };
         let heading = turned(along, normal, angle);
-        if self.room.is_taken(point + heading * self.room.cell * 1.2, usize::MAX) {
+
+        if self.room.is_taken(point + heading * self.room.cell * 1.3, usize::MAX) {
             return None;
         }
         let crawler = Crawler::branch(self.host, point, normal, heading)?;

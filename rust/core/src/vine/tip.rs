@@ -13,9 +13,9 @@ use crate::math::{along_plane, turned};
 /// How hard a step is drawn toward the steepest line, against 1 for going straight on.
 const CLIMB: f32 = 0.9;
 /// The most that it wanders from that line, in radians.
-const WANDER: f32 = 0.62;
+const WANDER: f32 = 0.72;
 /// What is left of its lean after a meter, by which a fan of stems bends upward.
-const LEAN_KEPT: f32 = 0.62;
+const LEAN_KEPT: f32 = 0.78;
 /// A corner draws stems from within the first distance, in meters, and lets go within the second.
 const CORNER_RANGE: [f32; 2] = [0.8, 0.22];
 const CORNER_PULL: f32 = 0.42;
@@ -48,6 +48,8 @@ pub struct Tip {
     /// Meters since it last was on a wall, and steps in a row among other stems.
     pub off_wall: f32,
     pub crowded: u8,
+    /// How many of its stem's last nodes are such steps.
+    pub idle: usize,
 }
 
 impl Tip {

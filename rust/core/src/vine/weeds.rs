@@ -17,19 +17,19 @@ use crate::random::Dice;
 /// A growth has at most this many.
 const MAX_WEEDS: usize = 6_000;
 /// Between weeds, in meters: at the wall's foot, on ledges and in gutters.
-const FOOT_SPACING: f32 = 0.3;
+const FOOT_SPACING: f32 = 0.22;
 const LEDGE_SPACING: f32 = 1.1;
 const GUTTER_SPACING: f32 = 1.6;
 /// A ledge's normal rises at least this much, and it is at least this wet.
 const LEDGE: (f32, f32) = (0.85, 0.26);
 /// How far from the wall a weed at its foot stands, in meters.
-const STAND_OFF: [f32; 2] = [0.1, 0.36];
+const STAND_OFF: [f32; 2] = [0.08, 0.3];
 /// The rows of the picture's column of weeds.
 const FERN: u8 = 0;
 const OVAL: u8 = 1;
 const DOCK: u8 = 2;
 /// Heights and lengths in meters, at the wall's foot. Higher up they are a share of that.
-const TUFT_SIZE: [f32; 2] = [0.3, 0.58];
+const TUFT_SIZE: [f32; 2] = [0.34, 0.72];
 const FROND_SIZE: [f32; 2] = [0.3, 0.52];
 const SAPLING_HEIGHT: [f32; 2] = [0.8, 1.5];
 const SAPLING_LEAF: [f32; 2] = [0.12, 0.17];
@@ -122,7 +122,7 @@ fn beds(
         return beds;
     }
     for spot in spots.all.iter().filter(|spot| spot.is_allowed) {
-        let mut birth = || 2.1 - 2.2 * drift.lushness(spot.point) + dice.within(1.2);
+        let mut birth = || 2.0 - 2.6 * drift.swelling(spot.point * 0.5) + dice.within(0.9);
         let height = host.clearance(spot.point);
         if spot.normal.y.abs() < WALL_SLOPE && height < spots.spacing {
             let birth = birth().max(0.3);
@@ -171,7 +171,7 @@ fn card(
         birth: bed.birth + dice.between([0.0, 0.25]),
         shading: (leaf.normal * 0.4 + Vec3::Y + bed.outward * 0.5).normalize(),
         shape: (0, dice.chance(0.5)),
-        tint: Tint { youth: dice.between([0.0, 0.4]), shade: 0.0, sun: dice.between([0.3, 0.8]) },
+        tint: Tint { youth: dice.between([0.0, 0.3]), shade: 0.0, sun: dice.between([0.0, 0.55]) },
         ..leaf
     }
 }

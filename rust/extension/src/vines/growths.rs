@@ -10,6 +10,7 @@ use godot::prelude::*;
 use rustc_hash::FxBuildHasher;
 use timeworn_core::bake::Site;
 use timeworn_core::vine::mesh::Levels;
+use timeworn_core::vine::schedule::FULLY_GROWN;
 use timeworn_core::vine::{Growth, Settings, grow};
 
 use crate::aging::bakes::SharedBake;
@@ -48,7 +49,7 @@ impl Grown {
     pub fn info(&self) -> VarDictionary {
         let (vines, [near, far]) = (&self.growth.vines, &self.meshes.levels);
         vdict! {
-            "nodes" => vines.stems.iter().map(|stem| stem.nodes.len() as i64).sum::<i64>(),
+            "nodes" => vines.stems_at(FULLY_GROWN).map(|nodes| nodes.len() as i64).sum::<i64>(),
             "leaves" => vines.leaves.len() as i64,
             "triangles" => near.triangles as i64,
             "far_triangles" => far.triangles as i64,

@@ -4,7 +4,7 @@ mod debian;
 mod log;
 mod official;
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -24,7 +24,7 @@ pub const RENDERERS: [&str; 3] = ["forward_plus", "mobile", "gl_compatibility"];
 pub struct Godot {
     program: PathBuf,
     /// Set for each run.
-    pub env: Vec<(&'static str, &'static str)>,
+    pub env: Vec<(&'static str, OsString)>,
     /// A run whose log stays silent this long has hung.
     pub patience: Duration,
 }
@@ -87,7 +87,7 @@ impl Godot {
         let path = files::target().join("godot.log");
         let file =
             File::create(&path).with_context(|| format!("can't write {}", path.display()))?;
-        command.arg("--path").arg(&project.folder).args(args).envs(self.env.iter().copied());
+        command.arg("--path").arg(&project.folder).args(args).envs(self.env.iter().cloned());
         // The editor must not touch the user's own settings and list of projects.
         for variable in ["XDG_CONFIG_HOME", "XDG_DATA_HOME"] {
             command.env(variable, files::target().join("godot-home"));

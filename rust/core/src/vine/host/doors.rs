@@ -34,6 +34,9 @@ const GROUND_SILL: f32 = 0.55;
 const STEP: f32 = 0.4;
 /// Steps lead up to a ground-floor door of at most this height above the ground.
 const MAX_PLINTH: f32 = 1.5;
+/// A handle or a hinge is at most this many meters tall, and the joint between two leaves this wide.
+const FITTING: f32 = 0.7;
+const JOINT: f32 = 0.15;
 /// A swatch with less than this share of the walls is trim or a door.
 const MINOR_SHARE: f32 = 0.12;
 
@@ -209,6 +212,17 @@ fn leaf_swatches(host: &Host) -> Vec<bool> {
     swatches.iter().map(is_leaf).collect()
 }
 
+fn without_joints(mut seen: Vec<Seen>) -> Vec<Seen> {
+    let widest = (JOINT / COLUMN) as usize;
+    for at in 1..seen.len() {
+        let goes_on = seen[at..].iter().take(widest + 1).any(|&seen| seen == Seen::Leaf);
+        if seen[at - 1] == Seen::Leaf && goes_on {
+            seen[at] = Seen::Leaf;
+        }
+    }
+    seen
+}
+
 impl Scan<'_> {
     fn row(&self, row: i32) -> Vec<Door> {
         let extent = self.wall.extent;
@@ -220,7 +234,8 @@ impl Scan<'_> {
             foot + FIRST_ROW + row as f32 * ROW
         };
         let seen: Vec<Seen> =
-            (0..columns).map(|at| self.look(along(at), height(along(at)))).collect();
+            (0..columns).map(|at| self.look_past_fittings(along(at), height(along(at)))).collect();
+        let seen = without_joints(seen);
         let mut doors = Vec::new();
         let mut start = 0;
         for run in seen.chunk_by(|a, b| (*a == Seen::Wall) == (*b == Seen::Wall)) {
@@ -238,9 +253,17 @@ impl Scan<'_> {
             if run[0] == Seen::Wall || ((to - from) as f32) * COLUMN < WIDTHS[0] {
                 continue;
             }
-            let strips: Vec<(f32, Option<Strip>)> = (from..to)
+            let mut strips: Vec<(f32, Option<Strip>)> = (from..to)
                 .map(|at| (along(at), self.strip(along(at), height(along(at)), seen[at])))
                 .collect();
+            // A column that runs down a joint belongs to the door round it.
+            for at in 1..strips.len() - 1 {
+                let goes_on = strips[at..]
+                    .iter()
+                    .take(1 + (JOINT / COLUMN) as usize)
+                    .any(|column| column.1.is_some());
+                strips[at].1 = strips[at].1.or(strips[at - 1].1.filter(|_| goes_on));
+            }
             let tall = strips.chunk_by(|a, b| a.1.is_some() == b.1.is_some());
             doors.extend(tall.filter_map(|strips| self.door(strips)));
         }
@@ -250,26 +273,41 @@ impl Scan<'_> {
     /// The strip through this point, if it is as tall as a door and one can walk up to it.
     fn strip(&self, along: f32, height: f32, seen: Seen) -> Option<Strip> {
         let end = |way: f32| {
-            let mut rungs =
-                (1..=(HEIGHTS[1] / RUNG) as i32).map(|at| height + way * at as f32 * RUNG);
-            rungs.find(|&at| {
-                self.host.clearance(self.point(along, at)) < 0.0
-                    || self.look(along, at) == Seen::Wall
-            })
+            let mut wall_from = None;
+            for at in (1..=(HEIGHTS[1] / RUNG) as i32).map(|rung| height + way * rung as f32 * RUNG)
+            {
+                let is_buried = self.host.clearance(self.point(along, at)) < 0.0;
+                if is_buried || self.look(along, at) == Seen::Wall {
+                    let from: f32 = *wall_from.get_or_insert(at);
+                    if is_buried
+                        || (at - from).abs() > FITTING
+                        || way * (at - height) > FITTING.max(-way * ROW)
+                    {
+                        return wall_from;
+                    }
+                } else if wall_from.is_none() || self.look(along, at) == Seen::Leaf {
+                    wall_from = None;
+                } else {
+                    return wall_from;
+                }
+            }
+            None
         };
         let bottom = end(-1.0)?;
         let foot = self.point(along, bottom + RUNG);
         let floor =
             self.host.rays.first_hit(foot + self.wall.normal * STEP, Vec3::NEG_Y, STEP + RUNG);
-        if self.host.clearance(foot) > GROUND_SILL && floor.is_none() {
+        let has_floor = floor.is_some_and(|hit| self.host.face(hit).normal.y > 0.95);
+        if self.host.clearance(foot) > GROUND_SILL && !has_floor {
             return None;
         }
         // An opening with open sky above it is a gap between walls.
         let top = end(1.0).or((seen == Seen::Leaf).then_some(height + HEIGHTS[0]))?;
         // Seen from a building's trim, the wall under a window is a recess, and no part of a door.
-        let mut lower = KNEE.into_iter().map(|rise| self.look(along, bottom + rise));
-        let seen = if lower.any(|seen| seen == Seen::Recess) { Seen::Recess } else { seen };
-        (top - bottom >= HEIGHTS[0]).then_some(Strip { seen, bottom: bottom + RUNG / 2.0, top })
+        let lower = KNEE.map(|rise| self.look(along, bottom + rise));
+        let seen = if lower.contains(&Seen::Recess) { Seen::Recess } else { seen };
+        let is_tall = top - bottom >= HEIGHTS[0] && lower != [Seen::Wall; 2];
+        is_tall.then_some(Strip { seen, bottom: bottom + RUNG / 2.0, top })
     }
 
     fn door(&self, columns: &[(f32, Option<Strip>)]) -> Option<Door> {
@@ -307,6 +345,14 @@ impl Scan<'_> {
     fn has_jambs(&self, left: f32, right: f32, height: f32) -> bool {
         let is_solid = |along: f32| self.look(along, height) != Seen::Opening;
         is_solid(left - COLUMN) && is_solid(right + COLUMN) || is_solid((left + right) / 2.0)
+    }
+
+    fn look_past_fittings(&self, along: f32, height: f32) -> Seen {
+        let is_leaf = |rise: f32| self.look(along, height + rise) == Seen::Leaf;
+        match self.look(along, height) {
+            Seen::Wall if is_leaf(-FITTING) && is_leaf(FITTING / 1.5) => Seen::Leaf,
+            seen => seen,
+        }
     }
 
     fn look(&self, along: f32, height: f32) -> Seen {

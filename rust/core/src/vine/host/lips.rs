@@ -17,6 +17,8 @@ const STACKED: f32 = 0.35;
 const BAND: (usize, f32) = (6, 0.8);
 /// The next lip along a band is at most this far off, in meters.
 const HOP: f32 = 0.32;
+/// Hollows in an edge up to this deep, such as those between tiles, are bridged.
+const SCALLOP: f32 = 0.09;
 /// Edges are sampled more thinly on a model that would have more lips than this.
 const MAX_LIPS: f32 = 400_000.0;
 
@@ -25,6 +27,8 @@ pub struct Lip {
     pub point: Vec3,
     /// Level, away from the building.
     pub outward: Vec3,
+    /// How far it stands out from the wall under it, in meters.
+    pub overhang: f32,
 }
 
 pub struct Lips {
@@ -68,8 +72,16 @@ impl Lips {
             });
             beside.count() > BAND.0
         };
-        let kept: Vec<&Lip> = thinned.all.par_iter().filter(in_band).collect();
-        kept.into_iter().for_each(|lip| bands.add(*lip));
+        let evened = |lip: &Lip| {
+            let others =
+                thinned.nearby.within(lip.point, HOP).map(|other| thinned.all[other].point);
+            let ahead = others.map(|other| (other - lip.point).dot(lip.outward));
+            let point =
+                lip.point + lip.outward * ahead.filter(|&by| by < SCALLOP).fold(0.0, f32::max);
+            if host.rays.connects(lip.point, point) { Lip { point, ..*lip } } else { *lip }
+        };
+        let kept: Vec<Lip> = thinned.all.par_iter().filter(in_band).map(evened).collect();
+        kept.into_iter().for_each(|lip| bands.add(lip));
         bands
     }
 
@@ -82,7 +94,7 @@ impl Lips {
 
     /// The lip that follows along the band, to the right of `lip` if `way` is 1.
     pub fn next(&self, lip: usize, way: f32) -> Option<usize> {
-        let Lip { point, outward } = self.all[lip];
+        let Lip { point, outward, .. } = self.all[lip];
         let along = Vec3::Y.cross(outward) * way;
         self.nearest(point, HOP, |other| {
             let other = self.all[other];
@@ -103,9 +115,9 @@ fn lip(host: &Host, on_edge: Vec3, outward: Vec3) -> Option<Lip> {
         && host.rays.is_clear(point, Vec3::Y, FALL)
         && host.rays.is_clear(point, outward, 1.5)
         && host.rays.is_clear(point - Vec3::Y * FALL, outward, 1.5)
-        // Not the far side of a rail, or the back of an edge, which is inside the solid.
-        && !host.rays.is_clear(point - Vec3::Y * FALL, -outward, 3.0)
         && host.has_footing(point, outward)
         && host.is_allowed(&[point]);
-    is_lip.then_some(Lip { point, outward })
+    let wall =
+        is_lip.then(|| host.rays.first_hit(point - Vec3::Y * FALL * 1.6, -outward, 3.0))??;
+    Some(Lip { point, outward, overhang: wall.distance })
 }

@@ -6,10 +6,16 @@ use glam::{Affine3A, Vec2, Vec3};
 
 use super::{Buffers, Vertex};
 use crate::math::{along_plane, turned};
-use crate::vine::{Habit, Stem};
+use crate::vine::stems::MAX_RADIUS;
+use crate::vine::{Habit, Node, Stem};
 
 /// Thicker than this, in meters, a stem on a wall is a ridge; thinner, it is a ribbon.
-const RIDGE_RADIUS: f32 = 0.0125;
+const RIDGE_RADIUS: f32 = 0.014;
+/// A ribbon runs straight past at most this many nodes, if that moves it less than the second aside and
+/// the third into the wall, in meters.
+const MAX_SPAN: usize = 4;
+const STRAIGHT: f32 = 0.022;
+const SUNK: f32 = 0.012;
 
 /// A stem's cross-section, as angles from the surface's normal, and whether it is closed.
 fn section(stem: &Stem, radius: f32, pergola: u16) -> &'static [f32] {
@@ -23,8 +29,30 @@ fn section(stem: &Stem, radius: f32, pergola: u16) -> &'static [f32] {
     }
 }
 
+/// The nodes that it bends at.
+fn corners(stem: &Stem) -> Vec<Node> {
+    let mut kept = vec![stem.nodes[0]];
+    let mut last = 0;
+    for index in 1..stem.nodes.len() {
+        let can_skip = stem.nodes.get(index + 1).is_some_and(|next| {
+            let (from, way) =
+                (stem.nodes[last], (next.point - stem.nodes[last].point).normalize_or_zero());
+            let is_in_line = |node: &Node| {
+                let off = (node.point - from.point).reject_from_normalized(way);
+                off.length() < STRAIGHT && off.dot(node.normal) < SUNK
+            };
+            index - last < MAX_SPAN && stem.nodes[last + 1..=index].iter().all(is_in_line)
+        });
+        if !can_skip || stem.nodes[index].radius > RIDGE_RADIUS {
+            kept.push(stem.nodes[index]);
+            last = index;
+        }
+    }
+    kept
+}
+
 pub fn add_stem(buffers: &mut Buffers, stem: &Stem, pergola: u16) {
-    let nodes = &stem.nodes;
+    let nodes = &corners(stem);
     let (mut length, mut ring) = (0.0, None);
     for (index, node) in nodes.iter().enumerate().filter(|_| nodes.len() > 1) {
         let before = nodes[index.saturating_sub(1)];
@@ -42,7 +70,7 @@ pub fn add_stem(buffers: &mut Buffers, stem: &Stem, pergola: u16) {
                     normal: (offset + out * if angles.len() == 2 { 0.8 } else { 0.2 }).normalize(),
                     uv: Vec2::new(angle * node.radius + node.normal.x + nodes[0].point.x, length),
                     sway: node.sway,
-                    color: [node.radius / 0.03, 0.0, 0.0, 0.0],
+                    color: [node.radius / MAX_RADIUS, 0.0, 0.0, 0.0],
                     fold: (offset * node.radius).extend(node.birth).into(),
                     link: (before.point - node.point).extend(before.birth).into(),
                 };

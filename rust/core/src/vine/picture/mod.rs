@@ -19,18 +19,18 @@ pub const HEIGHT: usize = SHAPES as usize * SIDE;
 
 /// In sRGB, the blade and the veins of each land's ivy.
 const IVY: [[Vec3; 2]; 4] = [
-    [Vec3::new(0.29, 0.41, 0.18), Vec3::new(0.52, 0.6, 0.36)],
-    [Vec3::new(0.135, 0.29, 0.175), Vec3::new(0.36, 0.5, 0.34)],
-    [Vec3::new(0.53, 0.55, 0.22), Vec3::new(0.68, 0.67, 0.38)],
-    [Vec3::new(0.41, 0.52, 0.45), Vec3::new(0.68, 0.74, 0.66)],
+    [Vec3::new(0.305, 0.385, 0.2), Vec3::new(0.55, 0.6, 0.4)],
+    [Vec3::new(0.155, 0.275, 0.185), Vec3::new(0.38, 0.49, 0.36)],
+    [Vec3::new(0.5, 0.51, 0.24), Vec3::new(0.67, 0.66, 0.41)],
+    [Vec3::new(0.41, 0.5, 0.44), Vec3::new(0.68, 0.73, 0.66)],
 ];
 /// A sick leaf is ashen, with black veins, and spots that have yellow rings and fall out.
 const ASHEN: Vec3 = Vec3::new(0.4, 0.43, 0.33);
 const ROT: Vec3 = Vec3::new(0.11, 0.075, 0.12);
 const RING: Vec3 = Vec3::new(0.62, 0.65, 0.3);
 const MILDEW: Vec3 = Vec3::new(0.7, 0.72, 0.68);
-const GRASS: [Vec3; 2] = [Vec3::new(0.36, 0.45, 0.2), Vec3::new(0.6, 0.58, 0.34)];
-const WEED: [Vec3; 2] = [Vec3::new(0.33, 0.46, 0.2), Vec3::new(0.5, 0.6, 0.33)];
+const GRASS: [Vec3; 2] = [Vec3::new(0.33, 0.4, 0.21), Vec3::new(0.53, 0.51, 0.32)];
+const WEED: [Vec3; 2] = [Vec3::new(0.33, 0.42, 0.21), Vec3::new(0.5, 0.57, 0.35)];
 const PETAL: [Vec3; 2] = [Vec3::new(0.45, 0.36, 0.66), Vec3::new(0.83, 0.78, 0.9)];
 
 /// RGBA bytes in sRGB. Clear pixels have the leaf's color too, so that filtering leaves no fringe.
@@ -68,7 +68,9 @@ pub fn draw() -> Vec<u8> {
 fn relief(texel: Texel) -> f32 {
     let within = ramp(-0.01, 0.0, texel.inside);
     1.0 + within
-        * (0.06 * texel.half - 0.13 * texel.furrow + 0.1 * (texel.along - 0.4) + 0.07 * texel.tone)
+        * (0.06 * texel.half - 0.13 * texel.furrow
+            + 0.16 * (texel.along - 0.45)
+            + 0.07 * texel.tone)
 }
 
 fn green(texel: Texel, [blade, vein]: [Vec3; 2], mottle: f32) -> Vec3 {

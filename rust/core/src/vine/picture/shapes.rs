@@ -67,17 +67,17 @@ pub fn ivy(row: usize) -> Canvas {
 
 pub fn grass(row: usize) -> Canvas {
     let (mut canvas, mut dice) = (Canvas::new(), Dice::new(row as u64));
-    for number in 0..30 {
-        let lean = dice.within(0.42);
+    for number in 0..40 {
+        let lean = dice.within(0.56);
         let length =
             dice.between([0.45, 0.97]) * (1.0 - 0.35 * lean.abs()) * (1.0 - 0.008 * number as f32);
-        let from = FOOT + Vec2::new(lean * 0.22 + dice.within(0.04), -0.04);
+        let from = FOOT + Vec2::new(lean * 0.3 + dice.within(0.05), -0.04);
         let blade = Blade {
             widest: 0.2,
             point: 0.8,
-            curve: -lean * dice.between([0.0, 0.4]) * length,
+            curve: -lean * dice.between([0.0, 0.36]) * length,
             tone: dice.within(1.0),
-            ..Blade::new(from, lean * 0.55, length, dice.between([0.011, 0.019]))
+            ..Blade::new(from, lean * 0.4, length, dice.between([0.008, 0.015]))
         };
         canvas.blade(blade, 0.0);
         // One kind has gone to seed.

@@ -1,0 +1,27 @@
+extends "../../support/bench.gd"
+## What the cottage's vines add to a frame, by the renderer's own counts, for the worst of its growths.
+
+
+func test_cottage():
+	if not has_models():
+		return
+	var view = stage(Vector2i(480, 270))
+	view.sun.shadow_enabled = true
+	view.sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL
+	var building = aged(model("cottage"), {"vine": 1.0}, view)
+	var grower = vined(building)
+	var worst = {12.0: [0, 0, 0], 50.0: [0, 0, 0]}
+	for seed_number in 4:
+		building.look.seed = seed_number
+		grower.rebuild_now()
+		for distance in worst:
+			view.look_from(Vector3(0, 4, 0), distance)
+			var added = await Ivy.added_to_frame(view, grower)
+			for index in added.size():
+				worst[distance][index] = maxi(worst[distance][index], added[index])
+			print("ROUND")
+	var title = "Vines on %s: " % RenderingServer.get_current_rendering_method()
+	var near = worst[12.0]
+	figure(title + "draw calls a pass", maxi(near[0], near[1]), "", "at most 3", "")
+	figure(title + "triangles at 12 m", near[2] / 1000.0, " k", "at most 40", "")
+	figure(title + "triangles at 50 m", worst[50.0][2] / 1000.0, " k", "at most 10", "")
