@@ -1,12 +1,14 @@
 extends PanelContainer
-## A slider for each number of the building's look, and one for the hour.
+## A slider for each number of the building's look, and for the hour and the wind.
 
 const LANDS: Array[String] = ["Temperate", "Wet", "Dry", "Cold"]
 
 @export var building: AgedBuilding
+@export var vines: VineGrower
 @export var world: TimewornWorld
 
 @onready var _grid := GridContainer.new()
+@onready var _report := Label.new()
 
 
 func _ready() -> void:
@@ -18,6 +20,7 @@ func _ready() -> void:
 	add_child(margin)
 	var look := building.look
 	_add_slider(world, "hour", 0.0, 24.0)
+	_add_slider(world, "wind_strength", 0.0, 2.0)
 	for property: String in ["age", "wear", "grime", "missing", "vine", "stain", "glow"]:
 		_add_slider(look, property, 0.0, 1.0)
 	_add_slider(look, "hue", -0.5, 0.5)
@@ -29,11 +32,20 @@ func _ready() -> void:
 	lands.selected = look.land
 	lands.item_selected.connect(look.set_land)
 	_add_row("land", lands)
-	look.changed.connect(_follow_age)
+	for property: String in ["stepped", "weeds", "pergolas"]:
+		var box := CheckBox.new()
+		box.button_pressed = vines.get(property)
+		box.toggled.connect(func(is_on: bool) -> void: vines.set(property, is_on))
+		_add_row(property, box)
+	_report.autowrap_mode = TextServer.AUTOWRAP_WORD
+	_add_row("vine_number", _report)
+	look.changed.connect(_follow_look)
+	_follow_look()
 
 
 ## Age moves three other sliders, and wear moves age.
-func _follow_age() -> void:
+func _follow_look() -> void:
+	_report.text = vines.vine_report
 	for property: String in ["age", "wear", "grime", "missing"]:
 		(_grid.get_node(property) as HSlider).set_value_no_signal(building.look.get(property))
 

@@ -1,14 +1,19 @@
 extends SceneTree
-## Writes the demo's pictures into the folder named after `--`: the three presets by day and by
-## night, and a close view of each.
+## Writes the manual's pictures of the demo into the folder named after `--`.
 
 const PRESETS: Array[String] = ["peak", "declining", "decayed"]
+const STEPS: Array[float] = [0.3, 0.6, 1.0]
+const LANDS := 4
 const CELL := Vector2i(640, 560)
+const SMALL_CELL := Vector2i(400, 350)
 const DAY := 10.0
 const NIGHT := 22.0
 
 var _viewport := SubViewport.new()
 var _demo: Node3D
+var _building: AgedBuilding
+var _vines: VineGrower
+var _cells: Array[Image] = []
 
 
 func _initialize() -> void:
@@ -16,7 +21,6 @@ func _initialize() -> void:
 
 
 func _write(folder: String) -> void:
-	_viewport.size = CELL
 	_viewport.msaa_3d = Viewport.MSAA_4X
 	_viewport.render_target_update_mode = SubViewport.UPDATE_ALWAYS
 	root.size = Vector2i(64, 64)
@@ -24,38 +28,78 @@ func _write(folder: String) -> void:
 	_demo = (load("res://main.tscn") as PackedScene).instantiate()
 	_demo.get_node("Controls").free()
 	_viewport.add_child(_demo)
-	(_demo.get_node("Building") as AgedBuilding).rebuild_now()
-	_save(await _sheet([DAY, NIGHT]), folder.path_join("looks.png"))
-	var camera := _demo.get_node("Camera")
-	camera.set("target", Vector3(1.9, 2.0, 2.0))
-	camera.set("distance", 8.0)
-	_save(await _sheet([DAY]), folder.path_join("close.png"))
+	_building = _demo.get_node("Building")
+	_vines = _building.get_node("Vines")
+
+	for hour: float in [DAY, NIGHT]:
+		for preset in PRESETS:
+			await _take(_preset(preset), CELL, hour)
+	_save(PRESETS.size(), folder.path_join("looks.png"))
+
+	for step in STEPS:
+		for column in LANDS + 1:
+			await _take(_overgrown(step, column), SMALL_CELL)
+	_save(LANDS + 1, folder.path_join("vines.png"))
+
+	_aim(Vector3(0.3, 2.0, 3.0), 9.0)
+	await _take(_preset("peak"), CELL)
+	_aim(Vector3(2.3, 1.5, 2.4), 5.5)
+	await _take(_overgrown(1.0, BuildingLook.LAND_TEMPERATE), CELL)
+	await _take(_overgrown(0.8, LANDS), CELL)
+	_save(3, folder.path_join("vines_close.png"))
+
+	_vines.hide()
+	_aim(Vector3(1.9, 2.0, 2.0), 8.0)
+	for preset in PRESETS:
+		await _take(_preset(preset), CELL)
+	_save(PRESETS.size(), folder.path_join("close.png"))
 	# Godot can deadlock if it quits with pipelines queued for compiling, so wait behind them.
 	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(Time.get_ticks_msec))
 	quit()
 
 
-func _sheet(hours: Array[float]) -> Image:
-	var building := _demo.get_node("Building") as AgedBuilding
-	var size := CELL * Vector2i(PRESETS.size(), hours.size())
+func _preset(title: String) -> BuildingLook:
+	var look: BuildingLook = load("res://addons/timeworn/presets/%s.tres" % title).duplicate()
+	look.glow = 1.0 - 0.7 * look.age
+	return look
+
+
+## `column` is a land, or one past the last for a stained house.
+func _overgrown(vine: float, column: int) -> BuildingLook:
+	var look := BuildingLook.new()
+	look.land = column % LANDS
+	look.stain = 0.75 if column == LANDS else 0.0
+	look.wear = minf(vine * 0.85, 0.6)
+	look.grime = look.wear
+	look.vine = vine
+	return look
+
+
+func _aim(target: Vector3, distance: float) -> void:
+	_demo.get_node("Camera").set("target", target)
+	_demo.get_node("Camera").set("distance", distance)
+
+
+func _take(look: BuildingLook, size: Vector2i, hour: float = DAY) -> void:
+	(_demo.get_node("World") as TimewornWorld).hour = hour
+	_viewport.size = size
+	look.seed = _building.look.seed
+	_building.look = look
+	_vines.pergolas = size == CELL
+	_vines.rebuild_now()
+	for frame in 3:
+		await RenderingServer.frame_post_draw
+	_cells.append(_viewport.get_texture().get_image())
+
+
+func _save(columns: int, path: String) -> void:
+	var cell := _cells[0].get_size()
+	var size := cell * Vector2i(columns, _cells.size() / columns)
 	var sheet := Image.create(size.x, size.y, false, Image.FORMAT_RGB8)
-	for row in hours.size():
-		(_demo.get_node("World") as TimewornWorld).hour = hours[row]
-		for column in PRESETS.size():
-			var look: BuildingLook = (
-				load("res://addons/timeworn/presets/%s.tres" % PRESETS[column]).duplicate()
-			)
-			look.seed = building.look.seed
-			look.glow = 1.0 - 0.7 * look.age
-			building.look = look
-			for frame in 3:
-				await RenderingServer.frame_post_draw
-			var cell := _viewport.get_texture().get_image()
-			cell.convert(Image.FORMAT_RGB8)
-			sheet.blit_rect(cell, Rect2i(Vector2i.ZERO, CELL), CELL * Vector2i(column, row))
-	return sheet
-
-
-func _save(image: Image, path: String) -> void:
-	if image.save_png(path) == OK:
+	for index in _cells.size():
+		_cells[index].convert(Image.FORMAT_RGB8)
+		var corner := cell * Vector2i(index % columns, index / columns)
+		sheet.blit_rect(_cells[index], Rect2i(Vector2i.ZERO, cell), corner)
+	_cells.clear()
+	if sheet.save_png(path) == OK:
 		print("WROTE ", path)

@@ -50,8 +50,6 @@ func _lay_roof(kit: Roofs) -> void:
 		_lay(gable, Vector3(0.0, EAVES, SIZE.x / 2.0), side + 1)
 	_lay(kit.ridge(width), ridge, 0)
 	_lay(kit.chimney(2.1), ridge + Vector3(-2.0, -1.2, 0.5), 0)
-	var canopy := Vector3(0.0, Walls.PLINTH + 2.72, SIZE.y / 2.0)
-	_lay(kit.slope(2.0, 0.9, 22.0), canopy, 0)
 
 
 ## `at` is as seen from the front; the piece is then turned to its side of the house.

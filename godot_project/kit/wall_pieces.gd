@@ -74,12 +74,6 @@ func door() -> Mesh:
 		builder.box(
 			_palette.wood, Vector3(side * 0.54, 0.0, -0.22), Vector3(side * 0.68, 2.2, 0.04)
 		)
-		builder.beam(
-			_palette.wood, Vector3(side * 0.8, 1.7, 0.0), Vector3(side * 0.8, 2.25, 0.6), 0.08
-		)
-		builder.beam(
-			_palette.wood, Vector3(side * 0.8, 2.26, 0.0), Vector3(side * 0.8, 2.26, 0.8), 0.09
-		)
 	builder.box(_palette.wood, Vector3(-0.74, 2.09, -0.22), Vector3(0.74, 2.24, 0.05))
 	return builder.commit()
 

@@ -1,6 +1,6 @@
 //! Small numeric helpers.
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 
 /// 0 at `from`, 1 at `to`, straight between and flat outside. `from` may be the larger.
 pub fn ramp(from: f32, to: f32, x: f32) -> f32 {
@@ -22,6 +22,12 @@ pub fn turned(vector: Vec3, axis: Vec3, angle: f32) -> Vec3 {
 pub fn along_plane(vector: Vec3, normal: Vec3) -> Vec3 {
     let flat = vector.reject_from_normalized(normal);
     if flat.length_squared() > 1e-6 { flat.normalize() } else { normal.any_orthonormal_vector() }
+}
+
+/// The cell of a unit lattice that `point` is in. `floor` is a library call on plain x86-64.
+pub fn cell_of(point: Vec3) -> IVec3 {
+    let cut = point.as_ivec3();
+    cut.saturating_sub(IVec3::from(cut.as_vec3().cmpgt(point)))
 }
 
 /// 0 to 1 as a byte.

@@ -45,6 +45,10 @@ pub fn start_compiling(shader: &Gd<Shader>) {
     }
 }
 
+pub fn free_drawn(rid: Rid) {
+    RenderingServer::singleton().free_rid(rid);
+}
+
 pub fn scene_tree() -> Option<Gd<SceneTree>> {
     Engine::singleton().get_main_loop()?.try_cast().ok()
 }

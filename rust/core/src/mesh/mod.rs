@@ -8,7 +8,7 @@ mod soup;
 mod topology;
 
 pub use patches::Patches;
-pub use rays::{Hit, Rays, cosine_direction};
+pub use rays::{Hit, Rays, Vicinity, cosine_direction};
 pub use regions::Regions;
 pub use soup::{Soup, Triangle};
 pub use topology::{Corner, Topology};

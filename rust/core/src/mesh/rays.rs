@@ -13,6 +13,7 @@ use super::Triangle;
 
 /// Triangles are widened by this share, or rays would slip between two that share an edge.
 const OVERLAP: f32 = 1e-5;
+const FEW: usize = 8;
 const GOLDEN_TURN: f32 = 0.618_034;
 
 pub struct Rays {
@@ -96,20 +97,60 @@ impl Rays {
     }
 }
 
+/// [`Rays`] for many short rays round one point.
+pub struct Vicinity<'a> {
+    rays: &'a Rays,
+    /// The triangles there, if they are so few that testing each is faster than the tree.
+    few: Option<([u32; FEW], usize)>,
+}
+
+impl<'a> Vicinity<'a> {
+    /// For rays that stay within `range` of `center`.
+    pub fn new(rays: &'a Rays, center: Vec3, range: f32) -> Vicinity<'a> {
+        let (mut few, mut count) = ([0; FEW], 0);
+        if let Some(bvh) = &rays.bvh {
+            let center = Vec3A::from(center);
+            let around = Aabb::new(center - range, center + range);
+            let mut state = bvh.new_traversal(Vec3A::ONE);
+            let mut node;
+            obvhs::traverse!(bvh, node, state, node.intersect_aabb(&around, state.oct_inv4), {
+                if rays.targets[state.primitive_id as usize].nearest(center, range).is_some() {
+                    let Some(slot) = few.get_mut(count) else {
+                        return Vicinity { rays, few: None };
+                    };
+                    (*slot, count) = (state.primitive_id, count + 1);
+                }
+            });
+        }
+        Vicinity { rays, few: Some((few, count)) }
+    }
+
+    pub fn connects(&self, from: Vec3, to: Vec3) -> bool {
+        let Some((few, count)) = &self.few else { return self.rays.connects(from, to) };
+        let (from, way) = (Vec3A::from(from), Vec3A::from(to - from));
+        few[..*count].iter().all(|&leaf| self.rays.targets[leaf as usize].crossing(from, way) > 1.0)
+    }
+}
+
 fn ray(from: Vec3, direction: Vec3, range: f32) -> Ray {
     // Adding zero turns −0 into 0. The tree misses everything with a −0 in the direction.
     Ray::new(from.into(), (direction + 0.0).into(), 0.0, range)
 }
 
 impl Target {
-    /// Möller and Trumbore's test; infinite on a miss.
     #[inline]
     fn distance(&self, ray: &Ray) -> f32 {
-        let across = ray.direction.cross(self.sides[1]);
+        self.crossing(ray.origin, ray.direction)
+    }
+
+    /// Möller and Trumbore's test, in lengths of `way`; infinite on a miss.
+    #[inline]
+    fn crossing(&self, from: Vec3A, way: Vec3A) -> f32 {
+        let across = way.cross(self.sides[1]);
         let scale = 1.0 / self.sides[0].dot(across);
-        let offset = ray.origin - self.corner;
+        let offset = from - self.corner;
         let lean = offset.cross(self.sides[0]);
-        let (u, v) = (offset.dot(across) * scale, ray.direction.dot(lean) * scale);
+        let (u, v) = (offset.dot(across) * scale, way.dot(lean) * scale);
         let distance = self.sides[1].dot(lean) * scale;
         let inside = u >= -OVERLAP && v >= -OVERLAP && u + v <= 1.0 + OVERLAP;
         if inside && distance >= 0.0 { distance } else { f32::INFINITY }

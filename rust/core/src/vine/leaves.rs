@@ -5,12 +5,14 @@ use rayon::prelude::*;
 
 use super::crawl::LIFT;
 use super::drift::Drift;
-use super::host::{Host, WALL_SLOPE};
+use super::host::{BACKING, Host, WALL_SLOPE};
 use super::nearby::Nearby;
 use super::plant::{Foliage, Habit, Leaf, Node, Stem, Tint};
-use super::room::Room;
+use super::room::{Room, Thicket};
 use super::schedule::FULLY_GROWN;
+use super::stems::STEP;
 use crate::math::{along_plane, ramp, turned};
+use crate::mesh::Vicinity;
 use crate::random::Dice;
 
 /// How far a leaf's normal leans from the surface's toward up.
@@ -22,18 +24,18 @@ const FAR_ONE_IN: f32 = 3.5;
 const FAR_SCALE: f32 = 1.62;
 /// A card is checked at this share of its size, which leaves room for it to flutter.
 const CHECKED_SIZE: f32 = 1.04;
-/// A leaf that doesn't fit is tried at this many turns in all.
-const TRIES: usize = 3;
+/// A leaf that doesn't fit is tried on the other side, and then smaller.
+const TRIES: [(f32, f32); 3] = [(1.0, 1.0), (-1.0, 1.0), (-1.0, 0.7)];
 /// How much the rim of a mass and chance bend the normal that a leaf is lit by.
 const RIM_BEND: f32 = 0.7;
 const CHANCE_BEND: f32 = 0.3;
 
-/// The most that a card is turned aside, in radians, so that a wall seen along its length has leaves too.
-const YAW: f32 = 0.42;
+/// The most that a card is turned aside, as a tangent, so that a wall seen along its length has leaves too.
+const YAW: f32 = 0.45;
 /// Old wood is bare within this many meters.
 pub const TRUNK_CLEARING: f32 = 0.27;
 /// The share of its leaves that a stem keeps there, and where another stem was first.
-const SECOND_SHARE: f32 = 0.2;
+const SPARSE_SHARE: f32 = 0.2;
 /// Stems that share one stream of dice and one task.
 const CHUNK: usize = 32;
 
@@ -41,6 +43,8 @@ struct Layer {
     /// It comes when this many cells round the node have stems, and this long after that.
     cells: usize,
     delay: [f32; 2],
+    /// The side of the stem that it is on: 1, −1, or 0 for a layer that lies over the stem.
+    side: f32,
     /// The card's side, and its distance from the stem out of the wall and along it, in meters.
     size: [f32; 2],
     lift: [f32; 2],
@@ -51,45 +55,55 @@ struct Layer {
     swelling: f32,
     shade: f32,
     sun: f32,
+    /// The share of its leaves that are new.
+    young: f32,
 }
 
 const FIRST: Layer = Layer {
     cells: 1,
     delay: [0.0, 0.05],
+    side: 1.0,
     size: [0.15, 0.235],
     lift: [0.0, 0.03],
     spread: 0.0,
     turn: [0.45, 1.5],
-    swelling: -2.0,
+    swelling: f32::MIN,
     shade: 1.0,
     sun: 0.4,
+    young: 0.0,
 };
-const LAYERS: [Layer; 4] = [
-    FIRST,
-    FIRST,
-    Layer {
-        cells: 4,
-        delay: [0.03, 0.3],
-        size: [0.14, 0.25],
-        lift: [0.05, 0.1],
-        spread: 0.07,
-        turn: [0.0, 0.85],
-        swelling: -0.8,
-        shade: 0.3,
-        sun: 0.5,
-    },
-    Layer {
-        cells: 6,
-        delay: [0.25, 0.8],
-        size: [0.12, 0.21],
-        lift: [0.1, 0.16],
-        spread: 0.08,
-        turn: [0.0, 1.0],
-        swelling: 0.15,
-        shade: 0.0,
-        sun: 0.72,
-    },
-];
+const MIDDLE: Layer = Layer {
+    cells: 4,
+    delay: [0.03, 0.3],
+    side: 0.0,
+    size: [0.14, 0.25],
+    lift: [0.05, 0.1],
+    spread: 0.07,
+    turn: [0.0, 0.85],
+    swelling: -0.8,
+    shade: 0.3,
+    sun: 0.5,
+    young: 0.0,
+};
+const OUTER: Layer = Layer {
+    cells: 6,
+    delay: [0.25, 0.8],
+    side: 0.0,
+    size: [0.12, 0.21],
+    lift: [0.1, 0.16],
+    spread: 0.08,
+    turn: [0.0, 1.0],
+    swelling: 0.15,
+    shade: 0.0,
+    sun: 0.72,
+    young: 0.18,
+};
+const LAYERS: [Layer; 4] = [FIRST, Layer { side: -1.0, ..FIRST }, MIDDLE, OUTER];
+/// How much smaller the leaves at a tip are, and how far chance moves a leaf from its layer's sun.
+const TIP_SHRINK: f32 = 0.45;
+const SUN_SPREAD: f32 = 0.38;
+/// No corner of a card is farther than this from the end of its stretch, in meters at leaf size 1.
+const LEAF_REACH: f32 = 0.9;
 /// The farthest that a swelling lifts the outer layers further, in meters.
 const SWELL: f32 = 0.09;
 
@@ -103,18 +117,34 @@ pub struct Setter<'a> {
     pub key: u64,
 }
 
+/// The piece of a stem between two nodes, and what its leaves have in common.
+struct Stretch<'a> {
+    habit: Habit,
+    ends: [Node; 2],
+    surface: Vec3,
+    thicket: Thicket,
+    swelling: f32,
+    /// 1 at a tip that stands out from the mass.
+    lone_tip: f32,
+    vicinity: Vicinity<'a>,
+}
+
 impl Setter<'_> {
     pub fn leaves(&self, stems: &[Stem]) -> Vec<Leaf> {
         let of_chunk = |(chunk, stems): (usize, &[Stem])| {
-            let (mut leaves, mut dice) = (Vec::new(), Dice::new(self.key ^ chunk as u64));
+            let nodes: usize = stems.iter().map(|stem| stem.nodes.len()).sum();
+            let (mut leaves, mut dice) =
+                (Vec::with_capacity(3 * nodes), Dice::new(self.key ^ chunk as u64));
             for (stem, number) in stems.iter().zip(chunk * CHUNK..) {
-                for node in 1..stem.nodes.len() {
-                    let is_second = stem.habit != Habit::Strand
-                        && self.room.is_taken(stem.nodes[node].point, number);
-                    let is_at_trunk =
-                        self.trunks.within(stem.nodes[node].point, TRUNK_CLEARING).next().is_some();
-                    if !is_second && !is_at_trunk || dice.chance(SECOND_SHARE) {
-                        self.set(stem, node, &mut dice, &mut leaves);
+                for index in 1..stem.nodes.len() {
+                    let point = stem.nodes[index].point;
+                    let is_sparse = stem.habit != Habit::Strand
+                        && self.room.is_taken(point, number)
+                        || self.trunks.within(point, TRUNK_CLEARING).next().is_some();
+                    if (!is_sparse || dice.chance(SPARSE_SHARE))
+                        && let Some(stretch) = self.stretch(stem, index)
+                    {
+                        self.set(&stretch, &mut dice, &mut leaves);
                     }
                 }
             }
@@ -123,124 +153,145 @@ impl Setter<'_> {
         stems.par_chunks(CHUNK).enumerate().map(of_chunk).collect::<Vec<_>>().concat()
     }
 
-    /// The leaves on the stretch of stem that ends at this node.
-    fn set(&self, stem: &Stem, index: usize, dice: &mut Dice, leaves: &mut Vec<Leaf>) {
-        let (before, node) = (stem.nodes[index - 1], stem.nodes[index]);
-        let Some(surface) = surface_normal(stem, index) else { return };
-        let normal = (surface + Vec3::Y * LEAN).normalize();
-        let along = node.point - before.point;
-        // Where there is no down, leaves point away from their stem's root.
-        let down = if normal.y > 0.95 {
-            along_plane(along, normal)
-        } else {
-            along_plane(Vec3::NEG_Y, normal)
-        };
-        let thicket = self.room.thicket(node.point);
-        let (swelling, is_strand) = (self.drift.swelling(node.point), stem.habit == Habit::Strand);
-        let to_tip = (stem.nodes.len() - 1 - index) as f32;
-        let is_lone_tip = ramp(if is_strand { 2.0 } else { 3.0 }, 0.0, to_tip)
-            * if is_strand { 1.0 } else { ramp(7.0, 4.0, thicket.count as f32) };
-        let shading = normal + thicket.rim.reject_from_normalized(surface) * RIM_BEND;
-        // Larger leaves need fewer, and so does a step that an edge cut short.
-        let plenty = along.length() / super::stems::STEP / self.leaf_size;
-        let rounds = (plenty + dice.roll()) as usize;
+    fn stretch(&self, stem: &Stem, index: usize) -> Option<Stretch<'_>> {
+        let (surface, point) = (surface_normal(stem, index)?, stem.nodes[index].point);
+        let (thicket, to_tip) = (self.room.thicket(point), (stem.nodes.len() - 1 - index) as f32);
+        Some(Stretch {
+            habit: stem.habit,
+            ends: [stem.nodes[index - 1], stem.nodes[index]],
+            surface,
+            swelling: self.drift.swelling(point),
+            lone_tip: match stem.habit {
+                Habit::Strand => ramp(2.0, 0.0, to_tip),
+                _ => ramp(3.0, 0.0, to_tip) * (1.0 - thicket.thickness()),
+            },
+            thicket,
+            vicinity: Vicinity::new(
+                &self.host.rays,
+                point,
+                BACKING + LEAF_REACH * self.leaf_size.max(1.0),
+            ),
+        })
+    }
 
-        for (number, layer) in LAYERS.iter().enumerate().cycle().take(LAYERS.len() * rounds) {
-            let is_outer = layer.cells > 1;
-            let thick = if stem.habit == Habit::Runner || is_strand {
-                Some(node.birth)
-            } else {
-                thicket.birth(layer.cells)
-            };
-            let Some(thick) =
-                thick.filter(|_| swelling > layer.swelling && !(number == 3 && is_strand))
-            else {
-                continue;
-            };
-            let birth = thick.max(node.birth) + dice.between(layer.delay);
-            if birth >= FULLY_GROWN {
-                continue;
+    fn set(&self, stretch: &Stretch, dice: &mut Dice, leaves: &mut Vec<Leaf>) {
+        let [before, node] = stretch.ends;
+        // Larger leaves need fewer, and so does a step that an edge cut short.
+        let rounds =
+            (node.point.distance(before.point) / STEP / self.leaf_size + dice.roll()) as usize;
+        let layers = &LAYERS[..LAYERS.len() - usize::from(stretch.habit == Habit::Strand)];
+        for layer in layers.iter().cycle().take(layers.len() * rounds) {
+            let thick =
+                if stretch.hangs() { Some(node.birth) } else { stretch.thicket.birth(layer.cells) };
+            let birth = thick.map(|thick| thick.max(node.birth) + dice.between(layer.delay));
+            if let Some(birth) =
+                birth.filter(|&birth| birth < FULLY_GROWN && stretch.swelling > layer.swelling)
+            {
+                let leaf = Leaf { birth, ..self.sprout(stretch, layer, dice) };
+                leaves.extend(self.place(leaf, stretch, layer, dice));
             }
-            let share =
-                if is_outer { dice.roll() } else { 0.25 + 0.5 * number as f32 + dice.within(0.2) };
-            let stalk = before.point.lerp(node.point, share);
-            let size = self.leaf_size
-                * dice.between(layer.size)
-                * (1.0 - 0.45 * is_lone_tip)
-                * if is_strand { 0.92 } else { 1.0 };
-            let lift = self.leaf_size
-                * (dice.between(layer.lift)
-                    + if is_outer { SWELL * swelling.max(0.0) } else { 0.0 });
-            let side = if is_outer { dice.side() } else { 1.0 - 2.0 * number as f32 };
-            let spread = surface.cross(down) * dice.within(layer.spread)
-                - down * dice.between([0.0, 1.5 * layer.spread]);
-            let jitter = Vec3::new(dice.within(1.0), dice.within(1.0), dice.within(1.0));
-            let aside = normal.cross(down)
-                * libm::tanf(dice.within(if is_outer || is_strand { YAW } else { YAW / 2.0 }));
-            let normal = (normal + aside).normalize();
-            let leaf = Leaf {
-                birth,
-                shading: (shading + jitter * CHANCE_BEND).normalize(),
-                shape: ((dice.roll() * f32::from(SHAPES)) as u8, dice.chance(0.5)),
-                tint: Tint {
-                    youth: if number == 3 && dice.chance(0.18) {
-                        0.7
-                    } else {
-                        is_lone_tip * dice.between([0.5, 1.0])
-                    },
-                    shade: layer.shade
-                        * ramp(4.0, 7.0, thicket.count as f32)
-                        * f32::from(!is_strand),
-                    sun: (layer.sun + 0.2 * swelling + dice.within(0.38)).clamp(0.0, 1.0),
-                },
-                sway: before.sway + (node.sway - before.sway) * share,
-                ..Leaf::at(stalk, down, normal, size, Foliage::Ivy)
-            };
-            let placed = (0..TRIES).find_map(|again| {
-                let angle = dice.between(layer.turn) * if again == 0 { side } else { -side };
-                let tip = turned(down, normal, angle * if is_strand { 0.6 } else { 1.0 });
-                // The last try is a smaller leaf, for the edge of a window.
-                let size = if again + 1 == TRIES { size * 0.7 } else { size };
-                let leaf = lifted(
-                    Leaf { tip, size, base: stalk + spread * self.leaf_size, ..leaf },
-                    surface,
-                    lift,
-                );
-                self.fits(&leaf, CHECKED_SIZE, surface, stem.habit).then_some(leaf)
-            });
-            leaves.extend(placed.map(|leaf| {
-                let stands_in = dice.chance(1.0 / FAR_ONE_IN);
-                let far_scale = match stands_in && self.fits(&leaf, FAR_SCALE, surface, stem.habit)
-                {
-                    true => FAR_SCALE,
-                    false => f32::from(stands_in),
-                };
-                Leaf { far_scale, ..leaf }
-            }));
         }
     }
 
-    /// Whether the card, scaled about its middle, covers no glass or door and keeps to the host.
-    fn fits(&self, leaf: &Leaf, scale: f32, surface: Vec3, habit: Habit) -> bool {
-        let center = leaf.center();
-        let corners = leaf.corners().map(|corner| center + (corner - center) * scale);
-        let hangs = matches!(habit, Habit::Strand | Habit::Runner);
-        // From afar a card may dip into the wall, but it must not show beside it.
-        let is_far = scale > CHECKED_SIZE;
-        let keeps_to_host = |&corner: &Vec3| {
-            let is_backed = match hangs {
-                true => self.host.is_within_edges(corner),
-                false => {
-                    self.host.is_backed(corner + surface * if is_far { 0.1 } else { 0.0 }, surface)
-                }
-            };
-            is_backed
-                && (is_far
-                    || self.host.clearance(corner) >= 0.0
-                        && self.host.rays.connects(leaf.stalk, corner))
+    /// A leaf that hangs straight down from its stalk.
+    fn sprout(&self, stretch: &Stretch, layer: &Layer, dice: &mut Dice) -> Leaf {
+        let Stretch { ends: [before, node], surface, swelling, lone_tip, .. } = *stretch;
+        let leaned = (surface + Vec3::Y * LEAN).normalize();
+        // Where there is no down, leaves point away from their stem's root.
+        let down = along_plane(
+            if leaned.y > 0.95 { node.point - before.point } else { Vec3::NEG_Y },
+            leaned,
+        );
+        let yaw = dice.within(if layer.side == 0.0 || stretch.hangs() { YAW } else { YAW / 2.0 });
+        let share = if layer.side == 0.0 {
+            dice.roll()
+        } else {
+            0.5 + 0.25 * layer.side + dice.within(0.2)
         };
-        self.host.is_allowed(&corners) && corners.iter().all(keeps_to_host)
+        let size = self.leaf_size * dice.between(layer.size) * (1.0 - TIP_SHRINK * lone_tip);
+        let bend = stretch.thicket.rim.reject_from_normalized(surface) * RIM_BEND
+            + Vec3::new(dice.within(1.0), dice.within(1.0), dice.within(1.0)) * CHANCE_BEND;
+        Leaf {
+            shading: (leaned + bend).normalize(),
+            shape: ((dice.roll() * f32::from(SHAPES)) as u8, dice.chance(0.5)),
+            tint: Tint {
+                youth: dice.between([0.5, 1.0]) * lone_tip.max(f32::from(dice.chance(layer.young))),
+                shade: if stretch.hangs() {
+                    0.0
+                } else {
+                    layer.shade * stretch.thicket.thickness()
+                },
+                sun: (layer.sun + 0.2 * swelling + dice.within(SUN_SPREAD)).clamp(0.0, 1.0),
+            },
+            sway: before.sway + (node.sway - before.sway) * share,
+            ..Leaf::at(
+                before.point.lerp(node.point, share),
+                down,
+                leaned + leaned.cross(down) * yaw,
+                size,
+                Foliage::Ivy,
+            )
+        }
     }
+
+    /// Turns it and moves it off its stem, or drops it if it fits nowhere.
+    fn place(&self, leaf: Leaf, stretch: &Stretch, layer: &Layer, dice: &mut Dice) -> Option<Leaf> {
+        let side = if layer.side == 0.0 { dice.side() } else { layer.side };
+        let lift = dice.between(layer.lift)
+            + if layer.side == 0.0 { SWELL * stretch.swelling.max(0.0) } else { 0.0 };
+        let spread =
+            stretch.surface.cross(leaf.tip) * dice.within(1.0) - leaf.tip * 1.5 * dice.roll();
+        let base = leaf.stalk + spread * layer.spread * self.leaf_size;
+        let leaf = TRIES.into_iter().find_map(|(hand, scale)| {
+            let angle =
+                dice.between(layer.turn) * side * hand * if stretch.hangs() { 0.6 } else { 1.0 };
+            let turned = Leaf {
+                tip: turned(leaf.tip, leaf.normal, angle),
+                size: leaf.size * scale,
+                base,
+                ..leaf
+            };
+            Some(lifted(turned, stretch.surface, lift * self.leaf_size))
+                .filter(|leaf| self.fits(leaf, stretch))
+        })?;
+        let far_scale = match dice.chance(1.0 / FAR_ONE_IN) {
+            true if self.stays_on_host(&scaled(&leaf, FAR_SCALE), 0.1, stretch) => FAR_SCALE,
+            stands_in => f32::from(stands_in),
+        };
+        Some(Leaf { far_scale, ..leaf })
+    }
+
+    fn fits(&self, leaf: &Leaf, stretch: &Stretch) -> bool {
+        let corners = scaled(leaf, CHECKED_SIZE);
+        let lowest = corners.into_iter().min_by(|a, b| a.y.total_cmp(&b.y));
+        self.stays_on_host(&corners, 0.0, stretch)
+            && lowest.is_some_and(|corner| self.host.clearance(corner) >= 0.0)
+            && corners.into_iter().all(|corner| stretch.vicinity.connects(leaf.stalk, corner))
+    }
+
+    /// Whether a card covers no glass or door, and juts past no edge. It may dip `dip` meters into the wall.
+    fn stays_on_host(&self, corners: &[Vec3; 4], dip: f32, stretch: &Stretch) -> bool {
+        let is_backed = |corner: Vec3| {
+            !stretch
+                .vicinity
+                .connects(corner + stretch.surface * dip, corner - stretch.surface * BACKING)
+        };
+        self.host.is_allowed(corners)
+            && corners.iter().all(|&corner| {
+                (stretch.hangs() || is_backed(corner)) && self.host.is_within_edges(corner)
+            })
+    }
+}
+
+impl Stretch<'_> {
+    fn hangs(&self) -> bool {
+        matches!(self.habit, Habit::Strand | Habit::Runner)
+    }
+}
+
+fn scaled(leaf: &Leaf, scale: f32) -> [Vec3; 4] {
+    let center = leaf.center();
+    leaf.corners().map(|corner| center + (corner - center) * scale)
 }
 
 /// Evened out over the node's neighbors; `None` on a soffit, where no leaf gets light.
@@ -248,7 +299,7 @@ fn surface_normal(stem: &Stem, index: usize) -> Option<Vec3> {
     let normal = |node: &Node| node.normal;
     let own = normal(&stem.nodes[index]);
     let after = stem.nodes.get(index + 1).map_or(own, normal);
-    let sum = (normal(&stem.nodes[index - 1]) + own) * 1.0 + after * 0.35;
+    let sum = normal(&stem.nodes[index - 1]) + own + after * 0.35;
     let level = sum.with_y(sum.y.max(0.0));
     (sum.normalize_or_zero().y > -2.0 * WALL_SLOPE).then(|| level.try_normalize())?
 }

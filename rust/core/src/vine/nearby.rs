@@ -3,6 +3,8 @@
 use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
 
+use crate::math::cell_of;
+
 /// Points are numbered in the order that they were added.
 pub struct Nearby {
     cell: f32,
@@ -42,6 +44,6 @@ impl Nearby {
     }
 
     fn cell_of(&self, point: Vec3) -> IVec3 {
-        (point / self.cell).floor().as_ivec3()
+        cell_of(point / self.cell)
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::host::{Host, Spots, WALL_SLOPE};
 use super::schedule::FULLY_GROWN;
-use crate::math::ramp;
+use crate::math::{cell_of, ramp};
 
 /// The side of the patch of wall that one stem fills, in meters, at leaf size 1.
 const CELL: f32 = 0.19;
@@ -49,7 +49,7 @@ pub struct Room {
 pub struct Thicket {
     /// The births of the claimed cells round it, in order. A flat wall has nine cells.
     births: [f32; 27],
-    pub count: usize,
+    count: usize,
     /// From the middle of those cells to the point, in cells: outward at the rim of a mass.
     pub rim: Vec3,
 }
@@ -82,7 +82,7 @@ impl Room {
     pub fn sector(&mut self, point: Vec3, normal: Vec3) -> usize {
         let axis = axis(normal);
         let side = axis as u8 * 2 + u8::from(normal[axis] > 0.0);
-        let place = ((point - self.origin) / self.sector_size).floor().as_ivec3();
+        let place = cell_of((point - self.origin) / self.sector_size);
         *self.numbers.entry((side, place)).or_insert_with(|| {
             self.sectors.push(Sector::default());
             self.sectors.len() - 1
@@ -130,7 +130,7 @@ impl Room {
     }
 
     fn cell_of(&self, point: Vec3) -> IVec3 {
-        ((point - self.origin) / self.cell).floor().as_ivec3()
+        cell_of((point - self.origin) / self.cell)
     }
 }
 
@@ -144,6 +144,11 @@ fn axis(normal: Vec3) -> usize {
 }
 
 impl Thicket {
+    /// 0 along a lone stem, and 1 within a mass.
+    pub fn thickness(&self) -> f32 {
+        ramp(4.0, 7.0, self.count as f32)
+    }
+
     /// When this many cells are claimed, if ever.
     pub fn birth(&self, cells: usize) -> Option<f32> {
         self.births[..self.count].get(cells - 1).copied()

@@ -73,7 +73,8 @@ impl Grid {
     /// The eight voxels that a filtered read at `point` mixes, with their weights.
     pub(crate) fn footprint(&self, point: Vec3) -> [(usize, f32); 8] {
         let at = self.locate(point);
-        let (first, past) = (at.as_uvec3(), at.fract());
+        let first = at.as_uvec3();
+        let past = at - first.as_vec3();
         std::array::from_fn(|corner| {
             let step = UVec3::new(corner as u32 & 1, corner as u32 >> 1 & 1, corner as u32 >> 2);
             let weights = Vec3::select(step.cmpeq(UVec3::ONE), past, 1.0 - past);

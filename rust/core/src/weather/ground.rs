@@ -30,7 +30,7 @@ impl GroundHeights {
 
     /// How far `point` is above the ground; negative below it.
     pub fn clearance(&self, point: Vec3) -> f32 {
-        let cell = self.grid.locate(point).round().as_uvec3();
+        let cell = (self.grid.locate(point) + 0.5).as_uvec3();
         point.y - self.heights[(cell.z * self.grid.size.x + cell.x) as usize]
     }
 }

@@ -89,7 +89,7 @@ impl BakedModel {
 }
 
 /// As the rendering server holds it.
-pub fn mesh_bytes(mesh: &Gd<ArrayMesh>) -> usize {
+fn mesh_bytes(mesh: &Gd<ArrayMesh>) -> usize {
     let surface_bytes = |surface| {
         let stored = RenderingServer::singleton().mesh_get_surface(mesh.get_rid(), surface);
         let buffers = stored.iter_shared().filter_map(|(_, v)| v.try_to::<PackedByteArray>().ok());

@@ -17,7 +17,7 @@ pub use recipe::Recipe;
 pub use shared_textures::prepare_noise;
 pub use variants::{addon_folder, building_shader};
 pub use vine_meshes::VineMeshes;
-pub use vine_view::{VineNumbers, VineStyle, VineView, vine_shaders};
+pub use vine_view::{VineNumbers, VineStyle, VineView, vine_shader};
 
 pub fn shut_down() {
     variants::shut_down();

@@ -1,19 +1,17 @@
-//! A growth as meshes, which every copy shares.
+//! A growth as meshes in the rendering server, which every copy shares.
 
-use godot::classes::ArrayMesh;
-use godot::classes::mesh::{ArrayFormat, ArrayType, PrimitiveType};
-use godot::meta::PackedElement;
+use godot::classes::RenderingServer;
+use godot::classes::rendering_server::{ArrayFormat, PrimitiveType};
 use godot::obj::{EngineBitfield, EngineEnum};
 use godot::prelude::*;
-use timeworn_core::vine::mesh::{Buffers, Level, Levels};
+use timeworn_core::vine::mesh::{Level, Levels};
 
-use super::baked_model::{float_channels, mesh_bytes};
-use crate::engine::to_vector3;
+use super::baked_model::float_channels;
+use crate::engine::{self, to_vector3};
 
 /// Room for the wind and for the larger leaves of the far mesh, in meters.
 const MARGIN: f32 = 0.3;
 
-#[derive(Clone, PartialEq)]
 pub struct VineMeshes {
     /// Near and far.
     pub levels: [LevelMesh; 2],
@@ -21,61 +19,72 @@ pub struct VineMeshes {
     pub bounds: Aabb,
 }
 
-#[derive(Clone, PartialEq)]
 pub struct LevelMesh {
-    pub mesh: Gd<ArrayMesh>,
-    /// For each surface, whether it is leaves and not wood.
-    pub are_leaves: Vec<bool>,
+    /// It has no surface if nothing is drawn at that distance.
+    pub mesh: Rid,
     pub triangles: usize,
+    pub bytes: usize,
 }
 
 impl VineMeshes {
     pub fn upload(levels: &Levels) -> VineMeshes {
-        let levels = [&levels.near, &levels.far].map(level_mesh);
-        let aabb = levels[0].mesh.get_aabb().grow(MARGIN);
-        VineMeshes { levels, bounds: aabb }
-    }
-
-    pub fn gpu_bytes(&self) -> usize {
-        self.levels.iter().map(|level| mesh_bytes(&level.mesh)).sum()
-    }
-}
-
-fn level_mesh(level: &Level) -> LevelMesh {
-    let (mut mesh, mut are_leaves) = (ArrayMesh::new_gd(), Vec::new());
-    for (buffers, is_leaves) in [(&level.leaves, true), (&level.wood, false)] {
-        if !buffers.indices.is_empty() {
-            mesh.add_surface_from_arrays_ex(PrimitiveType::TRIANGLES, &arrays(buffers))
-                .flags(ArrayFormat::from_ord(float_channels()))
-                .done();
-            are_leaves.push(is_leaves);
+        let grown = levels.bounds.grown(MARGIN);
+        let bounds = Aabb::new(to_vector3(grown.min), to_vector3(grown.size()));
+        let bounds = if bounds.is_finite() { bounds } else { Aabb::default() };
+        VineMeshes {
+            levels: [&levels.near, &levels.far].map(|level| LevelMesh::new(level, bounds)),
+            bounds,
         }
     }
-    LevelMesh { mesh, are_leaves, triangles: level.triangle_count() }
 }
 
-fn arrays(buffers: &Buffers) -> VarArray {
-    let mut arrays = VarArray::new();
-    arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
-    let to_vector2 = |uv: timeworn_core::glam::Vec2| Vector2::new(uv.x, uv.y);
-    for (array, values) in [
-        (ArrayType::VERTEX, packed(&buffers.positions, to_vector3)),
-        (ArrayType::NORMAL, packed(&buffers.normals, to_vector3)),
-        (ArrayType::COLOR, packed(&buffers.colors, |[r, g, b, a]| Color { r, g, b, a })),
-        (ArrayType::TEX_UV, packed(&buffers.uvs, to_vector2)),
-        (ArrayType::TEX_UV2, packed(&buffers.uv2s, to_vector2)),
-        (ArrayType::CUSTOM0, PackedFloat32Array::from(buffers.folds.as_flattened()).to_variant()),
-        (ArrayType::CUSTOM1, PackedFloat32Array::from(buffers.links.as_flattened()).to_variant()),
-        (ArrayType::INDEX, PackedInt32Array::from(buffers.indices.as_slice()).to_variant()),
-    ] {
-        arrays.set(array.ord() as usize, &values);
+impl LevelMesh {
+    fn new(level: &Level, bounds: Aabb) -> LevelMesh {
+        let arrays = ArrayFormat::VERTEX
+            | ArrayFormat::NORMAL
+            | ArrayFormat::COLOR
+            | ArrayFormat::TEX_UV
+            | ArrayFormat::TEX_UV2
+            | ArrayFormat::CUSTOM0
+            | ArrayFormat::CUSTOM1
+            | ArrayFormat::INDEX;
+        let format = (arrays | ArrayFormat::FLAG_FORMAT_VERSION_2).ord() | float_channels();
+        let [vertices, attributes, indices] =
+            [level.vertex_bytes(), level.attribute_bytes(), vec![&level.index_bytes()]]
+                .map(|parts| joined(&parts));
+        let mut server = RenderingServer::singleton();
+        let (mesh, triangles) = (server.mesh_create(), level.triangle_count());
+        let surface: VarDictionary = vdict! {
+            "primitive" => PrimitiveType::TRIANGLES.ord(),
+            "format" => format as i64,
+            "vertex_count" => level.vertex_count() as i64,
+            "vertex_data" => &vertices,
+            "attribute_data" => &attributes,
+            "index_count" => 3 * triangles as i64,
+            "index_data" => &indices,
+            "aabb" => bounds,
+        };
+        if triangles > 0 {
+            server.mesh_add_surface(mesh, &surface);
+        }
+        LevelMesh { mesh, triangles, bytes: vertices.len() + attributes.len() + indices.len() }
     }
-    arrays
 }
 
-fn packed<T: Copy, P: PackedElement>(values: &[T], convert: impl Fn(T) -> P) -> Variant {
-    let mut array = PackedArray::<P>::new();
-    array.resize(values.len());
-    array.as_mut_slice().iter_mut().zip(values).for_each(|(slot, &value)| *slot = convert(value));
-    array.to_variant()
+impl Drop for LevelMesh {
+    fn drop(&mut self) {
+        engine::free_drawn(self.mesh);
+    }
+}
+
+fn joined(parts: &[&[u8]]) -> PackedByteArray {
+    let mut bytes = PackedByteArray::new();
+    bytes.resize(parts.iter().map(|part| part.len()).sum());
+    let mut rest = bytes.as_mut_slice();
+    for part in parts {
+        let (own, after) = rest.split_at_mut(part.len());
+        own.copy_from_slice(part);
+        rest = after;
+    }
+    bytes
 }

@@ -1,16 +1,16 @@
 //! Draws one grower's vines. It talks only to the rendering server, so the scene gets no node of ours.
 
 use godot::classes::rendering_server::{ShadowCastingSetting, VisibilityRangeFadeMode};
-use godot::classes::{RenderingServer, ShaderMaterial, Texture2D};
+use godot::classes::{RenderingServer, Shader, ShaderMaterial, Texture2D};
 use godot::prelude::*;
 use timeworn_core::glam::Affine3A;
 use timeworn_core::look::Look;
 use timeworn_core::vine::pergola;
 
 use super::{VineMeshes, shared_textures, variants};
-use crate::engine::to_transform;
+use crate::engine::{self, to_transform};
 
-const SHADERS: [&str; 2] = ["vine_wood", "vine_leaves"];
+const SHADER: &str = "vine";
 /// Leaves start to thin at this share of the distance at which the far mesh may take over.
 const THINNING: f32 = 0.66;
 
@@ -37,22 +37,21 @@ pub struct VineNumbers {
 pub struct VineView {
     /// Near and far.
     instances: [Rid; 2],
-    /// In the order of [`SHADERS`].
-    materials: [Gd<ShaderMaterial>; 2],
-    dressed: Option<(VineMeshes, VineStyle)>,
+    material: Gd<ShaderMaterial>,
+    dressed: Option<(Rid, VineStyle)>,
     numbers: Option<VineNumbers>,
     place: Option<Affine3A>,
 }
 
-pub fn vine_shaders() -> Result<(), String> {
-    SHADERS.into_iter().try_for_each(|name| variants::source(name).map(drop))
+pub fn vine_shader() -> Result<Gd<Shader>, String> {
+    variants::source(SHADER)
 }
 
 impl VineView {
     pub fn new() -> VineView {
         VineView {
             instances: [(); 2].map(|()| RenderingServer::singleton().instance_create()),
-            materials: [(); 2].map(|()| ShaderMaterial::new_gd()),
+            material: ShaderMaterial::new_gd(),
             dressed: None,
             numbers: None,
             place: None,
@@ -71,7 +70,11 @@ impl VineView {
         if last != Some(numbers) {
             self.send_numbers(numbers, last);
         }
-        if self.dressed.as_ref().is_none_or(|dressed| (&dressed.0, &dressed.1) != (meshes, style)) {
+        if self
+            .dressed
+            .as_ref()
+            .is_none_or(|dressed| (dressed.0, &dressed.1) != (meshes.levels[0].mesh, style))
+        {
             self.dress(meshes, style);
             self.place = None;
         }
@@ -84,9 +87,7 @@ impl VineView {
         let is_still = |numbers: VineNumbers| numbers.wind == Vector3::ZERO;
         if last.map(is_still) != Some(is_still(numbers)) {
             let defines = if is_still(numbers) { "#define TIMEWORN_STILL\n" } else { "" };
-            for (material, name) in self.materials.iter_mut().zip(SHADERS) {
-                material.set_shader(variants::variant(name, defines).ok().as_ref());
-            }
+            self.material.set_shader(variants::variant(SHADER, defines).ok().as_ref());
         }
         // As a Color it would be converted from sRGB.
         self.set("timeworn_material_look", Vector4::from_array(numbers.look.pack()));
@@ -110,17 +111,13 @@ impl VineView {
         let shadows =
             if style.casts_shadows { ShadowCastingSetting::ON } else { ShadowCastingSetting::OFF };
         for (instance, level) in self.instances.into_iter().zip(&meshes.levels) {
-            server.instance_set_base(instance, level.mesh.get_rid());
-            server.instance_set_custom_aabb(instance, meshes.bounds);
+            server.instance_set_base(instance, level.mesh);
+            server.instance_geometry_set_material_override(instance, self.material.get_rid());
             server.instance_set_scenario(instance, style.scenario);
             server.instance_set_layer_mask(instance, style.layers);
             server.instance_geometry_set_cast_shadows_setting(instance, shadows);
-            for (surface, &is_leaves) in (0..).zip(&level.are_leaves) {
-                let material = self.materials[usize::from(is_leaves)].get_rid();
-                server.instance_set_surface_override_material(instance, surface, material);
-            }
         }
-        self.dressed = Some((meshes.clone(), style.clone()));
+        self.dressed = Some((meshes.levels[0].mesh, style.clone()));
     }
 
     fn send_place(&mut self, meshes: &VineMeshes, style: &VineStyle, to_global: Affine3A) {
@@ -146,17 +143,12 @@ impl VineView {
     }
 
     fn set(&mut self, uniform: &str, value: impl ToGodot) {
-        let (uniform, value) = (StringName::from(uniform), value.to_variant());
-        self.materials
-            .iter_mut()
-            .for_each(|material| material.set_shader_parameter(&uniform, &value));
+        self.material.set_shader_parameter(uniform, &value.to_variant());
     }
 }
 
 impl Drop for VineView {
     fn drop(&mut self) {
-        self.instances
-            .into_iter()
-            .for_each(|instance| RenderingServer::singleton().free_rid(instance));
+        self.instances.into_iter().for_each(engine::free_drawn);
     }
 }

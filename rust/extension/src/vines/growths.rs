@@ -53,7 +53,7 @@ impl Grown {
             "leaves" => vines.leaves.len() as i64,
             "triangles" => near.triangles as i64,
             "far_triangles" => far.triangles as i64,
-            "bytes" => self.meshes.gpu_bytes() as i64,
+            "bytes" => (near.bytes + far.bytes) as i64,
         }
     }
 }

@@ -16,7 +16,7 @@ use timeworn_core::vine::{MARKER_RANGE, MAX_NODES, Settings, Sides};
 
 use crate::aging::{Outcome, Pace, Problems, Tracker};
 use crate::classes::AgedBuilding;
-use crate::draw::vine_shaders;
+use crate::draw::vine_shader;
 use crate::scene::{SceneSettings, global_transform};
 
 /// What to grow on.
@@ -152,7 +152,7 @@ impl Growing {
 
     fn note_problems(&mut self, grower: &Gd<Node3D>, pace: Pace) -> bool {
         let nothing = |why: &str| format!("Nothing grows: {why}.");
-        let mut problems = Vec::from_iter(vine_shaders().err().as_deref().map(nothing));
+        let mut problems = Vec::from_iter(vine_shader().err().as_deref().map(nothing));
         let mut no_mesh = None;
         match (&self.fault, &self.shown) {
             (Some(Fault::Other(why)), _) => problems.push(nothing(why)),

@@ -23,7 +23,7 @@ use crate::weather::wetness;
 /// Under this exposure a surface is indoors, and over the second it is surely not.
 const OUTDOORS: [f32; 2] = [0.16, 0.45];
 /// How far behind a leaf's corner the host may be, in meters.
-const BACKING: f32 = 0.5;
+pub const BACKING: f32 = 0.45;
 /// A surface whose normal rises more than this is a top or a roof, and less than its negative a soffit.
 pub const WALL_SLOPE: f32 = 0.4;
 
@@ -81,7 +81,7 @@ impl<'a> Host<'a> {
 
     /// Whether a wall or a roof lies behind `point`, seen against `normal`.
     pub fn is_backed(&self, point: Vec3, normal: Vec3) -> bool {
-        !self.rays.is_clear(point, -normal, BACKING) && self.is_within_edges(point)
+        !self.rays.is_clear(point, -normal, BACKING)
     }
 
     /// False beside or above a kit piece, where the next piece will stand.

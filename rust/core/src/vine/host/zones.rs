@@ -3,7 +3,7 @@
 use glam::{Affine3A, BVec3, IVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use crate::math::Bounds;
+use crate::math::{Bounds, cell_of};
 
 /// Boxes are looked up in cells of at least this many meters, and at most this many along the model.
 const CELL: f32 = 1.0;
@@ -48,8 +48,7 @@ impl Zones {
         for (number, zone) in (0..).zip(&all).filter(|(_, zone)| zone.to_unit.is_finite()) {
             // Grown, so that the cell of a shape's middle holds every box that the shape can touch.
             let Bounds { min, max } = zone.bounds.grown(cell / 2.0);
-            let [low, high] =
-                [min.max(near.min), max.min(near.max)].map(|at| (at / cell).floor().as_ivec3());
+            let [low, high] = [min.max(near.min), max.min(near.max)].map(|at| cell_of(at / cell));
             for z in low.z..=high.z {
                 for y in low.y..=high.y {
                     for x in low.x..=high.x {
@@ -63,6 +62,9 @@ impl Zones {
 
     /// Whether any box touches the shape with these corners. It may say so of a near miss.
     pub fn touch(&self, corners: &[Vec3]) -> bool {
+        if self.all.is_empty() {
+            return false;
+        }
         let bounds = Bounds::of(corners.iter().copied());
         let unit = Bounds { min: Vec3::splat(-0.5), max: Vec3::splat(0.5) };
         let touches = |zone: &Zone| {
@@ -72,7 +74,7 @@ impl Zones {
         if bounds.size().max_element() > self.cell {
             return self.all.iter().any(touches);
         }
-        let near = self.cells.get(&(bounds.center() / self.cell).floor().as_ivec3());
+        let near = self.cells.get(&cell_of(bounds.center() / self.cell));
         near.is_some_and(|near| near.iter().any(|&zone| touches(&self.all[zone as usize])))
     }
 }

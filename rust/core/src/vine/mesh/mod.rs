@@ -1,4 +1,5 @@
-//! A growth as triangles, laid out for `shaders/vine.gdshaderinc`.
+//! A growth as triangles, laid out for `shaders/vine.gdshader` and in the engine's own buffer format,
+//! so that the main thread has only to copy them.
 //!
 //! Positions are those of the full growth. The shader folds each vertex back toward its pivot until
 //! its birth has passed.
@@ -6,112 +7,146 @@
 mod cards;
 mod wood;
 
+use bytemuck::{NoUninit, cast_slice};
 use glam::{Vec2, Vec3};
 
 use super::{Growth, Plants};
+use crate::math::Bounds;
 
-/// `Vertex::color[3]` of a card is its column times this, and of timber it is 1.
+/// A vertex's code is its column of the picture times this, plus its row. Wood has codes of its own.
 pub const COLUMN_STEP: u8 = 32;
+pub const STEM_CODE: u8 = 254;
+pub const TIMBER_CODE: u8 = 255;
 
-#[derive(Default)]
-pub struct Buffers {
-    pub positions: Vec<Vec3>,
-    pub normals: Vec<Vec3>,
-    pub uvs: Vec<Vec2>,
+/// The engine's `COLOR`, `UV`, `UV2`, `CUSTOM0` and `CUSTOM1`, in that order.
+#[derive(Clone, Copy, NoUninit)]
+#[repr(C)]
+struct Attributes {
+    /// A leaf's youth, shade and sun, a stem's thickness, or whether timber is end grain.
+    tints: [u8; 3],
+    code: u8,
+    uv: [f32; 2],
     /// How far the wind carries it, and its pergola's number plus one.
-    pub uv2s: Vec<Vec2>,
-    pub colors: Vec<[f32; 4]>,
+    sway: f32,
+    pergola: f32,
     /// From its pivot to it, and its birth.
-    pub folds: Vec<[f32; 4]>,
+    fold: [f32; 4],
     /// On a card: from the card's middle to it, and the card's scale from afar. On a stem: from its
     /// pivot to the node before, and that node's birth.
-    pub links: Vec<[f32; 4]>,
-    pub indices: Vec<i32>,
-}
-
-struct Vertex {
-    position: Vec3,
-    normal: Vec3,
-    uv: Vec2,
-    sway: f32,
-    color: [f32; 4],
-    fold: [f32; 4],
     link: [f32; 4],
 }
 
-/// What is drawn at one distance.
 #[derive(Default)]
-pub struct Level {
-    pub leaves: Buffers,
-    pub wood: Buffers,
+struct Chunk {
+    positions: Vec<[f32; 3]>,
+    /// Folded onto an octahedron.
+    normals: Vec<[u16; 2]>,
+    attributes: Vec<Attributes>,
+    /// Counterclockwise seen from the front.
+    quads: Vec<[u32; 4]>,
 }
+
+/// What is drawn at one distance.
+pub struct Level(Vec<Chunk>);
 
 pub struct Levels {
     pub near: Level,
     pub far: Level,
+    pub bounds: Bounds,
 }
 
 impl Levels {
     pub fn of(growth: &Growth) -> Levels {
-        let pergolas =
-            (1..).zip(&growth.pergolas).map(|(number, pergola)| (number, &pergola.climber));
-        let all: Vec<(u16, &Plants)> =
-            [(0, &growth.vines), (0, &growth.weeds)].into_iter().chain(pergolas).collect();
+        let pergolas = (1u16..).map(f32::from).zip(&growth.pergolas);
+        let climbers = pergolas.clone().map(|(number, pergola)| (number, &pergola.climber));
+        let all: Vec<(f32, &Plants)> =
+            [(0.0, &growth.vines), (0.0, &growth.weeds)].into_iter().chain(climbers).collect();
         let cards = |is_far: bool| {
-            let mut buffers = Buffers::default();
-            all.iter().for_each(|(pergola, plants)| {
-                cards::add(&mut buffers, &plants.leaves, *pergola, is_far)
-            });
-            buffers
+            let mut chunk = Chunk::default();
+            for (pergola, plants) in &all {
+                cards::add(&mut chunk, &plants.leaves, *pergola, is_far);
+            }
+            chunk
         };
         let wood = |is_far: bool| {
-            let mut buffers = Buffers::default();
+            let mut chunk = Chunk::default();
             for (pergola, plants) in all.iter().filter(|_| !is_far) {
-                plants.stems.iter().for_each(|stem| wood::add_stem(&mut buffers, stem, *pergola));
+                wood::add_stems(&mut chunk, &plants.stems, *pergola);
             }
-            for (number, pergola) in (1..).zip(&growth.pergolas) {
+            for (number, pergola) in pergolas.clone() {
                 let timbers = pergola.posts.iter().chain(&pergola.rails);
-                timbers.for_each(|timber| wood::add_timber(&mut buffers, *timber, number));
+                timbers.for_each(|timber| wood::add_timber(&mut chunk, *timber, number));
             }
-            buffers
+            chunk
         };
-        let (leaves, (near_wood, far)) = rayon::join(
-            || cards(false),
-            || (wood(false), Level { leaves: cards(true), wood: wood(true) }),
-        );
-        Levels { near: Level { leaves, wood: near_wood }, far }
+        let (leaves, (stems, far)) =
+            rayon::join(|| cards(false), || (wood(false), Level(vec![cards(true), wood(true)])));
+        let near = Level(vec![leaves, stems]);
+        let points = near.0.iter().flat_map(|chunk| &chunk.positions);
+        Levels { bounds: Bounds::of(points.map(|&point| point.into())), near, far }
     }
 }
 
 impl Level {
+    pub fn vertex_count(&self) -> usize {
+        self.0.iter().map(|chunk| chunk.positions.len()).sum()
+    }
+
     pub fn triangle_count(&self) -> usize {
-        (self.leaves.indices.len() + self.wood.indices.len()) / 3
+        self.0.iter().map(|chunk| 2 * chunk.quads.len()).sum()
+    }
+
+    /// The parts of the vertex buffer: all positions, then all normals.
+    pub fn vertex_bytes(&self) -> Vec<&[u8]> {
+        let positions = self.0.iter().map(|chunk| cast_slice(&chunk.positions));
+        positions.chain(self.0.iter().map(|chunk| cast_slice(&chunk.normals))).collect()
+    }
+
+    /// The parts of the attribute buffer.
+    pub fn attribute_bytes(&self) -> Vec<&[u8]> {
+        self.0.iter().map(|chunk| cast_slice(&chunk.attributes)).collect()
+    }
+
+    /// The engine reads two bytes an index wherever those are enough. Its triangles run clockwise.
+    pub fn index_bytes(&self) -> Vec<u8> {
+        let is_short = self.vertex_count() <= 1 << 16;
+        let (mut bytes, mut first) = (Vec::with_capacity(self.triangle_count() * 12), 0);
+        for chunk in &self.0 {
+            for &[a, b, c, d] in &chunk.quads {
+                let indices = [a, c, b, a, d, c].map(|index| first + index);
+                match is_short {
+                    true => bytes.extend_from_slice(cast_slice(&indices.map(|index| index as u16))),
+                    false => bytes.extend_from_slice(cast_slice(&indices)),
+                }
+            }
+            first += chunk.positions.len() as u32;
+        }
+        bytes
     }
 }
 
-impl Buffers {
+impl Chunk {
     fn reserve(&mut self, vertices: usize) {
         self.positions.reserve(vertices);
         self.normals.reserve(vertices);
-        self.uvs.reserve(vertices);
-        self.uv2s.reserve(vertices);
-        self.colors.reserve(vertices);
-        self.folds.reserve(vertices);
-        self.links.reserve(vertices);
+        self.attributes.reserve(vertices);
     }
 
-    fn push(&mut self, vertex: Vertex, pergola: u16) {
-        self.positions.push(vertex.position);
-        self.normals.push(vertex.normal);
-        self.uvs.push(vertex.uv);
-        self.uv2s.push(Vec2::new(vertex.sway, f32::from(pergola)));
-        self.colors.push(vertex.color);
-        self.folds.push(vertex.fold);
-        self.links.push(vertex.link);
+    fn next_index(&self) -> u32 {
+        self.positions.len() as u32
     }
 
-    /// The corners run counterclockwise seen from the front; Godot's triangles run the other way.
-    fn quad(&mut self, [a, b, c, d]: [usize; 4]) {
-        self.indices.extend([a, c, b, a, d, c].map(|index| index as i32));
+    /// `normal` may have any length.
+    fn push(&mut self, position: Vec3, normal: Vec3, attributes: Attributes) {
+        let on_octahedron = normal / normal.abs().element_sum().max(1e-9);
+        let top = on_octahedron.truncate();
+        let folded = if normal.z >= 0.0 {
+            top
+        } else {
+            (1.0 - Vec2::new(top.y, top.x).abs()) * top.signum()
+        };
+        self.positions.push(position.into());
+        self.normals.push(((folded + 1.0) * 32767.5).as_u16vec2().into());
+        self.attributes.push(attributes);
     }
 }

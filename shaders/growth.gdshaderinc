@@ -1,12 +1,14 @@
-// What a vine's leaves and stems share. The vertex layout is that of rust/core/src/vine/mesh.
-#ifndef TIMEWORN_VINE_INCLUDED
-#define TIMEWORN_VINE_INCLUDED
+// What leaves and stems share: how far they have grown, their health, their distance and the wind.
+#ifndef TIMEWORN_GROWTH_INCLUDED
+#define TIMEWORN_GROWTH_INCLUDED
 
 #include "look.gdshaderinc"
 #include "spot.gdshaderinc"
 #include "wind.gdshaderinc"
 
 const float TIMEWORN_FULLY_GROWN = 4.2;
+const int TIMEWORN_STEM_CODE = 254;
+const int TIMEWORN_TIMBER_CODE = 255;
 const int TIMEWORN_MAX_PERGOLAS = 256;
 const int TIMEWORN_PERGOLA_CHANCE = 35;
 // Plants sicken in patches between these values of stain.
@@ -22,6 +24,19 @@ uniform vec2 timeworn_thinning = vec2(24.0, 36.0);
 uniform float timeworn_meters_per_unit = 1.0;
 group_uniforms;
 
+struct TimewornSprig {
+	vec3 pivot;
+	vec4 fold;
+	vec4 link;
+	// Meters of growth since its birth; negative before it.
+	float age;
+	// 0 near the camera, and 1 where the far mesh may take over.
+	float farness;
+	// In the mesh's space.
+	vec3 wind;
+	float gust;
+};
+
 // The length that a vertex sees. `pergola` is its pergola's number plus one, or 0.
 float timeworn_grown_for(float pergola, float seed) {
 	if (pergola < 0.5) {
@@ -34,9 +49,14 @@ float timeworn_grown_for(float pergola, float seed) {
 	return stands ? TIMEWORN_FULLY_GROWN : 0.0;
 }
 
-// 0 near the camera, and 1 where the far mesh may take over.
-float timeworn_farness(vec3 placed, vec3 camera) {
-	return timeworn_ramp(timeworn_thinning.x, timeworn_thinning.y, distance(placed, camera) * timeworn_meters_per_unit);
+TimewornSprig timeworn_find_sprig(vec3 vertex, vec4 fold, vec4 link, float grown, mat4 model, vec3 camera, float time) {
+	vec3 pivot = vertex - fold.xyz;
+	vec3 placed = (model * vec4(pivot, 1.0)).xyz;
+	float farness = timeworn_ramp(timeworn_thinning.x, timeworn_thinning.y, distance(placed, camera) * timeworn_meters_per_unit);
+	vec3 wind = timeworn_wind * mat3(model) / length(model[1].xyz);
+	// A storm pushes no harder than a limit, so that nothing swings through a wall.
+	wind *= 1.4 / (0.6 + length(wind));
+	return TimewornSprig(pivot, fold, link, grown - fold.w, farness, wind, timeworn_gust(placed * timeworn_meters_per_unit, time));
 }
 
 bool timeworn_is_sick(vec3 position, float stain) {
@@ -45,17 +65,11 @@ bool timeworn_is_sick(vec3 position, float stain) {
 	return stain > mix(TIMEWORN_SICKENING.x, TIMEWORN_SICKENING.y, hardiness);
 }
 
-// The wind in the mesh's space. A strong one pushes no harder than a limit, so that nothing swings
-// through a wall.
-vec3 timeworn_local_wind(mat4 model) {
-	vec3 wind = timeworn_wind * mat3(model) / length(model[1].xyz);
-	return wind * 1.4 / (0.6 + length(wind));
-}
-
-// How a hanging or standing stem swings, in the wind's strength.
-vec3 timeworn_swing(vec3 wind, vec3 position, float gust, float time) {
-	float phase = time * 1.9 + dot(position, vec3(2.3, 0.8, 2.9));
-	return wind * (gust * 0.8 + 0.25 * sin(phase)) + cross(wind, vec3(0.0, 1.0, 0.0)) * 0.3 * sin(phase * 1.31);
+// How a hanging or standing stem swings, for a sway of 1.
+vec3 timeworn_swing(TimewornSprig sprig, float time) {
+	float phase = time * 1.9 + dot(sprig.pivot, vec3(2.3, 0.8, 2.9));
+	vec3 aside = cross(sprig.wind, vec3(0.0, 1.0, 0.0)) * 0.3 * sin(phase * 1.31);
+	return sprig.wind * (sprig.gust * 0.8 + 0.25 * sin(phase)) + aside;
 }
 
 #endif

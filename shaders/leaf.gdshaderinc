@@ -1,0 +1,78 @@
+// A card of ivy, grass, weed or blossom.
+#ifndef TIMEWORN_LEAF_INCLUDED
+#define TIMEWORN_LEAF_INCLUDED
+
+#include "growth.gdshaderinc"
+
+const int TIMEWORN_COLUMNS = 8;
+const int TIMEWORN_SICK_COLUMN = 4;
+const int TIMEWORN_BLOSSOM_COLUMN = 7;
+const int TIMEWORN_COLUMN_STEP = 32;
+// A leaf opens to half its size over the first of these, in meters of growth, and fills out by the second.
+const vec2 TIMEWORN_UNFOLDING = vec2(0.1, 0.38);
+// A cell is never read at fewer pixels than this, or far leaves would fade and columns would mix.
+const float TIMEWORN_LEAST_PIXELS = 8.0;
+// What each land, and sickness, does to grass and weeds.
+const vec3 TIMEWORN_WEED_TINTS[5] = {
+	vec3(1.0), vec3(0.55, 0.75, 0.8), vec3(2.0, 1.45, 1.2), vec3(1.25, 1.2, 2.4), vec3(0.85, 0.62, 1.3)
+};
+const vec3 TIMEWORN_YOUNG = vec3(1.4, 1.32, 0.95);
+const vec3 TIMEWORN_SUNLIT = vec3(1.4, 1.3, 1.05);
+const vec3 TIMEWORN_DULL = vec3(0.55, 0.62, 0.72);
+const vec3 TIMEWORN_SHADED = vec3(0.45, 0.52, 0.55);
+
+group_uniforms set_by_timeworn;
+uniform sampler2D timeworn_leaf_picture : source_color, filter_linear_mipmap, repeat_disable;
+group_uniforms;
+
+float timeworn_ripeness(TimewornSprig sprig) {
+	float span = min(TIMEWORN_UNFOLDING.y, TIMEWORN_FULLY_GROWN - sprig.fold.w + 0.05);
+	return timeworn_ramp(0.0, span, sprig.age);
+}
+
+// Gives the corner's place from its pivot. `along` is 0 at the card's base and 1 at its tip.
+vec3 timeworn_unfold_leaf(TimewornSprig sprig, bool is_ivy, float along, inout vec3 normal, float time) {
+	float ripeness = timeworn_ripeness(sprig);
+	float open = max(timeworn_ramp(0.0, TIMEWORN_UNFOLDING.x, sprig.age), ripeness) * mix(0.5, 1.0, ripeness);
+	// By area, so that the leaves cover as much at every distance.
+	float scale = sqrt(mix(1.0, sprig.link.w * sprig.link.w, sprig.farness));
+	float own = timeworn_hash(sprig.pivot.xy + sprig.pivot.z);
+	float breeze = length(sprig.wind);
+	float flutter = breeze * (0.25 + sprig.gust) * sin(time * (5.0 + 4.0 * own) + own * 40.0);
+	// Ivy only lifts off its wall, and weeds bow.
+	vec3 push = is_ivy ? normal * 0.14 * (flutter + breeze * sprig.gust) : sprig.wind * 0.2 * sprig.gust + normal * 0.08 * flutter;
+	normal = normalize(normal + vec3(0.0, 0.3 * flutter, 0.0));
+	return (sprig.fold.xyz + sprig.link.xyz * (scale - 1.0) + push * along * length(sprig.link.xyz) * min(scale, 1.0)) * open;
+}
+
+// `tints` is youth, shade and sun. `health` is the column of the land, or the sick one.
+vec3 timeworn_leaf_tint(TimewornSprig sprig, vec3 tints, int column, int health, float along, vec3 normal) {
+	vec3 tint = mix(TIMEWORN_DULL, TIMEWORN_SUNLIT, tints.b);
+	tint *= mix(vec3(1.0), TIMEWORN_YOUNG, max(tints.r, 0.7 * (1.0 - timeworn_ripeness(sprig))));
+	tint *= mix(vec3(1.0), TIMEWORN_SHADED, tints.g * timeworn_ramp(0.3, 1.3, sprig.age));
+	// In flat ambient light too, a leaf that faces the sky is the brighter one.
+	tint *= 0.8 + 0.5 * normal.y;
+	// Its base lies under other leaves.
+	if (column == 0) {
+		return tint * (0.75 + 0.45 * along);
+	}
+	return column == TIMEWORN_BLOSSOM_COLUMN ? tint : tint * TIMEWORN_WEED_TINTS[health] * (0.5 + 0.45 * along);
+}
+
+// From a card's own UV to the picture's. Its cells are square, so its shape tells how many rows it has.
+vec2 timeworn_leaf_uv(vec2 uv, int column, int row) {
+	vec2 size = vec2(textureSize(timeworn_leaf_picture, 0));
+	int rows = max(int(float(TIMEWORN_COLUMNS) * size.y / size.x + 0.5), 1);
+	return (vec2(float(column), float(row % rows)) + 0.01 + uv * 0.98) / vec2(float(TIMEWORN_COLUMNS), float(rows));
+}
+
+// `right` and `below` are the steps of `uv` from pixel to pixel.
+vec4 timeworn_read_leaf(vec2 uv, vec2 right, vec2 below) {
+	vec2 size = vec2(textureSize(timeworn_leaf_picture, 0));
+	float pixels = sqrt(length(right * size) * length(below * size));
+	float most = max(size.x / float(TIMEWORN_COLUMNS) / TIMEWORN_LEAST_PIXELS, 1.0);
+	vec4 leaf = textureLod(timeworn_leaf_picture, uv, log2(clamp(pixels, 1.0, most)));
+	return vec4(TIMEWORN_LINEAR(leaf.rgb), leaf.a);
+}
+
+#endif

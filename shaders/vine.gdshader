@@ -1,0 +1,55 @@
+// Everything that a VineGrower draws, in one pass. The node sets all of its uniforms. The vertex layout
+// is that of rust/core/src/vine/mesh.
+shader_type spatial;
+render_mode cull_disabled, diffuse_lambert;
+
+#include "leaf.gdshaderinc"
+#include "bark.gdshaderinc"
+
+// What a leaf's color is multiplied by, or the state of wood.
+varying vec3 tint;
+varying flat int code;
+
+void vertex() {
+	TimewornLook look = timeworn_unpack(TIMEWORN_PACKED_LOOK);
+	TimewornSprig sprig = timeworn_find_sprig(VERTEX, CUSTOM0, CUSTOM1, timeworn_grown_for(UV2.y, look.seed),
+			MODEL_MATRIX, MAIN_CAM_INV_VIEW_MATRIX[3].xyz, TIMEWORN_WIND_TIME);
+	bool is_sick = timeworn_is_sick(sprig.pivot, look.stain);
+	code = int(COLOR.a * 255.0 + 0.5);
+	VERTEX = sprig.pivot + UV2.x * timeworn_swing(sprig, TIMEWORN_WIND_TIME);
+	if (code == TIMEWORN_TIMBER_CODE) {
+		VERTEX *= float(sprig.age > 0.0);
+		tint = vec3(COLOR.r, 0.0, 0.0);
+	} else if (code == TIMEWORN_STEM_CODE) {
+		VERTEX += timeworn_extend_stem(sprig);
+		tint = vec3(timeworn_ramp(0.1, 0.35, COLOR.r * timeworn_girth(sprig)), float(is_sick), 0.0);
+	} else {
+		int column = code / TIMEWORN_COLUMN_STEP;
+		int health = is_sick ? TIMEWORN_SICK_COLUMN : int(look.land);
+		vec3 normal = NORMAL;
+		VERTEX += timeworn_unfold_leaf(sprig, column == 0, 1.0 - UV.y, normal, TIMEWORN_WIND_TIME);
+		NORMAL = normal;
+		tint = timeworn_leaf_tint(sprig, COLOR.rgb, column, health, 1.0 - UV.y, normal);
+		UV = timeworn_leaf_uv(UV, column == 0 ? health : column, code % TIMEWORN_COLUMN_STEP);
+	}
+}
+
+void fragment() {
+	vec2 right = dFdx(UV);
+	vec2 below = dFdy(UV);
+	vec4 color = vec4(1.0);
+	if (code >= TIMEWORN_STEM_CODE) {
+		color.rgb = timeworn_wood_color(UV, right, below, code == TIMEWORN_TIMBER_CODE, tint.xy);
+	} else {
+		// With MSAA, a sliver of a card is shaded from outside itself.
+		color = timeworn_read_leaf(UV, right, below) * vec4(clamp(tint, 0.0, 4.0), 1.0);
+	}
+	ALBEDO = TIMEWORN_OUTPUT(color.rgb);
+	ALPHA = color.a;
+	ALPHA_SCISSOR_THRESHOLD = 0.45;
+	// A card is lit as part of its mass, from whichever side it is seen.
+	NORMAL = FRONT_FACING ? NORMAL : -NORMAL;
+	ROUGHNESS = 0.9;
+	SPECULAR = 0.1;
+	BACKLIGHT = code >= TIMEWORN_STEM_CODE ? vec3(0.0) : vec3(0.36, 0.42, 0.16);
+}
