@@ -20,8 +20,9 @@ const RUN: [f32; 2] = [0.5, 1.4];
 /// Runners also root in gutters: this far apart in meters, and between these births.
 const GUTTER_SPACING: f32 = 2.5;
 const GUTTER_BIRTH: [f32; 2] = [1.05, 1.7];
-/// Eaves come before bands by this much of the score.
-const EAVE_BONUS: f32 = 1.2;
+/// Eaves come before bands by up to this much growth, and by this much of the score.
+const BAND_DELAY: f32 = 1.2;
+const EAVE_BONUS: f32 = 4.0;
 /// The share of a runner's nodes that have a strand, on a band and on an eave.
 const STRAND_SHARE: [f32; 2] = [0.5, 0.95];
 /// The share of strands that are as long as any.
@@ -74,7 +75,12 @@ impl Curtains {
         let mut taken = Nearby::new(spacing);
         let waiting = (scored.into_iter())
             .filter(|&(_, lip)| taken.add_if_alone(lips.all[lip].point, spacing))
-            .map(|(_, lip)| Start { lip, birth: dice.between(GUTTER_BIRTH), parent: None })
+            .map(|(_, lip)| Start {
+                lip,
+                birth: dice.between(GUTTER_BIRTH)
+                    + BAND_DELAY * (1.0 - eave(&lips.all[lip])) * dice.roll().sqrt(),
+                parent: None,
+            })
             .collect();
         Curtains { is_taken: vec![false; lips.all.len()], lips, waiting, reach: settings.reach }
     }

@@ -102,6 +102,8 @@ const LAYERS: [Layer; 4] = [FIRST, Layer { side: -1.0, ..FIRST }, MIDDLE, OUTER]
 /// How much smaller the leaves at a tip are, and how far chance moves a leaf from its layer's sun.
 const TIP_SHRINK: f32 = 0.45;
 const SUN_SPREAD: f32 = 0.38;
+/// Leaves this near a corner, in meters, may lie across it.
+const CORNER: f32 = 0.19;
 /// No corner of a card is farther than this from the end of its stretch, in meters at leaf size 1.
 const LEAF_REACH: f32 = 0.9;
 /// The farthest that a swelling lifts the outer layers further, in meters.
@@ -122,6 +124,8 @@ struct Stretch<'a> {
     habit: Habit,
     ends: [Node; 2],
     surface: Vec3,
+    /// To just past a corner of the building, if one is near.
+    corner: Option<Vec3>,
     thicket: Thicket,
     swelling: f32,
     /// 1 at a tip that stands out from the mass.
@@ -156,7 +160,18 @@ impl Setter<'_> {
     fn stretch(&self, stem: &Stem, index: usize) -> Option<Stretch<'_>> {
         let (surface, point) = (surface_normal(stem, index)?, stem.nodes[index].point);
         let (thicket, to_tip) = (self.room.thicket(point), (stem.nodes.len() - 1 - index) as f32);
+        let vicinity =
+            Vicinity::new(&self.host.rays, point, BACKING + LEAF_REACH * self.leaf_size.max(1.0));
+        let side = Vec3::Y.cross(surface) * CORNER * self.leaf_size;
+        let wraps = self.host.front.is_none()
+            && surface.y < WALL_SLOPE
+            && !matches!(stem.habit, Habit::Strand | Habit::Runner);
+        let ends = |way: &Vec3| {
+            vicinity.connects(point + *way + surface * 0.1, point + *way - surface * BACKING)
+        };
+        let corner = [side, -side].into_iter().filter(|_| wraps).find(ends);
         Some(Stretch {
+            corner,
             habit: stem.habit,
             ends: [stem.nodes[index - 1], stem.nodes[index]],
             surface,
@@ -166,11 +181,7 @@ impl Setter<'_> {
                 _ => ramp(3.0, 0.0, to_tip) * (1.0 - thicket.thickness()),
             },
             thicket,
-            vicinity: Vicinity::new(
-                &self.host.rays,
-                point,
-                BACKING + LEAF_REACH * self.leaf_size.max(1.0),
-            ),
+            vicinity,
         })
     }
 
@@ -187,15 +198,29 @@ impl Setter<'_> {
             if let Some(birth) =
                 birth.filter(|&birth| birth < FULLY_GROWN && stretch.swelling > layer.swelling)
             {
-                let leaf = Leaf { birth, ..self.sprout(stretch, layer, dice) };
-                leaves.extend(self.place(leaf, stretch, layer, dice));
+                let mut grow = |surface, shift| {
+                    let leaf = self.sprout(stretch, surface, layer, dice);
+                    self.place(
+                        Leaf { birth, base: leaf.stalk + shift, ..leaf },
+                        stretch,
+                        surface,
+                        layer,
+                        dice,
+                    )
+                };
+                // A leaf that would jut past a corner can still lie across it.
+                leaves.extend(grow(stretch.surface, Vec3::ZERO).or_else(|| {
+                    let corner = stretch.corner?;
+                    let across = (stretch.surface + corner.normalize()).normalize();
+                    grow(across, corner * 0.45 + across * 0.03)
+                }));
             }
         }
     }
 
     /// A leaf that hangs straight down from its stalk.
-    fn sprout(&self, stretch: &Stretch, layer: &Layer, dice: &mut Dice) -> Leaf {
-        let Stretch { ends: [before, node], surface, swelling, lone_tip, .. } = *stretch;
+    fn sprout(&self, stretch: &Stretch, surface: Vec3, layer: &Layer, dice: &mut Dice) -> Leaf {
+        let Stretch { ends: [before, node], swelling, lone_tip, .. } = *stretch;
         let leaned = (surface + Vec3::Y * LEAN).normalize();
         // Where there is no down, leaves point away from their stem's root.
         let down = along_plane(
@@ -235,13 +260,19 @@ impl Setter<'_> {
     }
 
     /// Turns it and moves it off its stem, or drops it if it fits nowhere.
-    fn place(&self, leaf: Leaf, stretch: &Stretch, layer: &Layer, dice: &mut Dice) -> Option<Leaf> {
+    fn place(
+        &self,
+        leaf: Leaf,
+        stretch: &Stretch,
+        surface: Vec3,
+        layer: &Layer,
+        dice: &mut Dice,
+    ) -> Option<Leaf> {
         let side = if layer.side == 0.0 { dice.side() } else { layer.side };
         let lift = dice.between(layer.lift)
             + if layer.side == 0.0 { SWELL * stretch.swelling.max(0.0) } else { 0.0 };
-        let spread =
-            stretch.surface.cross(leaf.tip) * dice.within(1.0) - leaf.tip * 1.5 * dice.roll();
-        let base = leaf.stalk + spread * layer.spread * self.leaf_size;
+        let spread = surface.cross(leaf.tip) * dice.within(1.0) - leaf.tip * 1.5 * dice.roll();
+        let base = leaf.base + spread * layer.spread * self.leaf_size;
         let leaf = TRIES.into_iter().find_map(|(hand, scale)| {
             let angle =
                 dice.between(layer.turn) * side * hand * if stretch.hangs() { 0.6 } else { 1.0 };
@@ -251,30 +282,36 @@ impl Setter<'_> {
                 base,
                 ..leaf
             };
-            Some(lifted(turned, stretch.surface, lift * self.leaf_size))
-                .filter(|leaf| self.fits(leaf, stretch))
+            Some(lifted(turned, surface, lift * self.leaf_size))
+                .filter(|leaf| self.fits(leaf, stretch, surface))
         })?;
         let far_scale = match dice.chance(1.0 / FAR_ONE_IN) {
-            true if self.stays_on_host(&scaled(&leaf, FAR_SCALE), 0.1, stretch) => FAR_SCALE,
+            true if self.stays_on_host(&scaled(&leaf, FAR_SCALE), 0.1, stretch, surface) => {
+                FAR_SCALE
+            }
             stands_in => f32::from(stands_in),
         };
         Some(Leaf { far_scale, ..leaf })
     }
 
-    fn fits(&self, leaf: &Leaf, stretch: &Stretch) -> bool {
+    fn fits(&self, leaf: &Leaf, stretch: &Stretch, surface: Vec3) -> bool {
         let corners = scaled(leaf, CHECKED_SIZE);
         let lowest = corners.into_iter().min_by(|a, b| a.y.total_cmp(&b.y));
-        self.stays_on_host(&corners, 0.0, stretch)
+        self.stays_on_host(&corners, 0.0, stretch, surface)
             && lowest.is_some_and(|corner| self.host.clearance(corner) >= 0.0)
             && corners.into_iter().all(|corner| stretch.vicinity.connects(leaf.stalk, corner))
     }
 
     /// Whether a card covers no glass or door, and juts past no edge. It may dip `dip` meters into the wall.
-    fn stays_on_host(&self, corners: &[Vec3; 4], dip: f32, stretch: &Stretch) -> bool {
+    fn stays_on_host(
+        &self,
+        corners: &[Vec3; 4],
+        dip: f32,
+        stretch: &Stretch,
+        surface: Vec3,
+    ) -> bool {
         let is_backed = |corner: Vec3| {
-            !stretch
-                .vicinity
-                .connects(corner + stretch.surface * dip, corner - stretch.surface * BACKING)
+            !stretch.vicinity.connects(corner + surface * dip, corner - surface * BACKING)
         };
         self.host.is_allowed(corners)
             && corners.iter().all(|&corner| {

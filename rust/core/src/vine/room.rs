@@ -1,6 +1,7 @@
 //! Where stems already are, and how much more each side of the model may take.
 //!
-//! Each side has an allowance of its own, so a wall with windows gets as overgrown as a plain one.
+//! Each side has an allowance of its own, in which glass and doors count as wall. So a wall with
+//! windows gets as overgrown as a plain one.
 
 use glam::{IVec3, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,12 +15,12 @@ const CELL: f32 = 0.19;
 /// Sides are cut into sectors of about this size, in meters.
 const SECTOR: Vec3 = Vec3::new(6.0, 3.5, 6.0);
 /// The share of a wall and of a roof that stems fill when fully grown.
-const WALL_COVER: f32 = 0.76;
-const ROOF_COVER: f32 = 0.12;
+const WALL_COVER: f32 = 0.74;
+const ROOF_COVER: f32 = 0.2;
 /// Between these heights in meters, that falls to this share of itself.
 const THINNING: ([f32; 2], f32) = ([5.0, 8.0], 0.45);
-/// How much glass and doors count as wall. What is left between them is covered that much more.
-const KEPT_CLEAR_WEIGHT: f32 = 0.9;
+/// Between these heights, a sector starts to fill later, by up to this much growth.
+const LATE: ([f32; 2], f32) = ([2.2, 4.5], 1.5);
 
 #[derive(Clone, Copy)]
 struct Claim {
@@ -31,6 +32,8 @@ struct Claim {
 struct Sector {
     /// In cells.
     allowance: f32,
+    /// The same, with each cell counted as often as it is meters above the ground.
+    height: f32,
     taken: f32,
 }
 
@@ -69,12 +72,12 @@ impl Room {
         for spot in spots.all.iter().filter(|spot| spot.normal.y > -WALL_SLOPE) {
             let cover = if spot.normal.y > WALL_SLOPE { ROOF_COVER } else { WALL_COVER };
             let height = ramp(THINNING.0[0], THINNING.0[1], host.clearance(spot.point));
-            let weight = if spot.is_allowed { 1.0 } else { KEPT_CLEAR_WEIGHT };
-            let weight = weight * (1.0 - (1.0 - THINNING.1) * height);
+            let weight = 1.0 - (1.0 - THINNING.1) * height;
             let sector = room.sector(spot.point, spot.normal);
-            room.sectors[sector].allowance +=
-                spot.area * spot.normal[axis(spot.normal)].abs() * weight * cover * density
-                    / (cell * cell);
+            let cells = spot.area * spot.normal[axis(spot.normal)].abs() * weight * cover * density
+                / (cell * cell);
+            room.sectors[sector].allowance += cells;
+            room.sectors[sector].height += cells * host.clearance(spot.point);
         }
         room
     }
@@ -91,8 +94,9 @@ impl Room {
 
     /// How many more cells the sector may have when stems are `grown` meters long.
     pub fn spare(&self, sector: usize, grown: f32) -> f32 {
-        let Sector { allowance, taken } = self.sectors[sector];
-        allowance * (grown / FULLY_GROWN).min(1.0) - taken
+        let Sector { allowance, height, taken } = self.sectors[sector];
+        let delay = LATE.1 * ramp(LATE.0[0], LATE.0[1], height / allowance.max(1.0));
+        allowance * ramp(delay, FULLY_GROWN, grown) - taken
     }
 
     /// Whether another stem than this one is there.

@@ -24,8 +24,8 @@ const FOOT: f32 = 0.4;
 const MIN_UPPER_HEIGHT: f32 = 2.0;
 /// A root above the ground has at least this much wall over it, in meters.
 const HEADWAY: f32 = 0.7;
-/// The latest birth of a root above the ground.
-const UPPER_DELAY: f32 = 1.0;
+/// When a root above the ground starts.
+const UPPER_BIRTH: [f32; 2] = [0.6, 2.0];
 /// A marker finds a surface within this many meters.
 pub const MARKER_RANGE: f32 = 2.0;
 
@@ -84,7 +84,7 @@ pub fn find(
         }
         if let Some(crawler) = land(host, spot, is_at_foot) {
             taken.add(spot.point);
-            let birth = if is_at_foot { 0.0 } else { dice.between([0.0, UPPER_DELAY]) };
+            let birth = if is_at_foot { 0.0 } else { dice.between(UPPER_BIRTH) };
             roots.push(Root { crawler, birth, is_at_foot, is_found: true });
         }
     }

@@ -32,7 +32,7 @@ const SHOOT_ANGLE: [f32; 2] = [0.7, 1.5];
 const BUD_REST: f32 = 0.15;
 /// Buds break in the order of a score, in meters: their birth, their distance from a main stem,
 /// lushness and luck, each times its weight. Near a root they wait, so that a plant widens upward.
-const BUD_BIRTH: f32 = 0.4;
+const BUD_BIRTH: f32 = 0.2;
 const BUD_SPREAD: f32 = 1.3;
 const BUD_LUSHNESS: f32 = 0.9;
 const BUD_LUCK: f32 = 0.25;
@@ -42,7 +42,7 @@ const BUD_FOOT: f32 = 0.7;
 const SPREAD: [f32; 2] = [0.4, 2.0];
 const RUNNER_SPREAD: f32 = 0.55;
 /// Under this lushness a root's first stem slows, down to the pace of its others.
-const VIGOR: f32 = -0.05;
+const VIGOR: f32 = -0.2;
 /// How far a stem goes on under an overhang, in meters: most do, and the daring ones.
 const UNDER_RUN: [f32; 2] = [0.35, 1.5];
 const DARING_SHARE: f32 = 0.45;
@@ -136,7 +136,7 @@ impl Growing<'_> {
         let is_weak = root.is_found && lushness < VIGOR && self.stems.len() > 2 * FAN.len();
         let count = if root.is_at_foot { 2 + usize::from(self.dice.chance(0.5)) } else { 2 };
         for (number, lean) in FAN[..count].iter().enumerate() {
-            let lean = lean * hand + self.dice.within(0.35);
+            let lean = lean * (hand + self.dice.within(0.45));
             let pace = self.reach
                 * if number == 0 && !is_weak { 1.0 } else { self.dice.between(LESSER_PACE) };
             let mut crawler = root.crawler;

@@ -13,12 +13,12 @@ use crate::math::{along_plane, turned};
 /// How hard a step is drawn toward the steepest line, against 1 for going straight on.
 const CLIMB: f32 = 0.9;
 /// The most that it wanders from that line, in radians.
-const WANDER: f32 = 0.72;
+const WANDER: f32 = 0.6;
 /// What is left of its lean after a meter, by which a fan of stems bends upward.
 const LEAN_KEPT: f32 = 0.78;
 /// A corner draws stems from within the first distance, in meters, and lets go within the second.
 const CORNER_RANGE: [f32; 2] = [0.8, 0.22];
-const CORNER_PULL: f32 = 0.42;
+const CORNER_PULL: f32 = 0.36;
 const CROWD_PUSH: f32 = 0.7;
 /// The turns that it tries, in radians, when its way is barred.
 const DEFLECTIONS: [f32; 5] = [0.5, 1.0, 1.55, -0.8, -1.55];

@@ -43,7 +43,7 @@ impl Lips {
         let spacing = (SPACING * 1.04).max(length / MAX_LIPS);
         let mut found: Vec<Lip> = (edges.par_iter())
             .flat_map_iter(|&[from, to]| {
-                let count = (from.distance(to) / spacing).floor().max(1.0);
+                let count = (from.distance(to) / spacing + 0.3).floor().max(1.0);
                 let side = (to - from).cross(Vec3::Y).normalize_or(Vec3::X);
                 (0..count as usize).filter_map(move |at| {
                     let point = from.lerp(to, (at as f32 + 0.5) / count);

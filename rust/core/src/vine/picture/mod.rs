@@ -25,10 +25,12 @@ const IVY: [[Vec3; 2]; 4] = [
     [Vec3::new(0.41, 0.5, 0.44), Vec3::new(0.68, 0.73, 0.66)],
 ];
 /// A sick leaf is ashen, with black veins, and spots that have yellow rings and fall out.
-const ASHEN: Vec3 = Vec3::new(0.4, 0.43, 0.33);
-const ROT: Vec3 = Vec3::new(0.11, 0.075, 0.12);
-const RING: Vec3 = Vec3::new(0.62, 0.65, 0.3);
+const ASHEN: Vec3 = Vec3::new(0.4, 0.44, 0.36);
+const ROT: Vec3 = Vec3::new(0.13, 0.085, 0.16);
+const RING: Vec3 = Vec3::new(0.55, 0.62, 0.3);
 const MILDEW: Vec3 = Vec3::new(0.7, 0.72, 0.68);
+/// Each one's place and radius in the cell.
+const SPOTS: [[f32; 3]; 3] = [[0.62, 0.58, 0.055], [0.34, 0.36, 0.04], [0.74, 0.3, 0.028]];
 const GRASS: [Vec3; 2] = [Vec3::new(0.33, 0.4, 0.21), Vec3::new(0.53, 0.51, 0.32)];
 const WEED: [Vec3; 2] = [Vec3::new(0.33, 0.42, 0.21), Vec3::new(0.5, 0.57, 0.35)];
 const PETAL: [Vec3; 2] = [Vec3::new(0.45, 0.36, 0.66), Vec3::new(0.83, 0.78, 0.9)];
@@ -50,7 +52,12 @@ pub fn draw() -> Vec<u8> {
             let (leaf, mottle) = (ivy.texels[index], cloud(4.5));
             let lands = IVY.map(|colors| green(leaf, colors, mottle).extend(leaf.alpha()));
             let others = [
-                sick(leaf, mottle, cloud(3.1), cloud(17.0)),
+                sick(
+                    leaf,
+                    Canvas::point(index) + Vec2::X * 0.05 * row as f32,
+                    cloud(2.4),
+                    cloud(12.0),
+                ),
                 blade_of_grass(grass.texels[index]).extend(grass.texels[index].alpha()),
                 green(weed.texels[index], WEED, mottle).extend(weed.texels[index].alpha()),
                 petal(blossom.texels[index]).extend(blossom.texels[index].alpha()),
@@ -78,14 +85,22 @@ fn green(texel: Texel, [blade, vein]: [Vec3; 2], mottle: f32) -> Vec3 {
     (blade * (relief(texel) + 0.09 * mottle)).lerp(vein, (0.72 * texel.vein).max(rim))
 }
 
-fn sick(texel: Texel, mottle: f32, blight: f32, speckle: f32) -> glam::Vec4 {
+fn sick(texel: Texel, point: Vec2, blight: f32, speckle: f32) -> glam::Vec4 {
     // It eats in from the rim, and breaks out in spots.
-    let lesion = blight + 0.45 * speckle + 0.42 * ramp(0.07, 0.0, texel.inside.abs());
+    let rim = ramp(0.085, 0.0, texel.inside + 0.085 * blight - 0.02 * speckle);
+    let spot = |&[x, y, radius]: &[f32; 3]| {
+        ramp(2.0 * radius, 0.0, point.distance(Vec2::new(x, y)) + 0.014 * speckle)
+    };
+    let spot = SPOTS.iter().map(spot).fold(0.0, f32::max);
     let color = (ASHEN * relief(texel))
-        .lerp(MILDEW, ramp(0.0, 0.5, mottle - 0.6 * speckle) * 0.65)
-        .lerp(RING, ramp(0.0, 0.2, lesion) * 0.85)
-        .lerp(ROT, ramp(0.2, 0.28, lesion).max(texel.vein).max(0.75 * texel.furrow * texel.furrow));
-    color.extend(texel.alpha() * ramp(0.78, 0.74, lesion).max(texel.vein))
+        .lerp(MILDEW, ramp(0.1, 0.6, blight - 0.3 * speckle) * 0.6)
+        .lerp(RING, ramp(0.0, 0.35, rim.max(spot)) * 0.6)
+        .lerp(
+            ROT,
+            ramp(0.35, 0.6, rim.max(spot)).max(texel.vein).max(0.6 * texel.furrow * texel.furrow),
+        );
+    let hole = ramp(0.74, 0.78, spot).max(ramp(-0.2, -0.3, blight) * ramp(0.95, 1.0, rim));
+    color.extend(texel.alpha() * (1.0 - hole).max(texel.vein))
 }
 
 fn blade_of_grass(texel: Texel) -> Vec3 {
