@@ -14,12 +14,12 @@ const vec2 TIMEWORN_UNFOLDING = vec2(0.1, 0.38);
 const float TIMEWORN_LEAST_PIXELS = 8.0;
 // What each land, and sickness, does to grass and weeds.
 const vec3 TIMEWORN_WEED_TINTS[5] = {
-	vec3(1.0), vec3(0.55, 0.75, 0.8), vec3(2.0, 1.45, 1.2), vec3(1.25, 1.2, 2.4), vec3(0.85, 0.62, 1.3)
+	vec3(1.0), vec3(0.55, 0.75, 0.8), vec3(2.4, 1.45, 1.35), vec3(1.3, 1.15, 2.2), vec3(0.85, 0.62, 1.3)
 };
 const vec3 TIMEWORN_YOUNG = vec3(1.4, 1.32, 0.95);
 const vec3 TIMEWORN_SUNLIT = vec3(1.4, 1.3, 1.05);
 const vec3 TIMEWORN_DULL = vec3(0.55, 0.62, 0.72);
-const vec3 TIMEWORN_SHADED = vec3(0.45, 0.52, 0.55);
+const vec3 TIMEWORN_SHADED = vec3(0.36, 0.43, 0.46);
 
 group_uniforms set_by_timeworn;
 uniform sampler2D timeworn_leaf_picture : source_color, filter_linear_mipmap, repeat_disable;

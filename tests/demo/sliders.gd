@@ -11,8 +11,10 @@ func test_the_sliders_change_the_house():
 	view.add_child(demo)
 	demo.get_node("Controls").hide()
 	var building = demo.get_node("Building")
-	building.rebuild_now()
-	equal(building.get_last_error(), "", "the error")
+	var vines = building.get_node("Vines")
+	vines.rebuild_now()
+	equal([building.get_last_error(), vines.get_last_error()], ["", ""], "the errors")
+	demo.get_node("World").wind_strength = 0.0
 	var slider = func(title): return demo.get_node("Controls").find_child(title, true, false)
 	var last = null
 	for move in [["age", 0.0], ["age", 1.0], ["hour", 22.0]]:
@@ -21,6 +23,7 @@ func test_the_sliders_change_the_house():
 		await RenderingServer.frame_post_draw
 		var image = view.get_texture().get_image()
 		image.convert(Image.FORMAT_RGBA8)
+		equal(vines.get_pergola_posts().size(), 0 if last else 4, "the pergola's posts")
 		if last:
 			between(
 				Pictures.compare(last, image).changed, 0.1, 1, "the share changed by " + move[0]

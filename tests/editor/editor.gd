@@ -31,6 +31,8 @@ func test_the_editor_and_the_game_give_the_same_answers():
 	var theirs = FileAccess.open(scratch("answers"), FileAccess.READ).get_var(true)
 	var ours = await ANSWERS.gather(self, 0.7)
 	equal(ours.numbers, theirs.numbers, "the numbers")
+	equal(ours.vines, theirs.vines, "the vines")
+	check(ours.vines[0].leaves > 1000, "vines have grown")
 	between(Pictures.compare(ours.picture, theirs.picture).mean, 0, 0.05, "the difference")
 	var control = await ANSWERS.gather(self, 0.4)
 	between(Pictures.compare(control.picture, theirs.picture).changed, 0.2, 1, "the control")
@@ -60,6 +62,24 @@ func test_the_inspector_ages_an_open_scene_and_saves_settings_only():
 	get_tree().root.push_input(undo)
 	await frames(2)
 	equal(opened.age, 0.0, "the age after undo")
+
+
+func test_an_open_scene_grows_vines_and_says_why_not():
+	var building = AgedBuilding.new()
+	building.look = look({"age": 1.0, "land": BuildingLook.LAND_DRY})
+	building.add_child(Shapes.hut(), true)
+	building.add_child(VineGrower.new(), true)
+	var opened = await _open(building, "vined.tscn")
+	var grower = opened.get_node("VineGrower")
+	await until(func(): return not grower.get_growth_info().is_empty(), "it has grown")
+	EditorInterface.inspect_object(grower)
+	await frames(3)
+	var texts = EditorInterface.get_inspector().find_children("*", "TextEdit", true, false)
+	check(texts.any(func(box): return "too dry to grow" in box.text), "the inspector gives no reason")
+	opened.look.land = BuildingLook.LAND_WET
+	check(grower.get_leaves().size() > 1000, "the leaves on wet land")
+	EditorInterface.save_scene_as(opened.scene_file_path, false)
+	between(FileAccess.get_file_as_bytes(opened.scene_file_path).size(), 100, 3000, "the bytes")
 
 
 func test_the_aging_follows_a_reimport():

@@ -13,4 +13,8 @@ func test_a_house_gets_old():
 	building.look = load("res://addons/timeworn/presets/decayed.tres")
 	between(Pictures.compare(fresh, await view.picture()).changed, 0.5, 1, "the aged share")
 	equal(building.get_last_error(), "", "the error")
+	var bare = await view.picture()
+	building.add_child(VineGrower.new())
+	await building.get_child(1).rebuilt
+	between(Pictures.compare(bare, await view.picture()).changed, 0.15, 1, "the overgrown share")
 	check(FileAccess.file_exists("res://addons/timeworn/LICENSE"), "the license is missing")

@@ -41,6 +41,22 @@ static func brightness(image):
 	return mean_color(image).dot(Vector3(0.2126, 0.7152, 0.0722))
 
 
+## The mean color's distance from another picture's, as CIE76 ΔE.
+static func color_distance(first, second):
+	return _lab(mean_color(first)).distance_to(_lab(mean_color(second)))
+
+
+static func _lab(levels):
+	var color = Color(levels.x / 255.0, levels.y / 255.0, levels.z / 255.0).srgb_to_linear()
+	var rows = [[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0177, 0.1095, 0.8728]]
+	var curved = rows.map(
+		func(row):
+			var share = row[0] * color.r + row[1] * color.g + row[2] * color.b
+			return pow(share, 1.0 / 3.0) if share > 0.008856 else 7.787 * share + 16.0 / 116.0
+	)
+	return Vector3(116 * curved[1] - 16, 500 * (curved[0] - curved[1]), 200 * (curved[1] - curved[2]))
+
+
 static func covered(image):
 	var bytes = image.get_data()
 	var count = 0

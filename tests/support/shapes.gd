@@ -66,6 +66,13 @@ static func house():
 	return group(pieces)
 
 
+## A block 5 m wide and 4 m high, with a closed door in the middle of its front wall, at z = 2.
+static func hut():
+	var wood = material("Wood", Color(0.45, 0.3, 0.17))
+	var door = box(Vector3(1.0, 2.1, 0.06), Vector3(0, 1.05, 2), wood)
+	return group([box(Vector3(5, 4, 4), Vector3(0, 2, 0)), door])
+
+
 ## Seeded blocks of color between `low` and `high`.
 static func texture(seed_number, low = Color.BLACK, high = Color.WHITE, side = 8):
 	var dice = RandomNumberGenerator.new()

@@ -1,9 +1,13 @@
 //! Holds the numbers that Rust and the shaders share together.
 
-use timeworn_core::bake::{BROAD_FLAG, ORDERS, PART_TEXELS, PARTS_PER_ROW};
+use timeworn_core::bake::{
+    BROAD_FLAG, DAMP_PER_DRIP, ORDERS, PART_TEXELS, PARTS_PER_ROW, WETNESS_PER_CREVICE,
+    WETNESS_PER_DAMP,
+};
 use timeworn_core::look::TABLE_ADDRESS;
 use timeworn_core::noise::PATTERN_SIZE;
 use timeworn_core::surface::{GRAIN_STEPS, Kind, PROJECTION_SNAP};
+use timeworn_core::vine::{Foliage, mesh, pergola, picture, schedule};
 
 fn constant(include: &str, name: &str) -> f32 {
     let path = format!("{}/../../shaders/{include}.gdshaderinc", env!("CARGO_MANIFEST_DIR"));
@@ -20,6 +24,18 @@ fn shared_constants_agree() {
         ("baked", "TIMEWORN_ORDERS", ORDERS as f32),
         ("baked", "TIMEWORN_PART_TEXELS", PART_TEXELS as f32),
         ("baked", "TIMEWORN_PARTS_PER_ROW", PARTS_PER_ROW as f32),
+        ("growth", "TIMEWORN_FULLY_GROWN", schedule::FULLY_GROWN),
+        ("growth", "TIMEWORN_MAX_PERGOLAS", pergola::MAX_PERGOLAS as f32),
+        ("growth", "TIMEWORN_PERGOLA_CHANCE", pergola::CHANCE as f32),
+        ("growth", "TIMEWORN_STEM_CODE", f32::from(mesh::STEM_CODE)),
+        ("growth", "TIMEWORN_TIMBER_CODE", f32::from(mesh::TIMBER_CODE)),
+        ("leaf", "TIMEWORN_BLOSSOM_COLUMN", f32::from(Foliage::Blossom as u8)),
+        ("leaf", "TIMEWORN_COLUMNS", picture::COLUMNS as f32),
+        ("leaf", "TIMEWORN_COLUMN_STEP", f32::from(mesh::COLUMN_STEP)),
+        ("leaf", "TIMEWORN_SICK_COLUMN", picture::SICK_COLUMN as f32),
+        ("stain", "TIMEWORN_DAMP_PER_DRIP", DAMP_PER_DRIP),
+        ("stain", "TIMEWORN_WETNESS_PER_CREVICE", WETNESS_PER_CREVICE),
+        ("stain", "TIMEWORN_WETNESS_PER_DAMP", WETNESS_PER_DAMP),
         ("look", "TIMEWORN_TABLE_ADDRESS", TABLE_ADDRESS),
         ("noise", "TIMEWORN_NOISE_PIXELS", PATTERN_SIZE as f32),
         ("painted_projection", "PAINTED_SNAP", PROJECTION_SNAP),

@@ -24,11 +24,11 @@ const GUTTER_BIRTH: [f32; 2] = [1.05, 1.7];
 const BAND_DELAY: f32 = 1.2;
 const EAVE_BONUS: f32 = 4.0;
 /// The share of a runner's nodes that have a strand, on a band and on an eave.
-const STRAND_SHARE: [f32; 2] = [0.5, 0.95];
+const STRAND_SHARE: [f32; 2] = [0.4, 0.68];
 /// The share of strands that are as long as any.
-const LONGEST_SHARE: f32 = 0.22;
+const LONGEST_SHARE: f32 = 0.33;
 /// The others' share of that length.
-const SHORTER: [f32; 2] = [0.25, 0.85];
+const SHORTER: [f32; 2] = [0.22, 0.8];
 /// A strand's nodes down to each row of the table.
 const STEPS_PER_ROW: usize = 4;
 /// How far a strand drifts aside, and a wind of strength 1 carries it, for each meter of its length.

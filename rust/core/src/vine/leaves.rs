@@ -19,23 +19,27 @@ use crate::random::Dice;
 pub const LEAN: f32 = 0.45;
 /// The rows of the picture.
 pub const SHAPES: u8 = 3;
-/// One leaf in this many stands in for the others from afar, this much larger.
+/// One leaf in this many stands in for the others from afar, at the first of these scales that fits.
 const FAR_ONE_IN: f32 = 3.5;
-const FAR_SCALE: f32 = 1.62;
+const FAR_SCALES: [f32; 2] = [1.85, 1.4];
 /// A card is checked at this share of its size, which leaves room for it to flutter.
 const CHECKED_SIZE: f32 = 1.04;
 /// A leaf that doesn't fit is tried on the other side, and then smaller.
-const TRIES: [(f32, f32); 3] = [(1.0, 1.0), (-1.0, 1.0), (-1.0, 0.7)];
+const TRIES: [(f32, f32); 4] = [(1.0, 1.0), (-1.0, 1.0), (-1.0, 0.7), (1.0, 0.5)];
 /// How much the rim of a mass and chance bend the normal that a leaf is lit by.
 const RIM_BEND: f32 = 0.7;
 const CHANCE_BEND: f32 = 0.3;
 
 /// The most that a card is turned aside, as a tangent, so that a wall seen along its length has leaves too.
 const YAW: f32 = 0.45;
-/// Old wood is bare within this many meters.
-pub const TRUNK_CLEARING: f32 = 0.27;
-/// The share of its leaves that a stem keeps there, and where another stem was first.
-const SPARSE_SHARE: f32 = 0.2;
+/// Wood is bare from this radius, where the mass swells less than the second or is this near the root.
+/// Leaves keep the last distance from it. In meters.
+const OLD_WOOD: f32 = 0.023;
+const BARE_SWELLING: f32 = -0.12;
+const BARE_FOOT: f32 = 0.55;
+const CLEARING: f32 = 0.115;
+/// The share of its leaves that a stem keeps where another was first.
+const SECOND_SHARE: f32 = 0.25;
 /// Stems that share one stream of dice and one task.
 const CHUNK: usize = 32;
 
@@ -113,8 +117,8 @@ pub struct Setter<'a> {
     pub host: &'a Host<'a>,
     pub room: &'a Room,
     pub drift: &'a Drift,
-    /// Just above each root at the wall's foot, where the trunks show.
-    pub trunks: &'a Nearby,
+    /// From [`bare_wood`].
+    pub bare_wood: Nearby,
     pub leaf_size: f32,
     pub key: u64,
 }
@@ -126,6 +130,7 @@ struct Stretch<'a> {
     surface: Vec3,
     /// To just past a corner of the building, if one is near.
     corner: Option<Vec3>,
+    has_bare_wood: bool,
     thicket: Thicket,
     swelling: f32,
     /// 1 at a tip that stands out from the mass.
@@ -133,28 +138,46 @@ struct Stretch<'a> {
     vicinity: Vicinity<'a>,
 }
 
+/// The stretches of trunk that show through the leaves.
+pub fn bare_wood(stems: &[Stem], drift: &Drift) -> Nearby {
+    let mut bare = Nearby::new(3.0 * CLEARING);
+    for stem in stems.iter().filter(|stem| stem.habit == Habit::Main) {
+        let old = stem.nodes.iter().take_while(|node| node.radius > OLD_WOOD);
+        let is_bare = |node: &&Node| {
+            node.point.distance(stem.nodes[0].point) < BARE_FOOT
+                || drift.swelling(node.point) < BARE_SWELLING
+        };
+        old.filter(is_bare).for_each(|node| bare.add(node.point));
+    }
+    bare
+}
+
 impl Setter<'_> {
-    pub fn leaves(&self, stems: &[Stem]) -> Vec<Leaf> {
+    /// Also gives each stem's last node that has a leaf, or 0.
+    pub fn leaves(&self, stems: &[Stem]) -> (Vec<Leaf>, Vec<usize>) {
         let of_chunk = |(chunk, stems): (usize, &[Stem])| {
             let nodes: usize = stems.iter().map(|stem| stem.nodes.len()).sum();
             let (mut leaves, mut dice) =
                 (Vec::with_capacity(3 * nodes), Dice::new(self.key ^ chunk as u64));
-            for (stem, number) in stems.iter().zip(chunk * CHUNK..) {
+            let mut ends = vec![0; stems.len()];
+            for (number, stem) in stems.iter().enumerate() {
                 for index in 1..stem.nodes.len() {
-                    let point = stem.nodes[index].point;
-                    let is_sparse = stem.habit != Habit::Strand
-                        && self.room.is_taken(point, number)
-                        || self.trunks.within(point, TRUNK_CLEARING).next().is_some();
-                    if (!is_sparse || dice.chance(SPARSE_SHARE))
+                    let (point, known) = (stem.nodes[index].point, leaves.len());
+                    let is_second = stem.habit != Habit::Strand
+                        && self.room.is_taken(point, chunk * CHUNK + number);
+                    if (!is_second || dice.chance(SECOND_SHARE))
                         && let Some(stretch) = self.stretch(stem, index)
                     {
                         self.set(&stretch, &mut dice, &mut leaves);
                     }
+                    ends[number] = if leaves.len() > known { index } else { ends[number] };
                 }
             }
-            leaves
+            (leaves, ends)
         };
-        stems.par_chunks(CHUNK).enumerate().map(of_chunk).collect::<Vec<_>>().concat()
+        let (leaves, ends): (Vec<_>, Vec<_>) =
+            stems.par_chunks(CHUNK).enumerate().map(of_chunk).unzip();
+        (leaves.concat(), ends.concat())
     }
 
     fn stretch(&self, stem: &Stem, index: usize) -> Option<Stretch<'_>> {
@@ -172,6 +195,7 @@ impl Setter<'_> {
         let corner = [side, -side].into_iter().filter(|_| wraps).find(ends);
         Some(Stretch {
             corner,
+            has_bare_wood: self.bare_wood.within(point, 3.0 * CLEARING).next().is_some(),
             habit: stem.habit,
             ends: [stem.nodes[index - 1], stem.nodes[index]],
             surface,
@@ -190,7 +214,11 @@ impl Setter<'_> {
         // Larger leaves need fewer, and so does a step that an edge cut short.
         let rounds =
             (node.point.distance(before.point) / STEP / self.leaf_size + dice.roll()) as usize;
-        let layers = &LAYERS[..LAYERS.len() - usize::from(stretch.habit == Habit::Strand)];
+        let layers = match stretch.habit {
+            Habit::Strand => &LAYERS[..2],
+            Habit::Runner => &LAYERS[..3],
+            _ => &LAYERS[..],
+        };
         for layer in layers.iter().cycle().take(layers.len() * rounds) {
             let thick =
                 if stretch.hangs() { Some(node.birth) } else { stretch.thicket.birth(layer.cells) };
@@ -285,11 +313,11 @@ impl Setter<'_> {
             Some(lifted(turned, surface, lift * self.leaf_size))
                 .filter(|leaf| self.fits(leaf, stretch, surface))
         })?;
+        let fits_afar =
+            |&scale: &f32| self.stays_on_host(&scaled(&leaf, scale), 0.1, stretch, surface);
         let far_scale = match dice.chance(1.0 / FAR_ONE_IN) {
-            true if self.stays_on_host(&scaled(&leaf, FAR_SCALE), 0.1, stretch, surface) => {
-                FAR_SCALE
-            }
-            stands_in => f32::from(stands_in),
+            true => FAR_SCALES.into_iter().find(fits_afar).unwrap_or(1.0),
+            false => 0.0,
         };
         Some(Leaf { far_scale, ..leaf })
     }
@@ -297,7 +325,9 @@ impl Setter<'_> {
     fn fits(&self, leaf: &Leaf, stretch: &Stretch, surface: Vec3) -> bool {
         let corners = scaled(leaf, CHECKED_SIZE);
         let lowest = corners.into_iter().min_by(|a, b| a.y.total_cmp(&b.y));
-        self.stays_on_host(&corners, 0.0, stretch, surface)
+        let on_wall = leaf.center() - surface * (leaf.center() - leaf.stalk).dot(surface);
+        (!stretch.has_bare_wood || self.bare_wood.within(on_wall, CLEARING).next().is_none())
+            && self.stays_on_host(&corners, 0.0, stretch, surface)
             && lowest.is_some_and(|corner| self.host.clearance(corner) >= 0.0)
             && corners.into_iter().all(|corner| stretch.vicinity.connects(leaf.stalk, corner))
     }

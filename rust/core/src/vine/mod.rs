@@ -4,13 +4,14 @@
 //! |---|---|
 //! | [`schedule`] | How much of a growth shows at a number |
 //! | `host` | Footing, doors, glass, eaves and kit pieces |
-//! | `roots`, `stems`, `tip`, `crawl`, `room` | Where stems start, and how they climb, branch and share the wall |
+//! | `roots`, `stems`, `tip`, `crawl`, `room`, `girth` | Where stems start, and how they climb, branch and share the wall |
 //! | `curtains`, `leaves`, `weeds`, [`pergola`] | What grows on them and beside them |
 //! | [`mesh`], [`picture`] | The triangles and the leaf picture that draw it all |
 
 mod crawl;
 mod curtains;
 mod drift;
+mod girth;
 mod host;
 mod leaves;
 pub mod mesh;
@@ -100,15 +101,13 @@ pub fn grow(model: &Model, site: &Site, settings: &Settings) -> Result<Growth, G
     };
     let room = room::Room::new(&host, &spots, settings.density, settings.leaf_size);
     let curtains = curtains::Curtains::new(&host, lips, settings, &drift, &mut dice);
-    let stems::Grown { stems, room, cut_off } =
+    let stems::Grown { mut stems, room, cut_off } =
         stems::grow(&host, room, curtains, &roots, settings, &drift, &mut dice);
-    let (leaf_size, mut trunks) = (settings.leaf_size, nearby::Nearby::new(leaves::TRUNK_CLEARING));
-    for root in roots.iter().filter(|root| root.is_at_foot) {
-        trunks.add(root.crawler.point + Vec3::Y * leaves::TRUNK_CLEARING);
-    }
-    let leaves =
-        leaves::Setter { host: &host, room: &room, drift: &drift, trunks: &trunks, leaf_size, key }
-            .leaves(&stems);
+    let (leaf_size, bare_wood) = (settings.leaf_size, leaves::bare_wood(&stems, &drift));
+    let setter =
+        leaves::Setter { host: &host, room: &room, drift: &drift, bare_wood, leaf_size, key };
+    let (leaves, leafy_ends) = setter.leaves(&stems);
+    girth::prune(&mut stems, leafy_ends);
     let pergolas = match settings.pergolas {
         true => pergola::build(&host, leaf_size, &mut Dice::new(key + 2)),
         false => Vec::new(),

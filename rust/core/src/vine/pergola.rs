@@ -4,10 +4,11 @@ use std::f32::consts::TAU;
 
 use glam::{Affine3A, Mat3, Vec3};
 
+use super::girth::thicken;
 use super::host::{Door, Host};
 use super::leaves::{LEAN, SHAPES};
 use super::plant::{Foliage, Habit, Leaf, Node, Plants, Stem, Tint};
-use super::stems::{STEP, thicken};
+use super::stems::STEP;
 use crate::look::{Look, packed_seed};
 use crate::math::{along_plane, turned};
 use crate::random::Dice;
@@ -36,7 +37,7 @@ const BRACE: f32 = 0.36;
 const FROM_WALL: [f32; 2] = [0.34, 2.2];
 /// The climber: the rise of one turn round a post, its runs over the top, and its cards' sides.
 const TWINE: f32 = 0.62;
-const RUNS: usize = 7;
+const RUNS: usize = 8;
 const RUN_STEPS: [f32; 2] = [6.0, 17.0];
 const LEAF_SIZE: [f32; 2] = [0.14, 0.22];
 const BLOSSOM_SIZE: [f32; 2] = [0.24, 0.38];
@@ -126,7 +127,13 @@ impl Frame {
             .corners()
             .into_iter()
             .all(|(x, z)| host.rays.connects(self.at(x, 0.6, z), self.at(x, self.top(), z)));
-        rings && posts && host.rays.is_clear(self.at(0.0, 1.0, DEPTH / 2.0), Vec3::Y, f32::MAX)
+        let is_open = |(x, z): (f32, f32)| {
+            host.rays.connects(self.at(x, self.height, z), self.at(x, self.top() + 0.1, z))
+        };
+        rings
+            && posts
+            && [(-x, -z), (0.0, -z), (x, -z)].into_iter().all(is_open)
+            && host.rays.is_clear(self.at(0.0, 1.0, DEPTH / 2.0), Vec3::Y, f32::MAX)
     }
 
     fn corners(&self) -> [(f32, f32); 4] {

@@ -15,7 +15,7 @@ const CELL: f32 = 0.19;
 /// Sides are cut into sectors of about this size, in meters.
 const SECTOR: Vec3 = Vec3::new(6.0, 3.5, 6.0);
 /// The share of a wall and of a roof that stems fill when fully grown.
-const WALL_COVER: f32 = 0.74;
+const WALL_COVER: f32 = 0.76;
 const ROOF_COVER: f32 = 0.2;
 /// Between these heights in meters, that falls to this share of itself.
 const THINNING: ([f32; 2], f32) = ([5.0, 8.0], 0.45);

@@ -24,8 +24,10 @@ const FOOT: f32 = 0.4;
 const MIN_UPPER_HEIGHT: f32 = 2.0;
 /// A root above the ground has at least this much wall over it, in meters.
 const HEADWAY: f32 = 0.7;
-/// When a root above the ground starts.
-const UPPER_BIRTH: [f32; 2] = [0.6, 2.0];
+/// When a root above the ground starts: some early and the rest late, so that a wall is never dotted
+/// with many small plants.
+const EARLY_SHARE: f32 = 0.4;
+const UPPER_BIRTHS: [[f32; 2]; 2] = [[0.5, 1.2], [2.45, 2.8]];
 /// A marker finds a surface within this many meters.
 pub const MARKER_RANGE: f32 = 2.0;
 
@@ -84,7 +86,8 @@ pub fn find(
         }
         if let Some(crawler) = land(host, spot, is_at_foot) {
             taken.add(spot.point);
-            let birth = if is_at_foot { 0.0 } else { dice.between(UPPER_BIRTH) };
+            let births = UPPER_BIRTHS[usize::from(!dice.chance(EARLY_SHARE))];
+            let birth = if is_at_foot { 0.0 } else { dice.between(births) };
             roots.push(Root { crawler, birth, is_at_foot, is_found: true });
         }
     }

@@ -9,6 +9,7 @@ use glam::Vec3;
 use super::crawl::Crawler;
 use super::curtains::Curtains;
 use super::drift::Drift;
+use super::girth::thicken;
 use super::host::{Host, WALL_SLOPE};
 use super::plant::{Habit, Node, Stem};
 use super::room::Room;
@@ -28,6 +29,9 @@ const LESSER_PACE: [f32; 2] = [0.6, 0.92];
 /// A side shoot's length in meters, and its angle from its stem in radians.
 const SHOOT_LENGTH: [f32; 2] = [0.45, 1.3];
 const SHOOT_ANGLE: [f32; 2] = [0.7, 1.5];
+/// The share of a runner's nodes that send a shoot over the edge, and its length in meters.
+const CREST_SHARE: f32 = 0.4;
+const CREST_LENGTH: [f32; 2] = [0.3, 0.9];
 /// A bud waits at least this long, in meters of growth.
 const BUD_REST: f32 = 0.15;
 /// Buds break in the order of a score, in meters: their birth, their distance from a main stem,
@@ -49,10 +53,6 @@ const DARING_SHARE: f32 = 0.45;
 /// A stem ends after this many steps in a row among others.
 const SHOOT_PATIENCE: u8 = 2;
 const MAIN_PATIENCE: u8 = 9;
-/// The radius of a tip in meters, what each meter of stem that it carries adds, and the most.
-const TIP_RADIUS: f32 = 0.003;
-const RADIUS_PER_ROOT_METER: f32 = 0.0056;
-pub const MAX_RADIUS: f32 = 0.036;
 
 pub struct Grown {
     pub stems: Vec<Stem>,
@@ -249,6 +249,10 @@ impl Growing<'_> {
         {
             self.resting.pop();
             let node = self.stems[stem as usize].nodes[index as usize];
+            if self.stems[stem as usize].habit == Habit::Runner && self.dice.chance(CREST_SHARE) {
+                let tip = self.crest((stem as usize, index as usize), now);
+                self.tips.extend(tip);
+            }
             let (lushness, spread) =
                 (self.drift.lushness(node.point), self.spread(stem as usize, index as usize));
             if spread > SPREAD[0] + (SPREAD[1] - SPREAD[0]) * ramp(-0.7, 0.7, lushness) {
@@ -284,6 +288,15 @@ impl Growing<'_> {
         }
     }
 
+    /// A shoot that goes up from a runner and over the edge, whatever room the roof has.
+    fn crest(&mut self, parent: (usize, usize), now: f32) -> Option<Tip> {
+        let Node { point, normal, .. } = self.stems[parent.0].nodes[parent.1];
+        let crawler = Crawler::branch(self.host, point, normal, Vec3::Y)?;
+        let (lean, limit) =
+            (self.dice.within(0.7), self.dice.between(CREST_LENGTH) * self.reach.min(1.0));
+        Some(Tip { lean, limit, ..self.start(Habit::Shoot, crawler, now, Some(parent)) })
+    }
+
     fn shoot(&mut self, bud: &Bud, now: f32) -> Option<Tip> {
         let parent = (bud.stem as usize, bud.node as usize);
         let nodes = &self.stems[parent.0].nodes;
@@ -308,20 +321,4 @@ impl Growing<'_> {
 
 fn millimeters(meters: f32) -> i32 {
     (meters * 1000.0) as i32
-}
-
-/// A node is as thick as the length of stem that it carries.
-pub fn thicken(stems: &mut [Stem]) {
-    for index in (0..stems.len()).rev() {
-        // Until a stem's turn comes, `radius` gathers the meters that its branches carry.
-        let (mut carried, mut above) = (0.0, None::<Vec3>);
-        for node in stems[index].nodes.iter_mut().rev() {
-            carried +=
-                node.radius + above.replace(node.point).map_or(0.0, |at| at.distance(node.point));
-            node.radius = (TIP_RADIUS + RADIUS_PER_ROOT_METER * carried.sqrt()).min(MAX_RADIUS);
-        }
-        if let Some((stem, node)) = stems[index].parent {
-            stems[stem].nodes[node].radius += carried;
-        }
-    }
 }

@@ -17,13 +17,13 @@ const WANDER: f32 = 0.6;
 /// What is left of its lean after a meter, by which a fan of stems bends upward.
 const LEAN_KEPT: f32 = 0.78;
 /// A corner draws stems from within the first distance, in meters, and lets go within the second.
-const CORNER_RANGE: [f32; 2] = [0.8, 0.22];
-const CORNER_PULL: f32 = 0.36;
+const CORNER_RANGE: [f32; 2] = [0.95, 0.25];
+const CORNER_PULL: f32 = 0.45;
 const CROWD_PUSH: f32 = 0.7;
 /// The turns that it tries, in radians, when its way is barred.
 const DEFLECTIONS: [f32; 5] = [0.5, 1.0, 1.55, -0.8, -1.55];
-/// Stems keep this far from glass and doors, in meters, so that there is room for their girth.
-const BERTH: f32 = 0.03;
+/// Stems keep this far from glass and doors, in meters, so that there is room for leaves.
+const BERTH: f32 = 0.04;
 /// A surface whose normal rises more than this has no steepest line.
 const FLAT_TOP: f32 = 0.93;
 /// How far a stem goes on over a flat top, in meters.
@@ -98,11 +98,15 @@ impl Tip {
         let uphill = along_plane(Vec3::Y, normal);
         let mut wish = heading + turned(uphill, normal, self.lean + wander) * CLIMB;
         if self.seeks_corners
+            && self.lean.abs() < PI / 2.0
             && normal.y < WALL_SLOPE
             && let Some(toward) = host.toward_corner(point, normal, CORNER_RANGE[0])
         {
             let is_there = host.toward_corner(point, normal, CORNER_RANGE[1]).is_some();
-            wish += toward * if is_there { 0.0 } else { CORNER_PULL };
+            wish = match is_there {
+                true => heading + turned(uphill, normal, wander / 2.0) * CLIMB,
+                false => wish + toward * CORNER_PULL,
+            };
         }
         let aside = normal.cross(heading);
         for way in [aside, -aside] {

@@ -5,12 +5,12 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 
 use super::drift::Drift;
+use super::girth::thicken;
 use super::host::{Host, Lips, Spots, WALL_SLOPE};
 use super::nearby::Nearby;
 use super::plant::{Foliage, Habit, Leaf, Node, Plants, Stem, Tint};
 use super::roots::Root;
 use super::schedule::FULLY_GROWN;
-use super::stems::thicken;
 use crate::math::turned;
 use crate::random::Dice;
 
@@ -23,7 +23,7 @@ const GUTTER_SPACING: f32 = 1.6;
 /// A ledge's normal rises at least this much, and it is at least this wet.
 const LEDGE: (f32, f32) = (0.85, 0.26);
 /// How far from the wall a weed at its foot stands, in meters.
-const STAND_OFF: [f32; 2] = [0.08, 0.3];
+const STAND_OFF: [f32; 2] = [0.16, 0.46];
 /// The rows of the picture's column of weeds.
 const FERN: u8 = 0;
 const OVAL: u8 = 1;
@@ -61,7 +61,7 @@ pub fn grow(
     for bed in beds(host, spots, lips, roots, everywhere, drift, dice).iter().take(MAX_WEEDS) {
         let (stems, leaves) = (plants.stems.len(), plants.leaves.len());
         match dice.roll() {
-            roll if roll < SAPLING_SHARE / bed.scale => sapling(bed, dice, &mut plants),
+            roll if roll < SAPLING_SHARE * bed.scale => sapling(bed, dice, &mut plants),
             roll if roll > 1.0 - ROSETTE_SHARE => rosette(bed, dice, &mut plants),
             _ => tuft(bed, dice, &mut plants),
         }
@@ -79,11 +79,9 @@ pub fn grow(
         }
         plants.leaves.extend(own.into_iter().filter(|leaf| {
             let corners = leaf.corners();
+            let above_soil = corners.map(|corner| corner.with_y(corner.y.max(bed.point.y + 0.03)));
             host.is_allowed(&corners)
-                && corners[2..].iter().all(|&corner| is_free(leaf.stalk + Vec3::Y * 0.03, corner))
-                && corners[..2]
-                    .iter()
-                    .all(|&corner| host.is_within_edges(corner.with_y(corners[2].y)))
+                && above_soil.into_iter().all(|corner| is_free(leaf.stalk + Vec3::Y * 0.03, corner))
         }));
     }
     thicken(&mut plants.stems);
@@ -179,7 +177,7 @@ fn card(
 /// Cards of grass that lean out from one point.
 fn tuft(bed: &Bed, dice: &mut Dice, plants: &mut Plants) {
     let size = dice.between(TUFT_SIZE) * bed.scale;
-    for (number, angle) in [0.0, 0.9, -0.9, 0.1].into_iter().enumerate() {
+    for (number, angle) in [0.0, 0.6, -0.6, 0.1].into_iter().enumerate() {
         let facing = turned(bed.outward, Vec3::Y, angle + dice.within(0.25));
         let tip = Vec3::Y + facing * if number == 3 { 0.7 } else { dice.between([0.05, 0.35]) };
         let leaf = card(

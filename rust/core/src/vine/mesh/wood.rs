@@ -4,11 +4,11 @@ use glam::{Affine3A, Vec3};
 
 use super::{Attributes, Chunk, STEM_CODE, TIMBER_CODE};
 use crate::math::{along_plane, to_byte};
-use crate::vine::stems::MAX_RADIUS;
+use crate::vine::girth::MAX_RADIUS;
 use crate::vine::{Habit, Node, Stem};
 
 /// Thicker than this, in meters, a stem on a wall is a ridge; thinner, it is a ribbon.
-const RIDGE_RADIUS: f32 = 0.014;
+const RIDGE_RADIUS: f32 = 0.018;
 /// A ribbon runs straight past at most this many nodes, if that moves it less than the second aside and
 /// the third into the wall, in meters.
 const MAX_SPAN: usize = 4;

@@ -21,8 +21,8 @@ pub const HEIGHT: usize = SHAPES as usize * SIDE;
 const IVY: [[Vec3; 2]; 4] = [
     [Vec3::new(0.305, 0.385, 0.2), Vec3::new(0.55, 0.6, 0.4)],
     [Vec3::new(0.155, 0.275, 0.185), Vec3::new(0.38, 0.49, 0.36)],
-    [Vec3::new(0.5, 0.51, 0.24), Vec3::new(0.67, 0.66, 0.41)],
-    [Vec3::new(0.41, 0.5, 0.44), Vec3::new(0.68, 0.73, 0.66)],
+    [Vec3::new(0.455, 0.465, 0.235), Vec3::new(0.67, 0.66, 0.41)],
+    [Vec3::new(0.385, 0.455, 0.4), Vec3::new(0.68, 0.73, 0.66)],
 ];
 /// A sick leaf is ashen, with black veins, and spots that have yellow rings and fall out.
 const ASHEN: Vec3 = Vec3::new(0.4, 0.44, 0.36);
