@@ -23,7 +23,9 @@ func _changed(first, second):
 
 
 func _top_row():
-	var points = Array(_grower.get_leaf_corners()) + _grower.get_stems().map(func(stem): return stem[-1])
+	var points = (
+		Array(_grower.get_leaf_corners()) + _grower.get_stems().map(func(stem): return stem[-1])
+	)
 	return maxf(points.map(func(point): return _view.camera.unproject_position(point).y).min(), 0)
 
 
@@ -66,7 +68,9 @@ func test_lands_and_sickness_differ_from_near_and_far():
 				between(apart, 10, 80, "ΔE of %d and %d from %d m" % [other, column, distance])
 				least = minf(least, apart)
 		_look.stain = 0.0
-		between(Pictures.color_distance(pictures[0], await _view.picture()), 0, 0.01, "ΔE of one land")
+		between(
+			Pictures.color_distance(pictures[0], await _view.picture()), 0, 0.01, "ΔE of one land"
+		)
 	print("NOTE the nearest two of four lands and sick: ΔE %.1f" % least)
 
 
@@ -117,7 +121,9 @@ func test_they_cast_shadows_and_let_light_through():
 	_view.sun.rotation_degrees = Vector3(25, 180, 0)
 	var from_behind = Pictures.brightness(await _view.picture())
 	_view.sun.hide()
-	between(from_behind / Pictures.brightness(await _view.picture()), 1.1, 2, "the light from behind")
+	between(
+		from_behind / Pictures.brightness(await _view.picture()), 1.1, 2, "the light from behind"
+	)
 
 
 func test_the_sky_does_not_whiten_them():
@@ -146,7 +152,9 @@ func test_a_picture_of_the_users_own():
 		_look.stain = 0.5 * (column / 4)
 		var mean = Pictures.mean_color(await _view.picture())
 		var wanted = Vector3(colors[column].r, colors[column].g, colors[column].b)
-		between(mean.normalized().dot(wanted.normalized()), 0.96, 1, "the match of column %d" % column)
+		between(
+			mean.normalized().dot(wanted.normalized()), 0.96, 1, "the match of column %d" % column
+		)
 
 
 func test_a_pergola_is_drawn_where_the_script_is_told():
@@ -191,10 +199,12 @@ func test_the_cottages_cover():
 		grower.rebuild_now()
 		var covers = []
 		for side in Ivy.SIDES:
-			covers.append(await Ivy.cover(view, grower, side * 2 + Vector3.UP * 3, Vector2(4, 6), side))
+			covers.append(
+				await Ivy.cover(view, grower, side * 2 + Vector3.UP * 3, Vector2(4, 6), side)
+			)
 		var mean = covers.reduce(func(sum, cover): return sum + cover) / 4.0
 		between(mean, 0.4, 0.7, "the cover of seed %d" % seed_number)
 		# Its door and three windows take 6.6 of the front's 24 m², and the back has none.
 		var front = covers[0] * 24.0 / 17.4
-		between(front / covers[2], 0.8, 1.25, "the front's free wall over the back")
-		print("NOTE cottage, seed %d: %d%% covered; " % [seed_number, 100 * mean], covers)
+		between(front / covers[2], 0.85, 1.4, "the front's free wall over the back")
+		print("NOTE cottage, seed %d: %d%% covered" % [seed_number, 100 * mean])

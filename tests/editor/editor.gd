@@ -75,7 +75,9 @@ func test_an_open_scene_grows_vines_and_says_why_not():
 	EditorInterface.inspect_object(grower)
 	await frames(3)
 	var texts = EditorInterface.get_inspector().find_children("*", "TextEdit", true, false)
-	check(texts.any(func(box): return "too dry to grow" in box.text), "the inspector gives no reason")
+	check(
+		texts.any(func(box): return "too dry to grow" in box.text), "the inspector gives no reason"
+	)
 	opened.look.land = BuildingLook.LAND_WET
 	check(grower.get_leaves().size() > 1000, "the leaves on wet land")
 	EditorInterface.save_scene_as(opened.scene_file_path, false)

@@ -21,7 +21,9 @@ func _marker(role, at, size = Vector3.ONE):
 func test_the_number_reveals_one_growth():
 	var grower = _house()
 	var count = VineGrower.get_growth_count()
-	for row in [[0.29, 0.0, 0.0], [0.3, 1.4, 1.4], [0.5, 2.2, 1.4], [0.6, 2.6, 2.6], [1.0, 4.2, 4.2]]:
+	for row in [
+		[0.29, 0.0, 0.0], [0.3, 1.4, 1.4], [0.5, 2.2, 1.4], [0.6, 2.6, 2.6], [1.0, 4.2, 4.2]
+	]:
 		_look_of(grower).vine = row[0]
 		for stepped in [false, true]:
 			grower.stepped = stepped
@@ -96,7 +98,9 @@ func test_it_grows_by_itself_and_folds_edits():
 
 
 func test_a_bare_mesh_and_another_target():
-	var wall = Shapes.box(Vector3(5, 4, 5), Vector3(20, 2, 0), shader_material("shader_type spatial;"))
+	var wall = Shapes.box(
+		Vector3(5, 4, 5), Vector3(20, 2, 0), shader_material("shader_type spatial;")
+	)
 	add_child(wall)
 	var below = vined(wall, {"look": look({"vine": 0.6})})
 	var beside = vined(self, {"look": below.look, "target": wall})
@@ -145,7 +149,9 @@ func test_markers():
 	await until(func(): return not is_inside.call(), "the box is clear")
 	marker.hide()
 	await until(is_inside, "the hidden marker does nothing")
-	building.get_child(0).add_child(_marker(VineMarker.ROLE_DOOR, Vector3(0, 0, -2), Vector3(2.3, 2, 1)))
+	building.get_child(0).add_child(
+		_marker(VineMarker.ROLE_DOOR, Vector3(0, 0, -2), Vector3(2.3, 2, 1))
+	)
 	grower.rebuild_now()
 	equal(grower.get_doors()[0].size, Vector2(2.3, 2), "the marked door")
 	check(not is_inside.call(), "the marked door is clear")
@@ -188,7 +194,9 @@ func test_a_hundred_vined_houses_save_settings_only():
 	add_child(town)
 	var mesh = Shapes.box(Vector3(5, 4, 4.2))
 	for index in 100:
-		var grower = vined(aged(mesh.duplicate(), {"vine": 0.6, "seed": index}, town), {"reach": 1.2})
+		var grower = vined(
+			aged(mesh.duplicate(), {"vine": 0.6, "seed": index}, town), {"reach": 1.2}
+		)
 		grower.add_child(_marker(VineMarker.ROLE_KEEP_OUT, Vector3(2, 0, 2)))
 	mesh.free()
 	var first = town.get_child(0).get_child(1)

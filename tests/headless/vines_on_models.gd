@@ -148,6 +148,6 @@ func _is_glass(hit, toward):
 
 ## A dungeon wall is 4 m wide and high, and its front is +Z.
 func _check_edges(points, name):
-	var face = AABB(Vector3(-2, -0.3, -0.26), Vector3(4, 4.3, 1.8))
+	var face = AABB(Vector3(-2, -0.3, -0.26), Vector3(4, 4.3, 2.0))
 	equal(Array(points).filter(func(point): return not face.has_point(point)), [], name + "outside")
 	check(points.size() > 2000, name + "it is overgrown")

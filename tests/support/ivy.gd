@@ -17,8 +17,7 @@ static func longest(stems):
 	return stems.map(length).max() if not stems.is_empty() else 0.0
 
 
-## The share of a wall that the vines hide, seen square on. `wall` is its middle and `size` its width
-## and height.
+## The share of a wall that the vines hide, seen square on. `wall` is its middle.
 static func cover(view, grower, wall, size, toward):
 	view.face(wall, size.y, toward)
 	view.camera.far = 50.0 + 0.5

@@ -54,7 +54,9 @@ static func _lab(levels):
 			var share = row[0] * color.r + row[1] * color.g + row[2] * color.b
 			return pow(share, 1.0 / 3.0) if share > 0.008856 else 7.787 * share + 16.0 / 116.0
 	)
-	return Vector3(116 * curved[1] - 16, 500 * (curved[0] - curved[1]), 200 * (curved[1] - curved[2]))
+	return Vector3(
+		116 * curved[1] - 16, 500 * (curved[0] - curved[1]), 200 * (curved[1] - curved[2])
+	)
 
 
 static func covered(image):

@@ -1,5 +1,5 @@
 extends "../../support/bench.gd"
-## What the cottage's vines add to a frame, by the renderer's own counts, for the worst of its growths.
+## What the cottage's vines add to a frame, by the renderer's counts, for its worst growth.
 
 
 func test_cottage():

@@ -1,5 +1,5 @@
 extends "../../support/bench.gd"
-## Times whole growths on a baked host: the analysis, the stems, the leaves, the meshes and their upload.
+## Times whole growths on a baked host: its analysis, stems, leaves, meshes and their upload.
 
 var _runs = 0
 var _infos = {}

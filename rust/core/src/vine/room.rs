@@ -7,6 +7,7 @@ use glam::{IVec3, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::host::{Host, Spots, WALL_SLOPE};
+use super::plant::Node;
 use super::schedule::FULLY_GROWN;
 use crate::math::{cell_of, ramp};
 
@@ -15,12 +16,14 @@ const CELL: f32 = 0.19;
 /// Sides are cut into sectors of about this size, in meters.
 const SECTOR: Vec3 = Vec3::new(6.0, 3.5, 6.0);
 /// The share of a wall and of a roof that stems fill when fully grown.
-const WALL_COVER: f32 = 0.76;
+const WALL_COVER: f32 = 0.73;
 const ROOF_COVER: f32 = 0.2;
 /// Between these heights in meters, that falls to this share of itself.
 const THINNING: ([f32; 2], f32) = ([5.0, 8.0], 0.45);
 /// Between these heights, a sector starts to fill later, by up to this much growth.
 const LATE: ([f32; 2], f32) = ([2.2, 4.5], 1.5);
+/// How much a cell beside glass or a door counts, since it loses leaves.
+const CRAMPED_WEIGHT: f32 = 0.35;
 
 #[derive(Clone, Copy)]
 struct Claim {
@@ -106,14 +109,18 @@ impl Room {
             .is_some_and(|claim| claim.stem as usize != by_other_than)
     }
 
-    pub fn claim(&mut self, point: Vec3, normal: Vec3, stem: usize, birth: f32) {
+    pub fn claim(&mut self, host: &Host, node: Node, stem: usize) {
+        let Node { point, normal, birth, .. } = node;
         let known = self.claims.len();
         self.claims.entry(self.cell_of(point)).or_insert(Claim { stem: stem as u32, birth });
         if self.claims.len() > known && normal.y > -WALL_SLOPE {
             let sector = self.sector(point, normal);
             let mut cell = self.cell_of(point);
             cell[axis(normal)] = 0;
-            self.sectors[sector].taken += f32::from(self.seen.insert((sector, cell)));
+            if self.seen.insert((sector, cell)) {
+                let is_free = host.is_allowed(&[point - self.cell, point + self.cell]);
+                self.sectors[sector].taken += if is_free { 1.0 } else { CRAMPED_WEIGHT };
+            }
         }
     }
 

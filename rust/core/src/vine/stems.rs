@@ -219,7 +219,7 @@ impl Growing<'_> {
     /// Gives a new node its place and its buds.
     fn note(&mut self, stem: usize, index: usize) {
         let (node, habit) = (self.stems[stem].nodes[index], self.stems[stem].habit);
-        self.room.claim(node.point, node.normal, stem, node.birth);
+        self.room.claim(self.host, node, stem);
         if habit != Habit::Strand && node.normal.y > -WALL_SLOPE {
             self.resting.push(Reverse((
                 millimeters(node.birth + BUD_REST),

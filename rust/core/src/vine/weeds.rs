@@ -234,7 +234,7 @@ fn sapling(bed: &Bed, dice: &mut Dice, plants: &mut Plants) {
     let mut nodes = vec![Node::new(bed.point + Vec3::Y * 0.005, bed.outward, bed.birth)];
     for step in 0..steps {
         let crook = Vec3::new(dice.within(0.14), 0.0, dice.within(0.14));
-        let way = Vec3::Y + bed.outward * 0.55 / (1.0 + step as f32 * 0.5) + crook;
+        let way = Vec3::Y + bed.outward * 0.35 / (1.0 + step as f32 * 0.5) + crook;
         nodes.push(grown_from(nodes[step], way, height / steps as f32));
     }
     plants.stems.push(Stem { habit: Habit::Sapling, nodes, parent: None });
