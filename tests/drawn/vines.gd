@@ -182,6 +182,11 @@ func test_they_follow_a_moved_and_mirrored_building():
 	var mirrored = await _view.picture()
 	between(_changed(before, mirrored), 0.2, 1, "the change of a new growth")
 	near(Pictures.brightness(mirrored) / Pictures.brightness(before), 1, 0.1, "its brightness")
+	_grower.target = building
+	_grower.reparent(_view)
+	building.hide()
+	equal(Pictures.covered(await _view.picture()), 0, "the pixels on a hidden target")
+	building.show()
 	_view.remove_child(building)
 	equal(Pictures.covered(await _view.picture()), 0, "the pixels once it has left the tree")
 	_view.add_child(building)

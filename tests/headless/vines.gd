@@ -137,6 +137,17 @@ func test_miniatures_and_stretched_and_mirrored_buildings():
 		check(on_side.size() > 500 and on_side.all(faces_out), "leaves face out at %s" % scale)
 
 
+func test_a_mirrored_piece_keeps_its_front_and_a_part_its_ground():
+	var piece = aged(Shapes.box(Vector3(0.3, 3, 4), Vector3(0, 1.5, 0)), {"vine": 1.0})
+	piece.scale.z = -1.0
+	var places = vined(piece).get_leaves().map(func(leaf): return leaf.origin.x)
+	between(places.min(), 0.1, 0.2, "the piece's hindmost leaf")
+	var sunken = Shapes.box(Vector3(5, 6, 5), Vector3(0, 1, 0))
+	aged(sunken, {"vine": 1.0}, self, {"use_ground_height": true})
+	places = vined(sunken).get_stems().map(func(stem): return stem[0].y)
+	between(places.min(), 0.0, 0.05, "the lowest root")
+
+
 func test_markers():
 	var building = aged(Shapes.hut(), {"vine": 1.0})
 	var grower = vined(building)
@@ -255,6 +266,11 @@ func test_freeing_in_mid_growth_and_in_handlers():
 		var grower = _house()
 		grower.density = 0.7 + index * 0.01
 		doomed.append(grower)
+	var eager = _house()
+	eager.get_parent().rebuilt.connect(eager.rebuild_now)
+	eager.get_parent().get_child(0).position.y += 0.3
+	eager.get_parent().rebuild_now()
+	check(not eager.get_stems().is_empty(), "a handler can ask for the growth")
 	doomed[1].rebuilt.connect(doomed[1].get_parent().queue_free)
 	doomed[2].get_parent().rebuilt.connect(doomed[2].queue_free)
 	doomed[2].rebuild_now()

@@ -1,6 +1,6 @@
 //! Small numeric helpers.
 
-use glam::{IVec3, Vec3};
+use glam::{BVec3, IVec3, Vec3};
 
 /// 0 at `from`, 1 at `to`, straight between and flat outside. `from` may be the larger.
 pub fn ramp(from: f32, to: f32, x: f32) -> f32 {
@@ -42,6 +42,9 @@ pub struct Bounds {
     pub max: Vec3,
 }
 
+/// The cube of side 1 round the origin.
+pub const UNIT_CUBE: Bounds = Bounds { min: Vec3::splat(-0.5), max: Vec3::splat(0.5) };
+
 impl Bounds {
     pub const EMPTY: Bounds = Bounds { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 
@@ -55,6 +58,11 @@ impl Bounds {
         for point in points {
             (self.min, self.max) = (self.min.min(point), self.max.max(point));
         }
+    }
+
+    pub fn corners(&self) -> [Vec3; 8] {
+        let is_high = |bits: usize| BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0);
+        std::array::from_fn(|bits| Vec3::select(is_high(bits), self.max, self.min))
     }
 
     pub fn size(&self) -> Vec3 {

@@ -24,6 +24,11 @@ impl<K: Hash + Eq, V, const KEPT: usize> Cache<K, V, KEPT> {
         self.in_use.get(key)?.upgrade()
     }
 
+    /// Lets the values that are too large to keep go as soon as no one holds them.
+    pub fn release(&mut self, is_too_large: impl Fn(&V) -> bool) {
+        self.recent.retain(|value| !is_too_large(value));
+    }
+
     pub fn add(&mut self, key: K, value: V) -> Rc<V> {
         let value = Rc::new(value);
         self.recent.push_front(value.clone());

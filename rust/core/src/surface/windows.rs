@@ -4,7 +4,7 @@ use glam::{IVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::Kind;
-use crate::math::Bounds;
+use crate::math::{Bounds, cell_of};
 use crate::mesh::{Regions, Shape};
 
 /// Panes closer than this, in meters, are parted only by a glazing bar.
@@ -27,10 +27,7 @@ impl Windows {
         let mut cells: FxHashMap<IVec3, Vec<usize>> = FxHashMap::default();
         let mut joins = Vec::new();
         for (pane, bounds) in boxes.iter().enumerate() {
-            let mut touched: Vec<IVec3> = (0..8)
-                .map(|corner| glam::BVec3::new(corner & 1 > 0, corner & 2 > 0, corner & 4 > 0))
-                .map(|high| (Vec3::select(high, bounds.max, bounds.min) / CELL).floor().as_ivec3())
-                .collect();
+            let mut touched = bounds.corners().map(|corner| cell_of(corner / CELL)).to_vec();
             touched.sort_by_key(IVec3::to_array);
             touched.dedup();
             for cell in touched {

@@ -7,7 +7,7 @@ use super::crawl::LIFT;
 use super::drift::Drift;
 use super::host::{Host, Lip, Lips};
 use super::nearby::Nearby;
-use super::plant::{Habit, Node, Stem};
+use super::plant::{Habit, Node, Stem, swing};
 use super::schedule::{FIRST_GROWN, FULLY_GROWN, ROWS, strand_birth};
 use crate::math::{ramp, smoothstep};
 use crate::random::Dice;
@@ -44,21 +44,21 @@ struct Start {
     parent: Option<(usize, usize)>,
 }
 
-pub struct Curtains {
-    pub lips: Lips,
+pub struct Curtains<'a> {
+    lips: &'a Lips,
     is_taken: Vec<bool>,
     waiting: Vec<Start>,
     reach: f32,
 }
 
-impl Curtains {
+impl<'a> Curtains<'a> {
     pub fn new(
         host: &Host,
-        lips: Lips,
+        lips: &'a Lips,
         settings: &Settings,
         drift: &Drift,
         dice: &mut Dice,
-    ) -> Curtains {
+    ) -> Curtains<'a> {
         let mut scored: Vec<(f32, usize)> = (lips.all.iter().enumerate())
             .filter(|_| settings.finds_roots)
             .map(|(at, lip)| {
@@ -200,17 +200,18 @@ impl Curtains {
             let birth = strand_birth(length / share / self.reach)
                 .max(last.birth + (length - hung) / self.reach);
             let gap = host.rays.first_hit(point, -lip.outward, 1.0).map_or(1.0, |hit| hit.distance);
+            // What hangs close to a wall has no room to swing.
+            let sway = SWAY * length * (0.15 + 0.85 * ramp(0.05, 0.35, gap));
+            let berth = swing(sway) + BERTH;
             let is_free = birth <= FULLY_GROWN + 1e-4
                 && host.clearance(point) > MIN_HEIGHT
                 && host.rays.connects(last.point, point - Vec3::Y * LIFT)
                 && host.rays.connects(last.point, point)
-                && host.is_allowed(&[last.point, point - BERTH, point + BERTH])
+                && host.is_allowed(&[last.point, point - berth, point + berth])
                 && host.front.is_none_or(|_| host.has_footing(point, lip.outward));
             if !is_free {
                 break;
             }
-            // What hangs close to a wall has no room to swing.
-            let sway = SWAY * length * (0.15 + 0.85 * ramp(0.05, 0.35, gap));
             nodes.push(Node { sway, ..Node::new(point, lip.outward, birth) });
             hung = length;
         }

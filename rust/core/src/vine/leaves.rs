@@ -7,7 +7,7 @@ use super::crawl::LIFT;
 use super::drift::Drift;
 use super::host::{BACKING, Host, WALL_SLOPE};
 use super::nearby::Nearby;
-use super::plant::{Foliage, Habit, Leaf, Node, Stem, Tint};
+use super::plant::{Foliage, Habit, Leaf, Node, Stem, Tint, swing};
 use super::room::{Room, Thicket};
 use super::schedule::FULLY_GROWN;
 use super::stems::STEP;
@@ -140,7 +140,7 @@ struct Stretch<'a> {
 
 /// The stretches of trunk that show through the leaves.
 pub fn bare_wood(stems: &[Stem], drift: &Drift) -> Nearby {
-    let mut bare = Nearby::new(3.0 * CLEARING);
+    let mut bare = Nearby::new(2.0 * CLEARING);
     for stem in stems.iter().filter(|stem| stem.habit == Habit::Main) {
         let old = stem.nodes.iter().take_while(|node| node.radius > OLD_WOOD);
         let is_bare = |node: &&Node| {
@@ -182,7 +182,8 @@ impl Setter<'_> {
 
     fn stretch(&self, stem: &Stem, index: usize) -> Option<Stretch<'_>> {
         let (surface, point) = (surface_normal(stem, index)?, stem.nodes[index].point);
-        let (thicket, to_tip) = (self.room.thicket(point), (stem.nodes.len() - 1 - index) as f32);
+        let (thicket, to_tip) =
+            (self.room.thicket(point, surface), (stem.nodes.len() - 1 - index) as f32);
         let vicinity =
             Vicinity::new(&self.host.rays, point, BACKING + LEAF_REACH * self.leaf_size.max(1.0));
         let side = Vec3::Y.cross(surface) * CORNER * self.leaf_size;
@@ -195,7 +196,7 @@ impl Setter<'_> {
         let corner = [side, -side].into_iter().filter(|_| wraps).find(ends);
         Some(Stretch {
             corner,
-            has_bare_wood: self.bare_wood.within(point, 3.0 * CLEARING).next().is_some(),
+            has_bare_wood: self.bare_wood.has_any_within(point, 3.0 * CLEARING),
             habit: stem.habit,
             ends: [stem.nodes[index - 1], stem.nodes[index]],
             surface,
@@ -326,7 +327,7 @@ impl Setter<'_> {
         let corners = scaled(leaf, CHECKED_SIZE);
         let lowest = corners.into_iter().min_by(|a, b| a.y.total_cmp(&b.y));
         let on_wall = leaf.center() - surface * (leaf.center() - leaf.stalk).dot(surface);
-        (!stretch.has_bare_wood || self.bare_wood.within(on_wall, CLEARING).next().is_none())
+        (!stretch.has_bare_wood || !self.bare_wood.has_any_within(on_wall, CLEARING))
             && self.stays_on_host(&corners, 0.0, stretch, surface)
             && lowest.is_some_and(|corner| self.host.clearance(corner) >= 0.0)
             && corners.into_iter().all(|corner| stretch.vicinity.connects(leaf.stalk, corner))
@@ -343,7 +344,10 @@ impl Setter<'_> {
         let is_backed = |corner: Vec3| {
             !stretch.vicinity.connects(corner + surface * dip, corner - surface * BACKING)
         };
+        let swing = swing(stretch.ends[1].sway);
+        let swung = || [-swing, swing].map(|by| corners.map(|corner| corner + by));
         self.host.is_allowed(corners)
+            && (swing == Vec3::ZERO || self.host.is_allowed(swung().as_flattened()))
             && corners.iter().all(|&corner| {
                 (stretch.hangs() || is_backed(corner)) && self.host.is_within_edges(corner)
             })

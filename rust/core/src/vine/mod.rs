@@ -29,7 +29,6 @@ mod tests;
 mod tip;
 mod weeds;
 
-use glam::Vec3;
 pub use host::Door;
 use pergola::Pergola;
 pub use plant::{Foliage, Habit, Leaf, Node, Plants, Stem, Tint};
@@ -41,7 +40,7 @@ use crate::bake::Site;
 use crate::model::Model;
 use crate::random::{Dice, mix};
 
-/// Growth stops at this many stem nodes, which cover about 2,000 m².
+/// Growth stops at this many stem nodes, which cover about 1,500 m².
 pub const MAX_NODES: usize = 120_000;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -64,10 +63,8 @@ pub struct Growth {
     pub weeds: Plants,
     pub pergolas: Vec<Pergola>,
     pub doors: Vec<Door>,
-    /// The one face that it keeps to, if the host is a kit piece.
-    pub front: Option<Vec3>,
-    /// The stem length at which [`MAX_NODES`] was reached.
-    pub cut_off: Option<f32>,
+    /// The stem length at which the budget of nodes was reached, and that budget.
+    pub cut_off: Option<(f32, usize)>,
     /// The root markers that found no place.
     pub lost_markers: Vec<usize>,
 }
@@ -87,22 +84,16 @@ pub fn grow(model: &Model, site: &Site, settings: &Settings) -> Result<Growth, G
             _ => GrowError::NothingToClimb,
         });
     }
-    let weeds = match settings.weeds {
-        true => weeds::grow(
-            &host,
-            &spots,
-            &lips,
-            &roots,
-            settings.finds_roots,
-            &drift,
-            &mut Dice::new(key + 1),
-        ),
-        false => Plants::default(),
+    let grow_stems = || {
+        let room = room::Room::new(&host, &spots, settings.density, settings.leaf_size);
+        let curtains = curtains::Curtains::new(&host, &lips, settings, &drift, &mut dice);
+        stems::grow(&host, room, curtains, &roots, settings, &drift, &mut dice)
     };
-    let room = room::Room::new(&host, &spots, settings.density, settings.leaf_size);
-    let curtains = curtains::Curtains::new(&host, lips, settings, &drift, &mut dice);
-    let stems::Grown { mut stems, room, cut_off } =
-        stems::grow(&host, room, curtains, &roots, settings, &drift, &mut dice);
+    let grow_weeds = || {
+        let (everywhere, dice) = (settings.finds_roots, &mut Dice::new(key + 1));
+        settings.weeds.then(|| weeds::grow(&host, &spots, &lips, &roots, everywhere, &drift, dice))
+    };
+    let (stems::Grown { mut stems, room, cut_off }, weeds) = rayon::join(grow_stems, grow_weeds);
     let (leaf_size, bare_wood) = (settings.leaf_size, leaves::bare_wood(&stems, &drift));
     let setter =
         leaves::Setter { host: &host, room: &room, drift: &drift, bare_wood, leaf_size, key };
@@ -112,8 +103,9 @@ pub fn grow(model: &Model, site: &Site, settings: &Settings) -> Result<Growth, G
         true => pergola::build(&host, leaf_size, &mut Dice::new(key + 2)),
         false => Vec::new(),
     };
-    let (vines, front) = (Plants { stems, leaves }, host.front);
-    Ok(Growth { vines, weeds, pergolas, doors: host.doors, front, cut_off, lost_markers })
+    let (vines, weeds) = (Plants { stems, leaves }, weeds.unwrap_or_default());
+    let cut_off = cut_off.map(|length| (length, settings.node_budget()));
+    Ok(Growth { vines, weeds, pergolas, doors: host.doors, cut_off, lost_markers })
 }
 
 impl Plants {

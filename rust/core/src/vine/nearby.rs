@@ -34,9 +34,14 @@ impl Nearby {
             .map(|(_, number)| *number as usize)
     }
 
+    pub fn has_any_within(&self, of: Vec3, range: f32) -> bool {
+        // `any` walks nested iterators much faster than `next` does.
+        self.within(of, range).any(|_| true)
+    }
+
     /// Adds `point` if no other is within `range`, and says whether it did.
     pub fn add_if_alone(&mut self, point: Vec3, range: f32) -> bool {
-        let is_alone = self.within(point, range).next().is_none();
+        let is_alone = !self.has_any_within(point, range);
         if is_alone {
             self.add(point);
         }

@@ -10,7 +10,7 @@ use super::leaves::{LEAN, SHAPES};
 use super::plant::{Foliage, Habit, Leaf, Node, Plants, Stem, Tint};
 use super::stems::STEP;
 use crate::look::{Look, packed_seed};
-use crate::math::{along_plane, turned};
+use crate::math::{Bounds, UNIT_CUBE, along_plane, turned};
 use crate::random::Dice;
 
 /// A pergola needs land this wet, and stands until the neglect passes this.
@@ -27,8 +27,11 @@ const POST: f32 = 0.15;
 const SIDE_GAP: f32 = 0.42;
 const DEPTH: f32 = 1.35;
 const OVERHANG: f32 = 0.34;
-/// The beams' undersides above the threshold, and the beams' and rafters' thickness and height.
+/// The beams' undersides above the threshold.
 const CLEAR_HEIGHT: f32 = 2.58;
+/// How far the climber hangs below them over the path.
+const HANG: f32 = 0.14;
+/// Thickness and height.
 const BEAM: [f32; 2] = [0.09, 0.17];
 const RAFTER: [f32; 2] = [0.06, 0.13];
 const RAFTERS: usize = 5;
@@ -68,7 +71,7 @@ pub fn build(host: &Host, leaf_size: f32, dice: &mut Dice) -> Vec<Pergola> {
     let outer = host.doors.iter().filter(|door| {
         door.is_on_ground_floor && host.front.is_none_or(|front| front.dot(door.normal) > 0.5)
     });
-    let mut pergolas: Vec<Pergola> = Vec::new();
+    let (mut pergolas, mut taken) = (Vec::new(), Vec::new());
     for door in outer.take(MAX_PERGOLAS) {
         let gaps = (0..)
             .map(|step| FROM_WALL[0] + step as f32 * 0.15)
@@ -77,11 +80,25 @@ pub fn build(host: &Host, leaf_size: f32, dice: &mut Dice) -> Vec<Pergola> {
         else {
             continue;
         };
-        let posts = frame.posts(host);
-        let climber = frame.climber(host, &posts, leaf_size, dice);
-        pergolas.push(Pergola { posts, rails: frame.rails(), climber });
+        let (posts, rails) = (frame.posts(host), frame.rails());
+        let timbers = || posts.iter().chain(&rails).map(corners);
+        let bounds = Bounds::of(timbers().flatten());
+        if timbers().all(|corners| host.may_build(&corners))
+            && !taken.iter().any(|other| bounds.touches(other))
+        {
+            taken.push(bounds);
+            pergolas.push(Pergola {
+                climber: frame.climber(host, &posts, leaf_size, dice),
+                posts,
+                rails,
+            });
+        }
     }
     pergolas
+}
+
+fn corners(timber: &Affine3A) -> [Vec3; 8] {
+    UNIT_CUBE.corners().map(|corner| timber.transform_point3(corner))
 }
 
 /// A space with x across the door, y up from its threshold and z out from the middle of the posts.
@@ -216,11 +233,13 @@ impl Frame {
         }
         plants.leaves.retain(|leaf| {
             let corners = leaf.corners();
+            let to_frame = self.place.inverse();
             let is_in_way = |&corner: &Vec3| {
-                let at = self.place.inverse().transform_point3(corner);
-                at.x.abs() < self.half_width - SIDE_GAP && at.y < super::host::HEADROOM + 0.04
+                let at = to_frame.transform_point3(corner);
+                at.x.abs() < self.half_width - SIDE_GAP && at.y < self.height - HANG
             };
-            !corners.iter().any(is_in_way)
+            host.is_allowed(&corners)
+                && !corners.iter().any(is_in_way)
                 && corners.iter().all(|&corner| host.rays.connects(leaf.stalk, corner))
         });
         plants

@@ -86,6 +86,11 @@ pub struct Plants {
     pub leaves: Vec<Leaf>,
 }
 
+/// The level reach of a storm on something with this sway, in both directions.
+pub fn swing(sway: f32) -> Vec3 {
+    Vec3::new(1.3, 0.0, 1.3) * sway
+}
+
 impl Node {
     pub fn new(point: Vec3, normal: Vec3, birth: f32) -> Node {
         Node { point, normal, birth, radius: 0.0, sway: 0.0 }

@@ -124,11 +124,21 @@ impl Room {
         }
     }
 
-    pub fn thicket(&self, point: Vec3) -> Thicket {
+    pub fn thicket(&self, point: Vec3, normal: Vec3) -> Thicket {
         let (mut thicket, own) =
             (Thicket { births: [0.0; 27], count: 0, rim: Vec3::ZERO }, self.cell_of(point));
-        for index in 0..27 {
-            let step = IVec3::new(index % 3, index / 3 % 3, index / 9) - 1;
+        // A flat wall's stems lie in one layer of cells, or in two if it is near their border.
+        let depth = axis(normal);
+        let border = ((point - self.origin) / self.cell - own.as_vec3())[depth];
+        let layers = if normal[depth].abs() < 0.98 {
+            -1..=1
+        } else {
+            -i32::from(border < 0.4)..=i32::from(border > 0.6)
+        };
+        for (layer, index) in layers.flat_map(|layer| (0..9).map(move |index| (layer, index))) {
+            let mut step = IVec3::ZERO;
+            (step[depth], step[(depth + 1) % 3], step[(depth + 2) % 3]) =
+                (layer, index % 3 - 1, index / 3 - 1);
             if let Some(claim) = self.claims.get(&(own + step)) {
                 thicket.births[thicket.count] = claim.birth;
                 thicket.count += 1;

@@ -79,9 +79,7 @@ pub fn find(
     for (_, spot) in scored {
         let is_at_foot = host.clearance(spot.point) < foot;
         let spacing = thinning * if is_at_foot { FOOT_SPACING } else { UPPER_SPACING };
-        if taken.within(spot.point, spacing).next().is_some()
-            || !is_at_foot && !has_headway(host, spot)
-        {
+        if taken.has_any_within(spot.point, spacing) || !is_at_foot && !has_headway(host, spot) {
             continue;
         }
         if let Some(crawler) = land(host, spot, is_at_foot) {

@@ -66,7 +66,7 @@ pub struct Reveal {
     wanted: f32,
     /// How far the shown length is behind `wanted`.
     lag: f32,
-    /// The frame and the time of the last change, if it was a small one.
+    /// The frame in which a run of small changes began, and the time of its last one.
     nudged: Option<(u64, f64)>,
 }
 
@@ -77,17 +77,16 @@ impl Reveal {
             return;
         }
         let is_small = number != self.number && (number - self.number).abs() < ANIMATED_CHANGE;
-        let in_motion = self.nudged.is_some_and(|(last_frame, then)| {
-            seconds - then < ANIMATED_REST && (last_frame < frame || self.is_catching_up())
-        });
+        let running = self.nudged.filter(|&(_, then)| seconds - then < ANIMATED_REST);
+        let first_frame = running.map_or(frame, |(first, _)| first);
         let passes_row = stepped || (wanted > 0.0) != (self.wanted > 0.0);
         if !is_small {
             self.lag = 0.0;
-        } else if in_motion && passes_row {
+        } else if first_frame < frame && passes_row {
             self.lag += wanted - self.wanted;
         }
         (self.number, self.wanted) = (number, wanted);
-        self.nudged = is_small.then_some((frame, seconds));
+        self.nudged = is_small.then_some((first_frame, seconds));
     }
 
     pub fn pass(&mut self, seconds: f32) {
@@ -127,11 +126,18 @@ mod tests {
     fn an_animated_number_never_pops_and_a_set_one_shows_at_once() {
         for stepped in [false, true] {
             let mut reveal = Reveal::default();
-            let up_and_down = (0..=200).chain((0..200).rev()).chain([0; 90]);
+            let up_and_down = (0..=190).chain((0..190).rev()).chain([0; 90]);
             let mut highest = 0.0f32;
             for (frame, step) in (0..).zip(up_and_down) {
                 let before = reveal.grown();
-                reveal.set(f64::from(step) / 200.0, stepped, frame, frame as f64 / 60.0);
+                for nudge in [-0.001, 0.0] {
+                    reveal.set(
+                        f64::from(step) / 200.0 + nudge,
+                        stepped,
+                        frame,
+                        frame as f64 / 60.0,
+                    );
+                }
                 reveal.pass(1.0 / 60.0);
                 assert!((reveal.grown() - before).abs() < 0.05, "frame {frame}");
                 highest = highest.max(reveal.grown());

@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use glam::{Affine3A, Vec3};
 
+use super::MAX_NODES;
 use crate::model::hash_floats;
 
 /// How many different growths one model has. The seed picks one.
@@ -18,6 +19,8 @@ pub struct Settings {
     pub reach: f32,
     pub leaf_size: f32,
     pub sides: Sides,
+    /// Whether the model's own +X is −X here.
+    pub is_mirrored: bool,
     pub finds_roots: bool,
     pub finds_doors: bool,
     pub weeds: bool,
@@ -57,6 +60,7 @@ impl Default for Settings {
             reach: 1.0,
             leaf_size: 1.0,
             sides: Sides::Guessed,
+            is_mirrored: false,
             finds_roots: true,
             finds_doors: true,
             weeds: true,
@@ -67,6 +71,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Growth stops at this many stem nodes. Smaller leaves make more cards for each.
+    pub fn node_budget(&self) -> usize {
+        (MAX_NODES as f32 * self.leaf_size.min(1.0)) as usize
+    }
+
     /// The places of the markers of one role, with their numbers among all markers.
     pub(super) fn marked(&self, role: Role) -> impl Iterator<Item = (usize, Affine3A)> {
         let all = self.markers.iter().enumerate();
@@ -78,7 +87,7 @@ impl Hash for Settings {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         (self.variant, self.finds_roots, self.finds_doors, self.weeds, self.pergolas).hash(hasher);
         hash_floats([self.density, self.reach, self.leaf_size], hasher);
-        std::mem::discriminant(&self.sides).hash(hasher);
+        (std::mem::discriminant(&self.sides), self.is_mirrored).hash(hasher);
         if let Sides::Only(front) = self.sides {
             hash_floats(front.to_array(), hasher);
         }

@@ -6,6 +6,7 @@ use std::f32::consts::PI;
 
 use glam::Vec3;
 
+use super::Settings;
 use super::crawl::Crawler;
 use super::curtains::Curtains;
 use super::drift::Drift;
@@ -16,7 +17,6 @@ use super::room::Room;
 use super::roots::Root;
 use super::schedule::{FULLY_GROWN, ROWS};
 use super::tip::Tip;
-use super::{MAX_NODES, Settings};
 use crate::math::{along_plane, ramp, turned};
 use crate::random::Dice;
 
@@ -76,8 +76,9 @@ struct Growing<'a> {
     drift: &'a Drift,
     dice: &'a mut Dice,
     reach: f32,
+    budget: usize,
     room: Room,
-    curtains: Curtains,
+    curtains: Curtains<'a>,
     stems: Vec<Stem>,
     /// For each stem: meters of shoots between it and a main stem.
     spreads: Vec<f32>,
@@ -99,12 +100,13 @@ pub fn grow(
     dice: &mut Dice,
 ) -> Grown {
     let (stems, spreads, tips, resting, buds) = Default::default();
-    let reach = settings.reach;
+    let (reach, budget) = (settings.reach, settings.node_budget());
     let mut growing = Growing {
         host,
         drift,
         dice,
         reach,
+        budget,
         room,
         curtains,
         stems,
@@ -114,7 +116,7 @@ pub fn grow(
         resting,
         buds,
     };
-    roots.iter().take(MAX_NODES / FAN.len()).for_each(|root| growing.sprout(root));
+    roots.iter().take(budget / FAN.len()).for_each(|root| growing.sprout(root));
     let rounds = (FULLY_GROWN / STEP).round() as usize;
     let cut_off = (1..=rounds).map(|round| round as f32 * STEP).find(|&until| {
         growing.break_buds(until - STEP);
@@ -122,7 +124,7 @@ pub fn grow(
         tips.retain_mut(|tip| growing.lengthen(tip, until));
         growing.tips = tips;
         growing.hang_curtains(until);
-        growing.nodes >= MAX_NODES
+        growing.nodes >= budget
     });
     let Growing { mut stems, room, .. } = growing;
     thicken(&mut stems);
@@ -194,7 +196,7 @@ impl Growing<'_> {
             };
             let lives = tip.length < tip.limit
                 && tip.birth + length / tip.pace <= FULLY_GROWN + 1e-4
-                && self.nodes < MAX_NODES
+                && self.nodes < self.budget
                 && tip.advance(self.host, &self.room, self.drift, length)
                 && tip.crowded <= if is_main { MAIN_PATIENCE } else { SHOOT_PATIENCE };
             let nodes = &mut self.stems[tip.stem].nodes;
@@ -234,7 +236,7 @@ impl Growing<'_> {
 
     fn hang_curtains(&mut self, until: f32) {
         let known = self.stems.len();
-        let spare = MAX_NODES.saturating_sub(self.nodes);
+        let spare = self.budget.saturating_sub(self.nodes);
         self.curtains.hang(self.host, self.drift, self.dice, &mut self.stems, until, spare);
         self.spreads.resize(self.stems.len(), RUNNER_SPREAD);
         for stem in known..self.stems.len() {
@@ -270,7 +272,7 @@ impl Growing<'_> {
         for sector in 0..self.buds.len() {
             let mut spare = self.room.spare(sector, now + 2.0 * STEP);
             while spare > 0.0
-                && self.nodes < MAX_NODES
+                && self.nodes < self.budget
                 && let Some(Reverse(bud)) = self.buds[sector].pop()
             {
                 let Some(mut tip) = self.shoot(&bud, now) else { continue };
@@ -280,9 +282,9 @@ impl Growing<'_> {
                     self.stems.pop();
                     self.spreads.pop();
                     self.nodes -= 1;
-                } else if lives {
-                    spare -= tip.limit / self.room.cell;
-                    self.tips.push(tip);
+                } else {
+                    spare -= if lives { tip.limit } else { tip.length } / self.room.cell;
+                    self.tips.extend(lives.then_some(tip));
                 }
             }
         }

@@ -376,6 +376,13 @@ fn a_pergola_stands_by_chance_at_a_tended_door_and_leaves_it_clear() {
     assert!((share(0.1, Land::Cold) - 0.35).abs() < 0.03);
     assert_eq!([share(0.1, Land::Dry), share(0.6, Land::Wet)], [0.0; 2]);
 
+    let markers = vec![marker(Role::KeepOut, Vec3::new(0.5, 1.0, 5.8), Vec3::ONE)];
+    assert_eq!(
+        grown(&House::PLAIN.model(), &Settings { pergolas: true, markers, ..Settings::default() })
+            .pergolas,
+        []
+    );
+
     // Eaves as low as its beams push it out from the wall.
     for (height, nearest) in [(5.0, 4.0), (2.7, 4.4)] {
         let house = House { size: Vec3::new(6.0, height, 4.0), ..House::PLAIN };

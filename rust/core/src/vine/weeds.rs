@@ -114,7 +114,13 @@ fn beds(
         let (point, normal) = (root.crawler.point, root.crawler.normal);
         let (reach, scale) =
             if root.is_at_foot { (dice.between(STAND_OFF), 1.0) } else { (0.03, STUNTED) };
-        add(soil(host, point + normal * reach), normal, root.birth + 0.3, scale, FOOT_SPACING);
+        add(
+            soil(host, point, point + normal * reach),
+            normal,
+            root.birth + 0.3,
+            scale,
+            FOOT_SPACING,
+        );
     }
     if !everywhere {
         return beds;
@@ -125,13 +131,13 @@ fn beds(
         if spot.normal.y.abs() < WALL_SLOPE && height < spots.spacing {
             let birth = birth().max(0.3);
             let point = spot.point + spot.normal * dice.between(STAND_OFF);
-            add(soil(host, point), spot.normal, birth, 1.0, FOOT_SPACING);
+            add(soil(host, spot.point, point), spot.normal, birth, 1.0, FOOT_SPACING);
         } else if spot.normal.y > LEDGE.0 && spot.wetness > LEDGE.1 {
             let open = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z]
                 .into_iter()
                 .find(|&way| !host.rays.is_clear(spot.point, -way, 0.4));
             add(
-                soil(host, spot.point),
+                soil(host, spot.point, spot.point),
                 open.unwrap_or(Vec3::Z),
                 birth().max(0.6) + 0.4,
                 STUNTED,
@@ -142,17 +148,24 @@ fn beds(
     for lip in lips.all.iter().filter(|lip| drift.lushness(lip.point) > 0.0) {
         let point = lip.point - lip.outward * 0.08 + Vec3::Y * 0.15;
         let birth = dice.between([1.5, FULLY_GROWN - 0.6]);
-        add(soil(host, point), lip.outward, birth, STUNTED, GUTTER_SPACING);
+        add(
+            soil(host, lip.point.with_y(point.y), point),
+            lip.outward,
+            birth,
+            STUNTED,
+            GUTTER_SPACING,
+        );
     }
     beds
 }
 
-/// The ledge or the ground just under `point`.
-fn soil(host: &Host, point: Vec3) -> Option<Vec3> {
+/// The ledge or the ground just under `point`, if nothing parts that from `outdoors`.
+fn soil(host: &Host, outdoors: Vec3, point: Vec3) -> Option<Vec3> {
     let (from, height) = (point + Vec3::Y * 0.02, host.clearance(point) + 0.02);
     let drop =
         host.rays.first_hit(from, Vec3::NEG_Y, height.max(0.0)).map_or(height, |hit| hit.distance);
-    (drop < 0.45 && host.rays.is_clear(from, Vec3::Y, 0.3)).then(|| from - Vec3::Y * drop)
+    (drop < 0.45 && host.rays.connects(outdoors, point) && host.rays.is_clear(from, Vec3::Y, 0.3))
+        .then(|| from - Vec3::Y * drop)
 }
 
 fn card(

@@ -4,7 +4,7 @@ use timeworn_core::look::{Look, clamp_or};
 
 use super::{AgingStyle, BuildingLook, SurfaceRule};
 use crate::aging::watcher::{self, Status, Watched};
-use crate::aging::{Aging, Pace, Settings, bakes, clocks, report};
+use crate::aging::{Aging, Outcome, Pace, Settings, bakes, clocks, report};
 use crate::draw::{MaterialSettings, addon_folder};
 use crate::engine::{self, Connection};
 use crate::scene::{GroundSetting, SceneSettings};
@@ -331,15 +331,8 @@ impl AgedBuilding {
 
 impl Watched for AgedBuilding {
     fn refresh(mut this: Gd<Self>, pace: Pace) {
-        let root = this.clone().upcast::<Node3D>();
-        let outcome = {
-            let mut building = this.bind_mut();
-            let settings = building.settings();
-            let outcome = building.aging.refresh(&root, &settings, pace);
-            building.show_look();
-            outcome
-        };
-        outcome.announce(root);
+        let outcome = this.bind_mut().update(pace);
+        outcome.announce(this.upcast());
     }
 
     fn show_look(&mut self) {
@@ -361,6 +354,25 @@ impl Watched for AgedBuilding {
 }
 
 impl AgedBuilding {
+    /// Waits for its bake on a grower's behalf. It is silent if that is no new one, since a handler of
+    /// `rebuilt` may be what asks.
+    pub fn catch_up(mut this: Gd<Self>) {
+        let shown = |building: &Self| {
+            Some(building.aging.tracker.shown()?.bake.as_ref().map(|bake| bake.key))
+        };
+        let before = shown(&this.bind());
+        let outcome = this.bind_mut().update(Pace::Block);
+        let rebuilt = before != shown(&this.bind());
+        Outcome { rebuilt, ..outcome }.announce(this.upcast());
+    }
+
+    fn update(&mut self, pace: Pace) -> Outcome {
+        let (root, settings) = (self.base().clone(), self.settings());
+        let outcome = self.aging.refresh(&root, &settings, pace);
+        self.show_look();
+        outcome
+    }
+
     pub fn aging(&self) -> &Aging {
         &self.aging
     }

@@ -11,7 +11,7 @@ use crate::aging::Pace;
 use crate::aging::watcher::{self, Status, Watched};
 use crate::draw::shared_textures;
 use crate::engine::{self, Connection};
-use crate::scene::SceneSettings;
+use crate::scene::{SceneSettings, place_below};
 use crate::vines::queries::Shown;
 use crate::vines::{Display, DisplaySettings, Growing, Order, growths};
 
@@ -359,7 +359,7 @@ impl Watched for VineGrower {
     fn refresh(mut this: Gd<Self>, pace: Pace) {
         let target = this.bind().target_in_use();
         if let (Pace::Block, Ok(Ok(building))) = (pace, target.map(Gd::try_cast)) {
-            AgedBuilding::refresh(building, pace);
+            AgedBuilding::catch_up(building);
             // A handler of the building's signal may have freed this node.
             if !this.is_instance_valid() {
                 return;
@@ -435,7 +435,13 @@ impl VineGrower {
         let (target, building) = (self.target_in_use(), self.building());
         let fronts = [Vec3::Z, Vec3::NEG_Z, Vec3::X, Vec3::NEG_X];
         Order {
-            scene: SceneSettings::for_part_of(building.map(|it| it.bind().scene_settings())),
+            scene: match (building, &target) {
+                (Some(building), Ok(part)) => {
+                    let place = place_below(&building.clone().upcast(), part);
+                    building.bind().scene_settings().for_part(place)
+                }
+                _ => SceneSettings::BARE,
+            },
             target,
             settings: Settings {
                 variant: packed_seed(self.numbers().seed) % VARIANTS,
@@ -451,7 +457,7 @@ impl VineGrower {
                 finds_doors: self.find_doors,
                 weeds: self.weeds,
                 pergolas: self.pergolas,
-                markers: Vec::new(),
+                ..Settings::default()
             },
         }
     }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use godot::classes::Material;
 use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet, FxHasher};
-use timeworn_core::glam::Affine3A;
+use timeworn_core::glam::{Affine3A, Vec3};
 use timeworn_core::model::{Ground, Placed, Rule};
 use timeworn_core::surface::Kind;
 
@@ -36,20 +36,31 @@ pub struct SceneSettings {
 }
 
 impl SceneSettings {
-    /// For a bare mesh or model, which may be a part of a building with these settings.
-    pub fn for_part_of(building: Option<SceneSettings>) -> SceneSettings {
-        let (meters_per_unit, rules, ground) = match building {
-            Some(whole) => (whole.meters_per_unit, whole.rules, whole.ground),
-            None => (1.0, Vec::new(), None),
-        };
+    /// For a mesh or a model that is under no building.
+    pub const BARE: SceneSettings = SceneSettings {
+        meters_per_unit: 1.0,
+        ground: None,
+        rules: Vec::new(),
+        excluded: Vec::new(),
+        authored_groups: false,
+        includes_root: true,
+    };
+
+    /// A building's settings, for a part of it that is at `place` in the building.
+    pub fn for_part(self, place: Affine3A) -> SceneSettings {
+        let ground = self.ground.map(|ground| match ground {
+            GroundSetting::Height(height) => {
+                let under = Vec3::from(place.translation).with_y(height);
+                GroundSetting::Height(place.inverse().transform_point3(under).y)
+            }
+            node => node,
+        });
+        let ground = ground.filter(|_| place.inverse().is_finite());
         SceneSettings {
-            meters_per_unit,
-            // A height and the excluded paths are counted from the building.
-            ground: ground.filter(|ground| matches!(ground, GroundSetting::Node(_))),
-            rules,
-            excluded: Vec::new(),
-            authored_groups: false,
-            includes_root: true,
+            meters_per_unit: self.meters_per_unit,
+            ground,
+            rules: self.rules,
+            ..SceneSettings::BARE
         }
     }
 }

@@ -45,7 +45,9 @@ impl Display {
     }
 
     pub fn draw(&mut self, node: &Gd<Node3D>, growing: &Growing, settings: DisplaySettings) {
-        let world = node.is_inside_tree().then(|| node.get_world_3d()).flatten();
+        let target =
+            growing.target().filter(|target| target.is_inside_tree() && node.is_inside_tree());
+        let world = target.as_ref().and_then(|_| node.get_world_3d());
         let (Some(world), Some(shown), Some(grown)) = (world, self.shown(growing), growing.grown())
         else {
             return self.take_down();
@@ -64,17 +66,12 @@ impl Display {
             look: self.look,
             grown: shown.grown,
             wind: clocks::weather_at(node).wind,
-            is_visible: (shown.grown > 0.0 || !posts.is_empty()) && node.is_visible_in_tree(),
+            is_visible: (shown.grown > 0.0 || !posts.is_empty())
+                && node.is_visible_in_tree()
+                && target.is_some_and(|target| target.is_visible_in_tree()),
         };
-        // A building that is never overgrown compiles no shader for it.
-        if numbers.is_visible || self.view.is_some() {
-            self.view.get_or_insert_with(VineView::new).show(
-                &grown.meshes,
-                &style,
-                numbers,
-                shown.to_global,
-            );
-        }
+        let view = self.view.get_or_insert_with(VineView::new);
+        view.show(&grown.meshes, &style, numbers, shown.to_global);
         let layout = (!posts.is_empty()).then(|| Layout {
             space: world.get_space(),
             layer: collision_layer,

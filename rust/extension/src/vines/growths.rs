@@ -18,6 +18,9 @@ use crate::cache::Cache;
 use crate::draw::{VineMeshes, shared_textures};
 use crate::workers::Upload;
 
+/// A larger growth, of about 20 MB, isn't kept for later.
+const MOST_LEAVES_KEPT: usize = 40_000;
+
 /// The model's key and the settings'.
 pub type Key = (u128, u64);
 
@@ -37,6 +40,13 @@ thread_local! {
 static STARTED: AtomicI64 = AtomicI64::new(0);
 
 impl SharedGrowth {
+    fn leaf_count(&self) -> usize {
+        let count = self
+            .work
+            .peek(|(growth, _)| growth.vines.leaves.len(), |grown| grown.growth.vines.leaves.len());
+        count.and_then(Result::ok).unwrap_or(0)
+    }
+
     /// The first call after the growth has ended uploads it.
     pub fn result(&self) -> Option<&Result<Grown, String>> {
         self.work.result(|(growth, levels)| {
@@ -75,7 +85,10 @@ pub fn request(bake: &SharedBake, site: Arc<Site>, settings: Settings) -> Rc<Sha
         let levels = Levels::of(&growth);
         Ok((Arc::new(growth), levels))
     });
-    CACHE.with_borrow_mut(|cache| cache.add(key, SharedGrowth { key, work }))
+    CACHE.with_borrow_mut(|cache| {
+        cache.release(|shared| shared.leaf_count() > MOST_LEAVES_KEPT);
+        cache.add(key, SharedGrowth { key, work })
+    })
 }
 
 pub fn started() -> i64 {

@@ -12,7 +12,7 @@ pub use display::{Display, DisplaySettings};
 use godot::prelude::*;
 use growths::{Grown, SharedGrowth};
 use timeworn_core::glam::Affine3A;
-use timeworn_core::vine::{MARKER_RANGE, MAX_NODES, Settings, Sides};
+use timeworn_core::vine::{MARKER_RANGE, Settings, Sides};
 
 use crate::aging::{Outcome, Pace, Problems, Tracker};
 use crate::classes::AgedBuilding;
@@ -72,11 +72,15 @@ impl Growing {
         self.shown.as_ref()?.growth.result()?.as_ref().ok()
     }
 
+    /// What the shown growth is on.
+    pub fn target(&self) -> Option<Gd<Node3D>> {
+        Gd::try_from_instance_id(self.shown.as_ref()?.target).ok()
+    }
+
     /// From the shown growth's space, which is in meters, to global space.
     pub fn to_global(&self) -> Option<Affine3A> {
-        let shown = self.shown.as_ref()?;
-        let target = Gd::try_from_instance_id(shown.target).ok()?;
-        Some(global_transform(&target) * shown.to_local).filter(Affine3A::is_finite)
+        Some(global_transform(&self.target()?) * self.shown.as_ref()?.to_local)
+            .filter(Affine3A::is_finite)
     }
 
     pub fn is_busy(&self) -> bool {
@@ -127,6 +131,7 @@ impl Growing {
         let mut settings = order.settings;
         let found = markers::find(grower, &target, from_local);
         settings.markers = found.iter().map(|(_, marker)| *marker).collect();
+        settings.is_mirrored = from_local.matrix3.determinant() < 0.0;
         if let Sides::Only(front) = &mut settings.sides {
             *front = from_local.transform_vector3(*front).with_y(0.0).normalize_or(*front);
         }
@@ -174,9 +179,9 @@ impl Growing {
 }
 
 fn shortfalls(grown: &Grown, markers: &[String]) -> Vec<String> {
-    let cut_off = grown.growth.cut_off.map(|length| {
+    let cut_off = grown.growth.cut_off.map(|(length, budget)| {
         format!(
-            "The stems stop at {length:.1} m: the growth passed its budget of {MAX_NODES} stem nodes. \
+            "The stems stop at {length:.1} m: the growth passed its budget of {budget} stem nodes. \
              Lower density or reach, raise leaf_size, or split the model among several growers."
         )
     });

@@ -11,7 +11,7 @@ use crate::math::Bounds;
 use crate::surface::Kind;
 
 /// Kept clear, in meters: up from the threshold, out in front, in behind, and at each side.
-pub const HEADROOM: f32 = 2.4;
+const HEADROOM: f32 = 2.4;
 const APPROACH: f32 = 1.6;
 const DEPTH: f32 = 0.6;
 /// Leaves may reach in from the sides by this much, which leaves room for the wind within 0.12 m.

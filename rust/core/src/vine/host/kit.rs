@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Host;
-use crate::vine::Sides;
+use crate::vine::{Settings, Sides};
 
 /// A wall piece is at most this wide and this thick, in meters, and thinner than this share of its
 /// width and of its height.
@@ -14,15 +14,16 @@ const SLIMNESS: f32 = 0.42;
 const INSET: f32 = 0.01;
 
 /// The direction of the one face that vines keep to.
-pub fn front(host: &Host, sides: Sides) -> Option<Vec3> {
-    match sides {
+pub fn front(host: &Host, settings: &Settings) -> Option<Vec3> {
+    match settings.sides {
         Sides::Only(front) => return Some(front),
         Sides::All => return None,
         Sides::Guessed => {}
     }
-    let size = host.bounds().size();
+    let (size, own_x) =
+        (host.bounds().size(), if settings.is_mirrored { Vec3::NEG_X } else { Vec3::X });
     let (axis, thickness, width) =
-        if size.z <= size.x { (Vec3::Z, size.z, size.x) } else { (Vec3::X, size.x, size.z) };
+        if size.z <= size.x { (Vec3::Z, size.z, size.x) } else { (own_x, size.x, size.z) };
     let is_piece =
         width <= MAX_WIDTH && thickness <= MAX_THICKNESS.min(SLIMNESS * width.min(size.y));
     let area_toward = |way: Vec3| -> f32 {

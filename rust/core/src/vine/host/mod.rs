@@ -7,7 +7,7 @@ mod panes;
 mod spots;
 mod zones;
 
-pub use doors::{Door, HEADROOM};
+pub use doors::Door;
 use glam::Vec3;
 pub use lips::{Lip, Lips};
 pub use spots::{Spot, Spots};
@@ -34,23 +34,25 @@ pub struct Host<'a> {
     /// The one face that vines keep to, if there is one.
     pub front: Option<Vec3>,
     pub doors: Vec<Door>,
+    /// Doors and the user's volumes, and the space in front of glass.
     zones: Zones,
+    views: Zones,
 }
 
 impl<'a> Host<'a> {
     pub fn new(model: &'a Model, site: &'a Site, settings: &Settings) -> Host<'a> {
         let soup = Soup::new(model);
         let rays = Rays::new(soup.visible());
-        let zones = Zones::new(Vec::new(), soup.bounds);
-        let mut host = Host { soup, site, rays, front: None, doors: Vec::new(), zones };
-        host.front = kit::front(&host, settings.sides);
+        let [zones, views] = [(); 2].map(|()| Zones::new(Vec::new(), soup.bounds));
+        let mut host = Host { soup, site, rays, front: None, doors: Vec::new(), zones, views };
+        host.front = kit::front(&host, settings);
         let marked = settings.marked(Role::Door).map(|(_, place)| Door::marked(&host, place));
         let found = if settings.finds_doors { doors::find(&host) } else { Vec::new() };
         host.doors = doors::without_doubles(marked.chain(found));
         let zones = (host.doors.iter().map(Door::zone))
-            .chain(panes::zones(&host))
             .chain(settings.marked(Role::KeepOut).map(|(_, place)| Zone::new(place)));
         host.zones = Zones::new(zones.collect(), host.soup.bounds);
+        host.views = Zones::new(panes::zones(&host), host.soup.bounds);
         host
     }
 
@@ -76,6 +78,11 @@ impl<'a> Host<'a> {
 
     /// Whether the shape with these corners stays out of doors, glass and the user's volumes.
     pub fn is_allowed(&self, corners: &[Vec3]) -> bool {
+        self.may_build(corners) && !self.views.touch(corners)
+    }
+
+    /// The same for timber, which may stand in front of a window.
+    pub fn may_build(&self, corners: &[Vec3]) -> bool {
         !self.zones.touch(corners)
     }
 

@@ -1,9 +1,9 @@
 //! Boxes that nothing grows in.
 
-use glam::{Affine3A, BVec3, IVec3, Vec3};
+use glam::{Affine3A, IVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use crate::math::{Bounds, cell_of};
+use crate::math::{Bounds, UNIT_CUBE, cell_of};
 
 /// Boxes are looked up in cells of at least this many meters, and at most this many along the model.
 const CELL: f32 = 1.0;
@@ -26,10 +26,7 @@ pub struct Zones {
 impl Zone {
     /// `place` takes a cube of side 1 round the origin to the box.
     pub fn new(place: Affine3A) -> Zone {
-        let corners = (0..8).map(|bits| {
-            let high = BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0);
-            place.transform_point3(Vec3::select(high, Vec3::splat(0.5), Vec3::splat(-0.5)))
-        });
+        let corners = UNIT_CUBE.corners().map(|corner| place.transform_point3(corner));
         Zone { to_unit: place.inverse(), bounds: Bounds::of(corners) }
     }
 
@@ -66,10 +63,9 @@ impl Zones {
             return false;
         }
         let bounds = Bounds::of(corners.iter().copied());
-        let unit = Bounds { min: Vec3::splat(-0.5), max: Vec3::splat(0.5) };
         let touches = |zone: &Zone| {
             let inside = corners.iter().map(|&corner| zone.to_unit.transform_point3(corner));
-            zone.bounds.touches(&bounds) && Bounds::of(inside).touches(&unit)
+            zone.bounds.touches(&bounds) && Bounds::of(inside).touches(&UNIT_CUBE)
         };
         if bounds.size().max_element() > self.cell {
             return self.all.iter().any(touches);

@@ -137,6 +137,7 @@ impl Chunk {
     }
 
     /// `normal` may have any length.
+    #[inline]
     fn push(&mut self, position: Vec3, normal: Vec3, attributes: Attributes) {
         let on_octahedron = normal / normal.abs().element_sum().max(1e-9);
         let top = on_octahedron.truncate();
