@@ -16,7 +16,7 @@ const CELL: f32 = 0.19;
 /// Sides are cut into sectors of about this size, in meters.
 const SECTOR: Vec3 = Vec3::new(6.0, 3.5, 6.0);
 /// The share of a wall and of a roof that stems fill when fully grown.
-const WALL_COVER: f32 = 0.73;
+const WALL_COVER: f32 = 0.78;
 const ROOF_COVER: f32 = 0.2;
 /// Between these heights in meters, that falls to this share of itself.
 const THINNING: ([f32; 2], f32) = ([5.0, 8.0], 0.45);
@@ -99,7 +99,9 @@ impl Room {
     pub fn spare(&self, sector: usize, grown: f32) -> f32 {
         let Sector { allowance, height, taken } = self.sectors[sector];
         let delay = LATE.1 * ramp(LATE.0[0], LATE.0[1], height / allowance.max(1.0));
-        allowance * ramp(delay, FULLY_GROWN, grown) - taken
+        // Slowly at first, so that young plants reach up before they fill out.
+        let share = ramp(delay, FULLY_GROWN, grown);
+        allowance * share * (0.7 + 0.3 * share) - taken
     }
 
     /// Whether another stem than this one is there.

@@ -11,8 +11,9 @@ use crate::random::Dice;
 
 /// Nothing roots under this wetness score.
 const MIN_WETNESS: f32 = 0.2;
-/// What chance and a corner add to a spot's score; a window above takes as much away. They choose only
+/// What chance and a corner add to a spot's score, and what a window above takes away. They choose only
 /// among about equally wet spots.
+const BARRED_COST: f32 = 0.16;
 const LUCK: f32 = 0.1;
 const CORNER_BONUS: f32 = 0.09;
 const CORNER_REACH: f32 = 0.5;
@@ -24,10 +25,10 @@ const FOOT: f32 = 0.4;
 const MIN_UPPER_HEIGHT: f32 = 2.0;
 /// A root above the ground has at least this much wall over it, in meters.
 const HEADWAY: f32 = 0.7;
-/// When a root above the ground starts: some early and the rest late, so that a wall is never dotted
-/// with many small plants.
-const EARLY_SHARE: f32 = 0.4;
-const UPPER_BIRTHS: [[f32; 2]; 2] = [[0.5, 1.2], [2.45, 2.8]];
+/// When a root above the ground starts: early if one at the foot is within this many meters of being
+/// under it, so that the two soon join, and else late. Lone plants would dot a young wall.
+const IN_LINE: f32 = 0.55;
+const UPPER_BIRTHS: [[f32; 2]; 2] = [[0.9, 1.5], [2.3, 2.8]];
 /// A marker finds a surface within this many meters.
 pub const MARKER_RANGE: f32 = 2.0;
 
@@ -70,11 +71,19 @@ pub fn find(
         .map(|spot| {
             let corner = host.toward_corner(spot.point, spot.normal, CORNER_REACH).is_some();
             let luck = LUCK * (drift.lushness(spot.point) + dice.roll());
-            let is_barred = !host.is_allowed(&[spot.point + Vec3::Y * 2.0 * HEADWAY]);
-            (spot.wetness + luck + CORNER_BONUS * (f32::from(corner) - f32::from(is_barred)), spot)
+            let is_barred = [1.0, 2.0, 3.0].into_iter().any(|count| {
+                let above = spot.point + Vec3::Y * HEADWAY * count;
+                !host.is_allowed(&[above - 0.15, above + 0.15])
+            });
+            (
+                spot.wetness + luck + CORNER_BONUS * f32::from(corner)
+                    - BARRED_COST * f32::from(is_barred),
+                spot,
+            )
         })
         .collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut feet = Nearby::new(IN_LINE);
     let thinning = 1.0 / settings.density.sqrt();
     for (_, spot) in scored {
         let is_at_foot = host.clearance(spot.point) < foot;
@@ -84,7 +93,11 @@ pub fn find(
         }
         if let Some(crawler) = land(host, spot, is_at_foot) {
             taken.add(spot.point);
-            let births = UPPER_BIRTHS[usize::from(!dice.chance(EARLY_SHARE))];
+            let below = spot.point.with_y(0.0);
+            let births = UPPER_BIRTHS[usize::from(!feet.has_any_within(below, IN_LINE))];
+            if is_at_foot {
+                feet.add(below);
+            }
             let birth = if is_at_foot { 0.0 } else { dice.between(births) };
             roots.push(Root { crawler, birth, is_at_foot, is_found: true });
         }

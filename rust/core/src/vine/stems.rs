@@ -36,17 +36,17 @@ const CREST_LENGTH: [f32; 2] = [0.3, 0.9];
 const BUD_REST: f32 = 0.15;
 /// Buds break in the order of a score, in meters: their birth, their distance from a main stem,
 /// lushness and luck, each times its weight. Near a root they wait, so that a plant widens upward.
-const BUD_BIRTH: f32 = 0.2;
-const BUD_SPREAD: f32 = 1.3;
+const BUD_BIRTH: f32 = 0.1;
+const BUD_SPREAD: f32 = 1.9;
 const BUD_LUSHNESS: f32 = 0.9;
 const BUD_LUCK: f32 = 0.25;
-const BUD_FOOT: f32 = 0.7;
+const BUD_FOOT: f32 = 0.9;
 /// How far shoots spread from a main stem, in meters, where it is least and most lush. A runner starts
 /// with the third.
 const SPREAD: [f32; 2] = [0.4, 2.0];
 const RUNNER_SPREAD: f32 = 0.55;
 /// Under this lushness a root's first stem slows, down to the pace of its others.
-const VIGOR: f32 = -0.2;
+const VIGOR: f32 = -0.3;
 /// How far a stem goes on under an overhang, in meters: most do, and the daring ones.
 const UNDER_RUN: [f32; 2] = [0.35, 1.5];
 const DARING_SHARE: f32 = 0.45;
