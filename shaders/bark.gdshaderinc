@@ -5,11 +5,13 @@
 #include "growth.gdshaderinc"
 
 // In linear color.
-const vec3 TIMEWORN_SHOOT = vec3(0.085, 0.07, 0.025);
-const vec3 TIMEWORN_BARK = vec3(0.16, 0.12, 0.082);
+const vec3 TIMEWORN_SHOOT = vec3(0.07, 0.07, 0.025);
+const vec3 TIMEWORN_BARK = vec3(0.115, 0.093, 0.07);
 const vec3 TIMEWORN_SICK_BARK = vec3(0.24, 0.25, 0.2);
 const vec3 TIMEWORN_SICK_VEIN = vec3(0.035, 0.006, 0.03);
 const vec3 TIMEWORN_TIMBER = vec3(0.21, 0.135, 0.08);
+// A tip is drawn this many meters of growth late, so that it stays among its opening leaves.
+const float TIMEWORN_TIP_LAG = 0.12;
 // One repeat of the noise, across and along, in meters.
 const vec2 TIMEWORN_FIBER_SIZE = vec2(0.2, 1.9);
 const vec2 TIMEWORN_VEIN_SIZE = vec2(0.42, 1.3);
@@ -22,12 +24,12 @@ group_uniforms;
 // A stem's share of its full radius.
 float timeworn_girth(TimewornSprig sprig) {
 	float maturity = timeworn_ramp(0.0, TIMEWORN_FULLY_GROWN + 0.01 - sprig.fold.w, sprig.age);
-	return timeworn_ramp(0.0, 0.1, sprig.age) * mix(0.4, 1.0, maturity) * (1.0 - sprig.farness);
+	return timeworn_ramp(TIMEWORN_TIP_LAG, TIMEWORN_TIP_LAG + 0.1, sprig.age) * mix(0.4, 1.0, maturity) * (1.0 - sprig.farness);
 }
 
 // Gives the corner's place from its pivot. The tip slides out from the node before.
 vec3 timeworn_extend_stem(TimewornSprig sprig) {
-	float arrival = timeworn_ramp(sprig.link.w - sprig.fold.w - 1e-4, 0.0, sprig.age);
+	float arrival = timeworn_ramp(sprig.link.w - sprig.fold.w - 1e-4, 0.0, sprig.age - TIMEWORN_TIP_LAG);
 	return sprig.link.xyz * (1.0 - arrival) + sprig.fold.xyz * timeworn_girth(sprig);
 }
 

@@ -20,6 +20,9 @@ const vec3 TIMEWORN_YOUNG = vec3(1.4, 1.32, 0.95);
 const vec3 TIMEWORN_SUNLIT = vec3(1.4, 1.3, 1.05);
 const vec3 TIMEWORN_DULL = vec3(0.55, 0.62, 0.72);
 const vec3 TIMEWORN_SHADED = vec3(0.36, 0.43, 0.46);
+// Sick ivy blackens and shrivels in patches.
+const vec3 TIMEWORN_BLIGHTED = vec3(0.15, 0.11, 0.21);
+const float TIMEWORN_SHRIVELED = 0.7;
 
 group_uniforms set_by_timeworn;
 uniform sampler2D timeworn_leaf_picture : source_color, filter_linear_mipmap, repeat_disable;
@@ -28,6 +31,12 @@ group_uniforms;
 float timeworn_ripeness(TimewornSprig sprig) {
 	float span = min(TIMEWORN_UNFOLDING.y, TIMEWORN_FULLY_GROWN - sprig.fold.w + 0.05);
 	return timeworn_ramp(0.0, span, sprig.age);
+}
+
+// 0 to 1, in patches of about half a meter.
+float timeworn_blight(vec3 position) {
+	vec3 waves = sin(position * vec3(5.3, 4.1, 4.7) + 1.7 * sin(position.yzx * vec3(2.9, 3.3, 2.3)));
+	return timeworn_ramp(-0.25, 0.45, waves.x + waves.y + waves.z + 1.2 * (timeworn_hash(position.xy + position.z) - 0.5));
 }
 
 // Gives the corner's place from its pivot. `along` is 0 at the card's base and 1 at its tip.

@@ -27,9 +27,10 @@ void vertex() {
 		int column = code / TIMEWORN_COLUMN_STEP;
 		int health = is_sick ? TIMEWORN_SICK_COLUMN : int(look.land);
 		vec3 normal = NORMAL;
-		VERTEX += timeworn_unfold_leaf(sprig, column == 0, 1.0 - UV.y, normal, TIMEWORN_WIND_TIME);
+		float blight = is_sick && column != TIMEWORN_BLOSSOM_COLUMN ? timeworn_blight(sprig.pivot) : 0.0;
+		VERTEX += timeworn_unfold_leaf(sprig, column == 0, 1.0 - UV.y, normal, TIMEWORN_WIND_TIME) * mix(1.0, TIMEWORN_SHRIVELED, blight);
 		NORMAL = normal;
-		tint = timeworn_leaf_tint(sprig, COLOR.rgb, column, health, 1.0 - UV.y, normal);
+		tint = timeworn_leaf_tint(sprig, COLOR.rgb, column, health, 1.0 - UV.y, normal) * mix(vec3(1.0), TIMEWORN_BLIGHTED, blight);
 		UV = timeworn_leaf_uv(UV, column == 0 ? health : column, code % TIMEWORN_COLUMN_STEP);
 	}
 }

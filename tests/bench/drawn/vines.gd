@@ -20,8 +20,15 @@ func test_cottage():
 			for index in added.size():
 				worst[distance][index] = maxi(worst[distance][index], added[index])
 			print("ROUND")
+	grower.pergolas = true
+	var with_pergola = 0
+	for seed_number in 4:
+		building.look.seed = seed_number
+		grower.rebuild_now()
+		with_pergola = maxi(with_pergola, grower.get_growth_info().triangles)
 	var title = "Vines on %s: " % RenderingServer.get_current_rendering_method()
+	var detail = "%.1f k with a pergola" % (with_pergola / 1000.0)
 	var near = worst[12.0]
 	figure(title + "draw calls a pass", maxi(near[0], near[1]), "", "at most 3", "")
-	figure(title + "triangles at 12 m", near[2] / 1000.0, " k", "at most 40", "")
+	figure(title + "triangles at 12 m", near[2] / 1000.0, " k", "at most 40", detail)
 	figure(title + "triangles at 50 m", worst[50.0][2] / 1000.0, " k", "at most 10", "")

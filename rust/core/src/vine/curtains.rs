@@ -9,7 +9,7 @@ use super::host::{Host, Lip, Lips};
 use super::nearby::Nearby;
 use super::plant::{Habit, Node, Stem, swing};
 use super::schedule::{FIRST_GROWN, FULLY_GROWN, ROWS, strand_birth};
-use crate::math::{ramp, smoothstep};
+use crate::math::ramp;
 use crate::random::Dice;
 
 /// A stem this near a lip, in meters, may send a runner along it, if it is lusher there than this.
@@ -18,17 +18,16 @@ const MIN_LUSHNESS: f32 = -0.1;
 /// A runner's length each way, in meters.
 const RUN: [f32; 2] = [0.5, 1.4];
 /// Runners also root in gutters: this far apart in meters, and between these births.
-const GUTTER_SPACING: f32 = 2.5;
+const GUTTER_SPACING: f32 = 2.3;
 const GUTTER_BIRTH: [f32; 2] = [1.05, 1.7];
 /// Eaves come before bands by up to this much growth, and by this much of the score.
 const BAND_DELAY: f32 = 1.2;
 const EAVE_BONUS: f32 = 4.0;
-/// The share of a runner's nodes that have a strand, on a band and on an eave.
-const STRAND_SHARE: [f32; 2] = [0.4, 0.68];
-/// The share of strands that are as long as any.
-const LONGEST_SHARE: f32 = 0.33;
-/// The others' share of that length.
-const SHORTER: [f32; 2] = [0.22, 0.8];
+/// The chance of a long strand at a runner's node, on a band and on an eave.
+const LONG_SHARE: [f32; 2] = [0.25, 0.6];
+/// Long and short strands as shares of the longest. Past 1 is 1, and the shortest are none.
+const LONG: [f32; 2] = [0.5, 1.4];
+const SHORT: [f32; 2] = [0.0, 0.36];
 /// A strand's nodes down to each row of the table.
 const STEPS_PER_ROW: usize = 4;
 /// How far a strand drifts aside, and a wind of strength 1 carries it, for each meter of its length.
@@ -162,13 +161,17 @@ impl<'a> Curtains<'a> {
         self.is_taken[start.lip] = true;
         let runner = stems.len();
         stems.push(Stem { habit: Habit::Runner, nodes, parent: start.parent });
+        let mut follows_long = false;
         for (at, &lip) in lips.iter().enumerate() {
-            // A curtain is shorter toward its ends.
-            let taper = 0.45 + 0.55 * smoothstep(0.0, 2.0, (lips.len() - 1 - at) as f32);
-            let share =
-                taper * if dice.chance(LONGEST_SHARE) { 1.0 } else { dice.between(SHORTER) };
+            // Two long strands side by side would read as one lump.
+            let is_long = !follows_long && dice.chance(LONG_SHARE[usize::from(eave(&lip) > 0.5)]);
+            follows_long = is_long;
+            let share = match is_long {
+                true => dice.between(LONG).min(1.0),
+                false => dice.between(SHORT),
+            };
             let nodes = self.strand(host, lip, stems[runner].nodes[at + 1].birth, share, dice);
-            if nodes.len() > 1 && dice.chance(STRAND_SHARE[usize::from(eave(&lip) > 0.5)]) {
+            if nodes.len() > 1 {
                 stems.push(Stem { habit: Habit::Strand, nodes, parent: Some((runner, at + 1)) });
             }
         }
@@ -219,9 +222,9 @@ impl<'a> Curtains<'a> {
     }
 }
 
-/// 0 on a band, and 1 on an eave.
+/// 0 on a band or a gable's verge, and 1 on an eave.
 fn eave(lip: &Lip) -> f32 {
-    ramp(0.12, 0.35, lip.overhang)
+    ramp(0.12, 0.35, lip.overhang) * ramp(0.6, 0.3, lip.slope)
 }
 
 /// The way that a runner's leaves face: out over the edge, and up.

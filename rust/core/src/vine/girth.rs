@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::host::WALL_SLOPE;
 use super::plant::{Habit, Stem};
 
 /// The radius of a tip in meters, what each meter of stem that it carries adds, and the most.
@@ -25,12 +26,15 @@ pub fn thicken(stems: &mut [Stem]) {
     }
 }
 
-/// Cuts each side shoot back to its last leaf or fork, since a bare twig looks like wire. `ends` is each
-/// stem's last node with a leaf.
+/// Cuts side shoots, and stems that end under a soffit, back to their last leaf or fork, since a bare
+/// twig looks like wire. `ends` is each stem's last node with a leaf.
 pub fn prune(stems: &mut [Stem], mut ends: Vec<usize>) {
     for (index, stem) in stems.iter_mut().enumerate().rev() {
         if stem.habit == Habit::Shoot {
             stem.nodes.truncate(ends[index] + 1);
+        } else if stem.habit == Habit::Main {
+            let in_light = stem.nodes.iter().rposition(|node| node.normal.y > -WALL_SLOPE);
+            stem.nodes.truncate(ends[index].max(in_light.unwrap_or(0)) + 1);
         }
         if let Some((parent, fork)) = stem.parent.filter(|_| stem.nodes.len() > 1) {
             ends[parent] = ends[parent].max(fork);

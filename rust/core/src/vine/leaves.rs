@@ -36,10 +36,10 @@ const YAW: f32 = 0.45;
 /// Leaves keep the last distance from it. In meters.
 const OLD_WOOD: f32 = 0.023;
 const BARE_SWELLING: f32 = -0.12;
-const BARE_FOOT: f32 = 0.55;
+const BARE_FOOT: f32 = 0.8;
 const CLEARING: f32 = 0.115;
 /// The share of its leaves that a stem keeps where another was first.
-const SECOND_SHARE: f32 = 0.25;
+const SECOND_SHARE: f32 = 0.16;
 /// Stems that share one stream of dice and one task.
 const CHUNK: usize = 32;
 
@@ -162,9 +162,9 @@ impl Setter<'_> {
             let mut ends = vec![0; stems.len()];
             for (number, stem) in stems.iter().enumerate() {
                 for index in 1..stem.nodes.len() {
-                    let (point, known) = (stem.nodes[index].point, leaves.len());
+                    let (node, known) = (stem.nodes[index], leaves.len());
                     let is_second = stem.habit != Habit::Strand
-                        && self.room.is_taken(point, chunk * CHUNK + number);
+                        && self.room.is_overgrown(node, chunk * CHUNK + number);
                     if (!is_second || dice.chance(SECOND_SHARE))
                         && let Some(stretch) = self.stretch(stem, index)
                     {
@@ -202,7 +202,7 @@ impl Setter<'_> {
             surface,
             swelling: self.drift.swelling(point),
             lone_tip: match stem.habit {
-                Habit::Strand => ramp(2.0, 0.0, to_tip),
+                Habit::Strand => 1.2 * ramp(4.5, 0.0, to_tip),
                 _ => ramp(3.0, 0.0, to_tip) * (1.0 - thicket.thickness()),
             },
             thicket,

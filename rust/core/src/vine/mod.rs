@@ -100,7 +100,7 @@ pub fn grow(model: &Model, site: &Site, settings: &Settings) -> Result<Growth, G
     let (leaves, leafy_ends) = setter.leaves(&stems);
     girth::prune(&mut stems, leafy_ends);
     let pergolas = match settings.pergolas {
-        true => pergola::build(&host, leaf_size, &mut Dice::new(key + 2)),
+        true => pergola::build(&host, &drift, leaf_size, &mut Dice::new(key + 2)),
         false => Vec::new(),
     };
     let (vines, weeds) = (Plants { stems, leaves }, weeds.unwrap_or_default());

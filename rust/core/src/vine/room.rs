@@ -16,7 +16,7 @@ const CELL: f32 = 0.19;
 /// Sides are cut into sectors of about this size, in meters.
 const SECTOR: Vec3 = Vec3::new(6.0, 3.5, 6.0);
 /// The share of a wall and of a roof that stems fill when fully grown.
-const WALL_COVER: f32 = 0.78;
+const WALL_COVER: f32 = 0.76;
 const ROOF_COVER: f32 = 0.2;
 /// Between these heights in meters, that falls to this share of itself.
 const THINNING: ([f32; 2], f32) = ([5.0, 8.0], 0.45);
@@ -24,6 +24,8 @@ const THINNING: ([f32; 2], f32) = ([5.0, 8.0], 0.45);
 const LATE: ([f32; 2], f32) = ([2.2, 4.5], 1.5);
 /// How much a cell beside glass or a door counts, since it loses leaves.
 const CRAMPED_WEIGHT: f32 = 0.35;
+/// By this much growth a stem's leaves have opened.
+const HEAD_START: f32 = 0.15;
 
 #[derive(Clone, Copy)]
 struct Claim {
@@ -109,6 +111,14 @@ impl Room {
         self.claims
             .get(&self.cell_of(point))
             .is_some_and(|claim| claim.stem as usize != by_other_than)
+    }
+
+    /// Whether another stem was there well before this node.
+    pub fn is_overgrown(&self, node: Node, stem: usize) -> bool {
+        let claim = self.claims.get(&self.cell_of(node.point));
+        claim.is_some_and(|claim| {
+            claim.stem as usize != stem && claim.birth + HEAD_START < node.birth
+        })
     }
 
     pub fn claim(&mut self, host: &Host, node: Node, stem: usize) {

@@ -30,7 +30,7 @@ const LESSER_PACE: [f32; 2] = [0.6, 0.92];
 const SHOOT_LENGTH: [f32; 2] = [0.45, 1.3];
 const SHOOT_ANGLE: [f32; 2] = [0.7, 1.5];
 /// The share of a runner's nodes that send a shoot over the edge, and its length in meters.
-const CREST_SHARE: f32 = 0.4;
+const CREST_SHARE: f32 = 0.45;
 const CREST_LENGTH: [f32; 2] = [0.3, 0.9];
 /// A bud waits at least this long, in meters of growth.
 const BUD_REST: f32 = 0.15;

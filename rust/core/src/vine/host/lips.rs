@@ -4,12 +4,16 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::Host;
+use crate::math::Bounds;
+use crate::surface::Kind;
 use crate::vine::nearby::Nearby;
 
-/// In meters: between lips, out from the edge, and the least free fall under one.
+/// In meters: between lips, out from the edge, the least free fall under one, the least
+/// onto a roof, and the least height above the ground.
 const SPACING: f32 = 0.115;
 const STAND_OUT: f32 = 0.025;
 const FALL: f32 = 0.25;
+const ROOF_FALL: f32 = 0.8;
 const MIN_HEIGHT: f32 = 1.2;
 /// Of two edges this near above each other, such as a board's, the upper one counts.
 const STACKED: f32 = 0.35;
@@ -29,6 +33,8 @@ pub struct Lip {
     pub outward: Vec3,
     /// How far it stands out from the wall under it, in meters.
     pub overhang: f32,
+    /// How steeply its band climbs, as a sine.
+    pub slope: f32,
 }
 
 pub struct Lips {
@@ -73,12 +79,16 @@ impl Lips {
             beside.count() > BAND.0
         };
         let evened = |lip: &Lip| {
-            let others =
-                thinned.nearby.within(lip.point, HOP).map(|other| thinned.all[other].point);
-            let ahead = others.map(|other| (other - lip.point).dot(lip.outward));
-            let point =
-                lip.point + lip.outward * ahead.filter(|&by| by < SCALLOP).fold(0.0, f32::max);
-            if host.rays.connects(lip.point, point) { Lip { point, ..*lip } } else { *lip }
+            let (mut ahead, mut span) = (0.0f32, Bounds::EMPTY);
+            for other in thinned.nearby.within(lip.point, HOP).map(|other| thinned.all[other].point)
+            {
+                let by = (other - lip.point).dot(lip.outward);
+                ahead = if by < SCALLOP { ahead.max(by) } else { ahead };
+                span.extend([other]);
+            }
+            let point = lip.point + lip.outward * ahead;
+            let point = if host.rays.connects(lip.point, point) { point } else { lip.point };
+            Lip { point, slope: span.size().normalize_or_zero().y, ..*lip }
         };
         let kept: Vec<Lip> = thinned.all.par_iter().filter(in_band).map(evened).collect();
         kept.into_iter().for_each(|lip| bands.add(lip));
@@ -119,5 +129,10 @@ fn lip(host: &Host, on_edge: Vec3, outward: Vec3) -> Option<Lip> {
         && host.is_allowed(&[point]);
     let wall =
         is_lip.then(|| host.rays.first_hit(point - Vec3::Y * FALL * 1.6, -outward, 3.0))??;
-    Some(Lip { point, outward, overhang: wall.distance })
+    // Nothing hangs from a ridge tile down a roof.
+    let is_over_roof = host
+        .rays
+        .first_hit(point, Vec3::NEG_Y, ROOF_FALL)
+        .is_some_and(|hit| host.face(hit).kind == Kind::Roof);
+    (!is_over_roof).then_some(Lip { point, outward, overhang: wall.distance, slope: 0.0 })
 }

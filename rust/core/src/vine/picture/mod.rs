@@ -4,7 +4,7 @@
 mod canvas;
 mod shapes;
 
-use canvas::{Canvas, SIDE, Texel};
+use canvas::{Canvas, SIDE, Texel, heading};
 use fastnoise_lite::{FastNoiseLite, FractalType};
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
@@ -21,16 +21,16 @@ pub const HEIGHT: usize = SHAPES as usize * SIDE;
 const IVY: [[Vec3; 2]; 4] = [
     [Vec3::new(0.305, 0.385, 0.2), Vec3::new(0.55, 0.6, 0.4)],
     [Vec3::new(0.175, 0.275, 0.19), Vec3::new(0.38, 0.49, 0.36)],
-    [Vec3::new(0.455, 0.465, 0.235), Vec3::new(0.67, 0.66, 0.41)],
+    [Vec3::new(0.43, 0.47, 0.225), Vec3::new(0.67, 0.66, 0.41)],
     [Vec3::new(0.385, 0.455, 0.4), Vec3::new(0.68, 0.73, 0.66)],
 ];
 /// A sick leaf is ashen, with black veins, and spots that have yellow rings and fall out.
-const ASHEN: Vec3 = Vec3::new(0.4, 0.44, 0.36);
+const ASHEN: Vec3 = Vec3::new(0.44, 0.49, 0.38);
 const ROT: Vec3 = Vec3::new(0.13, 0.085, 0.16);
 const RING: Vec3 = Vec3::new(0.55, 0.62, 0.3);
 const MILDEW: Vec3 = Vec3::new(0.7, 0.72, 0.68);
 /// Each one's place and radius in the cell.
-const SPOTS: [[f32; 3]; 3] = [[0.62, 0.58, 0.055], [0.34, 0.36, 0.04], [0.74, 0.3, 0.028]];
+const SPOTS: [[f32; 3]; 3] = [[0.4, 0.6, 0.07], [0.68, 0.34, 0.035], [0.3, 0.33, 0.05]];
 const GRASS: [Vec3; 2] = [Vec3::new(0.33, 0.4, 0.21), Vec3::new(0.53, 0.51, 0.32)];
 const WEED: [Vec3; 2] = [Vec3::new(0.33, 0.42, 0.21), Vec3::new(0.5, 0.57, 0.35)];
 const PETAL: [Vec3; 2] = [Vec3::new(0.45, 0.36, 0.66), Vec3::new(0.83, 0.78, 0.9)];
@@ -52,12 +52,7 @@ pub fn draw() -> Vec<u8> {
             let (leaf, mottle) = (ivy.texels[index], cloud(4.5));
             let lands = IVY.map(|colors| green(leaf, colors, mottle).extend(leaf.alpha()));
             let others = [
-                sick(
-                    leaf,
-                    Canvas::point(index) + Vec2::X * 0.05 * row as f32,
-                    cloud(2.4),
-                    cloud(12.0),
-                ),
+                sick(leaf, Canvas::point(index), row, cloud(2.4), cloud(12.0)),
                 blade_of_grass(grass.texels[index]).extend(grass.texels[index].alpha()),
                 green(weed.texels[index], WEED, mottle).extend(weed.texels[index].alpha()),
                 petal(blossom.texels[index]).extend(blossom.texels[index].alpha()),
@@ -85,21 +80,26 @@ fn green(texel: Texel, [blade, vein]: [Vec3; 2], mottle: f32) -> Vec3 {
     (blade * (relief(texel) + 0.09 * mottle)).lerp(vein, (0.72 * texel.vein).max(rim))
 }
 
-fn sick(texel: Texel, point: Vec2, blight: f32, speckle: f32) -> glam::Vec4 {
-    // It eats in from the rim, and breaks out in spots.
-    let rim = ramp(0.085, 0.0, texel.inside + 0.085 * blight - 0.02 * speckle);
+fn sick(texel: Texel, point: Vec2, row: usize, blight: f32, speckle: f32) -> glam::Vec4 {
+    // It eats in from one side, and breaks out in spots.
+    let side = (point - 0.5).dot(heading(1.9 + 2.3 * row as f32));
+    let rim = ramp(
+        0.09,
+        0.0,
+        texel.inside + 0.07 + 0.12 * blight - 0.62 * side.max(-0.05) - 0.03 * speckle,
+    );
     let spot = |&[x, y, radius]: &[f32; 3]| {
         ramp(2.0 * radius, 0.0, point.distance(Vec2::new(x, y)) + 0.014 * speckle)
     };
-    let spot = SPOTS.iter().map(spot).fold(0.0, f32::max);
+    let spot = SPOTS.iter().skip(row).map(spot).fold(0.0, f32::max);
     let color = (ASHEN * relief(texel))
         .lerp(MILDEW, ramp(0.1, 0.6, blight - 0.3 * speckle) * 0.6)
         .lerp(RING, ramp(0.0, 0.35, rim.max(spot)) * 0.6)
         .lerp(
             ROT,
-            ramp(0.35, 0.6, rim.max(spot)).max(texel.vein).max(0.6 * texel.furrow * texel.furrow),
+            ramp(0.35, 0.6, rim.max(spot)).max(texel.vein).max(0.4 * texel.furrow * texel.furrow),
         );
-    let hole = ramp(0.74, 0.78, spot).max(ramp(-0.2, -0.3, blight) * ramp(0.95, 1.0, rim));
+    let hole = ramp(0.74, 0.78, spot).max(ramp(0.25, 0.32, speckle) * ramp(0.95, 1.0, rim));
     color.extend(texel.alpha() * (1.0 - hole).max(texel.vein))
 }
 
