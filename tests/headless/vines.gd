@@ -273,6 +273,7 @@ func test_freeing_in_mid_growth_and_in_handlers():
 	check(not eager.get_stems().is_empty(), "a handler can ask for the growth")
 	doomed[1].rebuilt.connect(doomed[1].get_parent().queue_free)
 	doomed[2].get_parent().rebuilt.connect(doomed[2].queue_free)
+	doomed[2].get_parent().get_child(0).position.y += 0.1
 	doomed[2].rebuild_now()
 	await frames()
 	doomed[0].get_parent().free()

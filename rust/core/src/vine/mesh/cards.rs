@@ -7,9 +7,9 @@ use crate::vine::Leaf;
 /// How far the normals at a card's corners spread, which domes it.
 const DOME: f32 = 0.55;
 
-pub fn add(chunk: &mut Chunk, leaves: &[Leaf], pergola: f32, is_far: bool) {
+pub fn of(leaves: &[Leaf], pergola: f32, is_far: bool) -> Chunk {
     let drawn = || leaves.iter().filter(|leaf| !is_far || leaf.far_scale > 0.0);
-    chunk.reserve(drawn().count() * 4);
+    let mut chunk = Chunk::with_capacity(drawn().count() * 4);
     for leaf in drawn() {
         let (first, center, dome) = (chunk.next_index(), leaf.center(), DOME / leaf.size);
         let (row, is_mirrored) = leaf.shape;
@@ -29,4 +29,5 @@ pub fn add(chunk: &mut Chunk, leaves: &[Leaf], pergola: f32, is_far: bool) {
         }
         chunk.quads.push([first, first + 1, first + 2, first + 3]);
     }
+    chunk
 }

@@ -9,6 +9,7 @@ mod wood;
 
 use bytemuck::{NoUninit, cast_slice};
 use glam::{Vec2, Vec3};
+use rayon::prelude::*;
 
 use super::{Growth, Plants};
 use crate::math::Bounds;
@@ -17,6 +18,10 @@ use crate::math::Bounds;
 pub const COLUMN_STEP: u8 = 32;
 pub const STEM_CODE: u8 = 254;
 pub const TIMBER_CODE: u8 = 255;
+
+/// A chunk is one task, and small enough for the allocator to reuse its memory.
+const LEAVES_PER_CHUNK: usize = 512;
+const STEMS_PER_CHUNK: usize = 128;
 
 /// The engine's `COLOR`, `UV`, `UV2`, `CUSTOM0` and `CUSTOM1`, in that order.
 #[derive(Clone, Copy, NoUninit)]
@@ -36,7 +41,7 @@ struct Attributes {
     link: [f32; 4],
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Chunk {
     positions: Vec<[f32; 3]>,
     /// Folded onto an octahedron.
@@ -61,29 +66,34 @@ impl Levels {
         let climbers = pergolas.clone().map(|(number, pergola)| (number, &pergola.climber));
         let all: Vec<(f32, &Plants)> =
             [(0.0, &growth.vines), (0.0, &growth.weeds)].into_iter().chain(climbers).collect();
-        let cards = |is_far: bool| {
-            let mut chunk = Chunk::default();
-            for (pergola, plants) in &all {
-                cards::add(&mut chunk, &plants.leaves, *pergola, is_far);
-            }
-            chunk
-        };
-        let wood = |is_far: bool| {
-            let mut chunk = Chunk::default();
-            for (pergola, plants) in all.iter().filter(|_| !is_far) {
-                wood::add_stems(&mut chunk, &plants.stems, *pergola);
-            }
-            for (number, pergola) in pergolas.clone() {
-                let timbers = pergola.posts.iter().chain(&pergola.rails);
-                timbers.for_each(|timber| wood::add_timber(&mut chunk, *timber, number));
-            }
-            chunk
-        };
-        let (leaves, (stems, far)) =
-            rayon::join(|| cards(false), || (wood(false), Level(vec![cards(true), wood(true)])));
-        let near = Level(vec![leaves, stems]);
-        let points = near.0.iter().flat_map(|chunk| &chunk.positions);
-        Levels { bounds: Bounds::of(points.map(|&point| point.into())), near, far }
+        let mut timbers = Chunk::default();
+        for (number, pergola) in pergolas {
+            let all = pergola.posts.iter().chain(&pergola.rails);
+            all.for_each(|timber| wood::add_timber(&mut timbers, *timber, number));
+        }
+        let (mut near, mut far) = (vec![timbers.clone()], vec![timbers]);
+        for (pergola, plants) in all {
+            let cards =
+                |leaves| (cards::of(leaves, pergola, false), cards::of(leaves, pergola, true));
+            let (all, few): (Vec<_>, Vec<_>) =
+                plants.leaves.par_chunks(LEAVES_PER_CHUNK).map(cards).unzip();
+            near.extend(all);
+            far.extend(few);
+            near.par_extend(
+                plants
+                    .stems
+                    .par_chunks(STEMS_PER_CHUNK)
+                    .map(|stems| wood::of_stems(stems, pergola)),
+            );
+        }
+        let bounds = near
+            .par_iter()
+            .map(|chunk| Bounds::of(chunk.positions.iter().map(|&point| point.into())));
+        let bounds = bounds.reduce(
+            || Bounds::EMPTY,
+            |a, b| Bounds { min: a.min.min(b.min), max: a.max.max(b.max) },
+        );
+        Levels { near: Level(near), far: Level(far), bounds }
     }
 }
 
@@ -126,10 +136,13 @@ impl Level {
 }
 
 impl Chunk {
-    fn reserve(&mut self, vertices: usize) {
-        self.positions.reserve(vertices);
-        self.normals.reserve(vertices);
-        self.attributes.reserve(vertices);
+    fn with_capacity(vertices: usize) -> Chunk {
+        Chunk {
+            positions: Vec::with_capacity(vertices),
+            normals: Vec::with_capacity(vertices),
+            attributes: Vec::with_capacity(vertices),
+            quads: Vec::with_capacity(vertices / 2),
+        }
     }
 
     fn next_index(&self) -> u32 {

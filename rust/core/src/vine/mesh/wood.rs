@@ -22,8 +22,8 @@ const RIDGE: Section = &[[-0.37, -0.93], [1.0, 0.0], [-0.37, 0.93]];
 const TRIANGLE: Section = &[[-1.0, 0.0], [0.5, -0.87], [0.5, 0.87], [-1.0, 0.0]];
 const SQUARE: Section = &[[-1.0, 0.0], [0.0, -1.0], [1.0, 0.0], [0.0, 1.0], [-1.0, 0.0]];
 
-pub fn add_stems(chunk: &mut Chunk, stems: &[Stem], pergola: f32) {
-    chunk.reserve(stems.iter().map(|stem| 2 * stem.nodes.len()).sum());
+pub fn of_stems(stems: &[Stem], pergola: f32) -> Chunk {
+    let mut chunk = Chunk::with_capacity(stems.iter().map(|stem| 2 * stem.nodes.len()).sum());
     let mut bends = Vec::new();
     for stem in stems.iter().filter(|stem| stem.nodes.len() > 1) {
         find_bends(&stem.nodes, &mut bends);
@@ -33,8 +33,9 @@ pub fn add_stems(chunk: &mut Chunk, stems: &[Stem], pergola: f32) {
             _ if radius > RIDGE_RADIUS => RIDGE,
             _ => RIBBON,
         };
-        add_tube(chunk, &bends, section, pergola);
+        add_tube(&mut chunk, &bends, section, pergola);
     }
+    chunk
 }
 
 fn find_bends(nodes: &[Node], bends: &mut Vec<Node>) {
