@@ -9,11 +9,11 @@ const vec3 TIMEWORN_SHOOT = vec3(0.07, 0.07, 0.025);
 const vec3 TIMEWORN_BARK = vec3(0.115, 0.093, 0.07);
 const vec3 TIMEWORN_SICK_BARK = vec3(0.24, 0.25, 0.2);
 const vec3 TIMEWORN_SICK_VEIN = vec3(0.035, 0.006, 0.03);
-const vec3 TIMEWORN_TIMBER = vec3(0.21, 0.135, 0.08);
+const vec3 TIMEWORN_TIMBER = vec3(0.32, 0.215, 0.125);
 // A tip is drawn this many meters of growth late, so that it stays among its opening leaves.
 const float TIMEWORN_TIP_LAG = 0.12;
 // One repeat of the noise, across and along, in meters.
-const vec2 TIMEWORN_FIBER_SIZE = vec2(0.2, 1.9);
+const vec2 TIMEWORN_FIBER_SIZE = vec2(0.3, 1.1);
 const vec2 TIMEWORN_VEIN_SIZE = vec2(0.42, 1.3);
 const vec2 TIMEWORN_TIMBER_SIZE = vec2(0.4, 7.0);
 

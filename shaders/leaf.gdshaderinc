@@ -21,7 +21,7 @@ const vec3 TIMEWORN_SUNLIT = vec3(1.4, 1.3, 1.05);
 const vec3 TIMEWORN_DULL = vec3(0.55, 0.62, 0.72);
 const vec3 TIMEWORN_SHADED = vec3(0.36, 0.43, 0.46);
 // Sick ivy blackens and shrivels in patches.
-const vec3 TIMEWORN_BLIGHTED = vec3(0.15, 0.11, 0.21);
+const vec3 TIMEWORN_BLIGHTED = vec3(0.24, 0.18, 0.3);
 const float TIMEWORN_SHRIVELED = 0.7;
 
 group_uniforms set_by_timeworn;

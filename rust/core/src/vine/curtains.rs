@@ -73,7 +73,12 @@ impl<'a> Curtains<'a> {
         let spacing = GUTTER_SPACING / settings.density.sqrt();
         let mut taken = Nearby::new(spacing);
         let waiting = (scored.into_iter())
-            .filter(|&(_, lip)| taken.add_if_alone(lips.all[lip].point, spacing))
+            .filter(|&(_, lip)| {
+                let point = lips.all[lip].point;
+                !taken.has_any_within(point, spacing)
+                    && lips.is_in_level_run(lip)
+                    && taken.add_if_alone(point, spacing)
+            })
             .map(|(_, lip)| Start {
                 lip,
                 birth: dice.between(GUTTER_BIRTH)

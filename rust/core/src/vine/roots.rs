@@ -25,8 +25,9 @@ const FOOT: f32 = 0.4;
 const MIN_UPPER_HEIGHT: f32 = 2.0;
 /// A root above the ground has at least this much wall over it, in meters.
 const HEADWAY: f32 = 0.7;
-/// When a root above the ground starts: early if one at the foot is within this many meters of being
-/// under it, so that the two soon join, and else late. Lone plants would dot a young wall.
+/// When a root above the ground starts: early if it is on a ledge and within this many meters of being
+/// over one at the foot, so that the two soon join, and else late.
+/// Lone plants would dot a young wall.
 const IN_LINE: f32 = 0.55;
 const UPPER_BIRTHS: [[f32; 2]; 2] = [[0.9, 1.5], [2.3, 2.8]];
 /// A marker finds a surface within this many meters.
@@ -94,7 +95,9 @@ pub fn find(
         if let Some(crawler) = land(host, spot, is_at_foot) {
             taken.add(spot.point);
             let below = spot.point.with_y(0.0);
-            let births = UPPER_BIRTHS[usize::from(!feet.has_any_within(below, IN_LINE))];
+            let is_on_ledge = !host.rays.is_clear(spot.point, Vec3::NEG_Y, FOOT);
+            let births =
+                UPPER_BIRTHS[usize::from(!(is_on_ledge && feet.has_any_within(below, IN_LINE)))];
             if is_at_foot {
                 feet.add(below);
             }

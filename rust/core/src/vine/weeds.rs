@@ -27,7 +27,7 @@ const STAND_OFF: [f32; 2] = [0.16, 0.46];
 /// The rows of the picture's column of weeds.
 const FERN: u8 = 0;
 const OVAL: u8 = 1;
-const DOCK: u8 = 2;
+pub const FEATHERED: u8 = 2;
 /// Heights and lengths in meters, at the wall's foot. Higher up they are a share of that.
 const TUFT_SIZE: [f32; 2] = [0.34, 0.72];
 const FROND_SIZE: [f32; 2] = [0.3, 0.52];
@@ -213,7 +213,7 @@ fn tuft(bed: &Bed, dice: &mut Dice, plants: &mut Plants) {
 
 /// Fronds round one point: low and long outside, upright and short inside.
 fn rosette(bed: &Bed, dice: &mut Dice, plants: &mut Plants) {
-    let shape = if dice.chance(0.6) { FERN } else { DOCK };
+    let shape = if dice.chance(0.6) { FERN } else { FEATHERED };
     let size = dice.between(FROND_SIZE) * bed.scale * if shape == FERN { 1.25 } else { 0.85 };
     let count = 11;
     for number in 0..count {

@@ -23,6 +23,8 @@ const BAND: (usize, f32) = (6, 0.8);
 const HOP: f32 = 0.32;
 /// Hollows in an edge up to this deep, such as those between tiles, are bridged.
 const SCALLOP: f32 = 0.09;
+/// A level run has this many lips each way, and rises less than this many meters over them.
+const LEVEL_RUN: (usize, f32) = (4, 0.15);
 /// Edges are sampled more thinly on a model that would have more lips than this.
 const MAX_LIPS: f32 = 400_000.0;
 
@@ -109,6 +111,16 @@ impl Lips {
         self.nearest(point, HOP, |other| {
             let other = self.all[other];
             (other.point - point).dot(along) > SPACING / 3.0 && other.outward.dot(outward) > -0.1
+        })
+    }
+
+    /// Whether its band is level for a stretch each way, as a gutter is and a gable's peak is not.
+    pub fn is_in_level_run(&self, lip: usize) -> bool {
+        [1.0, -1.0].into_iter().all(|way| {
+            let mut run = std::iter::successors(Some(lip), |&lip| self.next(lip, way));
+            run.nth(LEVEL_RUN.0).is_some_and(|end| {
+                (self.all[end].point.y - self.all[lip].point.y).abs() < LEVEL_RUN.1
+            })
         })
     }
 

@@ -4,6 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use super::{Attributes, Chunk, STEM_CODE, TIMBER_CODE};
 use crate::math::{along_plane, to_byte};
+use crate::random::Dice;
 use crate::vine::girth::MAX_RADIUS;
 use crate::vine::{Habit, Node, Stem};
 
@@ -27,6 +28,7 @@ pub fn of_stems(stems: &[Stem], pergola: f32) -> Chunk {
     let mut bends = Vec::new();
     for stem in stems.iter().filter(|stem| stem.nodes.len() > 1) {
         find_bends(&stem.nodes, &mut bends);
+        bends.iter_mut().skip(1).filter(|node| node.radius > RIDGE_RADIUS).for_each(gnarl);
         let section = |radius: f32| match stem.habit {
             Habit::Main if pergola > 0.0 => SQUARE,
             Habit::Sapling => TRIANGLE,
@@ -36,6 +38,13 @@ pub fn of_stems(stems: &[Stem], pergola: f32) -> Chunk {
         add_tube(&mut chunk, &bends, section, pergola);
     }
     chunk
+}
+
+/// Old wood is knotted: it swells, and kinks along the wall by less than its own radius.
+fn gnarl(node: &mut Node) {
+    let mut dice = Dice::new(u64::from((node.point.x + node.point.y + node.point.z).to_bits()));
+    node.point += Vec3::Y.cross(node.normal) * dice.within(0.8) * node.radius;
+    node.radius = (node.radius * dice.between([0.8, 1.2])).max(RIDGE_RADIUS * 1.01);
 }
 
 fn find_bends(nodes: &[Node], bends: &mut Vec<Node>) {

@@ -13,9 +13,12 @@ use crate::vine::host::Host;
 use crate::vine::leaves::{LEAN, SHAPES};
 use crate::vine::plant::{Foliage, Habit, Leaf, Node, Plants, Stem, Tint};
 use crate::vine::stems::STEP;
+use crate::vine::weeds::FEATHERED;
 
 /// The rise of one turn round a post, in meters.
 const TWINE: [f32; 2] = [0.6, 0.95];
+/// Its trunks are this much thicker than ivy's.
+const STOUTNESS: f32 = 1.25;
 /// Each trunk's runs over the top, and their steps for each meter of the pergola's width.
 const RUNS: usize = 5;
 const RUN_STEPS: [f32; 2] = [4.0, 8.5];
@@ -26,7 +29,7 @@ const SWAY_PER_STEP: f32 = 0.012;
 /// How far anything hangs below the beams over the path, in meters.
 const HANG: f32 = 0.14;
 /// Cards' sides in meters.
-const LEAF_SIZE: [f32; 2] = [0.15, 0.25];
+const LEAF_SIZE: [f32; 2] = [0.22, 0.36];
 const BLOSSOM_SIZE: [f32; 2] = [0.2, 0.46];
 
 pub(super) struct Climber<'a> {
@@ -48,6 +51,9 @@ impl Climber<'_> {
             (0..RUNS).for_each(|run| self.run(trunk, Vec3::new(x, 0.0, z), run));
         }
         thicken(&mut self.plants.stems);
+        for trunk in self.plants.stems.iter_mut().filter(|stem| stem.habit == Habit::Main) {
+            trunk.nodes.iter_mut().for_each(|node| node.radius *= STOUTNESS);
+        }
         for stem in self.plants.stems.clone() {
             stem.nodes.windows(2).for_each(|pair| self.dress(pair, stem.habit));
         }
@@ -131,7 +137,7 @@ impl Climber<'_> {
         let swelling = ramp(-0.5, 0.5, self.drift.swelling(node.point));
         let (count, depth) = match habit {
             // In bunches, with bare trunk between them, and more toward the top.
-            Habit::Main => (14.0 * ramp(0.35, 1.6, swelling * 0.6 + height), 0.2),
+            Habit::Main => (0.4 + 9.0 * ramp(0.45, 1.6, swelling * 0.6 + height), 0.2),
             Habit::Shoot => (3.0 + 3.5 * swelling, 0.12 + 0.3 * swelling),
             _ => (2.6, 0.07),
         };
@@ -146,18 +152,19 @@ impl Climber<'_> {
             let stalk = pair[0].point.lerp(node.point, share);
             self.plants.leaves.push(Leaf {
                 base: stalk + normal * (0.02 + lift * depth),
-                shape: (SHAPES - 1 - u8::from(self.dice.chance(0.3)), self.dice.chance(0.5)),
+                shape: (FEATHERED, self.dice.chance(0.5)),
                 tint: Tint {
-                    youth: self.dice.between([0.0, 0.6]),
+                    youth: self.dice.between([0.2, 0.9]),
                     shade: 0.6 * (1.0 - lift),
-                    sun: 0.25 + 0.65 * lift,
+                    sun: 0.45 + 0.55 * lift,
                 },
                 sway: pair[0].sway + (node.sway - pair[0].sway) * share,
                 far_scale: if self.dice.chance(0.25) { 1.7 } else { 0.0 },
-                ..Leaf::at(stalk, tip, normal, size, Foliage::Ivy)
+                ..Leaf::at(stalk, tip, normal, size, Foliage::Weed)
             });
         }
-        let blooms = if habit == Habit::Main { height - 0.8 } else { 0.3 * swelling * swelling };
+        let blooms =
+            if habit == Habit::Main { height - 0.8 } else { 0.04 + 0.34 * swelling * swelling };
         for _ in (0..3).filter(|_| blooms > 0.0) {
             if self.dice.chance(blooms) {
                 self.blossom(node);

@@ -90,16 +90,14 @@ pub fn grass(row: usize) -> Canvas {
     canvas
 }
 
-/// A fern's frond, a sapling's oval leaf, and a dock's ragged one.
+/// A fern's frond, a sapling's oval leaf, and a feathered one.
 pub fn weed(row: usize) -> Canvas {
     let mut canvas = Canvas::new();
     let whole = |rise: f32, width| Blade::new(FOOT + Vec2::Y * rise, 0.0, 0.97 - rise, width);
     let blade = match row {
         0 => Blade { curve: 0.07, ..whole(0.0, 0.012) },
         1 => Blade { teeth: (13.0, 0.07), point: 1.15, curve: 0.02, ..whole(0.13, 0.3) },
-        _ => {
-            Blade { teeth: (6.0, 0.42), widest: 0.68, point: 0.7, curve: -0.05, ..whole(0.06, 0.2) }
-        }
+        _ => Blade { curve: -0.05, to: Vec2::new(0.5, 0.8), ..whole(0.0, 0.007) },
     };
     canvas.blade(blade, 0.0);
     for number in (0..34).filter(|_| row == 0) {
@@ -121,7 +119,22 @@ pub fn weed(row: usize) -> Canvas {
         canvas.blade(pinna, 0.0);
         canvas.vein(pinna.from, pinna.rib(0.8), 0.002, 0.4, false);
     }
-    canvas.veins(blade, 0.01, if row == 0 { 0 } else { 6 }, 0.85);
+    for number in (0..11).filter(|_| row == 2) {
+        let (along, side) = (0.16 + 0.16 * (number / 2) as f32, [1.0, -1.0][number % 2]);
+        let angle = if number == 10 { 0.1 } else { side * (1.35 - 0.55 * along) };
+        let leaflet = Blade::new(
+            blade.rib(along.min(0.85)),
+            angle,
+            0.35 - 0.12 * (along - 0.45).abs(),
+            0.072,
+        );
+        canvas.blade(
+            Blade { point: 1.1, curve: side * 0.02, tone: 0.5 * side * along, ..leaflet },
+            0.0,
+        );
+        canvas.vein(leaflet.from, leaflet.rib(0.85), 0.004, 0.6, false);
+    }
+    canvas.veins(blade, 0.01, if row == 1 { 6 } else { 0 }, 0.85);
     canvas.vein(FOOT, blade.rib(0.1), 0.011, 0.8, true);
     canvas
 }

@@ -1,27 +1,15 @@
 //! Finds open doorways and closed doors, by scanning each wall for upright strips that are not wall.
 
-use std::collections::BTreeMap;
-use std::f32::consts::TAU;
-
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use rayon::prelude::*;
 
-use super::{Host, Zone};
-use crate::math::Bounds;
-use crate::surface::Kind;
-
-/// Kept clear, in meters: up from the threshold, out in front, in behind, and at each side.
-const HEADROOM: f32 = 2.4;
-const APPROACH: f32 = 1.6;
-const DEPTH: f32 = 0.6;
-/// Leaves may reach in from the sides by this much, which leaves room for the wind within 0.12 m.
-const REACH_IN: f32 = 0.03;
-/// A leaf that hangs over a door stays this far above the headroom, in the wind too.
-const HEADROOM_MARGIN: f32 = 0.04;
+use super::walls::{Wall, leaf_swatches, walls};
+use super::{APPROACH, DEPTH, Door, MAX_PLINTH};
+use crate::vine::host::Host;
 
 /// A door's size in meters, and that of a bare recess that is taken for one.
 const WIDTHS: [f32; 2] = [0.55, 5.0];
-const HEIGHTS: [f32; 2] = [1.55, 6.0];
+pub const HEIGHTS: [f32; 2] = [1.55, 6.0];
 const MAX_RECESS_WIDTH: f32 = 1.9;
 const MAX_RECESS_HEIGHT: f32 = 3.2;
 const MIN_RECESS_DEPTH: f32 = 0.09;
@@ -32,95 +20,20 @@ const KNEE: [f32; 2] = [0.35, 0.6];
 /// A threshold is this near the ground, or this near a floor in front of it, in meters.
 const GROUND_SILL: f32 = 0.55;
 const STEP: f32 = 0.4;
-/// Steps lead up to a ground-floor door of at most this height above the ground.
-const MAX_PLINTH: f32 = 1.5;
 /// A handle or a hinge is at most this many meters tall, and the joint between two leaves this wide.
 const FITTING: f32 = 0.7;
 const JOINT: f32 = 0.15;
-/// A swatch with less than this share of the walls is trim or a door.
-const MINOR_SHARE: f32 = 0.12;
 
-/// Walls are told apart by this many headings and slabs of this many meters, and need this many m².
-const HEADINGS: f32 = 72.0;
-const SLAB: f32 = 0.08;
-const MIN_WALL_AREA: f32 = 0.8;
 /// The scan, in meters: its start in front of the wall, its overrun past the wall's ends, its columns,
 /// its steps up a column, and its first and later rows.
 const STAND_OFF: f32 = 0.4;
 const OVERRUN: f32 = 1.5;
 const COLUMN: f32 = 0.06;
-const RUNG: f32 = 0.1;
+pub const RUNG: f32 = 0.1;
 const FIRST_ROW: f32 = 1.45;
 const ROW: f32 = 1.5;
 /// At most this many points are scanned, on the largest walls and the lowest rows first.
 const MAX_SCANNED: f32 = 400_000.0;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Door {
-    /// The middle of its threshold, in the wall's outer face.
-    pub sill: Vec3,
-    /// Level, toward outdoors.
-    pub normal: Vec3,
-    pub width: f32,
-    pub height: f32,
-    pub is_on_ground_floor: bool,
-}
-
-impl Door {
-    pub(super) fn marked(host: &Host, place: Affine3A) -> Door {
-        let [across, up, out] = [0, 1, 2].map(|axis| Vec3::from(place.matrix3.col(axis)));
-        let sill = Vec3::from(place.translation) - Vec3::Y * up.length() / 2.0;
-        Door {
-            sill,
-            normal: out.with_y(0.0).normalize_or(Vec3::Z),
-            width: across.length(),
-            height: up.length(),
-            is_on_ground_floor: host.clearance(sill) < MAX_PLINTH,
-        }
-    }
-
-    pub fn across(&self) -> Vec3 {
-        Vec3::Y.cross(self.normal)
-    }
-
-    pub(super) fn zone(&self) -> Zone {
-        let half = (self.width / 2.0 - REACH_IN).max(REACH_IN);
-        let below = if self.is_on_ground_floor { MAX_PLINTH } else { RUNG };
-        let extent = Bounds {
-            min: Vec3::new(-half, -below, -DEPTH),
-            max: Vec3::new(half, self.height.max(HEADROOM + HEADROOM_MARGIN), APPROACH),
-        };
-        Zone::spanning(self.sill, [self.across(), Vec3::Y, self.normal], extent)
-    }
-
-    fn overlaps(&self, other: &Door) -> bool {
-        let apart = other.sill - self.sill;
-        self.normal.dot(other.normal) > 0.8
-            && apart.dot(self.across()).abs() < self.width.max(other.width) / 2.0
-            && apart.dot(self.normal).abs() < 1.0
-            && apart.y.abs() < HEIGHTS[0]
-    }
-}
-
-/// Keeps the first of those that are one door.
-pub fn without_doubles(doors: impl Iterator<Item = Door>) -> Vec<Door> {
-    doors.fold(Vec::new(), |mut kept, door| {
-        if !kept.iter().any(|known: &Door| known.overlaps(&door)) {
-            kept.push(door);
-        }
-        kept
-    })
-}
-
-/// Upright triangles in about one plane.
-#[derive(Clone, Copy)]
-struct Wall {
-    normal: Vec3,
-    offset: f32,
-    area: f32,
-    /// Along the wall in x, and up it in y.
-    extent: Bounds,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Seen {
@@ -163,53 +76,6 @@ pub fn find(host: &Host) -> Vec<Door> {
     (rows.par_iter())
         .flat_map_iter(|&(row, wall)| Scan { host, wall, is_leaf: &is_leaf }.row(row))
         .collect()
-}
-
-/// The largest first.
-fn walls(host: &Host) -> Vec<Wall> {
-    let mut sorted: BTreeMap<(i32, i32), (Wall, f32)> = BTreeMap::new();
-    for (index, triangle) in host.soup.visible() {
-        let face = &host.site.faces[index];
-        if !face.is_open || face.normal.y.abs() > 0.25 {
-            continue;
-        }
-        let normal = face.normal.with_y(0.0).normalize();
-        let heading = (libm::atan2f(normal.x, normal.z) / TAU * HEADINGS).round();
-        let offset = normal.dot(triangle.center());
-        let key = (heading.rem_euclid(HEADINGS) as i32, (offset / SLAB).round() as i32);
-        let first = Wall { normal, offset, area: 0.0, extent: Bounds::EMPTY };
-        let (wall, largest) = sorted.entry(key).or_insert((first, 0.0));
-        if triangle.area > *largest {
-            (wall.offset, *largest) = (wall.normal.dot(triangle.center()), triangle.area);
-        }
-        wall.area += triangle.area;
-        let across = Vec3::Y.cross(wall.normal);
-        wall.extent.extend(triangle.points.map(|at| Vec3::new(across.dot(at), at.y, 0.0)));
-    }
-    let mut walls: Vec<Wall> = sorted.into_values().map(|(wall, _)| wall).collect();
-    walls.retain(|wall| wall.area >= MIN_WALL_AREA);
-    walls.sort_by(|a, b| b.area.total_cmp(&a.area));
-    walls
-}
-
-fn leaf_swatches(host: &Host) -> Vec<bool> {
-    let count = host.site.faces.iter().map(|face| face.swatch as usize + 1).max().unwrap_or(0);
-    let mut swatches = vec![(0.0, Kind::Unaged); count];
-    for (index, triangle) in host.soup.visible() {
-        let face = &host.site.faces[index];
-        if face.is_open && face.normal.y.abs() <= 0.25 {
-            let swatch = &mut swatches[face.swatch as usize];
-            *swatch = (swatch.0 + triangle.area, face.kind);
-        }
-    }
-    let areas = || swatches.iter().map(|swatch| swatch.0);
-    let (total, largest) = (areas().sum::<f32>(), areas().fold(0.0, f32::max));
-    let is_leaf = |&(area, kind): &(f32, Kind)| match kind {
-        Kind::Wood | Kind::Metal | Kind::Glass => area < largest,
-        Kind::Masonry => false,
-        _ => area < total * MINOR_SHARE,
-    };
-    swatches.iter().map(is_leaf).collect()
 }
 
 fn without_joints(mut seen: Vec<Seen>) -> Vec<Seen> {
@@ -279,10 +145,8 @@ impl Scan<'_> {
                 let is_buried = self.host.clearance(self.point(along, at)) < 0.0;
                 if is_buried || self.look(along, at) == Seen::Wall {
                     let from: f32 = *wall_from.get_or_insert(at);
-                    if is_buried
-                        || (at - from).abs() > FITTING
-                        || way * (at - height) > FITTING.max(-way * ROW)
-                    {
+                    // Fittings are within reach, so wall that is far above the row ends the strip.
+                    if is_buried || (at - from).abs() > FITTING || at - height > FITTING {
                         return wall_from;
                     }
                 } else if wall_from.is_none() || self.look(along, at) == Seen::Leaf {

@@ -1,10 +1,11 @@
 //! Grows all stems together, step by step, so that each knows only what was there before it.
 
+mod buds;
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::f32::consts::PI;
 
-use glam::Vec3;
+use buds::Bud;
 
 use super::Settings;
 use super::crawl::Crawler;
@@ -17,7 +18,7 @@ use super::room::Room;
 use super::roots::Root;
 use super::schedule::{FULLY_GROWN, ROWS};
 use super::tip::Tip;
-use crate::math::{along_plane, ramp, turned};
+use crate::math::turned;
 use crate::random::Dice;
 
 /// In meters.
@@ -26,24 +27,9 @@ pub const STEP: f32 = 0.12;
 const FAN: [f32; 3] = [0.12, 0.8, -0.75];
 /// The pace of all but a root's first stem.
 const LESSER_PACE: [f32; 2] = [0.6, 0.92];
-/// A side shoot's length in meters, and its angle from its stem in radians.
-const SHOOT_LENGTH: [f32; 2] = [0.45, 1.3];
-const SHOOT_ANGLE: [f32; 2] = [0.7, 1.5];
-/// The share of a runner's nodes that send a shoot over the edge, and its length in meters.
-const CREST_SHARE: f32 = 0.45;
-const CREST_LENGTH: [f32; 2] = [0.3, 0.9];
 /// A bud waits at least this long, in meters of growth.
 const BUD_REST: f32 = 0.15;
-/// Buds break in the order of a score, in meters: their birth, their distance from a main stem,
-/// lushness and luck, each times its weight. Near a root they wait, so that a plant widens upward.
-const BUD_BIRTH: f32 = 0.1;
-const BUD_SPREAD: f32 = 1.9;
-const BUD_LUSHNESS: f32 = 0.9;
-const BUD_LUCK: f32 = 0.25;
-const BUD_FOOT: f32 = 0.9;
-/// How far shoots spread from a main stem, in meters, where it is least and most lush. A runner starts
-/// with the third.
-const SPREAD: [f32; 2] = [0.4, 2.0];
+/// A runner counts as this many meters from a main stem.
 const RUNNER_SPREAD: f32 = 0.55;
 /// Under this lushness a root's first stem slows, down to the pace of its others.
 const VIGOR: f32 = -0.3;
@@ -59,16 +45,6 @@ pub struct Grown {
     pub room: Room,
     /// The stem length at which the budget of nodes ran out.
     pub cut_off: Option<f32>,
-}
-
-/// A place where a side shoot may start.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Bud {
-    /// In millimeters of growth.
-    turn: i32,
-    stem: u32,
-    node: u32,
-    is_left: bool,
 }
 
 struct Growing<'a> {
@@ -243,81 +219,6 @@ impl Growing<'_> {
             self.nodes += self.stems[stem].nodes.len();
             (1..self.stems[stem].nodes.len()).for_each(|index| self.note(stem, index));
         }
-    }
-
-    fn break_buds(&mut self, now: f32) {
-        while let Some(&Reverse((due, stem, index))) = self.resting.peek()
-            && due <= millimeters(now)
-        {
-            self.resting.pop();
-            let node = self.stems[stem as usize].nodes[index as usize];
-            if self.stems[stem as usize].habit == Habit::Runner && self.dice.chance(CREST_SHARE) {
-                let tip = self.crest((stem as usize, index as usize), now);
-                self.tips.extend(tip);
-            }
-            let (lushness, spread) =
-                (self.drift.lushness(node.point), self.spread(stem as usize, index as usize));
-            if spread > SPREAD[0] + (SPREAD[1] - SPREAD[0]) * ramp(-0.7, 0.7, lushness) {
-                continue;
-            }
-            let sector = self.room.sector(node.point, node.normal);
-            self.buds.resize_with(self.buds.len().max(sector + 1), BinaryHeap::new);
-            let turn = BUD_BIRTH * node.birth + BUD_SPREAD * spread - BUD_LUSHNESS * lushness
-                + BUD_FOOT * ramp(1.0, 0.2, self.host.clearance(node.point));
-            for is_left in [true, false] {
-                let turn = millimeters(turn + self.dice.within(BUD_LUCK));
-                self.buds[sector].push(Reverse(Bud { turn, stem, node: index, is_left }));
-            }
-        }
-        for sector in 0..self.buds.len() {
-            let mut spare = self.room.spare(sector, now + 2.0 * STEP);
-            while spare > 0.0
-                && self.nodes < self.budget
-                && let Some(Reverse(bud)) = self.buds[sector].pop()
-            {
-                let Some(mut tip) = self.shoot(&bud, now) else { continue };
-                // Its first steps come at once, so that the next bud finds the place taken.
-                let lives = self.lengthen(&mut tip, now + 2.0 * STEP);
-                if !lives && self.stems[tip.stem].nodes.len() == 1 {
-                    self.stems.pop();
-                    self.spreads.pop();
-                    self.nodes -= 1;
-                } else {
-                    spare -= if lives { tip.limit } else { tip.length } / self.room.cell;
-                    self.tips.extend(lives.then_some(tip));
-                }
-            }
-        }
-    }
-
-    /// A shoot that goes up from a runner and over the edge, whatever room the roof has.
-    fn crest(&mut self, parent: (usize, usize), now: f32) -> Option<Tip> {
-        let Node { point, normal, .. } = self.stems[parent.0].nodes[parent.1];
-        let crawler = Crawler::branch(self.host, point, normal, Vec3::Y)?;
-        let (lean, limit) =
-            (self.dice.within(0.7), self.dice.between(CREST_LENGTH) * self.reach.min(1.0));
-        Some(Tip { lean, limit, ..self.start(Habit::Shoot, crawler, now, Some(parent)) })
-    }
-
-    fn shoot(&mut self, bud: &Bud, now: f32) -> Option<Tip> {
-        let parent = (bud.stem as usize, bud.node as usize);
-        let nodes = &self.stems[parent.0].nodes;
-        let Node { point, normal, .. } = nodes[parent.1];
-        let along = along_plane(point - nodes[parent.1 - 1].point, normal);
-        let angle = self.dice.between(SHOOT_ANGLE) * if bud.is_left { 1.0 } else { -1.0 };
-        let heading = turned(along, normal, angle);
-
-        if self.room.is_taken(point + heading * self.room.cell * 1.3, usize::MAX) {
-            return None;
-        }
-        let crawler = Crawler::branch(self.host, point, normal, heading)?;
-        let uphill = along_plane(Vec3::Y, crawler.normal);
-        let lean = libm::atan2f(uphill.cross(heading).dot(crawler.normal), uphill.dot(heading));
-        // What starts out downward trails, and the rest bends up.
-        let lean = if lean.abs() > 0.7 * PI { lean } else { lean.clamp(-1.3, 1.3) };
-        let limit = self.dice.between(SHOOT_LENGTH) * self.reach.min(1.0);
-        let birth = now + self.dice.between([0.0, STEP / 2.0]);
-        Some(Tip { lean, limit, ..self.start(Habit::Shoot, crawler, birth, Some(parent)) })
     }
 }
 
