@@ -18,6 +18,12 @@ func _plant(numbers = {"vine": 1.0}, settings = {}, size = Vector2i(200, 160)):
 	_view.look_from(MIDDLE, 12.0, 5.0)
 
 
+## The Mobile renderer draws a viewport's first frame with shadows without them.
+func _turn_shadows_on():
+	_view.sun.shadow_enabled = true
+	await _view.picture()
+
+
 func _changed(first, second):
 	return Pictures.compare(first, second).changed
 
@@ -54,7 +60,7 @@ func test_the_picture_grows_with_the_number_and_matches_the_queries():
 
 func test_lands_and_sickness_differ_from_near_and_far():
 	_plant()
-	_view.sun.shadow_enabled = true
+	await _turn_shadows_on()
 	var least = INF
 	for distance in [5.0, 20.0]:
 		_view.look_from(MIDDLE, distance, distance * 0.8)
@@ -110,7 +116,7 @@ func test_they_move_in_the_worlds_wind():
 
 func test_they_cast_shadows_and_let_light_through():
 	_plant({"vine": 0.6})
-	_view.sun.shadow_enabled = true
+	await _turn_shadows_on()
 	_view.camera.cull_mask = 3
 	var shaded = Pictures.brightness(await _view.picture())
 	_grower.cast_shadows = false

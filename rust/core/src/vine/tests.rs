@@ -226,7 +226,8 @@ fn stems_step_evenly_climb_and_multiply() {
     let share =
         |holds: fn(&&Vec3) -> bool| steps.iter().filter(holds).count() as f32 / steps.len() as f32;
     assert!(share(|step| (step.length() - 0.12).abs() < 1e-3) > 0.85);
-    assert!(share(|step| step.y > 0.06) > 0.65 && share(|step| step.y > 0.119) < 0.3);
+    let (climbing, plumb) = (share(|step| step.y > 0.06), share(|step| step.y > 0.119));
+    assert!(climbing > 0.8 && plumb < 0.4, "{climbing} climb, and {plumb} don't wander");
     let [few, more, most] = ROWS.map(|row| growth.vines.stems_at(row.1).count());
     assert!(few * 3 < more * 2 && more * 3 < most * 2, "{few}, {more}, {most}");
     let thickest = mains().map(|stem| stem.nodes[0].radius).fold(0.0, f32::max);

@@ -19,9 +19,9 @@ pub const HEIGHT: usize = SHAPES as usize * SIDE;
 
 /// In sRGB, the blade and the veins of each land's ivy.
 const IVY: [[Vec3; 2]; 4] = [
-    [Vec3::new(0.305, 0.385, 0.2), Vec3::new(0.55, 0.6, 0.4)],
+    [Vec3::new(0.295, 0.38, 0.2), Vec3::new(0.55, 0.6, 0.4)],
     [Vec3::new(0.175, 0.275, 0.19), Vec3::new(0.38, 0.49, 0.36)],
-    [Vec3::new(0.43, 0.47, 0.225), Vec3::new(0.67, 0.66, 0.41)],
+    [Vec3::new(0.47, 0.505, 0.22), Vec3::new(0.67, 0.66, 0.41)],
     [Vec3::new(0.385, 0.455, 0.4), Vec3::new(0.68, 0.73, 0.66)],
 ];
 /// A sick leaf is ashen, with black veins, and spots that have yellow rings and fall out.
