@@ -69,7 +69,7 @@ func test_an_open_scene_grows_vines_and_says_why_not():
 	building.look = look({"age": 1.0, "land": BuildingLook.LAND_DRY})
 	building.add_child(Shapes.hut(), true)
 	building.add_child(VineGrower.new(), true)
-	var opened = await _open(building, "vined.tscn")
+	var opened = await _open(building, "overgrown.tscn")
 	var grower = opened.get_node("VineGrower")
 	await until(func(): return not grower.get_growth_info().is_empty(), "it has grown")
 	EditorInterface.inspect_object(grower)

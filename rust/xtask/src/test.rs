@@ -51,6 +51,8 @@ pub fn prepare(godot: &Godot) -> Result<Project> {
     project.add(&files::root().join("tests"), "tests")?;
     project.add_models()?;
     files::remove(&project.folder.join("scratch"))?;
+    // Or the editor would open the scenes of the last run's tests.
+    files::write(&project.folder.join(".godot/editor/editor_layout.cfg"), b"")?;
     project.import(godot)?;
     Ok(project)
 }
