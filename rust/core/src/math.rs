@@ -1,6 +1,6 @@
 //! Small numeric helpers.
 
-use glam::{BVec3, IVec3, Vec3};
+use glam::{BVec3, IVec3, Mat3, Vec3};
 
 /// 0 at `from`, 1 at `to`, straight between and flat outside. `from` may be the larger.
 pub fn ramp(from: f32, to: f32, x: f32) -> f32 {
@@ -28,6 +28,12 @@ pub fn along_plane(vector: Vec3, normal: Vec3) -> Vec3 {
 pub fn cell_of(point: Vec3) -> IVec3 {
     let cut = point.as_ivec3();
     cut.saturating_sub(IVec3::from(cut.as_vec3().cmpgt(point)))
+}
+
+/// How much `basis` stretches each axis.
+pub fn axis_lengths(basis: impl Into<Mat3>) -> Vec3 {
+    let basis = basis.into();
+    Vec3::from([0, 1, 2].map(|axis| basis.col(axis).length()))
 }
 
 /// 0 to 1 as a byte.

@@ -91,7 +91,10 @@ pub fn grow(model: &Model, site: &Site, settings: &Settings) -> Result<Growth, G
     };
     let grow_weeds = || {
         let (everywhere, dice) = (settings.finds_roots, &mut Dice::new(key + 1));
-        settings.weeds.then(|| weeds::grow(&host, &spots, &lips, &roots, everywhere, &drift, dice))
+        settings.weeds.then(|| {
+            let beds = weeds::beds(&host, &spots, &lips, &roots, everywhere, &drift, dice);
+            weeds::grow(&host, &beds, dice)
+        })
     };
     let (stems::Grown { mut stems, room, cut_off }, weeds) = rayon::join(grow_stems, grow_weeds);
     let (leaf_size, bare_wood) = (settings.leaf_size, leaves::bare_wood(&stems, &drift));

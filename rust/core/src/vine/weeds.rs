@@ -40,7 +40,7 @@ const ROSETTE_SHARE: f32 = 0.36;
 const SWAY: f32 = 0.05;
 
 /// A place for one plant.
-struct Bed {
+pub struct Bed {
     point: Vec3,
     /// Level, away from the wall.
     outward: Vec3,
@@ -48,17 +48,9 @@ struct Bed {
     scale: f32,
 }
 
-pub fn grow(
-    host: &Host,
-    spots: &Spots,
-    lips: &Lips,
-    roots: &[Root],
-    everywhere: bool,
-    drift: &Drift,
-    dice: &mut Dice,
-) -> Plants {
+pub fn grow(host: &Host, beds: &[Bed], dice: &mut Dice) -> Plants {
     let mut plants = Plants::default();
-    for bed in beds(host, spots, lips, roots, everywhere, drift, dice).iter().take(MAX_WEEDS) {
+    for bed in beds.iter().take(MAX_WEEDS) {
         let (stems, leaves) = (plants.stems.len(), plants.leaves.len());
         match dice.roll() {
             roll if roll < SAPLING_SHARE * bed.scale => sapling(bed, dice, &mut plants),
@@ -88,7 +80,7 @@ pub fn grow(
     plants
 }
 
-fn beds(
+pub fn beds(
     host: &Host,
     spots: &Spots,
     lips: &Lips,

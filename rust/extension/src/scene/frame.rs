@@ -2,6 +2,7 @@
 
 use godot::prelude::*;
 use timeworn_core::glam::{Affine3A, Mat3, Vec3};
+use timeworn_core::math::axis_lengths;
 
 use crate::engine::to_affine;
 
@@ -20,7 +21,7 @@ impl Frame {
     pub fn of(root: &Gd<Node3D>, meters_per_unit: f32) -> Frame {
         let global = global_transform(root);
         let basis = Mat3::from(global.matrix3);
-        let lengths = Vec3::from([0, 1, 2].map(|axis| basis.col(axis).length()));
+        let lengths = axis_lengths(basis);
         let shape = if basis.y_axis.y >= UPRIGHT * lengths.y {
             Mat3::from_diagonal(lengths * Vec3::new(basis.determinant().signum(), 1.0, 1.0))
         } else {

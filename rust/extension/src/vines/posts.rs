@@ -3,7 +3,8 @@
 use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::BodyMode;
 use godot::prelude::*;
-use timeworn_core::glam::{Affine3A, Vec3};
+use timeworn_core::glam::Affine3A;
+use timeworn_core::math::axis_lengths;
 
 use crate::engine::{to_transform, to_vector3};
 
@@ -31,7 +32,7 @@ impl Posts {
         server.body_set_collision_layer(body, layout.layer);
         let mut rids = vec![body];
         for post in &layout.posts {
-            let size = Vec3::from([0, 1, 2].map(|axis| post.matrix3.col(axis).length()));
+            let size = axis_lengths(post.matrix3);
             let shape = server.box_shape_create();
             server.shape_set_data(shape, &to_vector3(size / 2.0).to_variant());
             let place = to_transform(*post * Affine3A::from_scale(1.0 / size));

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 
 use super::{Attributes, Chunk, STEM_CODE, TIMBER_CODE};
-use crate::math::{along_plane, to_byte};
+use crate::math::{along_plane, axis_lengths, to_byte};
 use crate::random::Dice;
 use crate::vine::girth::MAX_RADIUS;
 use crate::vine::{Habit, Node, Stem};
@@ -109,7 +109,7 @@ fn add_tube(chunk: &mut Chunk, nodes: &[Node], section: impl Fn(f32) -> Section,
 
 /// `place` takes a cube of side 1 round the origin to the timber, whose grain runs along Y.
 pub fn add_timber(chunk: &mut Chunk, place: Affine3A, pergola: f32) {
-    let size = Vec3::from([0, 1, 2].map(|axis| place.matrix3.col(axis).length()));
+    let size = axis_lengths(place.matrix3);
     let own = place.translation.x + place.translation.z;
     for (axis, side) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
         let [out, right, up] = [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3]);
