@@ -59,7 +59,9 @@ func test_the_inspector_ages_an_open_scene_and_saves_settings_only():
 	undo.keycode = KEY_Z
 	undo.command_or_control_autoremap = true
 	undo.pressed = true
-	get_tree().root.push_input(undo)
+	# Through the menu, since the editor drops key presses while it shows the progress of a scan.
+	var menus = EditorInterface.get_base_control().find_children("*", "MenuBar", true, false)
+	check(menus[0].get_menu_popup(0).activate_item_by_event(undo), "the Scene menu has no Undo")
 	await frames(2)
 	equal(opened.age, 0.0, "the age after undo")
 
