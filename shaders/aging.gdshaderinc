@@ -23,9 +23,12 @@
 #include "look.gdshaderinc"
 #include "painted_projection.gdshaderinc"
 #include "baked.gdshaderinc"
+#include "ruin.gdshaderinc"
+#include "assembly.gdshaderinc"
 #include "noise.gdshaderinc"
 #include "slates.gdshaderinc"
 #include "wear.gdshaderinc"
+#include "core.gdshaderinc"
 #include "grime.gdshaderinc"
 #include "moss.gdshaderinc"
 #include "stain.gdshaderinc"
@@ -53,13 +56,19 @@ varying vec4 timeworn_edge_across;
 varying vec4 timeworn_edge_before;
 varying vec4 timeworn_edge_past;
 // Wear, grime, vine and stain.
-varying flat vec4 timeworn_amounts;
+varying vec4 timeworn_amounts;
 // Value, glow if it is night, and the seed's shift of the noise.
 varying flat vec4 timeworn_accents;
-// The hue's cosine and sine, and missing.
-varying flat vec3 timeworn_turn;
-// The kind with its flag and grain, and in the next byte the tile's or window's own number.
+// The hue's cosine and sine, how far the glass has broken, and the least exposure.
+varying flat vec4 timeworn_turn;
+// A byte each: the kind with its flag and grain, the tile's or window's own number, and the finish.
 varying flat int timeworn_marks;
+
+#ifdef TIMEWORN_DEBUG_VIEW
+#define TIMEWORN_NUMBER_PART timeworn_turn.z = float(tw_marks.part);
+#else
+#define TIMEWORN_NUMBER_PART
+#endif
 
 #ifdef TIMEWORN_AUTHORED_WEAR
 #define TIMEWORN_THRESHOLD UV2.x
@@ -67,30 +76,38 @@ varying flat int timeworn_marks;
 #define TIMEWORN_THRESHOLD 0.0
 #endif
 
-// Only vertex() itself may write a varying, hence a macro.
+// Only vertex() itself may write a varying, hence a macro. What doesn't show shrinks to a point.
 #define TIMEWORN_VERTEX { \
 	TimewornLook tw_look = timeworn_unpack(TIMEWORN_PACKED_LOOK); \
-	int tw_part = int(CUSTOM1.z); \
-	mat4 tw_built = timeworn_baked ? timeworn_part_matrix(tw_part) : mat4(timeworn_meters_per_unit); \
-	vec3 tw_position = (tw_built * vec4(VERTEX, 1.0)).xyz; \
-	vec3 tw_normal = painted_normal(mat3(tw_built), NORMAL); \
-	timeworn_built_position = tw_position; \
-	timeworn_built_normal = tw_normal; \
-	if (!timeworn_local_projection) { \
-		tw_position = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz * timeworn_meters_per_unit; \
-		tw_normal = painted_normal(mat3(MODEL_MATRIX), NORMAL); \
+	TimewornMarks tw_marks = TimewornMarks(0, 0, TIMEWORN_SKIN, false, timeworn_kind + TIMEWORN_BROAD_FLAG + 128 * 256, 0.0); \
+	float tw_goes_at = timeworn_unbaked_glass(tw_look.seed); \
+	if (timeworn_baked) { \
+		tw_marks = timeworn_read_marks(CUSTOM1.zw); \
+		tw_goes_at = timeworn_break_value(tw_marks.part, tw_look.seed); \
 	} \
-	timeworn_position = vec4(tw_position, TIMEWORN_THRESHOLD); \
-	timeworn_normal = tw_normal; \
-	timeworn_edge_across = timeworn_baked ? timeworn_halves(CUSTOM0.xy) : vec4(1.0); \
-	timeworn_edge_before = timeworn_baked ? timeworn_halves(CUSTOM0.zw) : vec4(0.0); \
-	timeworn_edge_past = timeworn_baked ? timeworn_halves(CUSTOM1.xy) : vec4(0.0); \
-	timeworn_amounts = vec4(tw_look.wear, tw_look.grime, tw_look.vine, tw_look.stain); \
-	timeworn_accents = vec4(tw_look.value, TIMEWORN_IS_NIGHT ? tw_look.glow : 0.0, fract(tw_look.seed * TIMEWORN_SPREAD)); \
-	timeworn_turn = vec3(cos(tw_look.hue * TAU), sin(tw_look.hue * TAU), tw_look.missing); \
-	timeworn_marks = timeworn_baked ? int(CUSTOM1.w) : timeworn_kind + TIMEWORN_BROAD_FLAG + 128 * 256; \
-	if (timeworn_baked && timeworn_part_is_gone(tw_part, tw_look.missing, tw_look.seed)) { \
+	if (timeworn_baked && !timeworn_shows(tw_marks, tw_goes_at, tw_look.missing)) { \
 		VERTEX = vec3(0.0); \
+	} else { \
+		mat4 tw_built = timeworn_baked ? timeworn_part_matrix(tw_marks.part) : mat4(timeworn_meters_per_unit); \
+		vec3 tw_position = (tw_built * vec4(VERTEX, 1.0)).xyz; \
+		vec3 tw_normal = painted_normal(mat3(tw_built), NORMAL); \
+		timeworn_built_position = tw_position; \
+		timeworn_built_normal = tw_normal; \
+		timeworn_position = vec4(timeworn_local_projection ? tw_position : (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz * timeworn_meters_per_unit, TIMEWORN_THRESHOLD); \
+		timeworn_normal = timeworn_local_projection ? tw_normal : painted_normal(mat3(MODEL_MATRIX), NORMAL); \
+		timeworn_edge_across = timeworn_baked ? timeworn_halves(CUSTOM0.xy) : vec4(1.0); \
+		timeworn_edge_before = timeworn_baked ? timeworn_halves(CUSTOM0.zw) : vec4(0.0); \
+		timeworn_edge_past = timeworn_baked ? timeworn_halves(CUSTOM1.xy) : vec4(0.0); \
+		float tw_past = timeworn_baked ? tw_look.missing - timeworn_break_value(tw_marks.other, tw_look.seed) : -1.0; \
+		timeworn_amounts = timeworn_local_amounts(tw_look, tw_marks, tw_past); \
+		timeworn_accents = vec4(tw_look.value, TIMEWORN_IS_NIGHT ? tw_look.glow : 0.0, fract(tw_look.seed * TIMEWORN_SPREAD)); \
+		timeworn_turn = vec4(cos(tw_look.hue * TAU), sin(tw_look.hue * TAU), timeworn_breakage(tw_goes_at, tw_look.missing), timeworn_least_exposure(tw_marks, tw_look.missing)); \
+		timeworn_marks = tw_marks.surface; \
+		TIMEWORN_NUMBER_PART \
+		if (tw_marks.is_rubble) { \
+			VERTEX -= inverse(mat3(tw_built)) * vec3(0.0, timeworn_halves(CUSTOM0.zw).x * (1.0 - timeworn_heap_growth(tw_past)), 0.0); \
+		} \
+		TIMEWORN_FLY \
 	} \
 }
 
@@ -104,13 +121,14 @@ TimewornSpot timeworn_find_spot(float side) {
 	spot.kind = marks & (TIMEWORN_BROAD_FLAG - 1);
 #endif
 	spot.broad = (marks & TIMEWORN_BROAD_FLAG) != 0;
-	spot.own = float(timeworn_marks >> 8) / 255.0;
+	spot.own = float((timeworn_marks >> 8) & 255) / 255.0;
 	spot.normal = timeworn_normal * side;
 	// Without a bake: a wall in the open, standing on its origin.
 	vec4 fields = vec4(0.0, 0.66 + 0.3 * spot.normal.y, 0.0, timeworn_ramp(1.5, 0.0, abs(timeworn_built_position.y)));
 	if (timeworn_baked) {
 		fields = timeworn_read_fields(timeworn_built_position, timeworn_built_normal * side);
 	}
+	fields.y = max(fields.y, timeworn_turn.w);
 	spot.crevice = fields.x;
 	spot.exposure = fields.y;
 	spot.outdoors = timeworn_ramp(0.08, 0.22, fields.y);
@@ -142,13 +160,13 @@ vec3 timeworn_tint(vec3 color, vec2 turn, float value) {
 
 void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, float time) {
 #ifdef TIMEWORN_DEBUG_VIEW
-	surface = TimewornSurface(vec3(0.0), 1.0, 1.0, 0.0, 0.0, timeworn_debug_color(spot), vec2(0.0), 0.0);
+	surface = TimewornSurface(vec3(0.0), 1.0, 1.0, 0.0, 0.0, timeworn_debug_color(spot, int(timeworn_turn.z)), vec2(0.0), 0.0);
 #else
 	vec4 amounts = timeworn_amounts;
 	if (spot.kind == TIMEWORN_GLASS) {
 		vec2 place = timeworn_edge_before.xy;
 		timeworn_dim_glass(surface, spot, place, amounts.x);
-		float breakage = timeworn_breakage(spot, timeworn_turn.z, timeworn_accents.zw);
+		float breakage = timeworn_turn.z;
 		// No one lives behind a broken window.
 		if (breakage > 0.0) {
 			timeworn_break_glass(surface, spot, breakage);
@@ -157,8 +175,9 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, 
 		}
 	} else if (spot.kind != TIMEWORN_UNAGED) {
 		surface.albedo = timeworn_tint(surface.albedo, timeworn_turn.xy, timeworn_accents.x);
+		int finish = timeworn_marks >> 16;
 #ifndef TIMEWORN_NO_SLATES
-		if (timeworn_has_slates && spot.kind == TIMEWORN_ROOF) {
+		if (timeworn_has_slates && spot.kind == TIMEWORN_ROOF && finish == TIMEWORN_SKIN) {
 			timeworn_slates(surface, spot, timeworn_built_position, timeworn_built_normal * side);
 		}
 #endif
@@ -166,11 +185,15 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, 
 		// Hinges and nails that are only painted into a metallic map rust too.
 		spot.kind = surface.metallic > 0.7 ? TIMEWORN_METAL : spot.kind;
 #endif
+		if (finish >= TIMEWORN_CORE) {
+			timeworn_core(surface, spot, finish, amounts.x, timeworn_built_position / timeworn_pattern_size, timeworn_built_normal, (timeworn_marks & 255) / (2 * TIMEWORN_BROAD_FLAG));
+		} else {
 #ifdef TIMEWORN_AUTHORED_WEAR
-		timeworn_wear(surface, spot, amounts.x, timeworn_position.w);
+			timeworn_wear(surface, spot, amounts.x, timeworn_position.w);
 #else
-		timeworn_wear(surface, spot, amounts.x, timeworn_base_threshold(spot));
+			timeworn_wear(surface, spot, amounts.x, timeworn_base_threshold(spot));
 #endif
+		}
 		timeworn_grime(surface, spot, amounts.y);
 		timeworn_moss(surface, spot, amounts.z);
 		if (amounts.w > 0.0) {
@@ -220,6 +243,7 @@ vec3 timeworn_bend_normal(inout TimewornSurface surface, TimewornSpot spot, vec3
 #endif
 
 #define TIMEWORN_FRAGMENT \
+	TIMEWORN_DISSOLVE \
 	TimewornSurface timeworn_surface = TimewornSurface(TIMEWORN_LINEAR(ALBEDO), TIMEWORN_READ_ALPHA, \
 			ROUGHNESS, METALLIC, SPECULAR, TIMEWORN_LINEAR(EMISSION), vec2(0.0), 1.0); \
 	TIMEWORN_FIND_SIDE \

@@ -12,8 +12,14 @@ const int TIMEWORN_UNAGED = 6;
 const int TIMEWORN_BROAD_FLAG = 8;
 const int TIMEWORN_GRAIN_STEPS = 16;
 
+const int TIMEWORN_SKIN = 0;
+const int TIMEWORN_CORE = 2;
+const int TIMEWORN_TIMBER_FINISH = 3;
+const int TIMEWORN_WEAR_STEPS = 15;
+
 const int TIMEWORN_ORDERS = 32;
-const int TIMEWORN_PART_TEXELS = 11;
+const int TIMEWORN_FLIGHT_TEXEL = 11;
+const int TIMEWORN_PART_TEXELS = 14;
 const int TIMEWORN_PARTS_PER_ROW = 64;
 
 group_uniforms set_by_timeworn;
@@ -28,6 +34,24 @@ uniform float timeworn_fields_lift = 0.0;
 uniform highp sampler2D timeworn_parts : hint_default_black, filter_nearest, repeat_disable;
 group_uniforms;
 
+struct TimewornMarks {
+	int part;
+	// The block whose loss bares the wall here, or the heap that rubble rises with.
+	int other;
+	int finish;
+	bool is_rubble;
+	// For the fragment: the kind with its flag and grain, then the own number, then the finish.
+	int surface;
+	// What the user's volumes do to the wear, from -1 to 1.
+	float wear;
+};
+
+TimewornMarks timeworn_read_marks(vec2 floats) {
+	ivec2 bits = floatBitsToInt(floats);
+	return TimewornMarks(bits.x & 65535, bits.y & 65535, (bits.x >> 24) & 3, ((bits.x >> 26) & 1) == 1,
+			((bits.y >> 16) & 255) | ((bits.x >> 8) & 0x3ff00), float(((bits.y >> 24) & 31) - TIMEWORN_WEAR_STEPS) / float(TIMEWORN_WEAR_STEPS));
+}
+
 vec4 timeworn_part_texel(int part, int texel) {
 	int column = (part % TIMEWORN_PARTS_PER_ROW) * TIMEWORN_PART_TEXELS + texel;
 	return texelFetch(timeworn_parts, ivec2(column, part / TIMEWORN_PARTS_PER_ROW), 0);
@@ -39,10 +63,10 @@ mat4 timeworn_part_matrix(int part) {
 			timeworn_part_texel(part, 2), vec4(0.0, 0.0, 0.0, 1.0)));
 }
 
-bool timeworn_part_is_gone(int part, float missing, float seed) {
+// The value of `missing` past which the part is gone.
+float timeworn_break_value(int part, float seed) {
 	int order = int(seed) % TIMEWORN_ORDERS;
-	vec4 values = timeworn_part_texel(part, 3 + order / 4);
-	return missing > dot(values, vec4(equal(ivec4(order % 4), ivec4(0, 1, 2, 3))));
+	return dot(timeworn_part_texel(part, 3 + order / 4), vec4(equal(ivec4(order % 4), ivec4(0, 1, 2, 3))));
 }
 
 vec4 timeworn_read_fields(vec3 position, vec3 normal) {

@@ -31,10 +31,14 @@ float timeworn_shard(vec2 at, float turn) {
 	return max(sides.x, max(sides.y, sides.z));
 }
 
-// How far a window has broken, 0 to 1. Each starts at a value of `missing` of its own.
-float timeworn_breakage(TimewornSpot spot, float missing, vec2 shift) {
-	float starts_at = 0.15 + 0.8 * fract(spot.own * 255.0 * TIMEWORN_SPREAD.y + shift.x + 0.3);
-	return timeworn_ramp(0.0, 0.3, missing - starts_at);
+// The value of `missing` at which the glass of a mesh with no bake has all broken.
+float timeworn_unbaked_glass(float seed) {
+	return 0.3 + 0.7 * fract(seed * TIMEWORN_SPREAD.x + 0.3);
+}
+
+// How far a window has broken, 0 to 1. It cracks over the second half of its life.
+float timeworn_breakage(float goes_at, float missing) {
+	return timeworn_ramp(max(0.5 * goes_at, goes_at - 0.25), goes_at, missing);
 }
 
 // Pane by pane, a jagged hole opens and leaves shards in the corners.

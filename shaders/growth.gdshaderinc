@@ -11,12 +11,16 @@ const int TIMEWORN_STEM_CODE = 254;
 const int TIMEWORN_TIMBER_CODE = 255;
 const int TIMEWORN_MAX_PERGOLAS = 256;
 const int TIMEWORN_PERGOLA_CHANCE = 35;
+const int TIMEWORN_LIFE_STEPS = 126;
 // Plants sicken in patches between these values of stain.
 const vec2 TIMEWORN_SICKENING = vec2(0.02, 0.25);
 
 group_uniforms set_by_timeworn;
 // The longest stem's length in meters. Each vertex has the length at which it comes.
 uniform float timeworn_grown = 0.0;
+// The building's missing, and which of the eight orders that a growth meets it falls in.
+uniform float timeworn_missing = 0.0;
+uniform int timeworn_life_slot = 0;
 // Whether someone keeps the pergolas up.
 uniform bool timeworn_tended = false;
 // Between these distances in meters, a few leaves take the place of all, and the stems go.
@@ -38,9 +42,10 @@ struct TimewornSprig {
 };
 
 // The length that a vertex sees. `pergola` is its pergola's number plus one, or 0.
-float timeworn_grown_for(float pergola, float seed) {
+float timeworn_grown_for(float pergola, float seed, vec2 life) {
 	if (pergola < 0.5) {
-		return timeworn_grown;
+		int last_step = (floatBitsToInt(timeworn_life_slot < 4 ? life.x : life.y) >> (7 * (timeworn_life_slot & 3))) & 127;
+		return timeworn_missing * float(TIMEWORN_LIFE_STEPS) > float(last_step) ? -1.0 : timeworn_grown;
 	}
 	uint bits = uint(seed + 0.5) * uint(TIMEWORN_MAX_PERGOLAS) + uint(pergola + 0.5);
 	bits = (bits ^ (bits >> 15u)) * 0x2c1b3c6du;

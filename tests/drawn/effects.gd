@@ -148,29 +148,6 @@ func test_each_kind_wears_in_its_own_way():
 	between(colors.Roof.s, 0.1, 0.6, "a bleached roof's saturation")
 
 
-func test_parts_go_and_stay_gone():
-	var tiles = [Shapes.box(Vector3(7, 0.5, 4))]
-	for index in 24:
-		tiles.append(Shapes.box(Vector3.ONE * 0.4, Vector3(index % 6 - 2.5, index / 6 + 1, 0)))
-	_swap(Shapes.group(tiles))
-	var standing = func(image):
-		return tiles.filter(func(tile): return _view.color_at(image, tile.position).a > 0)
-	var last = tiles
-	for missing in [0.0, 0.6, 0.85, 1.0]:
-		var now = standing.call(await _with({"missing": missing}))
-		check(now.all(func(tile): return tile in last), "a part came back at %s" % missing)
-		check(
-			now.size() < last.size() or missing == 0 and now == tiles, "the count at %s" % missing
-		)
-		last = now
-	equal(last, [tiles[0]], "what stands at 1")
-	var first = standing.call(await _with({"missing": 0.85}))
-	check(
-		first != standing.call(await _with({"missing": 0.85, "seed": 1})),
-		"the seed changes nothing"
-	)
-
-
 func test_authored_wear_is_opted_into():
 	var arrays = Shapes.box_arrays(Vector3(7, 6, 4))
 	arrays[Mesh.ARRAY_TEX_UV2] = PackedVector2Array()

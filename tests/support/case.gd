@@ -13,10 +13,13 @@ const MODELS = {
 	"crypt": ["kaykit-halloween/crypt.gltf", 1.0],
 	"townhouse": ["quaternius-buildings-2019/Building1_Small.glb", 2.4],
 	"tavern": ["kaykit-medieval-hexagon/building_tavern_red.gltf", 6.0],
+	"castle": ["kaykit-medieval-hexagon/building_castle_red.gltf", 6.0],
 	"doorway": ["kaykit-dungeon/wall_doorway.glb", 1.0],
 	"open window": ["kaykit-dungeon/wall_archedwindow_open.gltf.glb", 1.0],
 	"broken wall": ["kaykit-dungeon/wall_broken.gltf.glb", 1.0],
 }
+## Those that a ruin is judged on.
+const RUINS = ["cottage", "crypt", "townhouse", "castle"]
 
 var checks = 0
 var failures = []
@@ -96,6 +99,19 @@ func vined(parent, settings = {}):
 	parent.add_child(grower)
 	grower.rebuild_now()
 	return grower
+
+
+func assembled(building, settings = {}):
+	var assembler = BuildingAssembler.new()
+	for key in settings:
+		assembler.set(key, settings[key])
+	building.add_child(assembler)
+	return assembler
+
+
+## A real model at its own size.
+func aged_model(title, numbers = {}, parent = self):
+	return aged(model(title), numbers, parent, {"meters_per_unit": MODELS[title][1]})
 
 
 func stage(size = Vector2i(160, 160)):

@@ -65,3 +65,20 @@ static func covered(image):
 	for at in range(3, bytes.size(), 4):
 		count += int(bytes[at] > 0)
 	return count
+
+
+## How many pixels are not joined, through others, to one in the lowest `rows` that have any.
+static func afloat(image, rows):
+	var width = image.get_width()
+	var bytes = image.get_data()
+	var foot = image.get_used_rect().end.y - rows
+	var waiting = range(foot * width, (foot + rows) * width)
+	var count = covered(image)
+	while not waiting.is_empty():
+		var at = waiting.pop_back()
+		if at >= 0 and at * 4 < bytes.size() and bytes[at * 4 + 3] > 0:
+			bytes[at * 4 + 3] = 0
+			count -= 1
+			for step in [1, width - 1, width, width + 1]:
+				waiting.append_array([at + step, at - step])
+	return count

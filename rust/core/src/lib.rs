@@ -8,7 +8,7 @@
 //! | `mesh` | The whole model as one set of triangles: rays, neighbors, which side is outside |
 //! | [`surface`] | What each triangle is made of, and which window it belongs to |
 //! | `weather` | Where the weather acts: edges, crevices, shelter, drips and damp |
-//! | `parts` | Which triangles break off together, and when |
+//! | [`parts`] | Cuts it into parts, and works out when each goes and flies |
 //! | [`bake`] | Runs all of that, and lays the results out for the shader |
 //! | [`vine`] | Grows vines, weeds and pergolas on a baked model, and draws their leaves |
 //!
@@ -20,7 +20,7 @@ pub mod math;
 mod mesh;
 pub mod model;
 pub mod noise;
-mod parts;
+pub mod parts;
 mod random;
 pub mod surface;
 #[cfg(test)]

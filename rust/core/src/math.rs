@@ -84,6 +84,14 @@ impl Bounds {
         Bounds { min: self.min - margin, max: self.max + margin }
     }
 
+    pub fn contains(&self, point: Vec3) -> bool {
+        self.min.cmple(point).all() && point.cmple(self.max).all()
+    }
+
+    pub fn gap_to(&self, other: &Bounds) -> f32 {
+        (self.min - other.max).max(other.min - self.max).max(Vec3::ZERO).length()
+    }
+
     pub fn touches(&self, other: &Bounds) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::model::{Material, Mesh, Model, Piece, Placed, Surface};
+use crate::model::{Material, Mesh, Model, Orders, Piece, Placed, Surface};
 
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
@@ -49,11 +49,12 @@ pub fn piece(surface: Surface, material: Material) -> Piece {
         materials: vec![Arc::new(material)],
         named_kind: None,
         visible: true,
+        orders: Orders::default(),
     }
 }
 
 /// One white piece for each surface.
 pub fn model(surfaces: impl IntoIterator<Item = Surface>) -> Model {
     let pieces = surfaces.into_iter().map(|surface| piece(surface, Material::default())).collect();
-    Model { pieces, ..Model::default() }
+    Model { pieces, ruin_detail: 1.0, ..Model::default() }
 }

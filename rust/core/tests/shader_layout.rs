@@ -1,13 +1,14 @@
 //! Holds the numbers that Rust and the shaders share together.
 
 use timeworn_core::bake::{
-    BROAD_FLAG, DAMP_PER_DRIP, ORDERS, PART_TEXELS, PARTS_PER_ROW, WETNESS_PER_CREVICE,
-    WETNESS_PER_DAMP,
+    BROAD_FLAG, DAMP_PER_DRIP, FLIGHT_TEXEL, PART_TEXELS, PARTS_PER_ROW, WEAR_STEPS,
+    WETNESS_PER_CREVICE, WETNESS_PER_DAMP,
 };
 use timeworn_core::look::TABLE_ADDRESS;
 use timeworn_core::noise::PATTERN_SIZE;
+use timeworn_core::parts::{Finish, ORDERS};
 use timeworn_core::surface::{GRAIN_STEPS, Kind, PROJECTION_SNAP};
-use timeworn_core::vine::{Foliage, mesh, pergola, picture, schedule};
+use timeworn_core::vine::{Foliage, LIFE_STEPS, mesh, pergola, picture, schedule};
 
 fn constant(include: &str, name: &str) -> f32 {
     let path = format!("{}/../../shaders/{include}.gdshaderinc", env!("CARGO_MANIFEST_DIR"));
@@ -20,6 +21,12 @@ fn constant(include: &str, name: &str) -> f32 {
 fn shared_constants_agree() {
     for (include, name, value) in [
         ("baked", "TIMEWORN_BROAD_FLAG", f32::from(BROAD_FLAG)),
+        ("baked", "TIMEWORN_SKIN", f32::from(Finish::Skin as u8)),
+        ("baked", "TIMEWORN_CORE", f32::from(Finish::Core as u8)),
+        ("baked", "TIMEWORN_TIMBER_FINISH", f32::from(Finish::Timber as u8)),
+        ("baked", "TIMEWORN_WEAR_STEPS", f32::from(WEAR_STEPS)),
+        ("baked", "TIMEWORN_FLIGHT_TEXEL", FLIGHT_TEXEL as f32),
+        ("growth", "TIMEWORN_LIFE_STEPS", f32::from(LIFE_STEPS)),
         ("baked", "TIMEWORN_GRAIN_STEPS", f32::from(GRAIN_STEPS)),
         ("baked", "TIMEWORN_ORDERS", ORDERS as f32),
         ("baked", "TIMEWORN_PART_TEXELS", PART_TEXELS as f32),

@@ -115,6 +115,12 @@ impl Drop for Connection {
     }
 }
 
+/// A size that a box can have, or `usual` for one that is no number.
+pub fn box_size(size: Vector3, usual: Vector3) -> Vector3 {
+    let size = if size.is_finite() { size.abs() } else { usual };
+    size.clamp(Vector3::splat(0.001), Vector3::splat(10_000.0))
+}
+
 pub fn to_vec3(vector: Vector3) -> Vec3 {
     Vec3::new(vector.x, vector.y, vector.z)
 }

@@ -6,6 +6,7 @@
 //! | `classes` | The public classes, one a file |
 //! | `aging` | Keeps each `AgedBuilding` up to date: watching, baking, showing |
 //! | `vines` | Keeps each `VineGrower` up to date: growing, showing, answering |
+//! | `ruin` | Which parts stand or fly, their collision, and queries about them |
 //! | `scene` | Reads the user's nodes, meshes and materials; changes none of them |
 //! | `draw` | Shader variants, derived meshes and textures, and drawing them in a user's place |
 //! | `workers` | The threads, which see no engine object |
@@ -17,6 +18,7 @@ mod cache;
 mod classes;
 mod draw;
 mod engine;
+mod ruin;
 mod scene;
 mod vines;
 mod workers;

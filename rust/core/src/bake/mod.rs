@@ -1,6 +1,7 @@
 //! Analyzes a model once, and lays the results out for `shaders/baked.gdshaderinc`.
 
 mod derived;
+mod marks;
 mod site;
 mod table;
 #[cfg(test)]
@@ -8,15 +9,15 @@ mod tests;
 
 use std::sync::Arc;
 
-pub use derived::{BROAD_FLAG, DerivedSurface, Marks};
+pub use derived::{DerivedSurface, Vertex};
+pub use marks::{BROAD_FLAG, Marks, WEAR_STEPS};
 pub(crate) use site::Face;
 pub use site::Site;
-pub use table::{PART_TEXELS, PARTS_PER_ROW, PartTable};
+pub use table::{FLIGHT_TEXEL, PART_TEXELS, PARTS_PER_ROW, PartTable};
 
 use crate::mesh::{Shape, Soup};
 use crate::model::{MAX_REACH, MAX_TRIANGLES, Model};
-pub use crate::parts::ORDERS;
-use crate::parts::Parts;
+use crate::parts::{Building, Parts, Uncut};
 use crate::surface::{Finding, Kinds, Windows, grain_steps};
 pub use crate::weather::{
     DAMP_PER_DRIP, Fields, Grid, LOOKUP_LIFT, WETNESS_PER_CREVICE, WETNESS_PER_DAMP,
@@ -52,6 +53,10 @@ pub struct Bake {
     pub parts: PartTable,
     pub findings: Vec<Finding>,
     pub window_count: usize,
+    /// How many triangles cutting added, and how many rafters and rubble did.
+    pub added: [usize; 2],
+    /// The pieces that stay whole though they are large.
+    pub uncut: Vec<(usize, Uncut)>,
     /// False if the user named a ground mesh that is nowhere under the model.
     pub ground_found: bool,
 }
@@ -61,29 +66,46 @@ pub fn bake(model: &Model) -> Result<Bake, BakeError> {
     let grid = Grid::around(&shape.soup);
     let ground = GroundHeights::new(&shape.soup, grid);
     let edges = find_edges(&shape, &ground);
-    let (fields, (surfaces, parts, faces, findings, window_count)) = rayon::join(
+    let (fields, (kinds, windows, parts, surfaces)) = rayon::join(
         || Fields::new(&shape, grid, &ground, &edges),
         || {
-            let Kinds { of_triangle: kinds, swatches, findings } = Kinds::new(&shape, &ground);
-            let windows = Windows::new(&shape, &kinds);
-            let parts = Parts::new(&shape, &kinds);
-            let slots = edge_slots(&shape, &edges);
+            let kinds = Kinds::new(&shape, &ground);
+            let windows = Windows::new(&shape, &kinds.of_triangle);
+            let building = Building {
+                shape: &shape,
+                kinds: &kinds.of_triangle,
+                swatches: &kinds.swatches,
+                is_palette: &kinds.is_palette,
+                windows: &windows,
+                ground: &ground,
+            };
+            let parts = Parts::new(building);
             let analysis = derived::Analysis {
                 shape: &shape,
                 edges: &edges,
-                slots: &slots,
+                slots: &edge_slots(&shape, &edges),
                 kinds: &kinds,
-                grain: &grain_steps(&shape, &kinds),
+                grain: &grain_steps(&shape, &kinds.of_triangle),
                 windows: &windows,
                 parts: &parts,
             };
-            let faces = Face::all_of(&shape, &kinds, &swatches, &windows);
-            (analysis.surfaces(), PartTable::new(model, &parts), faces, findings, windows.count())
+            let surfaces = analysis.surfaces();
+            (kinds, windows, parts, surfaces)
         },
     );
-    let ground_found = ground.found;
-    let site = Arc::new(Site::new(fields, ground, faces, &edges));
-    Ok(Bake { site, surfaces, parts, findings, window_count, ground_found })
+    let faces = Face::all_of(&shape, &kinds.of_triangle, &kinds.swatches, &windows);
+    let added =
+        (parts.facets.len() + parts.rubble.len()).saturating_sub(shape.soup.triangles.len());
+    Ok(Bake {
+        surfaces,
+        parts: PartTable::new(model, &parts),
+        findings: kinds.findings,
+        window_count: windows.count(),
+        added: [added.saturating_sub(parts.debris_count), parts.debris_count],
+        uncut: parts.uncut,
+        ground_found: ground.found,
+        site: Arc::new(Site::new(fields, parts.ruin, ground, faces, &edges)),
+    })
 }
 
 fn checked_soup(model: &Model) -> Result<Soup<'_>, BakeError> {

@@ -1,8 +1,9 @@
-//! What is kept of a bake on the CPU, for the things that grow on the model.
+//! What is kept of a bake on the CPU, for queries and for the things that grow on the model.
 
 use glam::Vec3;
 
 use crate::mesh::Shape;
+use crate::parts::Ruin;
 use crate::surface::{Kind, Windows};
 use crate::weather::{Edge, Fields, GroundHeights};
 
@@ -12,6 +13,7 @@ const MAX_LEVEL_SLOPE: f32 = 0.85;
 #[derive(PartialEq)]
 pub struct Site {
     pub fields: Fields,
+    pub ruin: Ruin,
     pub(crate) ground: GroundHeights,
     /// One for each triangle of the model's soup.
     pub(crate) faces: Vec<Face>,
@@ -33,13 +35,14 @@ pub(crate) struct Face {
 impl Site {
     pub(super) fn new(
         fields: Fields,
+        ruin: Ruin,
         ground: GroundHeights,
         faces: Vec<Face>,
         edges: &[Edge],
     ) -> Site {
         let level = edges.iter().filter(|edge| edge.direction.y.abs() < MAX_LEVEL_SLOPE);
         let level_edges = level.map(|edge| [edge.start, edge.end()]).collect();
-        Site { fields, ground, faces, level_edges }
+        Site { fields, ruin, ground, faces, level_edges }
     }
 }
 

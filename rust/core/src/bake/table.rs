@@ -1,18 +1,19 @@
-//! One record per part, as rows of RGBA floats.
+//! One record per part and per heap of rubble, as rows of RGBA floats.
 //!
-//! A record is the three rows of the matrix from the part's mesh to the building, then the value at
-//! which the part goes in each order.
+//! A record is the three rows of the matrix from the part's mesh to the building; the value at which
+//! the part goes in each order; its pivot and order; its axis and side; and its front's x and z, its
+//! radius and the height of its ground.
 
 use crate::model::Model;
-use crate::parts::{ORDERS, Parts, break_values};
+use crate::parts::{ORDERS, Parts};
 
 const MATRIX_TEXELS: usize = 3;
-pub const PART_TEXELS: usize = MATRIX_TEXELS + ORDERS / 4;
+pub const FLIGHT_TEXEL: usize = MATRIX_TEXELS + ORDERS / 4;
+pub const PART_TEXELS: usize = FLIGHT_TEXEL + 3;
 pub const PARTS_PER_ROW: usize = 64;
 
 #[derive(PartialEq)]
 pub struct PartTable {
-    pub count: usize,
     /// In texels.
     pub width: usize,
     /// Whole rows.
@@ -20,20 +21,24 @@ pub struct PartTable {
 }
 
 impl PartTable {
-    pub(super) fn new(model: &Model, parts: &Parts) -> PartTable {
+    pub(super) fn new(model: &Model, Parts { ruin, heaps, .. }: &Parts) -> PartTable {
         let mut floats = Vec::new();
-        for (number, part) in parts.all.iter().enumerate() {
-            let matrix = glam::Mat4::from(model.pieces[part.piece as usize].placed.transform);
+        let mut add = |piece: u32, values: &[f32; ORDERS], flight: [[f32; 4]; 3]| {
+            let matrix = glam::Mat4::from(model.pieces[piece as usize].placed.transform);
             floats.extend((0..MATRIX_TEXELS).flat_map(|row| matrix.row(row).to_array()));
-            floats.extend(break_values(&parts.all, number));
+            floats.extend(values.iter().chain(flight.as_flattened()));
+        };
+        for ((part, values), flight) in ruin.parts.iter().zip(&ruin.values).zip(&ruin.flights) {
+            let flight = [
+                flight.pivot.extend(flight.order).into(),
+                flight.axis.extend(flight.side).into(),
+                [part.front.x, part.front.z, flight.radius, flight.ground],
+            ];
+            add(part.piece, values, flight);
         }
-        let width = parts.all.len().min(PARTS_PER_ROW) * PART_TEXELS;
+        heaps.iter().for_each(|(piece, starts)| add(*piece, starts, [[0.0; 4]; 3]));
+        let width = (ruin.parts.len() + heaps.len()).min(PARTS_PER_ROW) * PART_TEXELS;
         floats.resize(floats.len().next_multiple_of(width * 4), 0.0);
-        PartTable { count: parts.all.len(), width, floats }
-    }
-
-    /// The value of `missing` past which a part is gone.
-    pub fn break_value(&self, part: usize, seed: u16) -> f32 {
-        self.floats[(part * PART_TEXELS + MATRIX_TEXELS) * 4 + usize::from(seed) % ORDERS]
+        PartTable { width, floats }
     }
 }

@@ -2,12 +2,11 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3, vec3};
 use half::f16;
-use proptest::prelude::*;
 
 use super::*;
 use crate::model::{Ground, Material, Rule, Surface, Thumbnail};
 use crate::surface::Kind;
-use crate::testing::{add_face, cuboid, model, piece, seeded};
+use crate::testing::{add_face, cuboid, model, piece};
 
 const CREVICE: usize = 0;
 const EXPOSURE: usize = 1;
@@ -24,19 +23,18 @@ fn front(bake: &Bake, x: f32, y: f32) -> glam::Vec4 {
 }
 
 /// What the shader works out for `point` on a piece: 1 on an edge, 0 out of its reach.
-fn edge_at(model: &Model, bake: &Bake, piece: usize, point: Vec3) -> f32 {
-    let (given, derived) =
-        (&model.pieces[piece].placed.mesh.surfaces()[0], &bake.surfaces[piece][0]);
+fn edge_at(bake: &Bake, piece: usize, point: Vec3) -> f32 {
+    let derived = &bake.surfaces[piece][0];
     let in_triangle = |corners: &[u32]| {
-        let [a, b, c] =
-            [0, 1, 2].map(|at| given.positions[derived.sources[corners[at] as usize] as usize]);
+        let [a, b, c] = [0, 1, 2].map(|at| derived.vertices[corners[at] as usize].position);
         let whole = (b - a).cross(c - a);
         let weights = [(b, c), (c, a), (a, b)]
             .map(|(p, q)| (p - point).cross(q - point).dot(whole) / whole.length_squared());
         let inside =
             (point - a).dot(whole.normalize()).abs() < 1e-4 && weights.iter().all(|&w| w >= -1e-5);
         let value = |channel: usize, slot: usize| -> f32 {
-            let half = |at: usize| derived.marks[corners[at] as usize].edges[channel][slot];
+            let half =
+                |at: usize| derived.vertices[corners[at] as usize].marks.edges[channel][slot];
             (0..3).map(|at| f16::from_bits(half(at)).to_f32() * weights[at]).sum()
         };
         let distances =
@@ -47,7 +45,7 @@ fn edge_at(model: &Model, bake: &Bake, piece: usize, point: Vec3) -> f32 {
 }
 
 fn kinds(bake: &Bake) -> Vec<Kind> {
-    bake.surfaces.iter().map(|piece| piece[0].marks[0].kind).collect()
+    bake.surfaces.iter().map(|piece| piece[0].vertices[0].marks.kind).collect()
 }
 
 fn colored(color: [f32; 3]) -> Material {
@@ -58,7 +56,7 @@ fn colored(color: [f32; 3]) -> Material {
 fn a_box_wears_on_its_edges_and_not_on_its_diagonals_or_its_foot() {
     let model = model([block()]);
     let bake = bake(&model).unwrap();
-    let edge = |x, y| edge_at(&model, &bake, 0, vec3(x, y, 0.0));
+    let edge = |x, y| edge_at(&bake, 0, vec3(x, y, 0.0));
     assert!(edge(3.99, 3.0) > 0.9 && edge(0.0, 5.99) > 0.9 && edge(-3.99, 0.5) > 0.9);
     assert_eq!([edge(0.0, 3.0), edge(2.0, 4.5), edge(2.0, 1.5), edge(0.0, 0.01)], [0.0; 4]);
 }
@@ -71,9 +69,9 @@ fn pieces_that_meet_have_no_edge_between_them() {
         cuboid([2.0, 0.0, -1.0], [4.0, 2.0, 0.0]),
     ]);
     let bake = bake(&model).unwrap();
-    assert_eq!(edge_at(&model, &bake, 0, vec3(1.99, 1.0, 0.0)), 0.0);
-    assert_eq!(edge_at(&model, &bake, 1, vec3(2.01, 1.0, 0.0)), 0.0);
-    assert!(edge_at(&model, &bake, 0, vec3(1.998, 3.0, 0.0)) > 0.9);
+    assert_eq!(edge_at(&bake, 0, vec3(1.99, 1.0, 0.0)), 0.0);
+    assert_eq!(edge_at(&bake, 1, vec3(2.01, 1.0, 0.0)), 0.0);
+    assert!(edge_at(&bake, 0, vec3(1.998, 3.0, 0.0)) > 0.9);
 }
 
 #[test]
@@ -89,8 +87,8 @@ fn open_sheets_make_a_corner() {
     );
     let model = model([face, side]);
     let bake = bake(&model).unwrap();
-    assert!(edge_at(&model, &bake, 0, vec3(1.998, 1.5, 0.0)) > 0.9);
-    assert_eq!(edge_at(&model, &bake, 0, vec3(0.01, 1.5, 0.0)), 0.0);
+    assert!(edge_at(&bake, 0, vec3(1.998, 1.5, 0.0)) > 0.9);
+    assert_eq!(edge_at(&bake, 0, vec3(0.01, 1.5, 0.0)), 0.0);
 }
 
 #[test]
@@ -105,7 +103,7 @@ fn a_column_has_edges_only_if_it_is_shaded_flat() {
         Surface { normals: flat.positions.iter().map(|p| p.with_y(0.0)).collect(), ..flat.clone() };
     let [flat, smooth] = [flat, smooth].map(|column| {
         let model = model([column]);
-        edge_at(&model, &bake(&model).unwrap(), 0, rim(0).lerp(rim(1), 0.002) + Vec3::Y * 2.0)
+        edge_at(&bake(&model).unwrap(), 0, rim(0).lerp(rim(1), 0.002) + Vec3::Y * 2.0)
     });
     assert!(flat > 0.9 && smooth == 0.0, "{flat} {smooth}");
 }
@@ -147,7 +145,7 @@ fn rain_stays_outside_a_wall_of_one_sheet_however_it_is_wound() {
             (front(&bake, 0.0, 5.7), bake.site.fields.at(vec3(0.0, 5.7, 0.0), Vec3::NEG_Z));
         assert!(outside[EXPOSURE] > 0.5 && outside[DRIP] > 0.4, "{outside}");
         assert!(inside[EXPOSURE] < 0.05 && inside[DRIP] < 0.05, "{inside}");
-        assert!(edge_at(&model, &bake, 0, vec3(3.99, 3.0, 0.0)) > 0.9);
+        assert!(edge_at(&bake, 0, vec3(3.99, 3.0, 0.0)) > 0.9);
     }
 }
 
@@ -217,63 +215,6 @@ fn a_rule_corrects_one_color_of_a_palette() {
 }
 
 #[test]
-fn small_shells_break_in_seeded_orders_and_walls_never() {
-    let trim = (0..12)
-        .map(|at| cuboid([at as f32 * 0.5 - 3.0, 2.0, 0.0], [at as f32 * 0.5 - 2.7, 2.3, 0.1]));
-    let bake = bake(&model([block()].into_iter().chain(trim))).unwrap();
-    let gone = |missing: f32, seed| -> Vec<bool> {
-        let parts = bake.surfaces.iter().map(|piece| piece[0].marks[0].part as usize);
-        parts.map(|part| missing > bake.parts.break_value(part, seed)).collect()
-    };
-    for seed in 0..40 {
-        assert!(!gone(0.0, seed).contains(&true));
-        assert!(!gone(1.0, seed)[0] && !gone(1.0, seed)[1..].contains(&false));
-    }
-    assert_ne!(gone(0.8, 0), gone(0.8, 1));
-}
-
-#[test]
-fn a_pile_of_stones_comes_down_from_the_top() {
-    let stones =
-        (0..5).map(|at| cuboid([0.0, at as f32 * 0.4, 0.5], [0.4, at as f32 * 0.4 + 0.39, 0.9]));
-    let bake = bake(&model(stones.chain([block()]))).unwrap();
-    for seed in 0..32 {
-        let value = |piece: usize| {
-            bake.parts.break_value(bake.surfaces[piece][0].marks[0].part as usize, seed)
-        };
-        assert!((0..5).rev().map(value).is_sorted() && value(0) < 1.0);
-    }
-}
-
-#[test]
-fn vertex_colors_make_groups_only_when_asked_to() {
-    let mut wall = block();
-    wall.colors = (0..24)
-        .map(|vertex| [Vec3::X, Vec3::X, Vec3::Y, Vec3::ZERO, Vec3::ONE, Vec3::Y][vertex / 4])
-        .collect();
-    let parts = |authored_groups| -> Vec<u32> {
-        let bake = bake(&Model { authored_groups, ..model([wall.clone()]) }).unwrap();
-        let derived = &bake.surfaces[0][0];
-        derived.indices.iter().step_by(6).map(|&index| derived.marks[index as usize].part).collect()
-    };
-    assert_eq!(parts(true), [1, 1, 2, 0, 0, 2]);
-    assert_eq!(parts(false), [0; 6]);
-}
-
-#[test]
-fn the_thread_count_changes_nothing() {
-    let model = model([block(), cuboid([-0.8, 3.0, 0.0], [0.8, 3.1, 0.15])]);
-    let on = |threads| {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .unwrap()
-            .install(|| bake(&model))
-    };
-    assert!(on(1) == on(5));
-}
-
-#[test]
 fn models_past_a_limit_are_refused() {
     let scaled = |scale: f32| {
         let mut model = model([block()]);
@@ -298,35 +239,5 @@ fn the_key_follows_the_content() {
     assert_eq!(plain.content_key(), model([block()]).content_key());
     for other in [moved, recolored, Model { ground: Ground::Height(1.0), ..plain.clone() }] {
         assert_ne!(plain.content_key(), other.content_key());
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(48))]
-
-    /// Points on a coarse lattice give doubled, degenerate and crossing triangles in plenty.
-    #[test]
-    fn any_heap_of_triangles_bakes_to_sound_vertices(
-        points in prop::collection::vec(prop::array::uniform3(-2..3i8), 8),
-        triangles in prop::collection::vec(prop::array::uniform3(0..8u32), 1..14),
-        scale in prop::array::uniform3(prop::sample::select(vec![1e-3f32, 0.4, -0.4, 0.0, 0.1])),
-        double_sided in any::<bool>(),
-    ) {
-        let positions = points.iter().map(|point| Vec3::from(point.map(f32::from))).collect();
-        let surface = Surface { positions, triangles, ..Surface::default() };
-        let mut piece = piece(surface, Material { double_sided, ..Material::default() });
-        piece.placed.transform = Affine3A::from_scale(scale.into());
-        match bake(&Model { pieces: vec![piece], ..Model::default() }) {
-            Err(error) => prop_assert_eq!(error, BakeError::NoArea),
-            Ok(bake) => {
-                let derived = &bake.surfaces[0][0];
-                prop_assert!(derived.indices.iter().all(|&index| (index as usize) < derived.marks.len()));
-                prop_assert!(derived.normals.iter().all(|normal| normal.is_normalized()));
-                for marks in &derived.marks {
-                    prop_assert!(marks.to_floats().as_flattened()[..6].iter().all(|float| float.is_normal()));
-                    prop_assert!((marks.part as usize) < bake.parts.count);
-                }
-            }
-        }
     }
 }

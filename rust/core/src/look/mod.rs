@@ -5,7 +5,7 @@ mod pack;
 mod table;
 
 pub use json::{JsonError, MAX_JSON_BYTES};
-pub use pack::{NO_LOOK, SEED_COUNT, TABLE_ADDRESS, packed_seed};
+pub use pack::{SEED_COUNT, TABLE_ADDRESS, packed_seed};
 pub use table::{LookTable, TableFull};
 
 /// The climate that a building stands in.

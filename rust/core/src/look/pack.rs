@@ -16,8 +16,6 @@ use crate::random::mix;
 
 /// Seeds below this pack exactly.
 pub const SEED_COUNT: i64 = 2048;
-/// In `INSTANCE_CUSTOM.x`: the look is in the instance uniform.
-pub const NO_LOOK: f32 = -1.0;
 /// In `INSTANCE_CUSTOM.x`: y and z are the look's column and row in the look table.
 pub const TABLE_ADDRESS: f32 = -2.0;
 
@@ -30,6 +28,11 @@ pub fn packed_seed(seed: i64) -> u16 {
 }
 
 impl Look {
+    /// `missing` as the shader sees it.
+    pub fn packed_missing(&self) -> f32 {
+        f16::from_f32(self.clamped().missing as f32).to_f32()
+    }
+
     pub fn pack(&self) -> [f32; 4] {
         let look = self.clamped();
         let half = |number: f64| f16::from_f32(number as f32).to_bits();
@@ -121,7 +124,7 @@ mod tests {
 
     #[test]
     fn sentinels_hold_no_look() {
-        for x in [0.0, NO_LOOK, TABLE_ADDRESS, f32::NAN] {
+        for x in [0.0, -1.0, TABLE_ADDRESS, f32::NAN] {
             assert_eq!(Look::unpack([x, 1.0, 1.0, 1.0]), None);
         }
     }

@@ -11,7 +11,7 @@ pub use patches::Patches;
 pub use rays::{Hit, Rays, Vicinity, cosine_direction};
 pub use regions::Regions;
 pub use soup::{Soup, Triangle};
-pub use topology::{Corner, Topology};
+pub use topology::{Corner, Topology, weld};
 
 /// The longest side, in meters, of the smallest model that counts as a house.
 const HOUSE_SIZE: f32 = 8.0;

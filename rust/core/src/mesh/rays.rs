@@ -37,9 +37,13 @@ pub struct Hit {
 
 impl Rays {
     pub fn new<'a>(triangles: impl Iterator<Item = (usize, &'a Triangle)>) -> Rays {
+        Rays::of_points(triangles.map(|(number, triangle)| (number, triangle.points)))
+    }
+
+    pub fn of_points(triangles: impl Iterator<Item = (usize, [Vec3; 3])>) -> Rays {
         let (numbers, shapes): (Vec<_>, Vec<_>) = triangles
-            .map(|(number, triangle)| {
-                let [v0, v1, v2] = triangle.points.map(Vec3A::from);
+            .map(|(number, points)| {
+                let [v0, v1, v2] = points.map(Vec3A::from);
                 (number as u32, obvhs::triangle::Triangle { v0, v1, v2 })
             })
             .unzip();
@@ -58,11 +62,26 @@ impl Rays {
     }
 
     pub fn first_hit(&self, from: Vec3, direction: Vec3, range: f32) -> Option<Hit> {
+        self.first_hit_where(from, direction, range, |_| true)
+    }
+
+    /// The ray passes through the triangles that don't count.
+    #[inline]
+    pub fn first_hit_where(
+        &self,
+        from: Vec3,
+        direction: Vec3,
+        range: f32,
+        counts: impl Fn(usize) -> bool,
+    ) -> Option<Hit> {
         let mut hit = RayHit::none();
-        let ray = ray(from, direction, range);
-        self.bvh
-            .as_ref()?
-            .ray_traverse(ray, &mut hit, |ray, leaf| self.targets[leaf].distance(ray));
+        self.bvh.as_ref()?.ray_traverse(ray(from, direction, range), &mut hit, |ray, leaf| {
+            let target = &self.targets[leaf];
+            match target.distance(ray) {
+                distance if distance < ray.tmax && counts(target.triangle as usize) => distance,
+                _ => f32::INFINITY,
+            }
+        });
         let target = self.targets.get(hit.primitive_id as usize)?;
         Some(Hit { distance: hit.t, triangle: target.triangle as usize })
     }
@@ -94,6 +113,20 @@ impl Rays {
             }
         });
         best
+    }
+
+    /// Calls `visit` with the nearest point of each triangle within `range`, and that triangle.
+    pub fn each_near(&self, to: Vec3, range: f32, mut visit: impl FnMut(Vec3, usize)) {
+        let (Some(bvh), to) = (&self.bvh, Vec3A::from(to)) else { return };
+        let around = Aabb::new(to - range, to + range);
+        let mut state = bvh.new_traversal(Vec3A::ONE);
+        let mut node;
+        obvhs::traverse!(bvh, node, state, node.intersect_aabb(&around, state.oct_inv4), {
+            let target = &self.targets[state.primitive_id as usize];
+            if let Some(point) = target.nearest(to, range) {
+                visit(point.into(), target.triangle as usize);
+            }
+        });
     }
 }
 

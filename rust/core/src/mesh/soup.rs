@@ -37,6 +37,13 @@ impl Triangle {
         (self.points[0] + self.points[1] + self.points[2]) / 3.0
     }
 
+    /// The weights of its corners that give `point`, laid into its plane.
+    pub fn weights(&self, point: Vec3) -> Vec3 {
+        let [a, b, c] = self.points;
+        let opposite = |from: Vec3, to: Vec3| (to - from).cross(point - from).dot(self.normal);
+        Vec3::new(opposite(b, c), opposite(c, a), opposite(a, b)) / (2.0 * self.area)
+    }
+
     /// Makes the other side the front.
     pub fn flip(&mut self) {
         self.points.swap(1, 2);

@@ -2,11 +2,12 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Regions, Soup, Triangle};
+use crate::math::cell_of;
 
 /// Points closer than about this, in meters, are one point.
 const WELD: f32 = 0.0005;
@@ -32,6 +33,11 @@ pub struct Neighbor {
 pub struct Topology {
     points: Vec<u32>,
     neighbors: Vec<Option<Neighbor>>,
+}
+
+/// The same for points that count as one.
+pub fn weld(point: Vec3) -> IVec3 {
+    cell_of(point / WELD + WELD_PHASE)
 }
 
 impl Corner {
@@ -70,7 +76,7 @@ impl Topology {
         let points: Vec<u32> = (soup.triangles.iter().flat_map(|triangle| triangle.points))
             .map(|point| {
                 let next = cells.len() as u32;
-                *cells.entry((point / WELD + WELD_PHASE).floor().as_ivec3()).or_insert(next)
+                *cells.entry(weld(point)).or_insert(next)
             })
             .collect();
         let mut edges: Vec<(u32, u32, Corner)> = (0..points.len() as u32)

@@ -1,11 +1,13 @@
 //! What the bake is given.
 
+mod direction;
 mod material;
 mod mesh;
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+pub use direction::{Orders, Volume};
 use glam::Affine3A;
 pub use material::{Material, Rule, Thumbnail};
 pub use mesh::{Mesh, MeshError, Surface};
@@ -36,6 +38,7 @@ pub struct Piece {
     pub named_kind: Option<Kind>,
     /// A hidden piece ages, but shelters nothing.
     pub visible: bool,
+    pub orders: Orders,
 }
 
 #[derive(Clone, Default)]
@@ -54,16 +57,20 @@ pub struct Model {
     pub ground: Ground,
     /// Whether vertex colors name the break groups.
     pub authored_groups: bool,
+    /// What the budget for added triangles is multiplied by. At 0 nothing is cut or added.
+    pub ruin_detail: f32,
+    pub volumes: Vec<Volume>,
 }
 
 impl Model {
     /// The same for two models exactly when they bake the same.
     pub fn content_key(&self) -> u128 {
         let mut hasher = Xxh3::new();
-        (self.pieces.len(), self.authored_groups).hash(&mut hasher);
+        (self.pieces.len(), self.authored_groups, self.ruin_detail.to_bits(), &self.volumes)
+            .hash(&mut hasher);
         for piece in &self.pieces {
             piece.placed.hash(&mut hasher);
-            (&piece.materials, piece.named_kind, piece.visible).hash(&mut hasher);
+            (&piece.materials, piece.named_kind, piece.visible, piece.orders).hash(&mut hasher);
         }
         self.ground.hash(&mut hasher);
         hasher.digest128()

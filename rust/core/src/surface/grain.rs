@@ -50,11 +50,21 @@ pub fn grain_steps(shape: &Shape, kinds: &[Kind]) -> Vec<u8> {
         let is_beam =
             |side: &Vec2| outline > FRAME_OUTLINE * width && side.length() > BEAM_LENGTH * width;
         let of_beam = [*own, doubled(longest)].into_iter().find(is_beam);
-        let doubled = of_beam.unwrap_or(sum - Vec2::X * outline * UPRIGHT_BIAS);
-        let turns = libm::atan2f(doubled.y, doubled.x).rem_euclid(TAU) / TAU;
-        (turns * f32::from(GRAIN_STEPS)).round() as u8 % GRAIN_STEPS
+        to_step(of_beam.unwrap_or(sum - Vec2::X * outline * UPRIGHT_BIAS))
     };
     of_triangle.iter().enumerate().map(step).collect()
+}
+
+/// The same for half of a timber's face, whose side of middle length runs along it.
+pub fn grain_step([a, b, c]: [Vec3; 3]) -> u8 {
+    let mut sides = [b - a, c - b, a - c];
+    sides.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+    to_step(doubled(projected(sides[1], (b - a).cross(c - a))))
+}
+
+fn to_step(doubled: Vec2) -> u8 {
+    let turns = libm::atan2f(doubled.y, doubled.x).rem_euclid(TAU) / TAU;
+    (turns * f32::from(GRAIN_STEPS)).round() as u8 % GRAIN_STEPS
 }
 
 /// At twice the angle, so that opposite sides add up.

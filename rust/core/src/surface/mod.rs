@@ -8,8 +8,8 @@ mod swatches;
 mod windows;
 
 use glam::Vec3;
-pub(crate) use grain::grain_steps;
 pub use grain::{GRAIN_STEPS, PROJECTION_SNAP};
+pub(crate) use grain::{grain_step, grain_steps};
 pub use names::kind_in_name;
 pub(crate) use windows::Windows;
 
@@ -64,6 +64,8 @@ pub(crate) struct Kinds {
     pub of_triangle: Vec<Kind>,
     /// Each triangle's place in `findings`.
     pub swatches: Vec<u32>,
+    /// For each triangle: its texture is a palette, in which a step aside is another color.
+    pub is_palette: Vec<bool>,
     pub findings: Vec<Finding>,
 }
 
@@ -72,6 +74,7 @@ impl Kinds {
         let mut of_triangle = vec![Kind::Plaster; shape.soup.triangles.len()];
         let roofs = guess::RoofFaces::new(shape, ground);
         let mut swatches = vec![0; of_triangle.len()];
+        let mut is_palette = vec![false; of_triangle.len()];
         let findings = (swatches::find(&shape.soup).iter().zip(0..))
             .map(|(swatch, number)| {
                 let (kind, reason) = guess::kind_of(shape, ground, &roofs, swatch);
@@ -80,12 +83,12 @@ impl Kinds {
                 for &triangle in &swatch.triangles {
                     let is_roof = may_be_roof && roofs.is_whole_slope(triangle);
                     of_triangle[triangle] = if is_roof { Kind::Roof } else { kind };
-                    swatches[triangle] = number;
+                    (swatches[triangle], is_palette[triangle]) = (number, swatch.is_palette);
                 }
                 let material = swatch.material.name.clone();
                 Finding { material, color: swatch.color, kind, reason, area: swatch.area }
             })
             .collect();
-        Kinds { of_triangle, swatches, findings }
+        Kinds { of_triangle, swatches, is_palette, findings }
     }
 }

@@ -20,6 +20,7 @@ pub struct Swatch<'a> {
     pub triangles: Vec<usize>,
     pub color: Vec3,
     pub area: f32,
+    pub is_palette: bool,
     pub ruled_kind: Option<Kind>,
     pub named_kind: Option<Kind>,
 }
@@ -89,6 +90,7 @@ fn split<'a>(soup: &Soup<'a>, triangles: &[usize]) -> Vec<Swatch<'a>> {
                 triangles: members.iter().map(|&at| triangles[at]).collect(),
                 color,
                 area: total,
+                is_palette,
                 ruled_kind: rule.map(|rule| rule.kind),
                 named_kind: by_material.or(by_node.map(|kind| Kind::ALL[kind])),
             }

@@ -230,7 +230,7 @@ impl Setter<'_> {
                 let mut grow = |surface, shift| {
                     let leaf = self.sprout(stretch, surface, layer, dice);
                     self.place(
-                        Leaf { birth, base: leaf.stalk + shift, ..leaf },
+                        Leaf { birth, life: node.life, base: leaf.stalk + shift, ..leaf },
                         stretch,
                         surface,
                         layer,

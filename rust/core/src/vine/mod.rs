@@ -6,11 +6,13 @@
 //! | `host` | Footing, doors, glass, eaves and kit pieces |
 //! | `roots`, `stems`, `tip`, `crawl`, `room`, `girth` | Where stems start, and how they climb, branch and share the wall |
 //! | `curtains`, `leaves`, `weeds`, [`pergola`] | What grows on them and beside them |
+//! | `footing` | When each goes, as the building falls |
 //! | [`mesh`], [`picture`] | The triangles and the leaf picture that draw it all |
 
 mod crawl;
 mod curtains;
 mod drift;
+mod footing;
 mod girth;
 mod host;
 mod leaves;
@@ -29,6 +31,7 @@ mod tests;
 mod tip;
 mod weeds;
 
+pub use footing::{Footing, LIFE_STEPS, Life};
 pub use host::Door;
 use pergola::Pergola;
 pub use plant::{Foliage, Habit, Leaf, Node, Plants, Stem, Tint};
@@ -70,7 +73,12 @@ pub struct Growth {
 }
 
 /// `site` is from the bake of `model`.
-pub fn grow(model: &Model, site: &Site, settings: &Settings) -> Result<Growth, GrowError> {
+pub fn grow(
+    model: &Model,
+    site: &Site,
+    settings: &Settings,
+    footing: Option<Footing>,
+) -> Result<Growth, GrowError> {
     let key = mix(u64::from(settings.variant));
     let (drift, mut dice) = (drift::Drift::new(key), Dice::new(key));
     let host = host::Host::new(model, site, settings);
@@ -93,10 +101,11 @@ pub fn grow(model: &Model, site: &Site, settings: &Settings) -> Result<Growth, G
         let (everywhere, dice) = (settings.finds_roots, &mut Dice::new(key + 1));
         settings.weeds.then(|| {
             let beds = weeds::beds(&host, &spots, &lips, &roots, everywhere, &drift, dice);
-            weeds::grow(&host, &beds, dice)
+            weeds::grow(&host, &beds, footing, dice)
         })
     };
     let (stems::Grown { mut stems, room, cut_off }, weeds) = rayon::join(grow_stems, grow_weeds);
+    footing.iter().for_each(|footing| footing.settle_stems(&mut stems));
     let (leaf_size, bare_wood) = (settings.leaf_size, leaves::bare_wood(&stems, &drift));
     let setter =
         leaves::Setter { host: &host, room: &room, drift: &drift, bare_wood, leaf_size, key };
@@ -111,16 +120,38 @@ pub fn grow(model: &Model, site: &Site, settings: &Settings) -> Result<Growth, G
     Ok(Growth { vines, weeds, pergolas, doors: host.doors, cut_off, lost_markers })
 }
 
+/// How much of a growth shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stage {
+    /// The longest stem's length in meters.
+    pub grown: f32,
+    /// The building's.
+    pub order: usize,
+    pub missing: f32,
+}
+
+impl From<f32> for Stage {
+    /// On a whole building.
+    fn from(grown: f32) -> Stage {
+        Stage { grown, order: 0, missing: 0.0 }
+    }
+}
+
 impl Plants {
-    /// The nodes of each stem that shows when the longest is `grown` meters long.
-    pub fn stems_at(&self, grown: f32) -> impl Iterator<Item = &[Node]> {
-        let shown = self.stems.iter().map(move |stem| {
-            &stem.nodes[..stem.nodes.partition_point(|node| is_born(node.birth, grown))]
-        });
+    /// The nodes of each stem that shows.
+    pub fn stems_at(&self, stage: impl Into<Stage>) -> impl Iterator<Item = &[Node]> {
+        let Stage { grown, order, missing } = stage.into();
+        let shows =
+            move |node: &Node| is_born(node.birth, grown) && node.life.lasts(order, missing);
+        let shown =
+            self.stems.iter().map(move |stem| &stem.nodes[..stem.nodes.partition_point(shows)]);
         shown.filter(|nodes| nodes.len() > 1)
     }
 
-    pub fn leaves_at(&self, grown: f32) -> impl Iterator<Item = &Leaf> {
-        self.leaves.iter().filter(move |leaf| grown > 0.0 && leaf.birth < grown)
+    pub fn leaves_at(&self, stage: impl Into<Stage>) -> impl Iterator<Item = &Leaf> {
+        let Stage { grown, order, missing } = stage.into();
+        self.leaves.iter().filter(move |leaf| {
+            grown > 0.0 && leaf.birth < grown && leaf.life.lasts(order, missing)
+        })
     }
 }

@@ -2,12 +2,15 @@
 
 use glam::Vec3;
 
+use super::Life;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Node {
     pub point: Vec3,
     /// Of the surface under it, or the way that a free stem's leaves face.
     pub normal: Vec3,
     pub birth: f32,
+    pub life: Life,
     /// When fully grown, in meters.
     pub radius: f32,
     /// How far a wind of strength 1 carries it, in meters.
@@ -60,6 +63,7 @@ pub struct Leaf {
     /// The card's side in meters.
     pub size: f32,
     pub birth: f32,
+    pub life: Life,
     pub foliage: Foliage,
     /// The row of the picture, and whether it is mirrored.
     pub shape: (u8, bool),
@@ -93,7 +97,7 @@ pub fn swing(sway: f32) -> Vec3 {
 
 impl Node {
     pub fn new(point: Vec3, normal: Vec3, birth: f32) -> Node {
-        Node { point, normal, birth, radius: 0.0, sway: 0.0 }
+        Node { point, normal, birth, life: Life::ENDLESS, radius: 0.0, sway: 0.0 }
     }
 }
 
@@ -119,6 +123,7 @@ impl Leaf {
             shading: normal,
             size,
             birth: 0.0,
+            life: Life::ENDLESS,
             foliage,
             shape: (0, false),
             tint: Tint::default(),

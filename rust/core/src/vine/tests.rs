@@ -99,7 +99,7 @@ impl House {
 }
 
 fn grown(model: &Model, settings: &Settings) -> Growth {
-    grow(model, &bake(model).unwrap().site, settings).unwrap()
+    grow(model, &bake(model).unwrap().site, settings, None).unwrap()
 }
 
 fn length(nodes: &[Node]) -> f32 {
@@ -241,7 +241,7 @@ fn roots_are_where_it_is_wettest() {
     let tower =
         model([cuboid([0.0; 3], [5.0, 9.0, 5.0]), cuboid([-0.2, 4.8, -0.2], [5.2, 5.0, 5.2])]);
     let site = bake(&tower).unwrap().site;
-    let stems = grow(&tower, &site, &Settings::default()).unwrap().vines.stems;
+    let stems = grow(&tower, &site, &Settings::default(), None).unwrap().vines.stems;
     let roots: Vec<Node> =
         stems.iter().filter(|stem| stem.habit == Habit::Main).map(|stem| stem.nodes[0]).collect();
     let wetness = |point, normal| crate::weather::wetness(site.fields.at(point, normal));
@@ -261,8 +261,10 @@ fn corners_draw_stems() {
     let site = bake(&cube).unwrap().site;
     let (mut near, mut all) = (0, 0);
     for variant in 0..VARIANTS {
-        let stems =
-            grow(&cube, &site, &Settings { variant, ..Settings::default() }).unwrap().vines.stems;
+        let stems = grow(&cube, &site, &Settings { variant, ..Settings::default() }, None)
+            .unwrap()
+            .vines
+            .stems;
         for node in
             stems.iter().filter(|stem| stem.habit == Habit::Main).flat_map(|stem| &stem.nodes)
         {
@@ -320,7 +322,7 @@ fn a_recess_of_one_material_is_a_door_and_a_panel_between_posts_is_not() {
 fn markers_and_numbers_direct_it() {
     let house = House::PLAIN.model();
     let site = bake(&house).unwrap().site;
-    let with = |settings: Settings| grow(&house, &site, &settings).unwrap();
+    let with = |settings: Settings| grow(&house, &site, &settings, None).unwrap();
     let plain = with(Settings::default());
 
     let root = Vec3::new(2.2, 2.0, -0.3);
@@ -404,7 +406,7 @@ fn a_pergola_stands_by_chance_at_a_tended_door_and_leaves_it_clear() {
 #[test]
 fn bad_hosts_say_why_and_huge_ones_stop_at_the_budget() {
     let error = |model: Model, settings: Settings| {
-        grow(&model, &bake(&model).unwrap().site, &settings).unwrap_err()
+        grow(&model, &bake(&model).unwrap().site, &settings, None).unwrap_err()
     };
     let floor = model([cuboid([0.0; 3], [9.0, 0.05, 9.0])]);
     assert_eq!(error(floor, Settings::default()), GrowError::NothingToClimb);

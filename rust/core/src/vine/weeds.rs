@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
+use super::Footing;
 use super::drift::Drift;
 use super::girth::thicken;
 use super::host::{Host, Lips, Spots, WALL_SLOPE};
@@ -48,7 +49,7 @@ pub struct Bed {
     scale: f32,
 }
 
-pub fn grow(host: &Host, beds: &[Bed], dice: &mut Dice) -> Plants {
+pub fn grow(host: &Host, beds: &[Bed], footing: Option<Footing>, dice: &mut Dice) -> Plants {
     let mut plants = Plants::default();
     for bed in beds.iter().take(MAX_WEEDS) {
         let (stems, leaves) = (plants.stems.len(), plants.leaves.len());
@@ -75,6 +76,7 @@ pub fn grow(host: &Host, beds: &[Bed], dice: &mut Dice) -> Plants {
             host.is_allowed(&corners)
                 && above_soil.into_iter().all(|corner| is_free(leaf.stalk + Vec3::Y * 0.03, corner))
         }));
+        footing.iter().for_each(|it| it.settle_weed(bed.point, &mut plants, (stems, leaves)));
     }
     thicken(&mut plants.stems);
     plants

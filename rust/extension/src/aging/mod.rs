@@ -11,15 +11,16 @@ use std::time::{Duration, Instant};
 
 use godot::prelude::*;
 pub use problems::Problems;
-use timeworn_core::look::Look;
-pub use tracker::Tracker;
+pub use tracker::{Fitting, Tracker};
 
-use crate::draw::{BakedModel, MaterialSettings, Outfit, building_shader};
+use crate::draw::{BakedModel, Features, MaterialSettings, Numbers, Outfit, building_shader};
 use crate::engine;
 use crate::scene::SceneSettings;
 
 /// A game sends a building's materials again this often. More would redraw cached shadows all the time.
 const RESEND: Duration = Duration::from_secs(1);
+/// One cause often leaves every piece whole.
+const MAX_UNCUT: usize = 4;
 
 pub struct Settings {
     pub scene: SceneSettings,
@@ -76,16 +77,12 @@ impl Aging {
         self.outfit = None;
     }
 
-    pub fn show_look(&mut self, look: Look, night: bool) {
-        if let Some(outfit) = &mut self.outfit {
-            outfit.show_look(look.pack(), night);
-        }
+    pub fn show(&mut self, numbers: Numbers) {
+        self.outfit.iter_mut().for_each(|outfit| outfit.show(numbers));
     }
 
-    pub fn needs_other_shaders(&self, look: Look) -> bool {
-        self.outfit
-            .as_ref()
-            .is_some_and(|outfit| outfit.flickers() != MaterialSettings::flickers(look))
+    pub fn features(&self) -> Features {
+        self.outfit.as_ref().map(Outfit::features).unwrap_or_default()
     }
 
     pub fn is_showing(&self) -> bool {
@@ -103,16 +100,16 @@ impl Aging {
     /// Shows the last bake on each node that still has the mesh that it was baked with.
     fn dress(&mut self, root: &Gd<Node3D>, settings: &MaterialSettings) {
         let mut outfit = self.outfit.take();
-        let tracked = self.tracker.shown().zip(self.tracker.survey());
-        self.outfit = tracked.zip(self.baked()).map(|((fitting, survey), baked)| {
-            let fits = survey.pieces.iter().filter_map(|piece| {
-                let &(index, key) = fitting.pieces.get(&piece.node)?;
-                (key == piece.shape_key()).then_some((piece, index))
+        let is_needed = self.baked().is_some() || settings.features.assembling;
+        self.outfit = self.tracker.survey().filter(|_| is_needed).map(|survey| {
+            let fits = survey.pieces.iter().map(|piece| {
+                let fit = self.tracker.shown().and_then(|fitting| fitting.pieces.get(&piece.node));
+                (piece, fit.filter(|fit| fit.1 == piece.shape_key()).map(|fit| fit.0))
             });
             let id = root.instance_id();
             let mut outfit =
                 outfit.take().unwrap_or_else(|| Outfit::new(move || watcher::wake(id)));
-            outfit.put_on(baked, fits, settings);
+            outfit.put_on(self.baked(), fits, settings);
             outfit
         });
     }
@@ -129,6 +126,12 @@ impl Aging {
             ),
             _ => {}
         }
+        let uncut = self.baked().into_iter().flat_map(|baked| &baked.uncut).take(MAX_UNCUT);
+        problems.extend(uncut.filter_map(|(piece, why)| {
+            let node =
+                self.tracker.shown()?.node(*piece).filter(|node| root.is_ancestor_of(node))?;
+            Some(format!("\"{}\" stays whole in a ruin: {why}.", root.get_path_to(&node)))
+        }));
         problems.extend(building_shader().err().map(|error| format!("Nothing is aged: {error}.")));
         let is_empty = survey.pieces.is_empty() && problems.is_empty();
         let empty = is_empty

@@ -31,7 +31,9 @@ pub fn bake_info(baked: &BakedModel) -> VarDictionary {
     vdict! {
         "bytes" => baked.gpu_bytes() as i64,
         "vertices" => baked.vertex_count as i64,
-        "parts" => baked.part_count as i64,
+        "parts" => baked.site.ruin.parts.len() as i64,
+        "cut_triangles" => baked.added[0] as i64,
+        "debris_triangles" => baked.added[1] as i64,
         "windows" => baked.window_count as i64,
         "voxel_size" => baked.site.fields.grid.voxel,
     }

@@ -20,8 +20,15 @@ pub struct Fitting {
     pub bake: Option<Rc<SharedBake>>,
     /// The piece's index, and the key of the mesh that it was baked with.
     pub pieces: FxHashMap<InstanceId, (usize, u64)>,
+    nodes: Vec<InstanceId>,
     /// From the node's own space to the bake's.
     pub from_local: Affine3A,
+}
+
+impl Fitting {
+    pub fn node(&self, piece: usize) -> Option<Gd<Node>> {
+        Gd::try_from_instance_id(*self.nodes.get(piece)?).ok()
+    }
 }
 
 #[derive(Default)]
@@ -58,7 +65,8 @@ impl Tracker {
             if let (Pace::Block, Some(bake)) = (pace, &bake) {
                 bake.work.wait();
             }
-            self.pending = Some(Fitting { bake, pieces, from_local: survey.from_local });
+            let nodes = survey.pieces.iter().map(|piece| piece.node).collect();
+            self.pending = Some(Fitting { bake, pieces, nodes, from_local: survey.from_local });
             rebuilt |= self.accept_finished();
         }
         self.survey = Some(survey);

@@ -14,6 +14,7 @@ use godot::obj::{Bounds, WithBaseField};
 use godot::prelude::*;
 
 use super::Pace;
+use crate::classes::AgedBuilding;
 use crate::engine::{self, Connection, lock};
 
 /// The mean time spent on checks in a frame, in seconds.
@@ -96,6 +97,13 @@ pub fn wake(node: InstanceId) {
         engine::defer(refresh_woken);
     }
     woken.insert(node);
+}
+
+/// Wakes the building that a node is under.
+pub fn wake_building(node: &Gd<Node>) {
+    if let Some(building) = engine::above::<AgedBuilding>(node) {
+        wake(building.instance_id());
+    }
 }
 
 /// Shows a node's changed look. Any thread may ask.

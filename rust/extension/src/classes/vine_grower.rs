@@ -119,6 +119,8 @@ pub struct VineGrower {
     display: Display,
     /// The variant that was last asked for.
     variant: u16,
+    /// Which of its building's orders the growth was asked to follow.
+    phase: usize,
     base: Base<Node3D>,
 }
 
@@ -417,10 +419,13 @@ impl VineGrower {
 
     /// The one that it is under, or else the one that its target is or is under.
     fn building(&self) -> Option<Gd<AgedBuilding>> {
-        engine::above(&self.base().clone().upcast()).or_else(|| {
-            let target = self.get_target()?.upcast::<Node>();
-            target.clone().try_cast().ok().or_else(|| engine::above(&target))
-        })
+        engine::above(&self.base().clone().upcast()).or_else(|| self.host())
+    }
+
+    /// The one that its target is or is under.
+    fn host(&self) -> Option<Gd<AgedBuilding>> {
+        let target = self.target_in_use().ok()?.upcast::<Node>();
+        target.clone().try_cast().ok().or_else(|| engine::above(&target))
     }
 
     fn look_in_use(&self) -> Option<Gd<BuildingLook>> {
@@ -443,6 +448,7 @@ impl VineGrower {
                 _ => SceneSettings::BARE,
             },
             target,
+            building: self.host(),
             settings: Settings {
                 variant: packed_seed(self.numbers().seed) % VARIANTS,
                 density: self.density as f32,
@@ -465,16 +471,18 @@ impl VineGrower {
     /// Listens to the look in use, and to the buildings whose look or bake it takes.
     fn connect(&mut self) {
         let (id, look) = (self.id(), self.look_in_use());
-        let target = self.get_target().and_then(|target| target.try_cast().ok());
         let mut buildings: Vec<Gd<AgedBuilding>> =
-            self.building().into_iter().chain(target).collect();
+            self.building().into_iter().chain(self.host()).collect();
         buildings.dedup();
         let ids =
             buildings.iter().map(Gd::instance_id).chain(look.iter().map(Gd::instance_id)).collect();
         if self.connections.0 != ids {
             let of_buildings = buildings.iter().flat_map(|building| {
-                ["rebuilt", "look_replaced"]
-                    .map(|signal| Connection::new(building, signal, move || watcher::wake(id)))
+                let wakes = ["rebuilt", "look_replaced"]
+                    .map(|signal| Connection::new(building, signal, move || watcher::wake(id)));
+                wakes.into_iter().chain([Connection::new(building, "parts_changed", move || {
+                    watcher::restyle(id)
+                })])
             });
             let of_look =
                 look.map(|look| Connection::new(&look, "changed", move || watcher::restyle(id)));
@@ -484,8 +492,12 @@ impl VineGrower {
 
     fn follow_look(&mut self) {
         let look = self.numbers();
-        self.display.follow(look, self.stepped);
-        if packed_seed(look.seed) % VARIANTS != self.variant {
+        let standing = self.host().map(|host| host.bind().standing()).unwrap_or_default();
+        self.display.follow(look, standing, self.stepped);
+        let phase = standing.order % usize::from(VARIANTS);
+        if std::mem::replace(&mut self.phase, phase) != phase
+            || packed_seed(look.seed) % VARIANTS != self.variant
+        {
             self.wake();
         }
     }

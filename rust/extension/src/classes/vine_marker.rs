@@ -1,8 +1,8 @@
 use godot::prelude::*;
 use timeworn_core::vine::Role;
 
-/// The least and the most that a side may be.
-const SIDE: (f32, f32) = (0.001, 10_000.0);
+use crate::engine;
+
 const DOOR: Vector3 = Vector3::new(1.2, 2.2, 1.2);
 
 /// Directs vines: plants a root, keeps a box clear, or marks a door.
@@ -40,8 +40,7 @@ impl VineMarker {
 
     #[func]
     fn set_size(&mut self, size: Vector3) {
-        let size = if size.is_finite() { size.abs() } else { DOOR };
-        self.size = size.clamp(Vector3::splat(SIDE.0), Vector3::splat(SIDE.1));
+        self.size = engine::box_size(size, DOOR);
     }
 }
 

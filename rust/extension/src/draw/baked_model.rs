@@ -3,17 +3,17 @@
 use std::sync::Arc;
 
 use godot::classes::image::Format;
-use godot::classes::mesh::{ArrayCustomFormat, ArrayFormat, ArrayType, PrimitiveType};
 use godot::classes::{ArrayMesh, Image, ImageTexture, ImageTexture3D, RenderingServer};
-use godot::meta::PackedElement;
-use godot::obj::{EngineBitfield, EngineEnum};
 use godot::prelude::*;
-use timeworn_core::bake::{Bake, DerivedSurface, Grid, LOOKUP_LIFT, Site};
+use timeworn_core::bake::{Bake, Grid, LOOKUP_LIFT, Site};
+use timeworn_core::math::Bounds;
+use timeworn_core::parts::Uncut;
 use timeworn_core::surface::Finding;
 
+use super::derived_mesh::DerivedMesh;
 use super::shared_textures::float_image;
 use crate::engine::to_vector3;
-use crate::scene::{PieceMesh, SourceSurface};
+use crate::scene::PieceMesh;
 
 pub struct BakedModel {
     /// One for each piece; `None` where nothing of it ages.
@@ -21,7 +21,14 @@ pub struct BakedModel {
     pub findings: Vec<Finding>,
     pub site: Arc<Site>,
     pub vertex_count: usize,
-    pub part_count: usize,
+    /// How many triangles cutting added, and how many rafters and rubble did.
+    pub added: [usize; 2],
+    pub uncut: Vec<(usize, Uncut)>,
+    /// Of all parts, in the building's meters.
+    pub bounds: Bounds,
+    /// The farthest that any part drops in flight, and reaches from its pivot.
+    pub fall: f32,
+    pub swing_radius: f32,
     pub window_count: usize,
     pub ground_found: bool,
     pub fields: Gd<ImageTexture3D>,
@@ -29,33 +36,32 @@ pub struct BakedModel {
     texture_bytes: usize,
 }
 
-pub struct DerivedMesh {
-    pub mesh: Gd<ArrayMesh>,
-    pub surfaces: Vec<SurfaceOrigin>,
-}
-
-pub struct SurfaceOrigin {
-    /// The user's surface that this one is drawn for.
-    pub source: usize,
-    pub aged: bool,
-    /// A bit for each kind that it has.
-    pub kinds: u8,
-}
-
 impl BakedModel {
     pub fn upload(bake: &Bake, pieces: &[PieceMesh]) -> Result<BakedModel, String> {
         let no_texture = || "the engine refused the bake's textures. Free some memory".to_string();
         let parts = float_image(bake.parts.width, &bake.parts.floats);
+        let flights = || bake.site.ruin.flights.iter();
         Ok(BakedModel {
             meshes: pieces
                 .iter()
                 .zip(&bake.surfaces)
-                .map(|(piece, all)| derived_mesh(piece, all))
+                .map(|(piece, all)| DerivedMesh::new(piece, all))
                 .collect(),
             findings: bake.findings.clone(),
             site: bake.site.clone(),
-            vertex_count: bake.surfaces.iter().flatten().map(|surface| surface.sources.len()).sum(),
-            part_count: bake.parts.count,
+            vertex_count: bake
+                .surfaces
+                .iter()
+                .flatten()
+                .map(|surface| surface.vertices.len())
+                .sum(),
+            added: bake.added,
+            uncut: bake.uncut.clone(),
+            bounds: Bounds::of(
+                bake.site.ruin.parts.iter().flat_map(|part| [part.bounds.min, part.bounds.max]),
+            ),
+            fall: flights().map(|it| it.pivot.y - it.ground + it.radius).fold(0.0, f32::max),
+            swing_radius: flights().map(|it| it.radius).fold(0.0, f32::max),
             window_count: bake.window_count,
             ground_found: bake.ground_found,
             fields: fields_texture(bake).ok_or_else(no_texture)?,
@@ -68,7 +74,7 @@ impl BakedModel {
     }
 
     /// The uniforms of `shaders/baked.gdshaderinc`.
-    pub fn uniforms(&self) -> [(&'static str, Variant); 6] {
+    pub fn uniforms(&self) -> [(&'static str, Variant); 7] {
         let Grid { origin, voxel, size } = self.site.fields.grid;
         let scale = 1.0 / (size.as_vec3() * voxel);
         [
@@ -78,6 +84,7 @@ impl BakedModel {
             ("timeworn_fields_offset", to_vector3((voxel / 2.0 - origin) * scale).to_variant()),
             ("timeworn_fields_lift", (voxel * LOOKUP_LIFT).to_variant()),
             ("timeworn_parts", self.parts.to_variant()),
+            ("timeworn_middle", to_vector3(self.bounds.center()).to_variant()),
         ]
     }
 
@@ -115,82 +122,4 @@ fn fields_texture(bake: &Bake) -> Option<Gd<ImageTexture3D>> {
     let mut texture = ImageTexture3D::new_gd();
     let outcome = texture.create(Format::RGBA8, size.x, size.y, size.z, false, &images?);
     (outcome == godot::global::Error::OK).then_some(texture)
-}
-
-fn derived_mesh(piece: &PieceMesh, derived: &[DerivedSurface]) -> Option<DerivedMesh> {
-    let mut mesh = ArrayMesh::new_gd();
-    let mut surfaces = Vec::new();
-    for (index, (source, derived)) in piece.source.surfaces.iter().zip(derived).enumerate() {
-        let aged = piece.aged[index];
-        let (primitive, arrays, flags) = match aged {
-            true if derived.indices.is_empty() => continue,
-            true => (PrimitiveType::TRIANGLES, aged_arrays(source, derived), float_channels()),
-            false => (
-                source.primitive,
-                source.arrays.clone(),
-                source.format & custom_format_bits([7; 4]),
-            ),
-        };
-        mesh.add_surface_from_arrays_ex(primitive, &arrays)
-            .flags(ArrayFormat::from_ord(flags))
-            .done();
-        if mesh.get_surface_count() as usize > surfaces.len() {
-            surfaces.push(SurfaceOrigin { source: index, aged, kinds: derived.kinds() });
-        }
-    }
-    surfaces.iter().any(|surface| surface.aged).then_some(DerivedMesh { mesh, surfaces })
-}
-
-/// The format flags for four floats in `CUSTOM0` and in `CUSTOM1`.
-pub fn float_channels() -> u64 {
-    let floats = ArrayCustomFormat::RGBA_FLOAT.ord() as u64;
-    custom_format_bits([floats, floats, 0, 0])
-}
-
-fn custom_format_bits(formats: [u64; 4]) -> u64 {
-    let (first, step) = (ArrayFormat::CUSTOM_BASE.ord(), ArrayFormat::CUSTOM_BITS.ord());
-    (0..).zip(formats).map(|(channel, format)| format << (first + channel * step)).sum()
-}
-
-fn aged_arrays(source: &SourceSurface, derived: &DerivedSurface) -> VarArray {
-    let mut arrays = VarArray::new();
-    arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
-    let mut put = |array: ArrayType, values: Variant| arrays.set(array.ord() as usize, &values);
-    put(ArrayType::VERTEX, copied::<Vector3>(source, ArrayType::VERTEX, 1, derived));
-    put(ArrayType::NORMAL, copied::<Vector3>(source, ArrayType::NORMAL, 1, derived));
-    put(ArrayType::TANGENT, copied::<f32>(source, ArrayType::TANGENT, 4, derived));
-    put(ArrayType::COLOR, copied::<Color>(source, ArrayType::COLOR, 1, derived));
-    put(ArrayType::TEX_UV, copied::<Vector2>(source, ArrayType::TEX_UV, 1, derived));
-    put(ArrayType::TEX_UV2, copied::<Vector2>(source, ArrayType::TEX_UV2, 1, derived));
-    if !derived.normals.is_empty() {
-        let normals: PackedVector3Array = derived.normals.iter().copied().map(to_vector3).collect();
-        put(ArrayType::NORMAL, normals.to_variant());
-    }
-    for (channel, array) in [ArrayType::CUSTOM0, ArrayType::CUSTOM1].into_iter().enumerate() {
-        let floats: Vec<f32> =
-            derived.marks.iter().flat_map(|marks| marks.to_floats()[channel]).collect();
-        put(array, PackedFloat32Array::from(floats).to_variant());
-    }
-    let indices: Vec<i32> = derived.indices.iter().map(|&index| index as i32).collect();
-    put(ArrayType::INDEX, PackedInt32Array::from(indices).to_variant());
-    arrays
-}
-
-/// One of the user's arrays, with `stride` values a vertex, in the derived order; nil if they have none.
-fn copied<T: PackedElement + Copy>(
-    source: &SourceSurface,
-    array: ArrayType,
-    stride: usize,
-    derived: &DerivedSurface,
-) -> Variant {
-    let given = source.array::<T>(array);
-    let given = given.as_slice();
-    let mut values = Vec::with_capacity(derived.sources.len() * stride);
-    for &vertex in &derived.sources {
-        match given.get(vertex as usize * stride..(vertex as usize + 1) * stride) {
-            Some(own) => values.extend_from_slice(own),
-            None => return Variant::nil(),
-        }
-    }
-    PackedArray::from(values).to_variant()
 }

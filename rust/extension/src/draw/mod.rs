@@ -1,6 +1,7 @@
 //! Everything that is made for the GPU.
 
 mod baked_model;
+mod derived_mesh;
 pub mod instance_looks;
 mod outfit;
 mod recipe;
@@ -12,7 +13,7 @@ mod vine_meshes;
 mod vine_view;
 
 pub use baked_model::BakedModel;
-pub use outfit::{MaterialSettings, Outfit};
+pub use outfit::{Features, MaterialSettings, Numbers, Outfit};
 pub use recipe::Recipe;
 pub use shared_textures::prepare_noise;
 pub use variants::{addon_folder, building_shader};

@@ -17,6 +17,7 @@ use super::recipe::{Recipe, ShaderSource};
 use super::stand_in::StandIn;
 use super::{BakedModel, shared_textures, variants};
 use crate::engine;
+use crate::ruin::Assembly;
 use crate::scene::SurveyedPiece;
 
 pub struct MaterialSettings {
@@ -25,8 +26,26 @@ pub struct MaterialSettings {
     pub slates: bool,
     pub authored_wear: bool,
     pub debug_view: i64,
-    pub flicker: bool,
+    pub features: Features,
     pub style: Vec<(&'static str, Variant)>,
+}
+
+/// What is compiled into the shaders only while it is needed.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Features {
+    pub flicker: bool,
+    pub assembling: bool,
+}
+
+/// What an animation changes.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Numbers {
+    pub look: [f32; 4],
+    pub night: bool,
+    pub rubble: bool,
+    pub assembly: Assembly,
+    /// How far parts may be from their places, in global units.
+    pub margin: f32,
 }
 
 /// What a surface adds to its material's defines.
@@ -35,6 +54,7 @@ struct Extras {
     kinds: u8,
     slates: bool,
     flicker: bool,
+    assembling: bool,
     authored_wear: bool,
     debug_view: bool,
 }
@@ -43,18 +63,22 @@ pub struct Outfit {
     /// Before the materials, so that the server lets go of them before they are freed.
     stand_ins: FxHashMap<InstanceId, StandIn>,
     materials: FxHashMap<u64, Gd<ShaderMaterial>>,
-    /// The look and the night that the materials have.
-    shown: Option<([f32; 4], bool)>,
-    flickers: bool,
+    shown: Option<Numbers>,
+    features: Features,
     on_edit: Arc<dyn Fn() + Send + Sync>,
 }
 
-impl MaterialSettings {
-    /// A shader that reads the time makes the editor redraw without rest, so there it waits for a lamp.
-    pub fn flickers(look: Look) -> bool {
-        look.glow > 0.0 || !engine::is_editor()
+impl Features {
+    pub fn of(look: Look, assembly: Assembly) -> Features {
+        // A shader that reads the time makes the editor redraw without rest, so there it waits for a lamp.
+        Features {
+            flicker: look.glow > 0.0 || !engine::is_editor(),
+            assembling: assembly.is_moving(),
+        }
     }
+}
 
+impl MaterialSettings {
     fn uniforms(&self) -> Vec<(&'static str, Variant)> {
         let own = [
             ("timeworn_meters_per_unit", self.meters_per_unit.to_variant()),
@@ -70,39 +94,44 @@ impl MaterialSettings {
 impl Outfit {
     /// `on_edit` is called when one of its nodes gets another mesh or leaves the tree.
     pub fn new(on_edit: impl Fn() + Send + Sync + 'static) -> Outfit {
-        let (stand_ins, materials) = Default::default();
-        Outfit { stand_ins, materials, shown: None, flickers: false, on_edit: Arc::new(on_edit) }
+        let (stand_ins, materials, features) = Default::default();
+        Outfit { stand_ins, materials, shown: None, features, on_edit: Arc::new(on_edit) }
     }
 
-    /// Draws each piece with the baked mesh of the given index, and gives all other nodes theirs back.
+    /// Draws each piece with the baked mesh of the given index. One that has none keeps its own, but
+    /// doesn't show while the building assembles.
     pub fn put_on<'a>(
         &mut self,
-        baked: &BakedModel,
-        pieces: impl Iterator<Item = (&'a SurveyedPiece, usize)>,
+        baked: Option<&BakedModel>,
+        pieces: impl Iterator<Item = (&'a SurveyedPiece, Option<usize>)>,
         settings: &MaterialSettings,
     ) {
         let mut shared = settings.uniforms();
-        shared.extend(baked.uniforms());
+        shared.extend(baked.iter().flat_map(|baked| baked.uniforms()));
         let mut hasher = FxHasher::default();
-        baked.fields.instance_id().hash(&mut hasher);
+        baked.map(|baked| baked.fields.instance_id()).hash(&mut hasher);
         shared.iter().for_each(|(_, value)| value.hash_u32().hash(&mut hasher));
         let shared_key = hasher.finish();
 
+        let veil = settings.features.assembling.then(variants::veil).flatten();
         let old_materials = std::mem::take(&mut self.materials);
         let mut old_stand_ins = std::mem::take(&mut self.stand_ins);
         for (piece, index) in pieces {
-            let (Some(derived), Ok(node)) =
-                (&baked.meshes[index], Gd::try_from_instance_id(piece.node))
+            let derived = baked.zip(index).and_then(|(baked, index)| baked.meshes[index].as_ref());
+            let Some(node) = Gd::try_from_instance_id(piece.node)
+                .ok()
+                .filter(|_| derived.is_some() || veil.is_some())
             else {
                 continue;
             };
-            let materials = derived.surfaces.iter().map(|origin| {
+            let materials = derived.iter().flat_map(|derived| &derived.surfaces).map(|origin| {
                 let given = &piece.materials[origin.source];
                 let has = |kind: Kind| origin.kinds >> kind as u8 & 1 == 1;
                 let extras = Extras {
                     kinds: origin.kinds,
                     slates: settings.slates && has(Kind::Roof),
-                    flicker: settings.flicker && has(Kind::Glass),
+                    flicker: settings.features.flicker && has(Kind::Glass),
+                    assembling: settings.features.assembling,
                     authored_wear: settings.authored_wear
                         && piece.source.surfaces[origin.source].has(ArrayType::TEX_UV2),
                     debug_view: settings.debug_view != 0,
@@ -117,35 +146,56 @@ impl Outfit {
                     self.materials.insert(key, material.clone());
                     Some(material.upcast::<Material>())
                 });
-                aged.or_else(|| given.material.clone())
+                aged.or_else(|| veil.clone()).or_else(|| given.material.clone())
             });
-            let materials = materials.collect();
-            let known = old_stand_ins.remove(&piece.node);
-            let mut stand_in = known.unwrap_or_else(|| StandIn::new(&node, self.on_edit.clone()));
-            stand_in.draw(&piece.source, &derived.mesh, materials);
+            let materials = match derived {
+                Some(_) => materials.collect(),
+                None => vec![veil.clone(); piece.materials.len()],
+            };
+            let mut stand_in = old_stand_ins.remove(&piece.node).unwrap_or_else(|| {
+                self.shown = None;
+                StandIn::new(&node, self.on_edit.clone())
+            });
+            stand_in.draw(&piece.source, derived.map(|derived| &derived.mesh), materials);
             self.stand_ins.insert(piece.node, stand_in);
         }
-        self.flickers = settings.flicker;
+        self.features = settings.features;
     }
 
     pub fn doubt(&mut self) {
         self.stand_ins.values_mut().for_each(StandIn::doubt);
     }
 
-    pub fn show_look(&mut self, packed: [f32; 4], night: bool) {
-        if self.shown.replace((packed, night)) == Some((packed, night)) {
-            return;
+    /// Tells the materials only what they don't know yet.
+    pub fn show(&mut self, numbers: Numbers) {
+        let last = self.shown.replace(numbers);
+        let mut uniforms = Vec::new();
+        if last.is_none_or(|it| {
+            (it.look, it.night, it.rubble) != (numbers.look, numbers.night, numbers.rubble)
+        }) {
+            uniforms.extend([
+                // As a Color it would be converted from sRGB.
+                ("timeworn_material_look", Vector4::from_array(numbers.look).to_variant()),
+                ("timeworn_night", numbers.night.to_variant()),
+                ("timeworn_has_rubble", numbers.rubble.to_variant()),
+            ]);
         }
-        // As a Color it would be converted from sRGB.
-        let look = Vector4::from_array(packed).to_variant();
-        for material in self.materials.values_mut() {
-            material.set_shader_parameter("timeworn_material_look", &look);
-            material.set_shader_parameter("timeworn_night", &night.to_variant());
+        if self.features.assembling && last.is_none_or(|last| last.assembly != numbers.assembly) {
+            uniforms.extend(numbers.assembly.uniforms());
+        }
+        for (name, value) in uniforms {
+            let name = StringName::from(name);
+            self.materials
+                .values_mut()
+                .for_each(|material| material.set_shader_parameter(&name, &value));
+        }
+        if last.is_none_or(|last| last.margin != numbers.margin) {
+            self.stand_ins.values_mut().for_each(|stand_in| stand_in.set_margin(numbers.margin));
         }
     }
 
-    pub fn flickers(&self) -> bool {
-        self.flickers
+    pub fn features(&self) -> Features {
+        self.features
     }
 }
 
@@ -155,6 +205,7 @@ fn aged_material(
     shared: &[(&str, Variant)],
 ) -> Option<Gd<ShaderMaterial>> {
     let shader = match &recipe.shader {
+        ShaderSource::Own(shader) if extras.assembling => variants::assembling(shader),
         ShaderSource::Own(shader) => shader.clone(),
         ShaderSource::Variant(defines) => {
             let only_kind =
@@ -163,6 +214,7 @@ fn aged_material(
                 (extras.kinds.is_power_of_two() && !extras.debug_view, only_kind.as_str()),
                 (!extras.slates, "#define TIMEWORN_NO_SLATES\n"),
                 (extras.flicker, "#define TIMEWORN_FLICKER\n"),
+                (extras.assembling, variants::ASSEMBLING),
                 (extras.authored_wear, "#define TIMEWORN_AUTHORED_WEAR\n"),
                 (extras.debug_view, "#define TIMEWORN_DEBUG_VIEW\n"),
             ];

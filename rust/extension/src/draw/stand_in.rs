@@ -27,13 +27,16 @@ thread_local! {
 pub struct StandIn {
     node: InstanceId,
     drawn: Option<Drawn>,
+    /// What is added to the node's own cull margin.
+    margin: f32,
     /// Set when the node may have told the server to draw its own mesh again.
     undone: Arc<AtomicBool>,
     _connections: [Connection; 2],
 }
 
 struct Drawn {
-    mesh: Gd<ArrayMesh>,
+    /// `None` for the node's own.
+    mesh: Option<Gd<ArrayMesh>>,
     materials: Vec<Option<Gd<Material>>>,
     /// What the node had then. A change to any of these overwrites some of ours in the server.
     source: Rc<SourceMesh>,
@@ -52,7 +55,7 @@ impl StandIn {
                 on_edit();
             })
         });
-        StandIn { node: node.instance_id(), drawn: None, undone, _connections }
+        StandIn { node: node.instance_id(), drawn: None, margin: 0.0, undone, _connections }
     }
 
     /// Makes the next `draw` send the materials again. Setting an override to the value that it has
@@ -61,11 +64,23 @@ impl StandIn {
         self.drawn.iter_mut().for_each(|drawn| drawn.overrides.clear());
     }
 
+    /// Keeps the node from being culled while its parts are up to `margin` from their places.
+    pub fn set_margin(&mut self, margin: f32) {
+        if std::mem::replace(&mut self.margin, margin) != margin
+            && let Ok(node) = Gd::<GeometryInstance3D>::try_from_instance_id(self.node)
+        {
+            RenderingServer::singleton().instance_set_extra_visibility_margin(
+                node.get_instance(),
+                node.get_extra_cull_margin() + margin,
+            );
+        }
+    }
+
     /// Tells the server only what it doesn't know yet.
     pub fn draw(
         &mut self,
         source: &Rc<SourceMesh>,
-        mesh: &Gd<ArrayMesh>,
+        mesh: Option<&Gd<ArrayMesh>>,
         materials: Vec<Option<Gd<Material>>>,
     ) {
         let Ok(node) = Gd::<GeometryInstance3D>::try_from_instance_id(self.node) else { return };
@@ -74,7 +89,7 @@ impl StandIn {
         let standing = self
             .drawn
             .as_ref()
-            .filter(|d| !undone && d.mesh == *mesh && Rc::ptr_eq(&d.source, source));
+            .filter(|d| !undone && d.mesh.as_ref() == mesh && Rc::ptr_eq(&d.source, source));
         if standing
             .is_some_and(|drawn| drawn.materials == materials && drawn.overrides == overrides)
         {
@@ -85,15 +100,16 @@ impl StandIn {
         {
             last.store(!Arc::ptr_eq(&last, &self.undone), Ordering::Relaxed);
         }
-        let base = standing.is_none().then(|| mesh.get_rid());
+        let base = standing.is_none().then(|| mesh.map_or(node.get_base(), |mesh| mesh.get_rid()));
         tell_server(&node, base, Rid::Invalid, materials.iter().map(rid_of));
         self.drawn =
-            Some(Drawn { mesh: mesh.clone(), materials, source: source.clone(), overrides });
+            Some(Drawn { mesh: mesh.cloned(), materials, source: source.clone(), overrides });
     }
 }
 
 impl Drop for StandIn {
     fn drop(&mut self) {
+        self.set_margin(0.0);
         let released = OWNERS.with_borrow_mut(|owners| {
             let is_ours =
                 owners.get(&self.node).is_some_and(|last| Arc::ptr_eq(last, &self.undone));

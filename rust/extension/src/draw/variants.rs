@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::OnceLock;
 
-use godot::classes::{GDExtensionManager, Shader};
+use godot::classes::{GDExtensionManager, Material, Shader, ShaderMaterial};
 use godot::prelude::*;
 use godot::tools::try_load;
 use rustc_hash::FxHashMap;
@@ -11,11 +11,15 @@ use rustc_hash::FxHashMap;
 use crate::engine;
 
 const USUAL_FOLDER: &str = "res://addons/timeworn";
+pub const ASSEMBLING: &str = "#define TIMEWORN_ASSEMBLING\n";
 
 #[derive(Default)]
 struct Shaders {
     sources: FxHashMap<&'static str, Result<Gd<Shader>, String>>,
     variants: FxHashMap<(&'static str, String), Gd<Shader>>,
+    /// By the text of the user's own shader.
+    assembling: FxHashMap<String, Gd<Shader>>,
+    veil: Option<Gd<Material>>,
 }
 
 thread_local! {
@@ -59,14 +63,45 @@ pub fn variant(name: &'static str, defines: &str) -> Result<Gd<Shader>, String> 
     if let Some(shader) = SHADERS.with_borrow(|shaders| shaders.variants.get(&key).cloned()) {
         return Ok(shader);
     }
-    let code = source(name)?.get_code().to_string();
-    // A shader without a file has no folder for relative includes to start from.
-    let code = code.replace("#include \"", &format!("#include \"{}/shaders/", addon_folder()));
-    let mut shader = Shader::new_gd();
-    shader.set_code(&format!("#define TIMEWORN_NO_INSTANCE_LOOK\n{defines}{code}"));
-    engine::start_compiling(&shader);
+    let shader = compile(&format!("#define TIMEWORN_NO_INSTANCE_LOOK\n{defines}"), &source(name)?);
     SHADERS.with_borrow_mut(|shaders| shaders.variants.insert(key, shader.clone()));
     Ok(shader)
+}
+
+/// A copy of the user's own shader, which includes the aging, in which parts fly.
+pub fn assembling(own: &Gd<Shader>) -> Gd<Shader> {
+    let key = format!("{}\n{}", own.get_path(), own.get_code());
+    SHADERS.with_borrow_mut(|shaders| {
+        shaders.assembling.entry(key).or_insert_with(|| compile(ASSEMBLING, own)).clone()
+    })
+}
+
+/// A material that draws nothing.
+pub fn veil() -> Option<Gd<Material>> {
+    let shader = source("veil").ok()?;
+    let made = || {
+        let mut material = ShaderMaterial::new_gd();
+        material.set_shader(&shader);
+        material.upcast()
+    };
+    Some(SHADERS.with_borrow_mut(|shaders| shaders.veil.get_or_insert_with(made).clone()))
+}
+
+fn compile(defines: &str, source: &Gd<Shader>) -> Gd<Shader> {
+    const INCLUDE: &str = "#include \"";
+    // A shader without a file has no folder for relative includes to start from.
+    let folder = source.get_path().get_base_dir().to_string().replace(['"', '\n'], "");
+    let code = source.get_code().to_string();
+    let anchored = code.lines().map(|line| match line.trim_start().strip_prefix(INCLUDE) {
+        Some(path) if !path.contains("://") => {
+            format!("{INCLUDE}{}/{path}\n", folder.strip_suffix('/').unwrap_or(&folder))
+        }
+        _ => format!("{line}\n"),
+    });
+    let mut shader = Shader::new_gd();
+    shader.set_code(&format!("{defines}{}", anchored.collect::<String>()));
+    engine::start_compiling(&shader);
+    shader
 }
 
 pub fn shut_down() {

@@ -6,7 +6,7 @@ use godot::obj::{EngineBitfield, EngineEnum};
 use godot::prelude::*;
 use timeworn_core::vine::mesh::{Level, Levels};
 
-use super::baked_model::float_channels;
+use super::derived_mesh::float_channels;
 use crate::engine::{self, to_vector3};
 
 /// Room for the wind and for the larger leaves of the far mesh, in meters.
@@ -47,8 +47,10 @@ impl LevelMesh {
             | ArrayFormat::TEX_UV2
             | ArrayFormat::CUSTOM0
             | ArrayFormat::CUSTOM1
+            | ArrayFormat::CUSTOM2
             | ArrayFormat::INDEX;
-        let format = (arrays | ArrayFormat::FLAG_FORMAT_VERSION_2).ord() | float_channels();
+        let format =
+            (arrays | ArrayFormat::FLAG_FORMAT_VERSION_2).ord() | float_channels([4, 4, 2, 0]);
         let [vertices, attributes, indices] =
             [level.vertex_bytes(), level.attribute_bytes(), vec![&level.index_bytes()]]
                 .map(|parts| joined(&parts));

@@ -5,7 +5,7 @@ use godot::classes::{RenderingServer, Shader, ShaderMaterial, Texture2D};
 use godot::prelude::*;
 use timeworn_core::glam::Affine3A;
 use timeworn_core::look::Look;
-use timeworn_core::vine::pergola;
+use timeworn_core::vine::{Stage, VARIANTS};
 
 use super::{VineMeshes, shared_textures, variants};
 use crate::engine::{self, to_transform};
@@ -29,7 +29,8 @@ pub struct VineStyle {
 #[derive(Clone, Copy, PartialEq)]
 pub struct VineNumbers {
     pub look: Look,
-    pub grown: f32,
+    pub stage: Stage,
+    pub is_tended: bool,
     pub wind: Vector3,
     pub is_visible: bool,
 }
@@ -91,8 +92,10 @@ impl VineView {
         }
         // As a Color it would be converted from sRGB.
         self.set("timeworn_material_look", Vector4::from_array(numbers.look.pack()));
-        self.set("timeworn_grown", numbers.grown);
-        self.set("timeworn_tended", pergola::is_tended(&numbers.look));
+        self.set("timeworn_grown", numbers.stage.grown);
+        self.set("timeworn_missing", numbers.stage.missing);
+        self.set("timeworn_life_slot", numbers.stage.order as i64 / i64::from(VARIANTS));
+        self.set("timeworn_tended", numbers.is_tended);
         self.set("timeworn_wind", numbers.wind);
         if last.map(|last| last.is_visible) != Some(numbers.is_visible) {
             for instance in self.instances {

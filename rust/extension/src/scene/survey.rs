@@ -7,7 +7,7 @@ use godot::classes::Material;
 use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet, FxHasher};
 use timeworn_core::glam::{Affine3A, Vec3};
-use timeworn_core::model::{Ground, Placed, Rule};
+use timeworn_core::model::{Ground, Orders, Placed, Rule, Volume};
 use timeworn_core::surface::Kind;
 
 use super::SourceMesh;
@@ -31,6 +31,7 @@ pub struct SceneSettings {
     pub rules: Vec<Gd<SurfaceRule>>,
     pub excluded: Vec<NodePath>,
     pub authored_groups: bool,
+    pub ruin_detail: f32,
     /// Whether the node's own mesh is a piece too.
     pub includes_root: bool,
 }
@@ -43,6 +44,7 @@ impl SceneSettings {
         rules: Vec::new(),
         excluded: Vec::new(),
         authored_groups: false,
+        ruin_detail: 0.0,
         includes_root: true,
     };
 
@@ -82,6 +84,7 @@ pub struct SurveyedPiece {
     pub materials: Vec<Rc<SurveyedMaterial>>,
     pub named_kind: Option<Kind>,
     pub visible: bool,
+    pub orders: Orders,
 }
 
 /// A piece's mesh, and which of its surfaces age.
@@ -94,6 +97,8 @@ pub struct Survey {
     pub pieces: Vec<SurveyedPiece>,
     pub ground: Ground,
     pub authored_groups: bool,
+    pub ruin_detail: f32,
+    pub volumes: Vec<Volume>,
     pub problems: Vec<String>,
     /// From the node's own space to the one that the pieces are placed in.
     pub from_local: Affine3A,
@@ -129,7 +134,7 @@ impl Survey {
         last: Option<&Survey>,
         flush: bool,
     ) -> Survey {
-        let Found { mut pieces, ground, others, mut problems, from_local } =
+        let Found { mut pieces, ground, volumes, others, mut problems, from_local } =
             Found::below(root, settings, flush);
         // A game that hides the roof when the player walks in doesn't want rain in the bedroom.
         if let Some(last) =
@@ -143,12 +148,13 @@ impl Survey {
             let more = problems.drain(MAX_PROBLEMS..).count();
             problems.push(format!("And {more} more like these."));
         }
-        let (content, pose) = fingerprints(&pieces, &ground, settings);
-        let authored_groups = settings.authored_groups;
+        let (content, pose) = fingerprints(&pieces, &ground, &volumes, settings);
         Survey {
             pieces,
             ground,
-            authored_groups,
+            authored_groups: settings.authored_groups,
+            ruin_detail: settings.ruin_detail,
+            volumes,
             problems,
             from_local,
             content,
@@ -162,17 +168,27 @@ impl Survey {
     }
 }
 
-fn fingerprints(pieces: &[SurveyedPiece], ground: &Ground, settings: &SceneSettings) -> (u64, u64) {
+fn fingerprints(
+    pieces: &[SurveyedPiece],
+    ground: &Ground,
+    volumes: &[Volume],
+    settings: &SceneSettings,
+) -> (u64, u64) {
     let (mut content, mut pose) = (FxHasher::default(), FxHasher::default());
-    (settings.authored_groups, settings.meters_per_unit.to_bits()).hash(&mut content);
+    (settings.authored_groups, [settings.meters_per_unit, settings.ruin_detail].map(f32::to_bits))
+        .hash(&mut content);
+    volumes
+        .iter()
+        .for_each(|volume| [volume.wear, volume.ruin].map(f32::to_bits).hash(&mut content));
     match &settings.ground {
         Some(GroundSetting::Node(node)) => node.instance_id().hash(&mut content),
         Some(GroundSetting::Height(height)) => (true, height.to_bits()).hash(&mut content),
         None => {}
     }
-    ground.hash(&mut pose);
+    (ground, volumes).hash(&mut pose);
     for piece in pieces {
-        (piece.node, piece.source.key, piece.named_kind, piece.visible).hash(&mut content);
+        (piece.node, piece.source.key, piece.named_kind, piece.visible, piece.orders)
+            .hash(&mut content);
         piece.materials.iter().for_each(|material| material.key.hash(&mut content));
         piece.placed.hash(&mut pose);
     }

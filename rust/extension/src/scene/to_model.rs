@@ -25,9 +25,16 @@ impl Survey {
                 materials: piece.materials.iter().map(&mut plain).collect(),
                 named_kind: piece.named_kind,
                 visible: piece.visible,
+                orders: piece.orders,
             })
             .collect();
-        Model { pieces, ground: self.ground.clone(), authored_groups: self.authored_groups }
+        Model {
+            pieces,
+            ground: self.ground.clone(),
+            authored_groups: self.authored_groups,
+            ruin_detail: self.ruin_detail,
+            volumes: self.volumes.clone(),
+        }
     }
 }
 

@@ -7,13 +7,13 @@ use godot::classes::{GeometryInstance3D, Material, Mesh, MeshInstance3D};
 use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use timeworn_core::glam::{Affine3A, Vec3};
-use timeworn_core::model::{Ground, Placed, Rule};
+use timeworn_core::model::{Ground, Orders, Placed, Rule, Volume};
 use timeworn_core::surface::{Kind, kind_in_name};
 
 use super::frame::Frame;
 use super::survey::SurveyedMaterial;
 use super::{GroundSetting, SceneSettings, SourceMesh, SurveyedPiece, material_facts, thumbnails};
-use crate::classes::AgedBuilding;
+use crate::classes::{AgedBuilding, PartAttachment, PartMarker, RuinVolume};
 use crate::draw::Recipe;
 use crate::engine::{self, to_affine};
 
@@ -24,6 +24,7 @@ const IGNORE_GROUP: &str = "timeworn_ignore";
 pub struct Found {
     pub pieces: Vec<SurveyedPiece>,
     pub ground: Ground,
+    pub volumes: Vec<Volume>,
     /// Meshes that were read but are no pieces.
     pub others: Vec<Rc<SourceMesh>>,
     pub problems: Vec<String>,
@@ -52,7 +53,7 @@ impl Found {
         if let Some(own) = root.clone().try_cast().ok().filter(|_| settings.includes_root) {
             walk.piece(&own, frame.from_local, true);
         }
-        walk.children(&root.clone().upcast(), frame.from_local, true);
+        walk.children(&root.clone().upcast(), frame.from_local, true, 0);
         walk.found
     }
 }
@@ -114,11 +115,15 @@ impl Walk<'_> {
         }
     }
 
-    fn children(&mut self, parent: &Gd<Node>, place: Affine3A, visible: bool) {
+    /// `first` is the place in the list of the parent's own piece, or of the first below it.
+    fn children(&mut self, parent: &Gd<Node>, place: Affine3A, visible: bool, first: usize) {
+        let mut markers = Vec::new();
         for child in parent.get_children().iter_shared() {
+            let next = self.found.pieces.len();
             if self.skipped.contains(&child.instance_id())
                 || child.is_in_group(&self.ignore_group)
                 || child.clone().try_cast::<AgedBuilding>().is_ok()
+                || child.clone().try_cast::<PartAttachment>().is_ok()
             {
                 if child.is_class("CSGShape3D") && parent.is_class("CSGShape3D") {
                     let path = self.root.get_path_to(&child);
@@ -129,9 +134,10 @@ impl Walk<'_> {
                 continue;
             }
             let Ok(spatial) = child.clone().try_cast::<Node3D>() else {
+                markers.extend(child.clone().try_cast::<PartMarker>());
                 // A viewport's meshes are in a picture of their own.
                 if !child.is_class("Viewport") {
-                    self.children(&child, place, visible);
+                    self.children(&child, place, visible, next);
                 }
                 continue;
             };
@@ -148,10 +154,17 @@ impl Walk<'_> {
                     &child,
                     "only MeshInstance3D and CSG nodes age. Use those, or exclude the node",
                 );
+            } else if let Ok(volume) = child.clone().try_cast::<RuinVolume>() {
+                self.found.volumes.extend(volume.bind().volume(place).filter(|_| visible));
             } else if let Ok(geometry) = spatial.try_cast::<GeometryInstance3D>() {
                 self.piece(&geometry, place, visible);
             }
-            self.children(&child, place, visible);
+            self.children(&child, place, visible, next);
+        }
+        for marker in markers {
+            self.found.pieces[first..]
+                .iter_mut()
+                .for_each(|piece| marker.bind().mark(&mut piece.orders));
         }
     }
 
@@ -214,6 +227,7 @@ impl Walk<'_> {
             materials,
             named_kind,
             visible,
+            orders: Orders::default(),
         });
     }
 

@@ -3,13 +3,19 @@
 use godot::classes::{Engine, Texture2D, Time};
 use godot::prelude::*;
 use timeworn_core::look::Look;
+use timeworn_core::math::ramp;
 use timeworn_core::vine::schedule::Reveal;
+use timeworn_core::vine::{Stage, pergola};
 
 use super::Growing;
 use super::posts::{Layout, Posts};
 use super::queries::Shown;
 use crate::aging::clocks;
 use crate::draw::{VineNumbers, VineStyle, VineView};
+use crate::ruin::Standing;
+
+/// On a building that assembles, vines grow in from this progress.
+const GROWS_FROM: f32 = 0.92;
 
 pub struct DisplaySettings {
     pub picture: Option<Gd<Texture2D>>,
@@ -23,13 +29,14 @@ pub struct DisplaySettings {
 pub struct Display {
     pub reveal: Reveal,
     look: Look,
+    standing: Standing,
     view: Option<VineView>,
     posts: Option<Posts>,
 }
 
 impl Display {
-    pub fn follow(&mut self, look: Look, stepped: bool) {
-        self.look = look;
+    pub fn follow(&mut self, look: Look, standing: Standing, stepped: bool) {
+        (self.look, self.standing) = (look, standing);
         let seconds = Time::singleton().get_ticks_usec() as f64 / 1e6;
         self.reveal.set(
             look.vine_number(),
@@ -41,7 +48,16 @@ impl Display {
 
     pub fn shown<'a>(&self, growing: &'a Growing) -> Option<Shown<'a>> {
         let (growth, to_global) = (&growing.grown()?.growth, growing.to_global()?);
-        Some(Shown { growth, grown: self.reveal.grown(), look: self.look, to_global })
+        let Standing { order, missing, progress, .. } = self.standing;
+        let grown = self.reveal.grown() * ramp(GROWS_FROM, 1.0, progress);
+        let is_tended = pergola::is_tended(&self.look) && progress >= 1.0;
+        Some(Shown {
+            growth,
+            stage: Stage { grown, order, missing },
+            is_tended,
+            look: self.look,
+            to_global,
+        })
     }
 
     pub fn draw(&mut self, node: &Gd<Node3D>, growing: &Growing, settings: DisplaySettings) {
@@ -64,9 +80,10 @@ impl Display {
         };
         let numbers = VineNumbers {
             look: self.look,
-            grown: shown.grown,
+            stage: shown.stage,
+            is_tended: shown.is_tended,
             wind: clocks::weather_at(node).wind,
-            is_visible: (shown.grown > 0.0 || !posts.is_empty())
+            is_visible: (shown.stage.grown > 0.0 || !posts.is_empty())
                 && node.is_visible_in_tree()
                 && target.is_some_and(|target| target.is_visible_in_tree()),
         };

@@ -9,9 +9,10 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use godot::prelude::*;
 use rustc_hash::FxBuildHasher;
 use timeworn_core::bake::Site;
+use timeworn_core::glam::Affine3A;
 use timeworn_core::vine::mesh::Levels;
 use timeworn_core::vine::schedule::FULLY_GROWN;
-use timeworn_core::vine::{Growth, Settings, grow};
+use timeworn_core::vine::{Footing, Growth, Settings, grow};
 
 use crate::aging::bakes::SharedBake;
 use crate::cache::Cache;
@@ -23,6 +24,17 @@ const MOST_LEAVES_KEPT: usize = 40_000;
 
 /// The model's key and the settings'.
 pub type Key = (u128, u64);
+
+/// The building whose ruin a growth follows.
+#[derive(Clone)]
+pub struct Host {
+    pub key: u128,
+    pub site: Arc<Site>,
+    /// From the growth's space to the building's bake.
+    pub to_ruin: Affine3A,
+    /// Its order, less a multiple of the number of growths.
+    pub order: usize,
+}
 
 pub struct SharedGrowth {
     pub key: Key,
@@ -68,20 +80,32 @@ impl Grown {
     }
 }
 
-pub fn key(bake: &SharedBake, settings: &Settings) -> Key {
-    (bake.key.0, FxBuildHasher.hash_one(settings))
+pub fn key(bake: &SharedBake, settings: &Settings, host: Option<&Host>) -> Key {
+    let host =
+        host.map(|host| (host.key, host.to_ruin.to_cols_array().map(f32::to_bits), host.order));
+    (bake.key.0, FxBuildHasher.hash_one((settings, host)))
 }
 
 /// A running or finished growth if there is any, or else a new one.
-pub fn request(bake: &SharedBake, site: Arc<Site>, settings: Settings) -> Rc<SharedGrowth> {
-    let (key, model) = (key(bake, &settings), bake.model.clone());
+pub fn request(
+    bake: &SharedBake,
+    site: Arc<Site>,
+    settings: Settings,
+    host: Option<Host>,
+) -> Rc<SharedGrowth> {
+    let (key, model) = (key(bake, &settings, host.as_ref()), bake.model.clone());
     if let Some(shared) = CACHE.with_borrow(|cache| cache.get(&key)) {
         return shared;
     }
     STARTED.fetch_add(1, Ordering::Relaxed);
     let work = Upload::start(move || {
         shared_textures::prepare_leaf_picture();
-        let growth = grow(&model, &site, &settings).map_err(|error| error.to_string())?;
+        let footing = host.as_ref().map(|host| Footing {
+            ruin: &host.site.ruin,
+            to_ruin: host.to_ruin,
+            order: host.order,
+        });
+        let growth = grow(&model, &site, &settings, footing).map_err(|error| error.to_string())?;
         let levels = Levels::of(&growth);
         Ok((Arc::new(growth), levels))
     });

@@ -10,14 +10,14 @@ use std::rc::Rc;
 
 pub use display::{Display, DisplaySettings};
 use godot::prelude::*;
-use growths::{Grown, SharedGrowth};
+use growths::{Grown, Host, SharedGrowth};
 use timeworn_core::glam::Affine3A;
-use timeworn_core::vine::{MARKER_RANGE, Settings, Sides};
+use timeworn_core::vine::{MARKER_RANGE, Settings, Sides, VARIANTS};
 
 use crate::aging::{Outcome, Pace, Problems, Tracker};
 use crate::classes::AgedBuilding;
 use crate::draw::vine_shader;
-use crate::scene::{SceneSettings, global_transform};
+use crate::scene::{SceneSettings, global_transform, place_below};
 
 /// What to grow on.
 pub struct Order {
@@ -26,6 +26,8 @@ pub struct Order {
     pub scene: SceneSettings,
     /// With no markers yet, and its side in the target's own space.
     pub settings: Settings,
+    /// The one that the target is, or is a part of.
+    pub building: Option<Gd<AgedBuilding>>,
 }
 
 /// A growth on a target.
@@ -141,12 +143,13 @@ impl Growing {
             to_local: from_local.inverse(),
             markers: found.iter().map(|(node, _)| node.get_name().to_string()).collect(),
         };
-        let key = growths::key(&bake, &settings);
+        let host = order.building.and_then(|building| host(&building, &target, from_local));
+        let key = growths::key(&bake, &settings, host.as_ref());
         if let Some(shown) = self.shown.as_ref().filter(|shown| shown.growth.key == key) {
             (self.shown, self.pending) = (Some(planting(shown.growth.clone())), None);
         } else if pace == Pace::Block || self.pending.is_none() {
             // Edits made while it grows are folded into the growth that follows.
-            let growth = growths::request(&bake, site, settings);
+            let growth = growths::request(&bake, site, settings, host);
             if pace == Pace::Block {
                 growth.work.wait();
             }
@@ -176,6 +179,19 @@ impl Growing {
         problems.extend(no_mesh.take_if(|_| pace == Pace::Block));
         self.problems.set(grower, problems, no_mesh)
     }
+}
+
+/// `from_local` leads from the target's space to the growth's.
+fn host(building: &Gd<AgedBuilding>, target: &Gd<Node3D>, from_local: Affine3A) -> Option<Host> {
+    let (root, building) = (building.clone().upcast(), building.bind());
+    let fitting = building.aging().tracker.shown()?;
+    let to_ruin = match root == *target {
+        true => Affine3A::IDENTITY,
+        false => fitting.from_local * place_below(&root, target) * from_local.inverse(),
+    };
+    let (bake, order) = (fitting.bake.as_ref()?, building.standing().order % usize::from(VARIANTS));
+    Some(Host { key: bake.key.0, site: bake.site()?.ok()?, to_ruin, order })
+        .filter(|_| to_ruin.is_finite())
 }
 
 fn shortfalls(grown: &Grown, markers: &[String]) -> Vec<String> {

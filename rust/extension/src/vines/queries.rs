@@ -5,20 +5,22 @@ use timeworn_core::glam::{Affine3A, Vec3};
 use timeworn_core::look::Look;
 use timeworn_core::vine::pergola::{self, Pergola};
 use timeworn_core::vine::schedule::FULLY_GROWN;
-use timeworn_core::vine::{Growth, Leaf, Plants};
+use timeworn_core::vine::{Growth, Leaf, Plants, Stage};
 
 use crate::engine::{to_transform, to_vector3};
 
 pub struct Shown<'a> {
     pub growth: &'a Growth,
-    pub grown: f32,
+    pub stage: Stage,
+    /// Whether pergolas may stand.
+    pub is_tended: bool,
     pub look: Look,
     pub to_global: Affine3A,
 }
 
 impl Shown<'_> {
     pub fn stems(&self) -> Array<PackedVector3Array> {
-        let stems = self.climbers().flat_map(|(plants, grown)| plants.stems_at(grown));
+        let stems = self.climbers().flat_map(|(plants, stage)| plants.stems_at(stage));
         stems.map(|nodes| nodes.iter().map(|node| self.point(node.point)).collect()).collect()
     }
 
@@ -31,7 +33,7 @@ impl Shown<'_> {
     }
 
     pub fn weed_corners(&self) -> PackedVector3Array {
-        let cards = self.growth.weeds.leaves_at(self.grown);
+        let cards = self.growth.weeds.leaves_at(self.stage);
         cards.flat_map(Leaf::corners).map(|corner| self.point(corner)).collect()
     }
 
@@ -49,7 +51,8 @@ impl Shown<'_> {
 
     pub fn pergolas(&self) -> impl Iterator<Item = &Pergola> {
         let all = self.growth.pergolas.iter().enumerate();
-        all.filter(|(number, _)| pergola::stands(*number, &self.look)).map(|(_, pergola)| pergola)
+        all.filter(|(number, _)| self.is_tended && pergola::stands(*number, &self.look))
+            .map(|(_, pergola)| pergola)
     }
 
     /// Each takes a cube of side 1 to a post.
@@ -57,13 +60,13 @@ impl Shown<'_> {
         self.pergolas().flat_map(|pergola| pergola.posts).map(|post| self.to_global * post)
     }
 
-    fn climbers(&self) -> impl Iterator<Item = (&Plants, f32)> {
-        let planted = self.pergolas().map(|pergola| (&pergola.climber, FULLY_GROWN));
-        [(&self.growth.vines, self.grown)].into_iter().chain(planted)
+    fn climbers(&self) -> impl Iterator<Item = (&Plants, Stage)> {
+        let planted = self.pergolas().map(|pergola| (&pergola.climber, FULLY_GROWN.into()));
+        [(&self.growth.vines, self.stage)].into_iter().chain(planted)
     }
 
     fn each_leaf(&self) -> impl Iterator<Item = &Leaf> {
-        self.climbers().flat_map(|(plants, grown)| plants.leaves_at(grown))
+        self.climbers().flat_map(|(plants, stage)| plants.leaves_at(stage))
     }
 
     fn point(&self, point: Vec3) -> Vector3 {

@@ -24,6 +24,7 @@ pub fn of(leaves: &[Leaf], pergola: f32, is_far: bool) -> Chunk {
                 pergola,
                 fold: (position - leaf.stalk).extend(leaf.birth).into(),
                 link: (position - center).extend(leaf.far_scale).into(),
+                life: leaf.life.to_words(),
             };
             chunk.push(position, leaf.shading + (position - center) * dome, attributes);
         }

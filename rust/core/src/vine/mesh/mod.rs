@@ -23,7 +23,7 @@ pub const TIMBER_CODE: u8 = 255;
 const LEAVES_PER_CHUNK: usize = 512;
 const STEMS_PER_CHUNK: usize = 128;
 
-/// The engine's `COLOR`, `UV`, `UV2`, `CUSTOM0` and `CUSTOM1`, in that order.
+/// The engine's `COLOR`, `UV`, `UV2`, and `CUSTOM0` to `CUSTOM2`, in that order.
 #[derive(Clone, Copy, NoUninit)]
 #[repr(C)]
 struct Attributes {
@@ -39,6 +39,7 @@ struct Attributes {
     /// On a card: from the card's middle to it, and the card's scale from afar. On a stem: from its
     /// pivot to the node before, and that node's birth.
     link: [f32; 4],
+    life: [u32; 2],
 }
 
 #[derive(Clone, Default)]

@@ -6,7 +6,7 @@ use super::{Attributes, Chunk, STEM_CODE, TIMBER_CODE};
 use crate::math::{along_plane, axis_lengths, to_byte};
 use crate::random::Dice;
 use crate::vine::girth::MAX_RADIUS;
-use crate::vine::{Habit, Node, Stem};
+use crate::vine::{Habit, Life, Node, Stem};
 
 /// Thicker than this, in meters, a stem on a wall is a ridge; thinner, it is a ribbon.
 const RIDGE_RADIUS: f32 = 0.018;
@@ -88,6 +88,7 @@ fn add_tube(chunk: &mut Chunk, nodes: &[Node], section: impl Fn(f32) -> Section,
                     pergola,
                     fold: (offset * node.radius).extend(node.birth).into(),
                     link: (before.point - node.point).extend(before.birth).into(),
+                    life: node.life.to_words(),
                 };
                 // A ribbon is lit as if it were round.
                 let normal = offset + out * if section == RIBBON { 0.8 } else { 0.2 };
@@ -125,6 +126,7 @@ pub fn add_timber(chunk: &mut Chunk, place: Affine3A, pergola: f32) {
                 pergola,
                 fold: [0.0; 4],
                 link: [0.0; 4],
+                life: Life::ENDLESS.to_words(),
             };
             chunk.push(
                 place.transform_point3(corner),

@@ -1,3 +1,5 @@
+mod parts;
+
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use timeworn_core::look::{Look, clamp_or};
@@ -5,8 +7,9 @@ use timeworn_core::look::{Look, clamp_or};
 use super::{AgingStyle, BuildingLook, SurfaceRule};
 use crate::aging::watcher::{self, Status, Watched};
 use crate::aging::{Aging, Outcome, Pace, Settings, bakes, clocks, report};
-use crate::draw::{MaterialSettings, addon_folder};
+use crate::draw::{Features, MaterialSettings, Numbers, addon_folder};
 use crate::engine::{self, Connection};
+use crate::ruin::{Assembly, Collision, Standing};
 use crate::scene::{GroundSetting, SceneSettings};
 
 /// Ages every mesh below it, as one building.
@@ -42,6 +45,33 @@ pub struct AgedBuilding {
     #[var(set)]
     slates: bool,
 
+    /// The look's `missing` counts only up to this. At 0 the building grows old but stays intact.
+    #[export_group(name = "Ruin")]
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    max_missing: f64,
+    /// Whether what falls lies in heaps below.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    rubble: bool,
+    /// At 1, cutting, rafters and rubble add up to 20,000 triangles. More gives a large building smaller
+    /// blocks. At 0 nothing is cut, and only the model's own parts go or fly.
+    #[export(range = (0.0, 4.0, 0.05))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    ruin_detail: f64,
+    /// Gives the parts that stand a static body. Turn the model's own collision off.
+    #[export]
+    #[var(set)]
+    use_collision: bool,
+    /// The physics layers of that body.
+    #[export(flags_3d_physics)]
+    #[var(set)]
+    #[init(val = 1)]
+    collision_layer: u32,
+
     /// Where damp rises from, if not from the model's foot: the meshes at and below this node, or its
     /// height if it has none.
     #[export_group(name = "Ground")]
@@ -70,7 +100,7 @@ pub struct AgedBuilding {
     #[var(set)]
     excluded: Array<NodePath>,
     /// Shows what the bake found in place of the building.
-    #[export(enum = (Off, Surfaces, Edges, Crevices, Exposure, Drips, Damp))]
+    #[export(enum = (Off, Surfaces, Edges, Crevices, Exposure, Drips, Damp, Parts))]
     #[var(set)]
     debug_view: i64,
 
@@ -97,6 +127,11 @@ pub struct AgedBuilding {
     look_connection: Option<Connection>,
     style_connection: Option<Connection>,
     aging: Aging,
+    /// Those below it. The last one counts.
+    assemblers: Vec<(InstanceId, Assembly)>,
+    collision: Option<Collision>,
+    /// The bake and the state that `parts_changed` was last emitted for.
+    announced: Option<(Option<InstanceId>, Standing)>,
     base: Base<Node3D>,
 }
 
@@ -113,8 +148,10 @@ impl INode3D for AgedBuilding {
             Node3DNotification::EXIT_TREE => {
                 watcher::remove(self.id());
                 self.aging.take_off();
+                self.collision = None;
             }
             Node3DNotification::CHILD_ORDER_CHANGED => self.wake(),
+            Node3DNotification::TRANSFORM_CHANGED => self.update_collision(),
             _ => {}
         }
     }
@@ -164,10 +201,16 @@ impl AgedBuilding {
     const DEBUG_VIEW_DRIPS: i64 = 5;
     #[constant]
     const DEBUG_VIEW_DAMP: i64 = 6;
+    #[constant]
+    const DEBUG_VIEW_PARTS: i64 = 7;
 
     /// A rebuild has ended, and its result shows. `get_last_error()` says whether all went well.
     #[signal]
     fn rebuilt();
+
+    /// Other parts may stand than before: `missing`, the seed, an assembler's progress or the bake changed.
+    #[signal]
+    fn parts_changed();
 
     /// `look` is another resource than before.
     #[signal]
@@ -198,8 +241,8 @@ impl AgedBuilding {
         self.aging.baked().iter().flat_map(|baked| &baked.findings).map(report::finding).collect()
     }
 
-    /// The bake that shows: `bytes` on the GPU, `vertices`, `parts`, `windows` and `voxel_size` in
-    /// meters. Empty if there is none.
+    /// The bake that shows: `bytes` on the GPU, `vertices`, `parts`, `windows`, `voxel_size` in meters,
+    /// and the `cut_triangles` and `debris_triangles` that were added. Empty if there is none.
     #[func]
     fn get_bake_info(&self) -> VarDictionary {
         self.aging.baked().map(report::bake_info).unwrap_or_default()
@@ -276,6 +319,37 @@ impl AgedBuilding {
     }
 
     #[func]
+    fn set_max_missing(&mut self, missing: f64) {
+        self.max_missing = clamp_or(missing, 0.0, 1.0, 1.0);
+        self.show_look();
+    }
+
+    #[func]
+    fn set_rubble(&mut self, enabled: bool) {
+        self.rubble = enabled;
+        self.show_look();
+    }
+
+    #[func]
+    fn set_ruin_detail(&mut self, detail: f64) {
+        self.ruin_detail = clamp_or(detail, 0.0, 4.0, 1.0);
+        self.wake();
+    }
+
+    #[func]
+    fn set_use_collision(&mut self, enabled: bool) {
+        self.use_collision = enabled;
+        self.base_mut().set_notify_transform(enabled);
+        self.update_collision();
+    }
+
+    #[func]
+    fn set_collision_layer(&mut self, layer: u32) {
+        self.collision_layer = layer;
+        self.update_collision();
+    }
+
+    #[func]
     fn get_ground(&self) -> Option<Gd<Node3D>> {
         Gd::try_from_instance_id(self.ground_id?).ok()
     }
@@ -312,7 +386,7 @@ impl AgedBuilding {
 
     #[func]
     fn set_debug_view(&mut self, view: i64) {
-        self.debug_view = view.clamp(Self::DEBUG_VIEW_OFF, Self::DEBUG_VIEW_DAMP);
+        self.debug_view = view.clamp(Self::DEBUG_VIEW_OFF, Self::DEBUG_VIEW_PARTS);
         self.wake();
     }
 
@@ -336,11 +410,27 @@ impl Watched for AgedBuilding {
     }
 
     fn show_look(&mut self) {
+        let (look, assembly) = (self.shown_look(), self.assembly());
         if self.aging.is_showing() {
-            self.aging.show_look(self.numbers(), clocks::weather_at(&self.base()).night);
-            if self.aging.needs_other_shaders(self.numbers()) {
-                self.wake();
-            }
+            let night = clocks::weather_at(&self.base()).night;
+            let parts = assembly.is_moving().then(|| self.shown_parts()).flatten();
+            let margin = parts.map_or(0.0, |parts| parts.flight_margin(assembly));
+            self.aging.show(Numbers {
+                look: look.pack(),
+                night,
+                rubble: self.rubble,
+                assembly,
+                margin,
+            });
+        }
+        let has_outfit = self.aging.is_showing() || assembly.is_moving();
+        if has_outfit && self.aging.features() != Features::of(look, assembly) {
+            self.wake();
+        }
+        self.update_collision();
+        let state = (self.aging.baked().map(|baked| baked.fields.instance_id()), self.standing());
+        if self.announced.replace(state) != Some(state) {
+            self.base_mut().emit_signal("parts_changed", &[]);
         }
     }
 
@@ -390,6 +480,7 @@ impl AgedBuilding {
             rules: self.surface_rules.iter_shared().flatten().collect(),
             excluded: self.excluded.iter_shared().collect(),
             authored_groups: self.use_authored_groups,
+            ruin_detail: self.ruin_detail as f32,
             includes_root: false,
         }
     }
@@ -417,7 +508,7 @@ impl AgedBuilding {
                 slates: self.slates,
                 authored_wear: self.use_authored_wear,
                 debug_view: self.debug_view,
-                flicker: MaterialSettings::flickers(self.numbers()),
+                features: Features::of(self.numbers(), self.assembly()),
                 style: self.style.as_ref().map(|style| style.bind().uniforms()).unwrap_or_default(),
             },
         }

@@ -1,0 +1,70 @@
+//! What the bake adds to a vertex, laid out for `shaders/baked.gdshaderinc`.
+
+use half::f16;
+
+use crate::parts::Finish;
+use crate::surface::Kind;
+use crate::weather::EDGE_SLOTS;
+
+/// Added to the kind on a face wide enough for bricks or slates: no bevel, and no trim.
+pub const BROAD_FLAG: u8 = 8;
+/// A volume's wear, from −1 to 1, is kept in this many steps each way.
+pub const WEAR_STEPS: u8 = 15;
+/// Distances are cut to this many reaches, which a half float holds.
+pub(super) const FAR: f32 = 30_000.0;
+/// With this bit set and the next clear, any 29 bits make an ordinary float.
+const NORMAL_FLOAT: u32 = 1 << 29;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Marks {
+    /// As half floats: for four edges, how far the vertex is from the edge's line, before its start
+    /// and past its end, in reaches. All three are linear over a triangle, so the distance is exact in
+    /// every pixel. Glass has its place in the window in the first two of "before", and rubble its lift
+    /// in the first.
+    pub edges: [[u16; EDGE_SLOTS]; 3],
+    pub part: u16,
+    /// The block whose loss bares the wall here, or the heap that rubble rises with.
+    pub other: u16,
+    pub finish: Finish,
+    pub is_rubble: bool,
+    pub kind: Kind,
+    pub is_broad: bool,
+    /// Wood's grain step.
+    pub grain: u8,
+    /// The shell's or the window's own number.
+    pub own: u8,
+    /// The volumes' wear, from 0 to twice [`WEAR_STEPS`].
+    pub wear: u8,
+}
+
+impl Marks {
+    /// `CUSTOM0` and `CUSTOM1`. Compatibility reads only whole floats there, so halves go in pairs.
+    pub fn to_floats(self) -> [[f32; 4]; 2] {
+        let pair = |channel: usize, first: usize| {
+            let [low, high] = [first, first + 1].map(|slot| u32::from(self.edges[channel][slot]));
+            f32::from_bits(high << 16 | low)
+        };
+        let word = |part: u16, middle: u8, top: u8| {
+            f32::from_bits(
+                NORMAL_FLOAT | u32::from(top) << 24 | u32::from(middle) << 16 | u32::from(part),
+            )
+        };
+        let flags = self.kind as u8 + BROAD_FLAG * (u8::from(self.is_broad) + 2 * self.grain);
+        let finish = self.finish as u8 + 4 * u8::from(self.is_rubble);
+        [
+            [pair(0, 0), pair(0, 2), pair(1, 0), pair(1, 2)],
+            [
+                pair(2, 0),
+                pair(2, 2),
+                word(self.part, self.own, finish),
+                word(self.other, flags, self.wear),
+            ],
+        ]
+    }
+}
+
+/// A half of 0 would make its float a denormal, which GPUs may flush.
+pub(super) fn to_halves(distances: [[f32; EDGE_SLOTS]; 3]) -> [[u16; EDGE_SLOTS]; 3] {
+    let half = |d: f32| f16::from_f32(d.abs().clamp(f16::MIN_POSITIVE.to_f32(), FAR).copysign(d));
+    distances.map(|channel| channel.map(|distance| half(distance).to_bits()))
+}

@@ -1,0 +1,223 @@
+//! The convex cells that a model is cut by: blocks in level courses, and patches on roofs and floors.
+//!
+//! Each layer is the Voronoi diagram of sites on its own surface, so joints run across a wall whichever
+//! way that faces, and both sides of it get the same ones.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec3, IVec3, Vec3};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::polygon::{clip, sample, sides};
+use crate::math::{Bounds, cell_of};
+use crate::mesh::Triangle;
+use crate::parts::sorting::Zone;
+use crate::random::Dice;
+
+/// These are in block lengths.
+pub const COURSE: f32 = 0.48;
+const WALL_SPACING: f32 = 0.74;
+const ROOF_SPACING: f32 = 0.62;
+const FLOOR_SPACING: f32 = 2.6;
+/// How far a block's site is above or below the middle of its course, which leans the joints.
+const LEAN: f32 = 0.2;
+/// A triangle with no side longer than this goes whole to the cell of its middle.
+const SMALL_TRIANGLE: f32 = 0.3;
+/// No point of the surface is farther from a site than this many spacings.
+const COVER: f32 = 1.6;
+
+/// The zone, and the course of a wall.
+type LayerKey = (Zone, i32);
+
+pub struct Cells {
+    block: f32,
+    foot: f32,
+    layers: BTreeMap<LayerKey, Layer>,
+}
+
+struct Layer {
+    /// The number of its first cell.
+    first: u32,
+    sites: Sites,
+    neighbors: Vec<Vec<u32>>,
+}
+
+/// Points, found by place.
+struct Sites {
+    reach: f32,
+    points: Vec<Vec3>,
+    bins: FxHashMap<IVec3, Vec<u32>>,
+}
+
+impl Cells {
+    /// Blocks are `block` meters long, and their courses start at the height `foot`.
+    pub fn new(triangles: &[(&Triangle, Zone)], block: f32, foot: f32) -> Cells {
+        // Slightly below, so that no bed falls on a round height, where models have faces.
+        let mut cells = Cells { block, foot: foot - 0.0137 * block, layers: BTreeMap::new() };
+        let mut offers: BTreeMap<LayerKey, Vec<(Vec3, bool)>> = BTreeMap::new();
+        for &(triangle, zone) in triangles {
+            // Sites on a wall's face, or on a roof's top, keep joints from running within it.
+            let is_poor = match zone {
+                Zone::Wall => triangle.normal.y.abs() > 0.7,
+                _ => triangle.normal.y < 0.0,
+            };
+            for (key, strip) in cells.strips(triangle, zone) {
+                let offers = offers.entry(key).or_default();
+                for at in 2..strip.len() {
+                    let points = [0, at - 1, at].map(|at| strip[at].as_vec3());
+                    sample(points, cells.spacing(zone) / 4.0, |point| {
+                        offers.push((point, is_poor))
+                    });
+                }
+            }
+        }
+        let mut first = 0;
+        for (key, offers) in offers {
+            let sites = cells.scatter(key, offers);
+            let near = |point: &Vec3| sites.within(Bounds::of([*point]).grown(2.0 * sites.reach));
+            let neighbors = sites.points.par_iter().map(near).collect();
+            let count = sites.points.len() as u32;
+            cells.layers.insert(key, Layer { first, sites, neighbors });
+            first += count;
+        }
+        cells
+    }
+
+    /// The convex pieces of a triangle, each with its cell's number.
+    pub fn split(&self, triangle: &Triangle, zone: Zone) -> Vec<(u32, Vec<Vec3>)> {
+        let is_small =
+            sides(&triangle.points).all(|(a, b)| a.distance(b) < SMALL_TRIANGLE * self.block);
+        if let Some(cell) = is_small.then(|| self.cell_at(triangle.center(), zone)).flatten() {
+            return vec![(cell, triangle.points.to_vec())];
+        }
+        let mut pieces = Vec::new();
+        for (key, strip) in self.strips(triangle, zone) {
+            let Some(Layer { first, sites, neighbors }) = self.layers.get(&key) else { continue };
+            let around = Bounds::of(strip.iter().map(|point| point.as_vec3())).grown(sites.reach);
+            for site in sites.within(around) {
+                let (own, mut polygon) = (sites.points[site as usize].as_dvec3(), strip.clone());
+                for &other in neighbors[site as usize].iter().filter(|&&other| other != site) {
+                    let other = sites.points[other as usize].as_dvec3();
+                    let normal = (other - own).normalize();
+                    clip(&mut polygon, normal, normal.dot(own.midpoint(other)));
+                    if polygon.len() < 3 {
+                        break;
+                    }
+                }
+                let mut points: Vec<Vec3> = polygon.iter().map(|point| point.as_vec3()).collect();
+                points.dedup();
+                if points.len() >= 3 {
+                    pieces.push((first + site, points));
+                }
+            }
+        }
+        pieces
+    }
+
+    fn cell_at(&self, point: Vec3, zone: Zone) -> Option<u32> {
+        let course = if zone == Zone::Wall { self.course_at(point.y) } else { 0 };
+        let Layer { first, sites, .. } = self.layers.get(&(zone, course))?;
+        Some(first + sites.within(Bounds::of([point]).grown(sites.reach)).first()?)
+    }
+
+    fn course_at(&self, height: f32) -> i32 {
+        let rough = ((height - self.foot) / (COURSE * self.block)).round() as i32;
+        rough - i32::from(height < self.bed(rough))
+    }
+
+    fn spacing(&self, zone: Zone) -> f32 {
+        self.block * [WALL_SPACING, ROOF_SPACING, FLOOR_SPACING][zone as usize]
+    }
+
+    /// Courses differ a little in height.
+    fn bed(&self, course: i32) -> f32 {
+        let shift = if course == 0 { 0.0 } else { Dice::new(course as u64).within(0.16) };
+        self.foot + (course as f32 + shift) * COURSE * self.block
+    }
+
+    fn strips(&self, triangle: &Triangle, zone: Zone) -> Vec<(LayerKey, Vec<DVec3>)> {
+        let whole = triangle.points.map(|point| point.as_dvec3()).to_vec();
+        if zone != Zone::Wall {
+            return vec![((zone, 0), whole)];
+        }
+        let Bounds { min, max } = Bounds::of(triangle.points);
+        let strip = |course: i32| {
+            let mut strip = whole.clone();
+            clip(&mut strip, DVec3::NEG_Y, -f64::from(self.bed(course)));
+            clip(&mut strip, DVec3::Y, f64::from(self.bed(course + 1)));
+            (strip.len() >= 3).then_some(((zone, course), strip))
+        };
+        (self.course_at(min.y)..=self.course_at(max.y)).filter_map(strip).collect()
+    }
+
+    /// Takes offered points in turn, if no site is near. In a wall, those over a joint come first.
+    fn scatter(&self, (zone, course): LayerKey, offers: Vec<(Vec3, bool)>) -> Sites {
+        let (spacing, mut dice) =
+            (self.spacing(zone), Dice::new((course * 3 + zone as i32) as u64));
+        let middle = (self.bed(course) + self.bed(course + 1)) / 2.0;
+        let place = |point: Vec3| if zone == Zone::Wall { point.with_y(middle) } else { point };
+        let below = self.layers.get(&(zone, course - 1)).map(|layer| &layer.sites);
+        let mut thinned = FxHashMap::default();
+        let mut ranked = Vec::new();
+        for (point, is_poor) in offers.into_iter().map(|(point, is_poor)| (place(point), is_poor)) {
+            if thinned.insert((cell_of(point * 12.0 / spacing), is_poor), ()).is_none() {
+                let stagger = below.map_or(0.0, |sites| sites.gap(point, true) / spacing);
+                ranked
+                    .push((f32::from(is_poor) * 9.0 + dice.roll() * 0.4 - stagger.min(0.6), point));
+            }
+        }
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut sites =
+            Sites { reach: spacing * COVER, points: Vec::new(), bins: FxHashMap::default() };
+        for (_, point) in ranked {
+            if sites.gap(point, zone == Zone::Wall) >= spacing {
+                let lean = if zone == Zone::Wall { dice.within(LEAN * self.block) } else { 0.0 };
+                sites.add(point + Vec3::Y * lean);
+            }
+        }
+        sites
+    }
+}
+
+impl Sites {
+    fn bin(&self, point: Vec3) -> IVec3 {
+        cell_of(point / (2.0 * self.reach))
+    }
+
+    fn add(&mut self, point: Vec3) {
+        self.bins.entry(self.bin(point)).or_default().push(self.points.len() as u32);
+        self.points.push(point);
+    }
+
+    /// The nearest to its middle come first.
+    fn within(&self, bounds: Bounds) -> Vec<u32> {
+        let mut found = Vec::new();
+        self.each_within(bounds, |site| found.push(site));
+        let distance = |site: &u32| self.points[*site as usize].distance_squared(bounds.center());
+        found.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        found
+    }
+
+    fn each_within(&self, bounds: Bounds, mut visit: impl FnMut(u32)) {
+        let (low, high) = (self.bin(bounds.min), self.bin(bounds.max));
+        for z in low.z..=high.z {
+            for y in low.y..=high.y {
+                for x in low.x..=high.x {
+                    let bin = self.bins.get(&IVec3::new(x, y, z)).into_iter().flatten();
+                    bin.filter(|&&site| bounds.contains(self.points[site as usize]))
+                        .for_each(|&site| visit(site));
+                }
+            }
+        }
+    }
+
+    /// The distance to the nearest site, or the reach if that is less.
+    fn gap(&self, point: Vec3, is_level: bool) -> f32 {
+        let (mut least, scale) = (self.reach, Vec3::new(1.0, f32::from(!is_level), 1.0));
+        self.each_within(Bounds::of([point]).grown(self.reach), |site| {
+            least = least.min(((self.points[site as usize] - point) * scale).length());
+        });
+        least
+    }
+}

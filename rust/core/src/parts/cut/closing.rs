@@ -1,0 +1,300 @@
+//! Closes a patch of surface into a solid.
+//!
+//! Each loop of its outline gets a rim, which leads to a simpler loop inside the wall, and a lining
+//! that spans that. A closed surface shows a front face from every side, however tangled it is.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use super::exposure::exposed_area;
+use super::inside::Inside;
+use super::patches::Patches;
+use super::polygon::{area_vector, sides, simplify, triangulate};
+use crate::math::Bounds;
+use crate::parts::Finish;
+use crate::random::Dice;
+
+/// Outlines are straightened by this share of a block, and inner loops by this share of their depth.
+const OUTER_TOLERANCE: f32 = 0.007;
+const INNER_TOLERANCE: f32 = 0.5;
+/// A closure is good if it hides less of the outside than this share of a square block.
+const MAX_EXPOSED: f32 = 0.001;
+const THIN_SHARE: f32 = 0.15;
+/// Spanning a loop takes the cube of its points in time.
+const MAX_POINTS: usize = 96;
+/// In block lengths: the shortest stretch of rim that gets a stone, and how far that stands out.
+const STONE_RUN: f32 = 0.2;
+const STONE_HEIGHT: [f32; 2] = [0.1, 0.3];
+const TOOTH_HEIGHT: [f32; 2] = [0.06, 0.2];
+
+pub type Face = ([Vec3; 3], Finish);
+
+pub struct Closer<'a> {
+    pub patches: &'a Patches,
+    pub inside: &'a Inside<'a>,
+    pub block: f32,
+}
+
+/// A loop of an outline, with the point behind each of its own.
+struct Loop {
+    outer: Vec<Vec3>,
+    inner: Vec<Vec3>,
+    /// As a share of its depth.
+    tolerance: f32,
+}
+
+/// A corner's number and its place.
+type Corner = (u32, Vec3);
+
+/// How far in the lining lies.
+#[derive(Clone, Copy, PartialEq)]
+enum Depth {
+    None,
+    Even,
+    /// Flat, and behind a recess of this depth.
+    PastRecesses(f32),
+    Thin,
+}
+
+/// What a patch is to become.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Body {
+    /// A whole shell, whose open ends are only covered.
+    Shell,
+    Slab,
+    /// Stones stand out of its breaks.
+    Masonry,
+}
+
+impl Closer<'_> {
+    /// `main` is the user's triangle that has the most of it. No face that it gives hides the outside.
+    pub fn close(&self, members: &[usize], main: usize, body: Body, dice: &mut Dice) -> Vec<Face> {
+        let straightened = |outline: Vec<Corner>| {
+            let points: Vec<Vec3> = outline.iter().map(|corner| corner.1).collect();
+            let kept = simplify(&points, OUTER_TOLERANCE * self.block);
+            (kept.len() >= 3).then(|| kept.iter().map(|&at| outline[at]).collect())
+        };
+        let outlines: Vec<Vec<Corner>> =
+            self.outlines(members).into_iter().filter_map(straightened).collect();
+        let depths = match body {
+            Body::Shell => &[Depth::None][..],
+            _ => &[Depth::Even, Depth::PastRecesses(self.deepest(members, main)), Depth::Thin][..],
+        };
+        let mut best = (f32::MAX, Vec::new());
+        for &depth in depths {
+            let (mut faces, mut exposed) = (self.faces(&outlines, main, body, depth, dice), 0.0);
+            faces.retain(|face| {
+                let own = exposed_area(self.inside.shape, face.0);
+                exposed += own;
+                own == 0.0
+            });
+            // A thin wall is the last resort.
+            if exposed * if depth == Depth::Thin { 4.0 } else { 1.0 } < best.0 {
+                best = (exposed, faces);
+            }
+            if best.0 < MAX_EXPOSED * self.block * self.block {
+                break;
+            }
+        }
+        best.1
+    }
+
+    /// How far under the plane of `main` the patch's recesses go.
+    fn deepest(&self, members: &[usize], main: usize) -> f32 {
+        let triangles = &self.inside.shape.soup.triangles;
+        let (origin, normal) = (triangles[main].points[0], triangles[main].normal);
+        let points = members.iter().flat_map(|&index| &self.patches.fragments[index].points);
+        points
+            .map(|point| (origin - point).dot(normal))
+            .fold(0.0, f32::max)
+            .min(3.0 * self.inside.thickness(main))
+    }
+
+    fn faces(
+        &self,
+        outlines: &[Vec<Corner>],
+        main: usize,
+        body: Body,
+        depth: Depth,
+        dice: &mut Dice,
+    ) -> Vec<Face> {
+        let thickness = self.inside.thickness(main);
+        let behind = |&(corner, point): &Corner| {
+            let inward = self.patches.inward[corner as usize];
+            match depth {
+                Depth::None => point,
+                Depth::Even => self.inside.behind(point, inward, main),
+                Depth::PastRecesses(deepest) => self.inside.straight_behind(
+                    point,
+                    inward,
+                    thickness.max(deepest + 0.3 * thickness),
+                    main,
+                ),
+                Depth::Thin => self.inside.thinned(THIN_SHARE).behind(point, inward, main),
+            }
+        };
+        let (mut faces, mut backs) = (Vec::new(), Vec::new());
+        for outline in outlines {
+            let (outer, inner) = outline.iter().map(|corner| (corner.1, behind(corner))).unzip();
+            let tolerance = INNER_TOLERANCE * if depth == Depth::Even { 1.0 } else { 0.3 };
+            backs.push(self.add_rim(
+                &Loop { outer, inner, tolerance },
+                main,
+                body,
+                dice,
+                &mut faces,
+            ));
+        }
+        for back in bridge_holes(backs) {
+            let fan = || (2..back.len()).map(|at| [0, at - 1, at]).collect();
+            let triangles = if back.len() > MAX_POINTS { fan() } else { triangulate(&back) };
+            faces.extend(
+                triangles.iter().map(|&[a, b, c]| ([back[a], back[c], back[b]], Finish::Lining)),
+            );
+        }
+        faces.retain(|([a, b, c], _)| (b - a).cross(c - a).length_squared() > 1e-13);
+        faces
+    }
+
+    /// The sides that no other fragment of the patch undoes, as loops. As many of those leave each
+    /// corner as arrive, so every loop closes.
+    fn outlines(&self, members: &[usize]) -> Vec<Vec<Corner>> {
+        let mut open: BTreeMap<(u32, u32), Vec<Vec3>> = BTreeMap::new();
+        for fragment in members.iter().map(|&index| &self.patches.fragments[index]) {
+            for ((from, to), &point) in sides(&fragment.corners).zip(&fragment.points) {
+                if from != to && open.get_mut(&(to, from)).and_then(Vec::pop).is_none() {
+                    open.entry((from, to)).or_default().push(point);
+                }
+            }
+        }
+        open.retain(|_, points| !points.is_empty());
+        let mut outlines = Vec::new();
+        while let Some(&(start, _)) = open.keys().next() {
+            let (mut outline, mut at) = (Vec::new(), start);
+            while let Some((&side, points)) = open.range_mut((at, 0)..=(at, u32::MAX)).next() {
+                outline.extend(points.pop().map(|point| (at, point)));
+                if points.is_empty() {
+                    open.remove(&side);
+                }
+                at = side.1;
+                if at == start {
+                    break;
+                }
+            }
+            outlines.push(outline);
+        }
+        outlines
+    }
+
+    /// Returns the inner loop that the rim ends at.
+    fn add_rim(
+        &self,
+        Loop { outer, inner, tolerance }: &Loop,
+        main: usize,
+        body: Body,
+        dice: &mut Dice,
+        faces: &mut Vec<Face>,
+    ) -> Vec<Vec3> {
+        if body == Body::Shell {
+            return inner.clone();
+        }
+        let count = outer.len();
+        let depth =
+            outer.iter().zip(inner).map(|(a, b)| a.distance(*b)).sum::<f32>() / count as f32;
+        let kept = simplify(inner, (depth * tolerance).max(OUTER_TOLERANCE * self.block));
+        for (from, to) in sides(&kept) {
+            let end = if to > from { to } else { to + count };
+            let length = |at: &usize| outer[at % count].distance_squared(outer[(at + 1) % count]);
+            let longest =
+                (from..end).max_by(|a, b| length(a).total_cmp(&length(b))).unwrap_or(from);
+            for at in from..end {
+                let (a, b) = (outer[at % count], outer[(at + 1) % count]);
+                if at == longest {
+                    let quad = [b, a, inner[from], inner[to]];
+                    if body != Body::Masonry || !self.add_stone(quad, main, dice, faces) {
+                        add_quad(quad, Finish::Core, faces);
+                    }
+                } else {
+                    faces.push(([b, a, inner[if at < longest { from } else { to }]], Finish::Core));
+                }
+            }
+        }
+        kept.iter().map(|&at| inner[at]).collect()
+    }
+
+    /// Raises a stone on a bed, or a tooth on a joint, where the next block will hide it. The quad's
+    /// first two corners are on the surface.
+    fn add_stone(
+        &self,
+        quad: [Vec3; 4],
+        main: usize,
+        dice: &mut Dice,
+        faces: &mut Vec<Face>,
+    ) -> bool {
+        let normal = area_vector(&quad).normalize_or_zero();
+        let (run, depth) =
+            (quad[0].distance(quad[1]), quad[0].distance(quad[3]).max(quad[1].distance(quad[2])));
+        if run < STONE_RUN * self.block || depth < 0.06 * self.block || normal.y < -0.7 {
+            return false;
+        }
+        let at = |along: f32, inward: f32| {
+            quad[0].lerp(quad[1], along).lerp(quad[3].lerp(quad[2], along), inward)
+        };
+        let is_hidden =
+            |point: &Vec3| self.inside.is_covered(at(0.5, 0.5), *point, depth * 1.1, main);
+        if normal.y < 0.7 {
+            let rise = normal * dice.between(TOOTH_HEIGHT) * self.block;
+            let tip = at(dice.between([0.15, 0.85]), dice.between([0.25, 0.6])) + rise;
+            let fits = is_hidden(&tip);
+            faces.extend(sides(&quad).filter(|_| fits).map(|(a, b)| ([a, b, tip], Finish::Core)));
+            return fits;
+        }
+        let (start, height) =
+            (dice.between([0.02, 0.5]), dice.between(STONE_HEIGHT) * self.block.min(2.5 * run));
+        let end = (start + dice.between([0.25, 0.6])).min(0.98);
+        let top = [(start, 0.1), (end, 0.1), (end, 0.85), (start, 0.85)].map(|(along, inward)| {
+            at(along, inward + dice.roll() * 0.12) + Vec3::Y * height * dice.between([0.7, 1.0])
+        });
+        if !top.iter().all(is_hidden) {
+            return false;
+        }
+        for side in 0..4 {
+            let next = (side + 1) % 4;
+            add_quad([quad[side], quad[next], top[next], top[side]], Finish::Core, faces);
+        }
+        add_quad(top, Finish::Core, faces);
+        true
+    }
+}
+
+pub fn add_quad([a, b, c, d]: [Vec3; 4], finish: Finish, faces: &mut Vec<Face>) {
+    faces.extend([([a, b, c], finish), ([a, c, d], finish)]);
+}
+
+/// Joins each loop that is a hole in a larger one to that, so that the lining leaves the hole open.
+fn bridge_holes(mut loops: Vec<Vec<Vec3>>) -> Vec<Vec<Vec3>> {
+    loops.retain(|points| points.len() >= 3);
+    loops.sort_by(|a, b| area_vector(b).length().total_cmp(&area_vector(a).length()));
+    let mut joined: Vec<Vec<Vec3>> = Vec::new();
+    for hole in loops {
+        let surrounds = |points: &&mut Vec<Vec3>| {
+            let bounds = Bounds::of(points.iter().copied());
+            let bounds = bounds.grown(0.1 * bounds.size().max_element());
+            points.len() + hole.len() + 2 <= MAX_POINTS
+                && area_vector(points).dot(area_vector(&hole)) < 0.0
+                && hole.iter().all(|&point| bounds.contains(point))
+        };
+        let Some(points) = joined.iter_mut().take(MAX_POINTS).find(surrounds) else {
+            joined.push(hole);
+            continue;
+        };
+        let pairs = (0..points.len()).flat_map(|at| (0..hole.len()).map(move |other| (at, other)));
+        let gap = |&(at, other): &(usize, usize)| points[at].distance_squared(hole[other]);
+        let (at, other) = pairs.min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or_default();
+        let round = (other..=other + hole.len()).map(|step| hole[step % hole.len()]);
+        let detour: Vec<Vec3> = [points[at]].into_iter().chain(round).collect();
+        points.splice(at..at, detour);
+    }
+    joined
+}

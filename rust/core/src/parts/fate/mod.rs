@@ -1,0 +1,12 @@
+//! What rests on what, and what follows from that.
+
+mod contacts;
+mod flight;
+mod orders;
+mod supports;
+mod times;
+
+pub use flight::Flight;
+pub(crate) use flight::flights;
+pub use orders::{NEVER, ORDERS, break_values, order_of};
+pub use supports::{ANY_SIDE, Supports};

@@ -1,0 +1,191 @@
+//! The value of `missing` at which each part goes, in each seeded order.
+//!
+//! A part goes at its own time, or when its supports no longer hold it.
+
+use rayon::prelude::*;
+
+use super::supports::{SIDES, Supports};
+use super::times::{Time, Timer};
+use crate::look::packed_seed;
+use crate::math::ramp;
+use crate::model::Model;
+use crate::parts::{Class, Part, Tenure};
+
+/// How many different ruins one model has. The seed picks one.
+pub const ORDERS: usize = 32;
+/// A value that `missing` never passes.
+pub const NEVER: f32 = 2.0;
+/// Nothing goes before this.
+const FIRST: f32 = 0.02;
+/// Walls start to fall here.
+const FIRST_WALL: f32 = 0.48;
+/// What spans a gap goes this much before what holds it, so that no long slab juts out.
+const SAG: f32 = 0.06;
+/// A block lasts at most this long after one under it, so that no overhang grows course by course.
+const CORBEL: f32 = 0.12;
+
+/// At 1, the walls have lost this share, as far as the whole building's loss stays within the second.
+const WALL_LOSS: f32 = 0.34;
+const LOSS: [f32; 2] = [0.47, 0.57];
+/// This many rafters stay, if the loss can still be the second.
+const LEAST_RAFTERS: usize = 3;
+const LEAST_LOSS: f32 = 0.44;
+/// The search for the pace that gives that loss: its bounds, and its steps.
+const PACES: [f32; 2] = [0.1, 4.0];
+const STEPS: usize = 10;
+
+pub fn order_of(seed: i64) -> usize {
+    usize::from(packed_seed(seed)) % ORDERS
+}
+
+#[derive(Clone, Copy)]
+struct Plan {
+    /// Under 1 it holds everything back, and over 1 it lets the walls fall deeper.
+    pace: f32,
+    rafters: usize,
+}
+
+struct Planner<'a> {
+    parts: &'a [Part],
+    supports: &'a Supports,
+}
+
+pub fn break_values(
+    model: &Model,
+    parts: &[Part],
+    supports: &Supports,
+    block: f32,
+) -> Vec<[f32; ORDERS]> {
+    let (planner, timer) = (Planner { parts, supports }, Timer::new(parts, supports, block));
+    let bias = |part: &Part| match part.tenure {
+        Tenure::Protected => -1.0,
+        _ if model.pieces[part.piece as usize].orders.is_protected => -1.0,
+        _ => model
+            .volumes
+            .iter()
+            .map(|volume| volume.ruin * volume.weight(part.center))
+            .sum::<f32>()
+            .clamp(-1.0, 1.0),
+    };
+    let biases: Vec<f32> = parts.iter().map(bias).collect();
+    let orders: Vec<Vec<f32>> = (0..ORDERS)
+        .into_par_iter()
+        .map(|order| planner.order(&timer.times(order), &biases))
+        .collect();
+    (0..parts.len()).map(|part| std::array::from_fn(|order| orders[order][part])).collect()
+}
+
+impl Planner<'_> {
+    /// `biases` is the user's wish for each part, from −1 (it stays) to 1 (it goes early).
+    fn order(&self, times: &[Time], biases: &[f32]) -> Vec<f32> {
+        // On some models a few rafters need most of the walls.
+        let plan = Some(self.plan(times, LEAST_RAFTERS)).filter(|(_, loss)| *loss > LEAST_LOSS);
+        let (plan, _) = plan.unwrap_or_else(|| self.plan(times, 0));
+        let values = self.values(times, plan, biases);
+        values.iter().map(|&value| if value >= 1.0 { NEVER } else { value.max(FIRST) }).collect()
+    }
+
+    /// It is found without the user's wishes, so that those change nothing elsewhere. Gives its loss too.
+    fn plan(&self, times: &[Time], rafters: usize) -> (Plan, f32) {
+        let none = vec![0.0; times.len()];
+        let values = |pace: f32| self.values(times, Plan { pace, rafters }, &none);
+        let [mut slow, mut fast] = PACES;
+        for _ in 0..STEPS {
+            let pace = (slow + fast) / 2.0;
+            let values = values(pace);
+            let [whole, walls] = [None, Some(Class::Wall)].map(|class| self.loss(&values, class));
+            let is_too_much = whole > LOSS[1] || whole > LOSS[0] && walls > WALL_LOSS;
+            (slow, fast) = if is_too_much { (slow, pace) } else { (pace, fast) };
+        }
+        // One block can take much with it, so the two may be far apart.
+        let [slow, fast] =
+            [slow, fast].map(|pace| (Plan { pace, rafters }, self.loss(&values(pace), None)));
+        let miss = |loss: f32| (loss - LOSS[0].midpoint(LOSS[1])).abs();
+        if miss(fast.1) < miss(slow.1) { fast } else { slow }
+    }
+
+    fn values(&self, times: &[Time], Plan { pace, rafters }: Plan, biases: &[f32]) -> Vec<f32> {
+        let own = |(number, part): (usize, &Part)| {
+            let value = match times[number] {
+                Time::At(time) if part.tenure == Tenure::Authored => time,
+                Time::At(time) => time / pace.min(1.0),
+                Time::Depth(depth) => {
+                    (FIRST_WALL + (1.0 - FIRST_WALL) * depth / (pace - 1.0).max(0.04))
+                        / pace.min(1.0)
+                }
+                Time::Kept => 2.0 * NEVER,
+            };
+            let haste = biases[number].max(0.0);
+            value / (1.0 + value * haste * haste) * (1.0 - 0.4 * haste)
+        };
+        let mut values: Vec<f32> = self.parts.iter().enumerate().map(own).collect();
+        self.settle(&mut values);
+        let mut delays: Vec<f32> = biases.iter().map(|bias| -bias).collect();
+        // A ruin keeps a few rafters: those that come nearest to standing anyway.
+        if biases.iter().all(|&bias| bias <= 0.0) {
+            let is_kept = |&part: &usize| {
+                matches!(times[part], Time::Kept) && self.parts[part].class == Class::Rafter
+            };
+            let mut kept: Vec<usize> = (0..times.len()).filter(is_kept).collect();
+            kept.sort_by(|a, b| values[*b].total_cmp(&values[*a]));
+            kept.iter()
+                .take(rafters)
+                .for_each(|&part| delays[part] = delays[part].max(1.001 - values[part]));
+        }
+        self.hold_up(&mut values, &delays);
+        values
+    }
+
+    /// The share of the area of a class, or of all, that is gone at 1.
+    fn loss(&self, values: &[f32], class: Option<Class>) -> f32 {
+        let all = || {
+            self.parts
+                .iter()
+                .zip(values)
+                .filter(|(part, _)| class.is_none_or(|class| part.class == class))
+        };
+        let gone: f32 = all().filter(|(_, value)| **value < 1.0).map(|(part, _)| part.area).sum();
+        gone / all().map(|(part, _)| part.area).sum::<f32>()
+    }
+
+    /// No part outlasts its supports.
+    fn settle(&self, values: &mut [f32]) {
+        for part in self.supports.sequence.iter().map(|&part| part as usize) {
+            let hold = self.supports.hold(part, values);
+            let sag = if self.supports.is_spanning[part] {
+                SAG * ramp(0.3, 0.6, hold) * hold.min(3.0)
+            } else {
+                0.0
+            };
+            let below =
+                self.supports.of[part].iter().filter(|_| self.parts[part].class == Class::Wall);
+            let below = below.filter(|it| self.parts[it.part as usize].class == Class::Wall);
+            let undercut =
+                below.map(|it| values[it.part as usize] + CORBEL).fold(f32::MAX, f32::min);
+            values[part] = values[part].min(hold - sag).min(undercut);
+        }
+    }
+
+    /// Delays parts, and what holds them, down to the ground: all under a block, and one support on
+    /// each side of anything else.
+    fn hold_up(&self, values: &mut [f32], delays: &[f32]) {
+        let given = values.to_vec();
+        for part in self.supports.sequence.iter().rev().map(|&part| part as usize) {
+            values[part] = values[part].max(given[part] + delays[part]);
+            if values[part] > given[part] {
+                let is_borne =
+                    self.parts[part].class == Class::Wall && !self.supports.is_spanning[part];
+                for support in
+                    self.supports.of[part].iter().filter(|_| is_borne).map(|it| it.part as usize)
+                {
+                    values[support] = values[support].max(values[part]);
+                }
+                for side in 0..SIDES {
+                    if let Some(support) = self.supports.latest(part, side, values) {
+                        values[support] = values[support].max(values[part]);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! Ranks the parts from the ground up, and gives each its supports among those before it.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::Vec3;
+
+use super::contacts::contacts;
+use crate::math::Bounds;
+use crate::parts::cut::COURSE;
+use crate::parts::{Building, Class, Facet, Part};
+
+/// A part that comes this near the ground stands on it, in block lengths.
+const FOOTING: f32 = 0.12;
+/// A part's middle may overhang its supports by this much, in block lengths.
+const OVERHANG: f32 = 0.1;
+/// Other parts than blocks are held this far out from their middles toward their ends.
+const BEARING: f32 = 0.55;
+/// A part that touches nothing hangs on the nearest of this many.
+const MAX_SEARCH: usize = 2048;
+
+/// A part stands while, on each side where it has supports, one of them does.
+pub const SIDES: usize = 7;
+/// Every support that touches it has the first, and the wall that a rafter leans toward has the second.
+pub const ANY_SIDE: u8 = 1;
+const FAR_SIDE: u8 = 1 << 6;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Support {
+    pub part: u32,
+    /// A bit for each side that it holds.
+    pub sides: u8,
+}
+
+#[derive(PartialEq)]
+pub struct Supports {
+    /// Every part, after all of its supports.
+    pub sequence: Vec<u32>,
+    /// Empty for a part that stands on the ground.
+    pub of: Vec<Vec<Support>>,
+    /// For each part: it is masonry that is held only from beside or above.
+    pub is_spanning: Vec<bool>,
+}
+
+impl Supports {
+    pub(crate) fn new(
+        building: Building,
+        parts: &[Part],
+        facets: &[Facet],
+        block: f32,
+    ) -> Supports {
+        let mut touching = contacts(parts, facets, block);
+        let is_shown =
+            |part: usize| building.shape.soup.model.pieces[parts[part].piece as usize].visible;
+        let clearance =
+            |part: &Part| building.ground.clearance(part.center.with_y(part.bounds.min.y));
+        let lowest = parts.iter().map(clearance).fold(f32::MAX, f32::min).max(0.0);
+        let is_grounded = |part: usize| clearance(&parts[part]) <= lowest + FOOTING * block;
+
+        // All the wall that the ground reaches comes before what is fixed to it. What is hidden is last.
+        let entry = |part: usize, level: f32| {
+            Reverse((!is_shown(part), parts[part].class, (level / block * 1024.0) as i64, part))
+        };
+        let mut waiting: BinaryHeap<_> = (0..parts.len())
+            .filter(|&part| is_grounded(part))
+            .map(|part| entry(part, parts[part].center.y))
+            .collect();
+        let (mut ranks, mut sequence) = (vec![None; parts.len()], Vec::new());
+        let mut by_height: Vec<usize> = (0..parts.len()).collect();
+        by_height.sort_by(|a, b| parts[*a].bounds.min.y.total_cmp(&parts[*b].bounds.min.y));
+        for loose in by_height {
+            while let Some(Reverse((_, _, level, part))) = waiting.pop() {
+                if ranks[part].is_none() {
+                    ranks[part] = Some(sequence.len());
+                    sequence.push(part as u32);
+                    let level = (level + 1) as f32 * block / 1024.0;
+                    let next = touching[part].iter().map(|contact| contact.0 as usize);
+                    waiting.extend(next.filter(|&next| ranks[next].is_none()).map(|next| {
+                        let is_alike = parts[next].class == parts[part].class;
+                        entry(
+                            next,
+                            parts[next].center.y.max(if is_alike { level } else { f32::MIN }),
+                        )
+                    }));
+                }
+            }
+            if ranks[loose].is_none() {
+                let gap =
+                    |other: &&u32| parts[**other as usize].bounds.gap_to(&parts[loose].bounds);
+                let some = sequence.iter().step_by(sequence.len() / MAX_SEARCH + 1);
+                let nearest = some.min_by(|a, b| gap(a).total_cmp(&gap(b)));
+                touching[loose].extend(nearest.map(|&other| (other, parts[loose].bounds)));
+                ranks[loose] = Some(sequence.len());
+                sequence.push(loose as u32);
+                let next = touching[loose].iter().map(|contact| contact.0 as usize);
+                waiting.extend(next.map(|next| entry(next, parts[next].center.y)));
+            }
+        }
+
+        let walls: Vec<usize> =
+            (0..parts.len()).filter(|&part| parts[part].class == Class::Wall).collect();
+        let supports_of = |part: usize| {
+            let earlier =
+                touching[part].iter().filter(|contact| ranks[contact.0 as usize] < ranks[part]);
+            let earlier = earlier.filter(|_| {
+                !is_grounded(part) || parts[part].class == Class::Pane || is_fitting(&parts[part])
+            });
+            let (mut supports, is_spanning) =
+                choose(parts, part, earlier.copied().collect(), block);
+            let brace = far_wall(parts, &parts[part], &walls)
+                .filter(|&wall| ranks[wall] < ranks[part] && !supports.is_empty());
+            supports.extend(brace.map(|wall| Support { part: wall as u32, sides: FAR_SIDE }));
+            (supports, is_spanning)
+        };
+        let (of, is_spanning) = (0..parts.len()).map(supports_of).unzip();
+        Supports { sequence, of, is_spanning }
+    }
+
+    /// The value up to which a part's supports hold it.
+    pub fn hold(&self, part: usize, values: &[f32]) -> f32 {
+        let latest = (0..SIDES).filter_map(|side| self.latest(part, side, values));
+        latest.map(|support| values[support]).fold(f32::INFINITY, f32::min)
+    }
+
+    /// The support on one side that lasts longest.
+    pub fn latest(&self, part: usize, side: usize, values: &[f32]) -> Option<usize> {
+        let holding = self.of[part].iter().filter(|support| support.sides >> side & 1 == 1);
+        holding
+            .map(|support| support.part as usize)
+            .max_by(|a, b| values[*a].total_cmp(&values[*b]))
+    }
+}
+
+/// A rafter leans on its twin, which stands on the wall across the ridge.
+fn far_wall(parts: &[Part], rafter: &Part, walls: &[usize]) -> Option<usize> {
+    let size = rafter.bounds.size();
+    let run = size.dot(rafter.front.abs());
+    if rafter.class != Class::Rafter || size.y < (0.25 * run).max(0.4) {
+        return None;
+    }
+    let foot = (rafter.center - rafter.front * 1.5 * run).with_y(rafter.bounds.min.y - 0.2);
+    let gap = |wall: &usize| parts[*wall].bounds.gap_to(&Bounds::of([foot]));
+    let some = walls.iter().copied().step_by(walls.len() / MAX_SEARCH + 1);
+    some.min_by(|a, b| gap(a).total_cmp(&gap(b))).filter(|wall| gap(wall) < run)
+}
+
+/// A door or a post reaches the ground, but would not stand alone.
+fn is_fitting(part: &Part) -> bool {
+    let size = part.bounds.size();
+    part.class == Class::Trim && size.y > 3.0 * size.x.min(size.z)
+}
+
+/// The supports among a part's contacts, and whether it spans a gap.
+fn choose(
+    parts: &[Part],
+    number: usize,
+    mut contacts: Vec<(u32, Bounds)>,
+    block: f32,
+) -> (Vec<Support>, bool) {
+    let part = &parts[number];
+    let mut prefer = |is_better: &dyn Fn(&(u32, Bounds)) -> bool| {
+        let has_any = contacts.iter().any(is_better);
+        contacts.retain(|contact| !has_any || is_better(contact));
+        has_any
+    };
+    let other = |contact: &(u32, Bounds)| &parts[contact.0 as usize];
+    // Two blocks that meet only at a corner hold nothing.
+    prefer(&|contact| contact.1.size().max_element() > 0.12 * block);
+    let is_borne = match part.class {
+        Class::Wall => {
+            prefer(&|contact| other(contact).class == Class::Wall);
+            prefer(&|contact| other(contact).center.y < part.center.y - 0.3 * COURSE * block)
+        }
+        Class::Trim => prefer(&|contact| other(contact).class == Class::Wall),
+        Class::Roof => contacts.iter().any(|contact| other(contact).class < Class::Roof),
+        _ => true,
+    };
+    let along = Vec3::Y.cross(part.front);
+    let level = [along, -along, part.front, -part.front];
+    let upright = match part.class {
+        Class::Trim | Class::Pane => Some(Vec3::Y),
+        Class::Rafter => Some(Vec3::NEG_Y),
+        _ => None,
+    };
+    let mut supports: Vec<Support> =
+        contacts.iter().map(|it| Support { part: it.0, sides: ANY_SIDE }).collect();
+    for (side, way) in (1..).zip(level.into_iter().chain(upright)) {
+        let reach = |place: &Bounds| {
+            (place.center() - part.center).dot(way) + place.size().dot(way.abs()) / 2.0
+        };
+        // A block may rest on half of its bed, but a beam needs both ends.
+        let wanted = match part.class {
+            Class::Wall => -OVERHANG * block,
+            _ => BEARING * reach(&part.bounds) - OVERHANG * block,
+        };
+        let farthest = contacts.iter().map(|it| reach(&it.1)).fold(f32::MIN, f32::max);
+        for (support, (_, place)) in supports.iter_mut().zip(&contacts) {
+            support.sides |=
+                u8::from(reach(place) >= wanted.min(farthest - 2.0 * OVERHANG * block)) << side;
+        }
+    }
+    let is_spanning = part.class <= Class::Roof && !is_borne && !contacts.is_empty();
+    (supports, is_spanning)
+}

@@ -1,0 +1,201 @@
+//! Each part's own time in one order, as if nothing held it or rested on it.
+//!
+//! Walls fall fastest at one end, so the other end keeps its height and some of its roof.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::supports::Supports;
+use crate::math::{Bounds, ramp, turned};
+use crate::parts::cut::COURSE;
+use crate::parts::{Class, Part, Tenure};
+use crate::random::{Dice, mix};
+use crate::surface::Kind;
+
+/// When each class goes, from the first of it to the last.
+const AUTHORED: [f32; 2] = [0.02, 0.99];
+const PANES: [f32; 2] = [0.08, 0.5];
+const LOOSE_TRIM: [f32; 2] = [0.04, 0.55];
+const LOOSE_TILES: [f32; 2] = [0.03, 0.5];
+const ROOF: [f32; 2] = [0.26, 1.25];
+const RAFTERS: [f32; 2] = [0.55, 2.6];
+/// The shares that are loose, and go long before what they are fixed to.
+const LOOSE_PANE_SHARE: f32 = 0.88;
+const LOOSE_WOOD_SHARE: f32 = 0.4;
+const LOOSE_STONE_SHARE: f32 = 0.08;
+const LOOSE_TILE_SHARE: f32 = 0.1;
+/// The shares of the rafters and of the roof that the strong end keeps.
+const KEPT_RAFTERS: f32 = 0.3;
+const KEPT_ROOF: f32 = 0.14;
+
+/// How much lower the walls end at the weak end, and by chance, in heights of the building.
+const SLANT: f32 = 1.0;
+const WAVES: f32 = 0.27;
+const HOLES: usize = 4;
+
+#[derive(Clone, Copy)]
+pub enum Time {
+    At(f32),
+    /// How far below the first wall that falls it is, in heights of the building.
+    Depth(f32),
+    /// It stays for as long as it is held.
+    Kept,
+}
+
+pub struct Timer<'a> {
+    parts: &'a [Part],
+    supports: &'a Supports,
+    bounds: Bounds,
+    block: f32,
+    /// The direction of the ridge.
+    lengthwise: Vec3,
+    /// For each part, its share of the area that rests on it.
+    loads: Vec<f32>,
+}
+
+impl<'a> Timer<'a> {
+    pub fn new(parts: &'a [Part], supports: &'a Supports, block: f32) -> Timer<'a> {
+        let bounds = Bounds::of(parts.iter().flat_map(|part| [part.bounds.min, part.bounds.max]));
+        let rafters =
+            parts.iter().filter(|part| part.class == Class::Rafter).map(|part| part.bounds.size());
+        let across = rafters.filter(|size| size.y > 0.3).sum::<Vec3>().xz();
+        let is_along_x = if across == Vec2::ZERO {
+            bounds.size().x > bounds.size().z
+        } else {
+            across.y > across.x
+        };
+        let mut loads = vec![0.0; parts.len()];
+        for &part in supports.sequence.iter().rev() {
+            let (holders, part) = (&supports.of[part as usize], part as usize);
+            let load =
+                loads[part] + if parts[part].class == Class::Pane { 0.0 } else { parts[part].area };
+            holders
+                .iter()
+                .for_each(|holder| loads[holder.part as usize] += load / holders.len() as f32);
+        }
+        Timer {
+            parts,
+            supports,
+            bounds,
+            block,
+            lengthwise: if is_along_x { Vec3::X } else { Vec3::Z },
+            loads,
+        }
+    }
+
+    pub fn times(&self, order: usize) -> Vec<Time> {
+        let mut dice = Dice::new(mix(order as u64));
+        let end = if order.is_multiple_of(2) { 1.0 } else { -1.0 };
+        let weak = turned(self.lengthwise * end, Vec3::Y, dice.within(0.45));
+        let size = self.bounds.size().max(Vec3::splat(1e-6));
+        let weakness =
+            |point: Vec3| 0.5 + (point - self.bounds.center()).dot(weak) / size.dot(weak.abs());
+        let waves = [0.55, 0.3, 0.16].map(|length| {
+            (
+                turned(Vec3::X, Vec3::Y, dice.within(3.2))
+                    / (length * size.xz().max_element().max(self.block)),
+                dice.roll(),
+            )
+        });
+        let frailty = |point: Vec3| {
+            let wave = |&(way, phase): &(Vec3, f32)| libm::sinf((point.dot(way) + phase) * TAU);
+            let rough = waves.iter().map(wave).sum::<f32>() / 3.0;
+            (point.y - self.bounds.min.y) / size.y
+                + SLANT * ramp(0.25, 0.9, weakness(point))
+                + WAVES * rough * (size.xz().max_element() / size.y).min(1.0)
+        };
+        let walls = self.parts.iter().filter(|part| part.class == Class::Wall);
+        let frailest = walls.map(|part| frailty(part.center)).fold(0.0, f32::max);
+        let roof = self.roof_times(&weakness, &mut dice);
+
+        let own = |(number, part): (usize, &Part)| {
+            let (roll, second) = (dice.roll(), dice.roll());
+            let within = |[first, last]: [f32; 2]| first + (last - first) * second;
+            let is_free = self.loads[number] <= part.area;
+            let is_grounded = self.supports.of[number].is_empty();
+            let loose_share = if matches!(part.kind, Kind::Wood | Kind::Metal) {
+                LOOSE_WOOD_SHARE
+            } else {
+                LOOSE_STONE_SHARE
+            };
+            let ragged = (roll - 0.5) * 2.2 * COURSE * self.block / size.y;
+            let depth = Time::Depth((frailest - frailty(part.center) + ragged).max(0.0));
+            match part.class {
+                _ if part.tenure == Tenure::Authored => Time::At(within(AUTHORED)),
+                Class::Pane if roll < LOOSE_PANE_SHARE => Time::At(within(PANES)),
+                _ if is_grounded => Time::Depth(4.0),
+                Class::Wall => depth,
+                Class::Rafter => Time::At(within(RAFTERS)),
+                Class::Roof if roll < LOOSE_TILE_SHARE && is_free && part.area < 1.0 => {
+                    Time::At(within(LOOSE_TILES))
+                }
+                Class::Roof => Time::At(roof[number]),
+                // The larger a thing is, the better it is fixed.
+                Class::Trim if is_free && roll < loose_share * ramp(4.0, 1.0, part.area) => {
+                    Time::At(within(LOOSE_TRIM))
+                }
+                Class::Trim | Class::Pane => {
+                    Time::Depth((frailest - frailty(part.center) + 0.25 * second).max(0.0))
+                }
+            }
+        };
+        let mut times: Vec<Time> = self.parts.iter().enumerate().map(own).collect();
+        for (class, share) in [(Class::Rafter, KEPT_RAFTERS), (Class::Roof, KEPT_ROOF)] {
+            let all = self
+                .parts
+                .iter()
+                .enumerate()
+                .filter(|(_, part)| part.class == class && part.tenure == Tenure::Usual);
+            // Tiles that stay are low on the slope, where they need the least to hold them.
+            let score = |part: &Part| {
+                weakness(part.center)
+                    + if class == Class::Roof { 0.6 * part.center.y / size.y } else { 0.0 }
+            };
+            let mut scored: Vec<_> =
+                all.map(|(number, part)| (score(part) + dice.within(0.06), number)).collect();
+            scored.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let count = (scored.len() as f32 * share).round() as usize;
+            scored[..count].iter().for_each(|&(_, number)| times[number] = Time::Kept);
+        }
+        times
+    }
+
+    /// Holes open at a few places and widen, at an even rate.
+    fn roof_times(&self, weakness: &dyn Fn(Vec3) -> f32, dice: &mut Dice) -> Vec<f32> {
+        let roof: Vec<usize> =
+            (0..self.parts.len()).filter(|&part| self.parts[part].class == Class::Roof).collect();
+        let mut times = vec![0.0; self.parts.len()];
+        if roof.is_empty() {
+            return times;
+        }
+        let reach = self.bounds.size().xz().length().max(1e-6);
+        let holes: [(Vec3, f32); HOLES] = std::array::from_fn(|hole| {
+            (
+                self.parts[roof[(dice.roll() * roof.len() as f32) as usize]].center,
+                hole as f32 * 0.02,
+            )
+        });
+        let mut scored: Vec<(f32, usize)> = (roof.iter())
+            .map(|&part| {
+                let center = self.parts[part].center;
+                let from_hole = holes
+                    .iter()
+                    .map(|(at, delay)| at.distance(center) / reach + delay)
+                    .fold(f32::MAX, f32::min);
+                (from_hole - 0.2 * weakness(center) + dice.within(0.5) * self.block / reach, part)
+            })
+            .collect();
+        scored.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (place, &(_, part)) in scored.iter().enumerate() {
+            times[part] = ROOF[0] + (ROOF[1] - ROOF[0]) * place as f32 / scored.len() as f32;
+        }
+        // A hole doesn't open under a chimney.
+        for (part, holders) in self.supports.of.iter().enumerate() {
+            if self.parts[part].class == Class::Wall {
+                holders.iter().for_each(|holder| times[holder.part as usize] = ROOF[1]);
+            }
+        }
+        times
+    }
+}

@@ -1,0 +1,85 @@
+//! The parts of a model, as the CPU keeps them.
+
+use glam::Vec3;
+
+use super::fate::{ANY_SIDE, Supports, break_values, flights};
+use super::{Building, Facet, Finish, Flight, ORDERS, Part};
+use crate::mesh::Rays;
+
+/// A search for the nearest part starts with this range in meters, and widens it fourfold.
+const FIRST_RANGE: f32 = 0.25;
+
+pub struct Ruin {
+    pub parts: Vec<Part>,
+    pub flights: Vec<Flight>,
+    /// For each part and order, the value of `missing` past which it is gone.
+    pub values: Vec<[f32; ORDERS]>,
+    pub(super) supports: Supports,
+    /// For each part, counterclockwise seen from the front.
+    faces: Vec<Vec<[Vec3; 3]>>,
+    /// Over the user's own surface. A triangle's number is its part's.
+    pub(super) skin: Rays,
+}
+
+impl PartialEq for Ruin {
+    fn eq(&self, other: &Ruin) -> bool {
+        (&self.parts, &self.flights, &self.values, &self.supports, &self.faces)
+            == (&other.parts, &other.flights, &other.values, &other.supports, &other.faces)
+    }
+}
+
+impl Ruin {
+    pub(super) fn new(building: Building, parts: Vec<Part>, facets: &[Facet], block: f32) -> Ruin {
+        let model = building.shape.soup.model;
+        let skin = facets.iter().filter(|facet| {
+            facet.finish == Finish::Skin
+                && model.pieces[parts[facet.part as usize].piece as usize].visible
+        });
+        let ((values, flights, supports), skin) = rayon::join(
+            || {
+                let supports = Supports::new(building, &parts, facets, block);
+                (
+                    break_values(model, &parts, &supports, block),
+                    flights(building, &parts, &supports, block),
+                    supports,
+                )
+            },
+            || Rays::of_points(skin.map(|facet| (facet.part as usize, facet.points))),
+        );
+        let mut faces = vec![Vec::new(); parts.len()];
+        facets.iter().for_each(|facet| faces[facet.part as usize].push(facet.points));
+        Ruin { parts, flights, values, supports, faces, skin }
+    }
+
+    pub fn stands(&self, part: usize, order: usize, missing: f32) -> bool {
+        missing <= self.values[part][order]
+    }
+
+    /// The parts that it rests on or is fixed to; none if it stands on the ground.
+    pub fn supports_of(&self, part: usize) -> impl Iterator<Item = usize> {
+        self.supports.of[part]
+            .iter()
+            .filter(|support| support.sides & ANY_SIDE > 0)
+            .map(|support| support.part as usize)
+    }
+
+    /// All of a part's triangles, the added ones too, counterclockwise seen from the front.
+    pub fn faces_of(&self, part: usize) -> &[[Vec3; 3]] {
+        &self.faces[part]
+    }
+
+    /// The part whose surface is nearest, within `range` meters.
+    pub fn nearest(&self, point: Vec3, range: f32) -> Option<usize> {
+        let ranges =
+            std::iter::successors(Some(FIRST_RANGE), |&last| (last < range).then_some(last * 4.0));
+        ranges
+            .take(12)
+            .find_map(|tried| self.skin.nearest(point, tried.min(range)))
+            .map(|found| found.1)
+    }
+
+    /// Calls `visit` with each part that has surface within `range`, once or more.
+    pub(crate) fn each_near(&self, point: Vec3, range: f32, mut visit: impl FnMut(usize)) {
+        self.skin.each_near(point, range, |_, part| visit(part));
+    }
+}

@@ -1,0 +1,269 @@
+//! Sorts triangles into those that stay together as they are, and those that are cut.
+
+use glam::Vec3;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{Building, Class, Part, Tenure};
+use crate::math::{Bounds, to_byte};
+use crate::mesh::{Corner, Regions, Shape};
+use crate::surface::Kind;
+
+/// A shell stays whole if it is smaller than this across, in meters, and in m².
+const SMALL_SHELL: [f32; 2] = [2.2, 2.0];
+/// The same for a beam, a frame or a door, and for all of a node.
+const JOINERY: [f32; 2] = [6.5, 7.0];
+const SMALL_NODE: [f32; 2] = [2.9, 14.0];
+/// A frame or a sill that is welded to its wall has at least this many triangles, in faces narrower
+/// than this many meters, and is no larger than a small node.
+const FITTING: (usize, f32) = (24, 0.2);
+/// Nothing counts as small that is more than this share of the building across.
+const MAX_SHARE: [f32; 2] = [0.35, 0.62];
+/// A building has at most this many whole parts that break; further ones stay.
+const MAX_WHOLE: usize = 16_384;
+/// In meters: a ceiling this near under a roof belongs to it, and a flat roof is this high and wide.
+const ROOF_DEPTH: f32 = 0.7;
+const FLAT_ROOF: [f32; 2] = [2.0, 0.9];
+/// A level face this near the ground, in meters, is the floor.
+const FLOOR_LEVEL: f32 = 0.06;
+
+/// Each zone is cut in its own pattern.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Zone {
+    Wall,
+    Roof,
+    Floor,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lot {
+    /// In this part.
+    Whole(u32),
+    Cut(Zone),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum Uncut {
+    #[error("it is scaled to nothing along one axis. Give it a thickness")]
+    Flattened,
+    #[error(
+        "its triangles are too tangled to cut within the budget. Raise ruin_detail, or split the model among several AgedBuilding nodes"
+    )]
+    TooTangled,
+}
+
+pub struct Sorting {
+    /// These three are for each triangle.
+    pub lots: Vec<Lot>,
+    pub zones: Vec<Zone>,
+    pub small_shells: Vec<Option<u32>>,
+    pub shells: Regions,
+    pub whole: Vec<Part>,
+    /// The pieces that should have been cut, and why they weren't.
+    pub uncut: Vec<(usize, Uncut)>,
+    numbers: FxHashMap<(u32, Group), u32>,
+}
+
+/// What makes one whole part within a piece.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Group {
+    Fixed,
+    Authored([u8; 3]),
+    Window(u32),
+    Node,
+    Shell(usize),
+    Fitting(usize),
+}
+
+/// The size of a set of triangles, and what it is mostly made of.
+struct Extent {
+    across: f32,
+    area: f32,
+    kind: Kind,
+}
+
+impl Sorting {
+    pub fn new(building: Building) -> Sorting {
+        let Building { shape, kinds, windows, .. } = building;
+        let (soup, count) = (&shape.soup, kinds.len());
+        let mut sorting = Sorting {
+            lots: vec![Lot::Whole(0); count],
+            zones: (0..count).into_par_iter().map(|index| zone(building, index)).collect(),
+            small_shells: vec![None; count],
+            shells: shells(shape),
+            whole: Vec::new(),
+            uncut: Vec::new(),
+            numbers: FxHashMap::default(),
+        };
+        let mut of_piece = vec![Vec::new(); soup.model.pieces.len()];
+        (0..count).for_each(|index| of_piece[soup.triangles[index].piece as usize].push(index));
+        let nodes: Vec<Extent> = of_piece.iter().map(|all| Extent::of(building, all)).collect();
+        let members = sorting.shells.members();
+        let mut shell_counts = vec![0; nodes.len()];
+        members.iter().for_each(|all| shell_counts[soup.triangles[all[0]].piece as usize] += 1);
+
+        let fits = |extent: &Extent, [across, area]: [f32; 2], share: f32| {
+            extent.across < across.min(share * soup.bounds.size().length()) && extent.area < area
+        };
+        let fittings = narrow_stretches(building, &sorting.zones);
+        let is_fitting: Vec<bool> = (fittings.members().iter())
+            .map(|all| {
+                all.len() >= FITTING.0 && fits(&Extent::of(building, all), SMALL_NODE, MAX_SHARE[0])
+            })
+            .collect();
+        for (number, shell) in members.iter().enumerate() {
+            let piece = soup.triangles[shell[0]].piece as usize;
+            let (extent, node) = (Extent::of(building, shell), &nodes[piece]);
+            let is_joinery = |extent: &Extent| matches!(extent.kind, Kind::Wood | Kind::Metal);
+            let is_small = fits(&extent, SMALL_SHELL, MAX_SHARE[0]);
+            let stays_whole =
+                is_small || is_joinery(&extent) && fits(&extent, JOINERY, MAX_SHARE[1]);
+            let group = if is_joinery(node) && fits(node, SMALL_NODE, MAX_SHARE[0])
+                || stays_whole && shell_counts[piece] == 1
+            {
+                Some((Group::Node, node.kind))
+            } else {
+                stays_whole.then_some((Group::Shell(number), extent.kind))
+            };
+            for &index in shell {
+                let triangle = &soup.triangles[index];
+                let color = soup.arrays(triangle).colors.get(triangle.vertices[0] as usize);
+                let sorted = match (color, windows.of(index)) {
+                    _ if kinds[index] == Kind::Unaged => Some((Group::Fixed, Class::Trim)),
+                    (Some(color), _) if soup.model.authored_groups => Some(authored(*color)),
+                    (_, Some(window)) => Some((Group::Window(window), Class::Pane)),
+                    _ if group.is_none() && is_fitting[fittings.of(index)] => {
+                        Some((Group::Fitting(fittings.of(index)), Class::Trim))
+                    }
+                    _ => group.map(|(group, kind)| match kind {
+                        Kind::Roof => (group, Class::Roof),
+                        _ => (group, Class::Trim),
+                    }),
+                };
+                sorting.small_shells[index] = is_small.then_some(number as u32);
+                sorting.lots[index] = match sorted {
+                    Some((group, class)) => sorting.whole_part(building, index, group, class),
+                    None => Lot::Cut(sorting.zones[index]),
+                };
+            }
+        }
+        let is_flat =
+            |piece: usize| !soup.model.pieces[piece].placed.transform.inverse().is_finite();
+        sorting.leave_whole(building, is_flat, Some(Uncut::Flattened));
+        sorting
+    }
+
+    /// Makes a part of each shell that was to be cut in the chosen pieces.
+    pub fn leave_whole(
+        &mut self,
+        building: Building,
+        is_chosen: impl Fn(usize) -> bool,
+        why: Option<Uncut>,
+    ) {
+        for (index, triangle) in building.shape.soup.triangles.iter().enumerate() {
+            let piece = triangle.piece as usize;
+            if matches!(self.lots[index], Lot::Cut(_)) && is_chosen(piece) {
+                let group = Group::Shell(self.shells.of(index));
+                self.lots[index] = self.whole_part(building, index, group, Class::Wall);
+                let is_new = self.uncut.last().is_none_or(|last| last.0 != piece);
+                self.uncut.extend(why.filter(|_| is_new).map(|why| (piece, why)));
+            }
+        }
+    }
+
+    fn whole_part(&mut self, building: Building, index: usize, group: Group, class: Class) -> Lot {
+        let piece = building.shape.soup.triangles[index].piece;
+        let is_over = self.whole.len() >= MAX_WHOLE && !self.numbers.contains_key(&(piece, group));
+        let group = if is_over { Group::Fixed } else { group };
+        Lot::Whole(*self.numbers.entry((piece, group)).or_insert_with(|| {
+            let tenure = match group {
+                Group::Fixed => Tenure::Protected,
+                Group::Authored(_) => Tenure::Authored,
+                _ => Tenure::Usual,
+            };
+            self.whole
+                .push(Part { is_node: group == Group::Node, ..Part::new(piece, class, tenure) });
+            self.whole.len() as u32 - 1
+        }))
+    }
+}
+
+impl Extent {
+    fn of(building: Building, members: &[usize]) -> Extent {
+        let triangles = &building.shape.soup.triangles;
+        let mut areas = [0.0f32; Kind::ALL.len()];
+        for &index in members {
+            areas[building.kinds[index] as usize] += triangles[index].area;
+        }
+        let solid = Kind::ALL.into_iter().filter(|&kind| kind != Kind::Glass);
+        let kind = solid.max_by(|a, b| areas[*a as usize].total_cmp(&areas[*b as usize]));
+        let bounds = Bounds::of(members.iter().flat_map(|&index| triangles[index].points));
+        let kind = kind.unwrap_or(Kind::Plaster);
+        Extent { across: bounds.size().length(), area: areas.iter().sum(), kind }
+    }
+}
+
+/// Triangles of one piece that share points.
+fn shells(shape: &Shape) -> Regions {
+    let mut first_at = FxHashMap::default();
+    let corners = (0..shape.soup.triangles.len()).flat_map(Corner::of);
+    let joins = corners.map(|corner| {
+        let index = corner.triangle();
+        let place = (shape.soup.triangles[index].piece, shape.topology.point(corner));
+        (index, *first_at.entry(place).or_insert(index))
+    });
+    Regions::new(shape.soup.triangles.len(), joins)
+}
+
+/// Narrow faces of one material that meet, in the walls.
+fn narrow_stretches(building: Building, zones: &[Zone]) -> Regions {
+    let Building { shape, swatches, .. } = building;
+    let is_narrow =
+        |index: usize| zones[index] == Zone::Wall && shape.patches.width_at(index) < FITTING.1;
+    let piece = |index: usize| shape.soup.triangles[index].piece;
+    let is_one = |&(a, b): &(usize, usize)| {
+        is_narrow(a) && is_narrow(b) && swatches[a] == swatches[b] && piece(a) == piece(b)
+    };
+    Regions::new(zones.len(), shape.topology.pairs(|_, _| true).filter(is_one))
+}
+
+/// Black and white never break.
+fn authored(color: Vec3) -> (Group, Class) {
+    match color.to_array().map(to_byte) {
+        [0, 0, 0] | [255, 255, 255] => (Group::Fixed, Class::Wall),
+        bytes => (Group::Authored(bytes), Class::Trim),
+    }
+}
+
+fn zone(building: Building, index: usize) -> Zone {
+    let Building { shape, kinds, ground, .. } = building;
+    let triangles = &shape.soup.triangles;
+    let is_roof = |index: usize| {
+        let (triangle, above) = (&triangles[index], triangles[index].center() + Vec3::Y * 0.01);
+        let is_flat_roof = || {
+            triangle.normal.y > 0.9
+                && ground.clearance(above) > FLAT_ROOF[0]
+                && shape.patches.width_at(index) > FLAT_ROOF[1]
+                && shape.rays.is_clear(above, Vec3::Y, f32::MAX)
+        };
+        // A gable in the roof's material is a wall all the same.
+        let is_gable = triangle.normal.y.abs() < 0.1 && shape.patches.width_at(index) > 0.5;
+        kinds[index] == Kind::Roof && !is_gable || is_flat_roof()
+    };
+    let triangle = &triangles[index];
+    let is_under_roof = || {
+        let (from, way) = (triangle.center() + Vec3::Y * 0.002, Vec3::Y);
+        let hit = shape.rays.first_hit_where(from, way, ROOF_DEPTH * 1.6, |other| {
+            triangles[other].normal.y > 0.1 && is_roof(other)
+        });
+        hit.is_some_and(|hit| hit.distance * triangle.normal.y.abs() < ROOF_DEPTH)
+    };
+    let is_low = |point: Vec3| ground.clearance(point) < FLOOR_LEVEL;
+    if triangle.normal.y.abs() > 0.9 && triangle.points.into_iter().all(is_low) {
+        Zone::Floor
+    } else if is_roof(index) || triangle.normal.y.abs() > 0.2 && is_under_roof() {
+        Zone::Roof
+    } else {
+        Zone::Wall
+    }
+}

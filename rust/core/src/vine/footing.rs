@@ -1,0 +1,103 @@
+//! How long each stem and leaf lasts as the building under it falls.
+
+use glam::{Affine3A, Vec3};
+use rayon::prelude::*;
+
+use super::{Plants, Stem, VARIANTS};
+use crate::parts::{Class, NEVER, ORDERS, Ruin};
+
+/// A seed picks both a growth and an order, so a growth meets this many orders.
+const SLOTS: usize = ORDERS / VARIANTS as usize;
+/// `missing` is kept in this many steps, and one more stands for "never".
+pub const LIFE_STEPS: u8 = 126;
+/// A plant holds on to what is within this many meters.
+const GRIP: f32 = 0.25;
+
+/// For each order that a growth meets, the step of `missing` past which it is gone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Life([u8; SLOTS]);
+
+/// The ruin that a growth stands on.
+#[derive(Clone, Copy)]
+pub struct Footing<'a> {
+    pub ruin: &'a Ruin,
+    /// From the growth's space.
+    pub to_ruin: Affine3A,
+    /// The building's order, or any other that is a multiple of [`VARIANTS`] from it.
+    pub order: usize,
+}
+
+impl Life {
+    pub const ENDLESS: Life = Life([LIFE_STEPS + 1; SLOTS]);
+
+    pub fn lasts(self, order: usize, missing: f32) -> bool {
+        missing * f32::from(LIFE_STEPS) <= f32::from(self.0[order / usize::from(VARIANTS)])
+    }
+
+    /// Seven bits a step. With bit 29 set, each word is an ordinary float.
+    pub(super) fn to_words(self) -> [u32; 2] {
+        [0, 4].map(|first| {
+            (0..4).fold(1 << 29, |word, at| word | u32::from(self.0[first + at]) << (7 * at))
+        })
+    }
+
+    fn merged(self, other: Life, pick: fn(u8, u8) -> u8) -> Life {
+        Life(std::array::from_fn(|slot| pick(self.0[slot], other.0[slot])))
+    }
+}
+
+impl Footing<'_> {
+    /// A stem goes when any part between it and its root goes.
+    pub(super) fn settle_stems(&self, stems: &mut [Stem]) {
+        stems
+            .par_iter_mut()
+            .flat_map_iter(|stem| &mut stem.nodes)
+            .for_each(|node| node.life = self.under(node.point));
+        for number in 0..stems.len() {
+            let mut life = stems[number]
+                .parent
+                .map_or(Life::ENDLESS, |(stem, node)| stems[stem].nodes[node].life);
+            for node in &mut stems[number].nodes {
+                life = life.merged(node.life, u8::min);
+                node.life = life;
+            }
+        }
+    }
+
+    /// A weed goes with what it roots in. `first` is the places of its first stem and its first leaf.
+    pub(super) fn settle_weed(&self, root: Vec3, plants: &mut Plants, first: (usize, usize)) {
+        let part = self.ruin.nearest(self.to_ruin.transform_point3(root), GRIP);
+        let life = part.map_or(Life::ENDLESS, |part| self.of_part(part));
+        plants.stems[first.0..]
+            .iter_mut()
+            .flat_map(|stem| &mut stem.nodes)
+            .for_each(|node| node.life = life);
+        plants.leaves[first.1..].iter_mut().for_each(|leaf| leaf.life = life);
+    }
+
+    /// A stem that crosses a shutter or a loose tile still holds on beside it.
+    fn under(&self, point: Vec3) -> Life {
+        let point = self.to_ruin.transform_point3(point);
+        let Some(nearest) = self.ruin.nearest(point, GRIP) else { return Life::ENDLESS };
+        let mut life = self.of_part(nearest);
+        if self.ruin.parts[nearest].class != Class::Wall {
+            let mut last = nearest;
+            self.ruin.each_near(point, GRIP, |part| {
+                if std::mem::replace(&mut last, part) != part {
+                    life = life.merged(self.of_part(part), u8::max);
+                }
+            });
+        }
+        life
+    }
+
+    fn of_part(&self, part: usize) -> Life {
+        let step = usize::from(VARIANTS);
+        Life(std::array::from_fn(|slot| {
+            match self.ruin.values[part][slot * step + self.order % step] {
+                NEVER => LIFE_STEPS + 1,
+                value => (value * f32::from(LIFE_STEPS)) as u8,
+            }
+        }))
+    }
+}

@@ -1,0 +1,125 @@
+//! What an `AgedBuilding` says about its parts, and what follows them.
+
+use godot::prelude::*;
+use timeworn_core::look::Look;
+use timeworn_core::parts::order_of;
+
+use super::AgedBuilding;
+use crate::aging::watcher::Watched;
+use crate::ruin::{Assembly, Collision, ShownParts, Standing};
+use crate::scene::global_transform;
+
+#[godot_api(secondary)]
+impl AgedBuilding {
+    /// How many parts the bake that shows has. They are numbered from 0, and anew by each bake.
+    #[func]
+    fn get_part_count(&self) -> i64 {
+        self.shown_parts().map_or(0, |parts| parts.count() as i64)
+    }
+
+    /// Whether a part is in its place: it is not missing, and an assembler has landed it.
+    #[func]
+    fn is_part_standing(&self, part: i64) -> bool {
+        self.ask("is_part_standing", part, |parts, part| parts.stands(part))
+    }
+
+    /// The numbers of all the parts that stand.
+    #[func]
+    fn get_standing_parts(&self) -> PackedInt32Array {
+        let Some(parts) = self.shown_parts() else { return PackedInt32Array::new() };
+        (0..parts.count()).filter(|&part| parts.stands(part)).map(|part| part as i32).collect()
+    }
+
+    /// The part whose surface is nearest, whether it stands or not; −1 if there is no bake.
+    #[func]
+    fn find_part(&self, position: Vector3) -> i64 {
+        self.shown_parts().and_then(|parts| parts.nearest(position)).map_or(-1, |part| part as i64)
+    }
+
+    /// Its `node`, `role` ("wall", "rafter", "roof", "trim" or "pane"), `kind`, `area` in m², `aabb` and
+    /// `supports`; `goes_at`, the `missing` past which it is gone with this seed, or `INF`; and its
+    /// `pivot`, `axis`, `order` and `flight_direction`.
+    #[func]
+    fn get_part_info(&self, part: i64) -> VarDictionary {
+        self.ask("get_part_info", part, |parts, part| parts.info(part))
+    }
+
+    /// Its triangles with the faces that close it, as `ConcavePolygonShape3D` and navigation take them.
+    #[func]
+    fn get_part_faces(&self, part: i64) -> PackedVector3Array {
+        self.ask("get_part_faces", part, |parts, part| parts.faces(part, parts.to_global))
+    }
+}
+
+impl AgedBuilding {
+    pub fn standing(&self) -> Standing {
+        let (look, Assembly { progress, flying_share, .. }) = (self.shown_look(), self.assembly());
+        Standing {
+            order: order_of(look.seed),
+            missing: look.packed_missing(),
+            progress,
+            flying_share,
+        }
+    }
+
+    pub fn shown_parts(&self) -> Option<ShownParts<'_>> {
+        let (baked, fitting) = self.aging.baked().zip(self.aging.tracker.shown())?;
+        let to_global = global_transform(&self.base()) * fitting.from_local.inverse();
+        to_global.is_finite().then(|| ShownParts {
+            baked,
+            fitting,
+            standing: self.standing(),
+            to_global,
+        })
+    }
+
+    /// `None` takes the assembler away.
+    pub fn set_assembly(&mut self, assembler: InstanceId, assembly: Option<Assembly>) {
+        self.assemblers.retain(|known| known.0 != assembler);
+        self.assemblers.extend(assembly.map(|assembly| (assembler, assembly)));
+        self.show_look();
+    }
+
+    pub(super) fn assembly(&self) -> Assembly {
+        self.assemblers.last().map_or(Assembly::AT_REST, |last| last.1)
+    }
+
+    /// It is as overgrown as its look says, however little of it may go.
+    pub(super) fn shown_look(&self) -> Look {
+        let look = self.numbers();
+        Look { missing: look.missing.min(self.max_missing), vine: look.vine_number(), ..look }
+    }
+
+    pub(super) fn update_collision(&mut self) {
+        let known = self.collision.take();
+        let world = (self.use_collision && self.base().is_inside_tree())
+            .then(|| self.base().get_world_3d());
+        self.collision = world.flatten().and_then(|world| {
+            Collision::update(
+                known,
+                self.id(),
+                &self.shown_parts()?,
+                world.get_space(),
+                self.collision_layer,
+            )
+        });
+    }
+
+    fn ask<T: Default>(
+        &self,
+        method: &str,
+        part: i64,
+        question: impl FnOnce(&ShownParts, usize) -> T,
+    ) -> T {
+        let count = self.get_part_count();
+        match self.shown_parts().filter(|_| (0..count).contains(&part)) {
+            Some(parts) => question(&parts, part as usize),
+            None => {
+                godot_error!(
+                    "AgedBuilding.{method}: there is no part {part} among its {count}. Wait for `rebuilt`, and stay under get_part_count()."
+                );
+                T::default()
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! One piece's mesh as it is drawn: the bake's vertices, with the user's other attributes mixed in.
+
+use godot::classes::ArrayMesh;
+use godot::classes::mesh::{ArrayCustomFormat, ArrayFormat, ArrayType, PrimitiveType};
+use godot::meta::PackedElement;
+use godot::obj::{EngineBitfield, EngineEnum};
+use godot::prelude::*;
+use timeworn_core::bake::{DerivedSurface, Vertex};
+use timeworn_core::glam::{Vec2, Vec4};
+use timeworn_core::math::along_plane;
+use timeworn_core::parts::Finish;
+
+use crate::engine::to_vector3;
+use crate::scene::{PieceMesh, SourceSurface};
+
+pub struct DerivedMesh {
+    pub mesh: Gd<ArrayMesh>,
+    pub surfaces: Vec<SurfaceOrigin>,
+}
+
+pub struct SurfaceOrigin {
+    /// The user's surface that this one is drawn for.
+    pub source: usize,
+    pub aged: bool,
+    /// A bit for each kind that it has.
+    pub kinds: u8,
+}
+
+impl DerivedMesh {
+    /// `None` if nothing of the piece ages.
+    pub fn new(piece: &PieceMesh, derived: &[DerivedSurface]) -> Option<DerivedMesh> {
+        let mut mesh = ArrayMesh::new_gd();
+        let mut surfaces = Vec::new();
+        for (index, (source, derived)) in piece.source.surfaces.iter().zip(derived).enumerate() {
+            let aged = piece.aged[index];
+            let (primitive, arrays, flags) = match aged {
+                true if derived.indices.is_empty() => continue,
+                true => (
+                    PrimitiveType::TRIANGLES,
+                    aged_arrays(source, derived),
+                    float_channels([4, 4, 0, 0]),
+                ),
+                false => (
+                    source.primitive,
+                    source.arrays.clone(),
+                    source.format & custom_format_bits([7; 4]),
+                ),
+            };
+            mesh.add_surface_from_arrays_ex(primitive, &arrays)
+                .flags(ArrayFormat::from_ord(flags))
+                .done();
+            if mesh.get_surface_count() as usize > surfaces.len() {
+                surfaces.push(SurfaceOrigin { source: index, aged, kinds: derived.kinds() });
+            }
+        }
+        surfaces.iter().any(|surface| surface.aged).then_some(DerivedMesh { mesh, surfaces })
+    }
+}
+
+/// The format flags for this many floats in each `CUSTOM` channel.
+pub fn float_channels(counts: [u64; 4]) -> u64 {
+    let one = ArrayCustomFormat::R_FLOAT.ord() as u64;
+    custom_format_bits(counts.map(|count| if count == 0 { 0 } else { one + count - 1 }))
+}
+
+fn custom_format_bits(formats: [u64; 4]) -> u64 {
+    let (first, step) = (ArrayFormat::CUSTOM_BASE.ord(), ArrayFormat::CUSTOM_BITS.ord());
+    (0..).zip(formats).map(|(channel, format)| format << (first + channel * step)).sum()
+}
+
+fn aged_arrays(source: &SourceSurface, derived: &DerivedSurface) -> VarArray {
+    let mut arrays = VarArray::new();
+    arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
+    let mut put = |array: ArrayType, values: Variant| arrays.set(array.ord() as usize, &values);
+    let (vertices, to_vector2) = (derived.vertices.iter(), |uv: Vec2| Vector2::new(uv.x, uv.y));
+    put(ArrayType::VERTEX, packed(vertices.clone().map(|vertex| to_vector3(vertex.position))));
+    put(ArrayType::NORMAL, packed(vertices.clone().map(|vertex| to_vector3(vertex.normal))));
+    if source.has(ArrayType::TEX_UV) {
+        put(ArrayType::TEX_UV, packed(vertices.clone().map(|vertex| to_vector2(vertex.uv))));
+    }
+    let given = source.array::<Vector2>(ArrayType::TEX_UV2);
+    if let Some(mix) = mixer(given.as_slice(), |uv| Vec4::new(uv.x, uv.y, 0.0, 0.0)) {
+        put(
+            ArrayType::TEX_UV2,
+            packed(vertices.clone().map(mix).map(|uv| Vector2::new(uv.x, uv.y))),
+        );
+    }
+    let given = source.array::<Color>(ArrayType::COLOR);
+    if let Some(mix) = mixer(given.as_slice(), |it| Vec4::new(it.r, it.g, it.b, it.a)) {
+        // The engine cuts a color down to bytes, so a mix of equal colors must not fall short.
+        let colors = vertices.clone().map(mix).map(|it| it + 1e-4);
+        put(ArrayType::COLOR, packed(colors.map(|it| Color::from_rgba(it.x, it.y, it.z, it.w))));
+    }
+    let given = source.array::<f32>(ArrayType::TANGENT);
+    if let Some(mix) = mixer(given.as_slice().as_chunks().0, |tangent| Vec4::from(*tangent)) {
+        put(
+            ArrayType::TANGENT,
+            packed(vertices.clone().flat_map(|vertex| tangent(vertex, mix(vertex)))),
+        );
+    }
+    for (channel, array) in [ArrayType::CUSTOM0, ArrayType::CUSTOM1].into_iter().enumerate() {
+        put(array, packed(vertices.clone().flat_map(|vertex| vertex.marks.to_floats()[channel])));
+    }
+    put(ArrayType::INDEX, packed(derived.indices.iter().map(|&index| index as i32)));
+    arrays
+}
+
+fn packed<T: PackedElement>(values: impl Iterator<Item = T>) -> Variant {
+    PackedArray::from(values.collect::<Vec<T>>()).to_variant()
+}
+
+/// What gives a vertex its share of one of the user's arrays; `None` if they have none.
+fn mixer<T>(given: &[T], read: fn(&T) -> Vec4) -> Option<impl Fn(&Vertex) -> Vec4> {
+    let share =
+        move |&(at, weight): &(u32, f32)| given.get(at as usize).map_or(Vec4::ZERO, read) * weight;
+    (!given.is_empty()).then_some(move |vertex: &Vertex| vertex.sources.iter().map(share).sum())
+}
+
+fn tangent(vertex: &Vertex, mixed: Vec4) -> [f32; 4] {
+    let way = match vertex.marks.finish {
+        Finish::Skin => mixed.truncate().normalize_or(vertex.normal.any_orthonormal_vector()),
+        _ => along_plane(mixed.truncate(), vertex.normal),
+    };
+    way.extend(if (mixed.w < 0.0) == vertex.is_reversed { 1.0 } else { -1.0 }).into()
+}

@@ -1,0 +1,78 @@
+//! The parts of the bake that shows, in global space.
+
+use godot::prelude::*;
+use timeworn_core::glam::{Affine3A, Vec3};
+use timeworn_core::math::{Bounds, axis_lengths};
+use timeworn_core::parts::{NEVER, Ruin};
+
+use super::{Assembly, Standing};
+use crate::aging::Fitting;
+use crate::draw::BakedModel;
+use crate::engine::{to_vec3, to_vector3};
+
+pub struct ShownParts<'a> {
+    pub baked: &'a BakedModel,
+    pub fitting: &'a Fitting,
+    pub standing: Standing,
+    /// From the bake's meters.
+    pub to_global: Affine3A,
+}
+
+impl ShownParts<'_> {
+    pub fn ruin(&self) -> &Ruin {
+        &self.baked.site.ruin
+    }
+
+    pub fn count(&self) -> usize {
+        self.ruin().parts.len()
+    }
+
+    pub fn stands(&self, part: usize) -> bool {
+        self.standing.has(self.ruin(), part)
+    }
+
+    pub fn nearest(&self, position: Vector3) -> Option<usize> {
+        let point = self.to_global.inverse().transform_point3(to_vec3(position));
+        let range = point.distance(self.baked.bounds.center()) + self.baked.bounds.size().length();
+        point.is_finite().then(|| self.ruin().nearest(point, range))?
+    }
+
+    pub fn info(&self, number: usize) -> VarDictionary {
+        let ruin = self.ruin();
+        let (part, flight) = (&ruin.parts[number], &ruin.flights[number]);
+        let bounds =
+            Bounds::of(part.bounds.corners().map(|it| self.to_global.transform_point3(it)));
+        let way = |way: Vec3| to_vector3(self.to_global.transform_vector3(way).normalize_or_zero());
+        let goes_at = Some(ruin.values[number][self.standing.order]).filter(|&value| value < NEVER);
+        vdict! {
+            "node" => &self.fitting.node(part.piece as usize).to_variant(),
+            "role" => part.class.name(),
+            "kind" => part.kind as i64,
+            "area" => part.area,
+            "aabb" => Aabb::new(to_vector3(bounds.min), to_vector3(bounds.size())),
+            "supports" => &ruin.supports_of(number).map(|part| part as i32).collect::<PackedInt32Array>(),
+            "goes_at" => goes_at.unwrap_or(f32::INFINITY),
+            "pivot" => to_vector3(self.to_global.transform_point3(flight.pivot)),
+            "axis" => way(flight.axis),
+            "order" => flight.order,
+            "flight_direction" => way(part.front * flight.side),
+        }
+    }
+
+    /// Three points a triangle, clockwise as the engine has them, moved by `place` from the bake's space.
+    pub fn faces(&self, part: usize, place: Affine3A) -> PackedVector3Array {
+        let is_mirrored = place.matrix3.determinant() < 0.0;
+        let faces = self.ruin().faces_of(part).iter();
+        let points = faces.flat_map(|&[a, b, c]| if is_mirrored { [a, b, c] } else { [a, c, b] });
+        points.map(|point| to_vector3(place.transform_point3(point))).collect()
+    }
+
+    /// How far a part in flight may be from its place, in global units.
+    pub fn flight_margin(&self, assembly: Assembly) -> f32 {
+        let meters = self.baked.fall * assembly.drop
+            + 2.0 * self.baked.swing_radius
+            + assembly.swing
+            + assembly.push;
+        meters * axis_lengths(self.to_global.matrix3).max_element()
+    }
+}
