@@ -12,7 +12,8 @@
 //         TIMEWORN_FRAGMENT
 //     }
 //
-// Put both macros last in their function. Define any of these before the include:
+// Put both macros last in their function. If vertex() reads VERTEX, start it with TIMEWORN_UNFOLD.
+// Define any of these before the include:
 //     TIMEWORN_DOUBLE_SIDED       the shader has cull_disabled or cull_front
 //     TIMEWORN_ALPHA              the shader writes ALPHA, so dust and lamps may cloud its glass
 //     TIMEWORN_FLICKER            lamps flicker; this reads TIME
@@ -76,10 +77,13 @@ varying flat int timeworn_marks;
 #define TIMEWORN_THRESHOLD 0.0
 #endif
 
+// The faces that a ruin adds are stored as a point, and their true places are in CUSTOM0.
+#define TIMEWORN_UNFOLD if (timeworn_baked && timeworn_read_marks(CUSTOM1.zw).finish != TIMEWORN_SKIN) { VERTEX = CUSTOM0.xyz; }
+
 // Only vertex() itself may write a varying, hence a macro. What doesn't show shrinks to a point.
 #define TIMEWORN_VERTEX { \
 	TimewornLook tw_look = timeworn_unpack(TIMEWORN_PACKED_LOOK); \
-	TimewornMarks tw_marks = TimewornMarks(0, 0, TIMEWORN_SKIN, false, timeworn_kind + TIMEWORN_BROAD_FLAG + 128 * 256, 0.0); \
+	TimewornMarks tw_marks = TimewornMarks(0, 0, TIMEWORN_SKIN, false, false, timeworn_kind + TIMEWORN_BROAD_FLAG + 128 * 256, 0.0); \
 	float tw_goes_at = timeworn_unbaked_glass(tw_look.seed); \
 	if (timeworn_baked) { \
 		tw_marks = timeworn_read_marks(CUSTOM1.zw); \
@@ -88,6 +92,8 @@ varying flat int timeworn_marks;
 	if (timeworn_baked && !timeworn_shows(tw_marks, tw_goes_at, tw_look.missing)) { \
 		VERTEX = vec3(0.0); \
 	} else { \
+		TIMEWORN_UNFOLD \
+		bool tw_has_edges = timeworn_baked && tw_marks.finish == TIMEWORN_SKIN; \
 		mat4 tw_built = timeworn_baked ? timeworn_part_matrix(tw_marks.part) : mat4(timeworn_meters_per_unit); \
 		vec3 tw_position = (tw_built * vec4(VERTEX, 1.0)).xyz; \
 		vec3 tw_normal = painted_normal(mat3(tw_built), NORMAL); \
@@ -95,9 +101,9 @@ varying flat int timeworn_marks;
 		timeworn_built_normal = tw_normal; \
 		timeworn_position = vec4(timeworn_local_projection ? tw_position : (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz * timeworn_meters_per_unit, TIMEWORN_THRESHOLD); \
 		timeworn_normal = timeworn_local_projection ? tw_normal : painted_normal(mat3(MODEL_MATRIX), NORMAL); \
-		timeworn_edge_across = timeworn_baked ? timeworn_halves(CUSTOM0.xy) : vec4(1.0); \
-		timeworn_edge_before = timeworn_baked ? timeworn_halves(CUSTOM0.zw) : vec4(0.0); \
-		timeworn_edge_past = timeworn_baked ? timeworn_halves(CUSTOM1.xy) : vec4(0.0); \
+		timeworn_edge_across = tw_has_edges ? timeworn_halves(CUSTOM0.xy) : vec4(1.0); \
+		timeworn_edge_before = tw_has_edges ? timeworn_halves(CUSTOM0.zw) : vec4(tw_marks.is_heap ? vec2(CUSTOM0.w, 1.0) : vec2(0.0), 0.0, 0.0); \
+		timeworn_edge_past = tw_has_edges ? timeworn_halves(CUSTOM1.xy) : vec4(0.0); \
 		float tw_past = timeworn_baked ? tw_look.missing - timeworn_break_value(tw_marks.other, tw_look.seed) : -1.0; \
 		timeworn_amounts = timeworn_local_amounts(tw_look, tw_marks, tw_past); \
 		timeworn_accents = vec4(tw_look.value, TIMEWORN_IS_NIGHT ? tw_look.glow : 0.0, fract(tw_look.seed * TIMEWORN_SPREAD)); \
@@ -105,7 +111,7 @@ varying flat int timeworn_marks;
 		timeworn_marks = tw_marks.surface; \
 		TIMEWORN_NUMBER_PART \
 		if (tw_marks.is_rubble) { \
-			VERTEX -= inverse(mat3(tw_built)) * vec3(0.0, timeworn_halves(CUSTOM0.zw).x * (1.0 - timeworn_heap_growth(tw_past)), 0.0); \
+			VERTEX -= inverse(mat3(tw_built)) * vec3(0.0, CUSTOM0.w * (1.0 - timeworn_heap_growth(tw_past)), 0.0); \
 		} \
 		TIMEWORN_FLY \
 	} \
@@ -186,7 +192,7 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, 
 		spot.kind = surface.metallic > 0.7 ? TIMEWORN_METAL : spot.kind;
 #endif
 		if (finish >= TIMEWORN_CORE) {
-			timeworn_core(surface, spot, finish, amounts.x, timeworn_built_position / timeworn_pattern_size, timeworn_built_normal, (timeworn_marks & 255) / (2 * TIMEWORN_BROAD_FLAG));
+			timeworn_core(surface, spot, finish, amounts.x, timeworn_built_position / timeworn_pattern_size, timeworn_built_normal, (timeworn_marks & 255) / (2 * TIMEWORN_BROAD_FLAG), timeworn_edge_before.xy);
 		} else {
 #ifdef TIMEWORN_AUTHORED_WEAR
 			timeworn_wear(surface, spot, amounts.x, timeworn_position.w);

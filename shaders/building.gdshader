@@ -19,6 +19,9 @@ render_mode TIMEWORN_RENDER_MODE;
 #include "aging.gdshaderinc"
 
 void vertex() {
+#ifdef TIMEWORN_TRIPLANAR
+	TIMEWORN_UNFOLD
+#endif
 	STANDARD_VERTEX
 	TIMEWORN_VERTEX
 }

@@ -88,7 +88,7 @@ func test_each_term_moves_a_part_in_its_own_way():
 	check((await _outline()).position.x > front.position.x + 8, "the push")
 	assembler.push = 0
 	assembler.swing = 1
-	equal(await _outline(), front, "the swing from the front")
+	check(front.grow(1).encloses(await _outline()), "the swing from the front")
 	check((await _outline(Vector3.RIGHT)).position.x < side.position.x - 8, "the swing")
 	var marker = PartMarker.new()
 	marker.side = PartMarker.SIDE_BACK

@@ -90,10 +90,10 @@ func test_shadows_follow_and_rubble_gathers():
 	view.sun.shadow_enabled = true
 	view.sun.rotation_degrees = Vector3(-35, 0, 0)
 	view.add_child(Shapes.box(Vector3(40, 1, 40), Vector3(0, -0.5, 0)))
-	var building = aged(Shapes.house(), {}, view)
+	var building = aged(Shapes.house(), {"seed": 1}, view)
 	view.camera.look_at_from_position(Vector3(0, 32, -3), Vector3(0, 0, -3), Vector3.FORWARD)
 	await view.picture()
-	var shadow = func(image): return view.crop(image, Vector3(-3, 0, -7), Vector3(3, 0, -6))
+	var shadow = func(image): return view.crop(image, Vector3(-1.5, 0, -9.5), Vector3(1.5, 0, -8.3))
 	var whole = Pictures.brightness(shadow.call(await view.picture()))
 	building.look.missing = 1
 	var ruined = await view.picture()

@@ -2,6 +2,7 @@ extends "../support/case.gd"
 ## The picture follows the user's scene, and is theirs again when the node lets go.
 
 const OLD = {"age": 1}
+const INTACT = {"age": 1, "missing": 0}
 
 
 func _view():
@@ -129,7 +130,7 @@ func test_the_manuals_shader_ages_like_ours():
 	var lines = load("res://addons/timeworn/shaders/aging.gdshaderinc").code.split("\n")
 	var sample = Array(lines.slice(2, 13)).map(func(line): return line.trim_prefix("//"))
 	var own = shader_material("\n".join(sample))
-	var building = aged(Shapes.box(Vector3(3, 3, 3), Vector3.ZERO, own), OLD, view)
+	var building = aged(Shapes.box(Vector3(3, 3, 3), Vector3.ZERO, own), INTACT, view)
 	var theirs = await view.picture()
 	building.age = 0
 	between(Pictures.compare(theirs, await view.picture()).changed, 0.4, 1, "the aged share")
@@ -137,7 +138,9 @@ func test_the_manuals_shader_ages_like_ours():
 	var color = Color(0.8, 0.7, 0.6)
 	if RenderingServer.get_current_rendering_method() != "gl_compatibility":
 		color = color.linear_to_srgb()
-	aged(Shapes.box(Vector3(3, 3, 3), Vector3.ZERO, Shapes.material("Plaster", color)), OLD, view)
+	aged(
+		Shapes.box(Vector3(3, 3, 3), Vector3.ZERO, Shapes.material("Plaster", color)), INTACT, view
+	)
 	between(Pictures.compare(theirs, await view.picture()).mean, 0, 0.5, "the difference from ours")
 
 

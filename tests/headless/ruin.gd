@@ -189,6 +189,7 @@ func test_play_builds_and_takes_down():
 	var standing = building.get_standing_parts()
 	for part in standing:
 		check(Array(building.get_part_info(part).supports).all(standing.has), "a support is late")
+	await frames()
 	assembler.free()
 	equal(building.get_standing_parts().size(), building.get_part_count(), "without an assembler")
 

@@ -1,6 +1,8 @@
 extends "case.gd"
 ## What a benchmark extends. Each figure is a ratio of two things measured in turns within one run.
 
+const FRAMES = 3
+
 
 ## The median milliseconds of each task. A task returns its own time, to leave set-up out.
 func race(tasks, rounds):
@@ -28,3 +30,14 @@ func figure(title, value, unit, target, detail):
 	var met = value <= limit if target.begins_with("at most") else value >= limit
 	var verdict = "met" if met else "MISSED"
 	print("FIGURE %-52s %6.2f%-3s %-11s %-6s  %s" % [title, value, unit, target, verdict, detail])
+
+
+## Reading the picture back makes the time include all of the drawing.
+func frame_time(view):
+	view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	var start = Time.get_ticks_usec()
+	for frame in FRAMES:
+		await RenderingServer.frame_post_draw
+	view.get_texture().get_image()
+	view.render_target_update_mode = SubViewport.UPDATE_DISABLED
+	return (Time.get_ticks_usec() - start) / 1000.0 / FRAMES

@@ -2,7 +2,6 @@ extends "../../support/bench.gd"
 ## A screen full of wall, from its foot to its top, in ambient light and a sun without shadows.
 
 const SIZE = Vector2i(960, 540)
-const FRAMES = 3
 
 
 func test_textured_wall():
@@ -28,19 +27,8 @@ func _compare(title, material):
 		view.camera.look_at_from_position(Vector3(0, 2, 5.6), Vector3(0, 2, 0))
 		equal(Pictures.covered(await view.picture()), SIZE.x * SIZE.y, "the wall's pixels")
 		views.append(view)
-	var times = await race(views.map(func(view): return _frame_time.bind(view)), 25)
+	var times = await race(views.map(func(view): return frame_time.bind(view)), 25)
 	var renderer = RenderingServer.get_current_rendering_method()
 	var detail = "plain %.1f ms, age 0.5 %.1f ms, age 1 %.1f ms" % times
 	var ratio = maxf(times[1], times[2]) / times[0]
 	figure("Aged wall, %s, %s" % [title, renderer], ratio, "x", "at most 1.7", detail)
-
-
-## Reading the picture back makes the time include all of the drawing.
-func _frame_time(view):
-	view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
-	var start = Time.get_ticks_usec()
-	for frame in FRAMES:
-		await RenderingServer.frame_post_draw
-	view.get_texture().get_image()
-	view.render_target_update_mode = SubViewport.UPDATE_DISABLED
-	return (Time.get_ticks_usec() - start) / 1000.0 / FRAMES

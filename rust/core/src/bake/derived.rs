@@ -32,7 +32,16 @@ pub struct Vertex {
     pub sources: [(u32, f32); 3],
     /// Whether it faces the other way from those.
     pub is_reversed: bool,
+    /// How far rubble has risen with its heap, in meters.
+    pub lift: f32,
     pub marks: Marks,
+}
+
+impl Vertex {
+    /// `CUSTOM0` and `CUSTOM1`.
+    pub fn custom(&self) -> [[f32; 4]; 2] {
+        self.marks.to_floats(self.position, self.lift)
+    }
 }
 
 impl DerivedSurface {
@@ -118,20 +127,17 @@ impl Analysis<'_> {
             for corner in if is_clockwise { [0, 1, 2] } else { [0, 2, 1] } {
                 let point = facet.points[corner];
                 let mut marks = self.marks(facet, point);
-                if let Some((heap, lifts)) = rubble {
+                if let Some((heap, _)) = rubble {
                     (marks.is_rubble, marks.other) = (true, heap as u16);
-                    marks.edges = to_halves([
-                        [FAR; EDGE_SLOTS],
-                        [lifts[corner]; EDGE_SLOTS],
-                        [0.0; EDGE_SLOTS],
-                    ]);
+                    marks.is_heap = facet.part as usize >= self.parts.ruin.parts.len();
                 } else if self.parts.ruin.parts[facet.part as usize].class == Class::Wall {
                     marks.other = frailest.get(&weld(point)).map_or(marks.part, |it| it.1 as u16);
                 }
-                let vertex = match facet.finish {
+                let mut vertex = match facet.finish {
                     Finish::Skin => mesh.on_skin(source, point, marks),
                     _ => mesh.added(source, facet, point, self.is_one_color(facet), marks),
                 };
+                vertex.lift = rubble.map_or(0.0, |(_, lifts)| lifts[corner]);
                 let own = vertex
                     .sources
                     .iter()
@@ -188,6 +194,7 @@ impl Analysis<'_> {
             other: facet.part as u16,
             finish: facet.finish,
             is_rubble: false,
+            is_heap: false,
             kind,
             is_broad: !is_skin || self.shape.patches.width_at(source) >= BROAD_WIDTH,
             grain: match facet.finish {
@@ -259,6 +266,7 @@ impl MeshSpace<'_> {
             uv: self.uv(source, weights),
             sources,
             is_reversed: false,
+            lift: 0.0,
             marks,
         }
     }
@@ -290,6 +298,7 @@ impl MeshSpace<'_> {
             uv,
             sources: [0, 1, 2].map(|at| (source.vertices[at], weights[at])),
             is_reversed,
+            lift: 0.0,
             marks,
         }
     }

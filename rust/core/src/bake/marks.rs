@@ -1,5 +1,6 @@
 //! What the bake adds to a vertex, laid out for `shaders/baked.gdshaderinc`.
 
+use glam::Vec3;
 use half::f16;
 
 use crate::parts::Finish;
@@ -19,14 +20,14 @@ const NORMAL_FLOAT: u32 = 1 << 29;
 pub struct Marks {
     /// As half floats: for four edges, how far the vertex is from the edge's line, before its start
     /// and past its end, in reaches. All three are linear over a triangle, so the distance is exact in
-    /// every pixel. Glass has its place in the window in the first two of "before", and rubble its lift
-    /// in the first.
+    /// every pixel. Glass has its place in the window in the first two of "before".
     pub edges: [[u16; EDGE_SLOTS]; 3],
     pub part: u16,
     /// The block whose loss bares the wall here, or the heap that rubble rises with.
     pub other: u16,
     pub finish: Finish,
     pub is_rubble: bool,
+    pub is_heap: bool,
     pub kind: Kind,
     pub is_broad: bool,
     /// Wood's grain step.
@@ -39,7 +40,8 @@ pub struct Marks {
 
 impl Marks {
     /// `CUSTOM0` and `CUSTOM1`. Compatibility reads only whole floats there, so halves go in pairs.
-    pub fn to_floats(self) -> [[f32; 4]; 2] {
+    /// An added vertex has its position and its lift in place of the edges.
+    pub(super) fn to_floats(self, position: Vec3, lift: f32) -> [[f32; 4]; 2] {
         let pair = |channel: usize, first: usize| {
             let [low, high] = [first, first + 1].map(|slot| u32::from(self.edges[channel][slot]));
             f32::from_bits(high << 16 | low)
@@ -50,9 +52,12 @@ impl Marks {
             )
         };
         let flags = self.kind as u8 + BROAD_FLAG * (u8::from(self.is_broad) + 2 * self.grain);
-        let finish = self.finish as u8 + 4 * u8::from(self.is_rubble);
+        let finish = self.finish as u8 + 4 * u8::from(self.is_rubble) + 8 * u8::from(self.is_heap);
         [
-            [pair(0, 0), pair(0, 2), pair(1, 0), pair(1, 2)],
+            match self.finish {
+                Finish::Skin => [pair(0, 0), pair(0, 2), pair(1, 0), pair(1, 2)],
+                _ => position.extend(lift).into(),
+            },
             [
                 pair(2, 0),
                 pair(2, 2),

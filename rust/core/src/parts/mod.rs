@@ -174,7 +174,7 @@ impl Parts {
         debris::add_rafters(building, &sorting, rafter_room, &mut parts, &mut facets);
         measure(building, &mut parts, &facets);
         let ruin = Ruin::new(building, parts, &facets, block);
-        let (rubble, heaps) = debris::rubble(building, &ruin, block, room(&facets));
+        let (rubble, heaps) = debris::rubble(building, &ruin, room(&facets));
         let debris_count = facets.len() - cut_count + rubble.len();
         let Sorting { small_shells, uncut, .. } = sorting;
         Parts { ruin, facets, rubble, heaps, small_shells, uncut, debris_count }

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::debris::stone_scale;
 use super::fate::{ANY_SIDE, Supports, break_values, flights};
 use super::{Building, Facet, Finish, Flight, ORDERS, Part};
 use crate::mesh::Rays;
@@ -14,6 +15,8 @@ pub struct Ruin {
     pub flights: Vec<Flight>,
     /// For each part and order, the value of `missing` past which it is gone.
     pub values: Vec<[f32; ORDERS]>,
+    /// The size of its stones, 1 for a house.
+    pub stone_scale: f32,
     pub(super) supports: Supports,
     /// For each part, counterclockwise seen from the front.
     faces: Vec<Vec<[Vec3; 3]>>,
@@ -48,7 +51,7 @@ impl Ruin {
         );
         let mut faces = vec![Vec::new(); parts.len()];
         facets.iter().for_each(|facet| faces[facet.part as usize].push(facet.points));
-        Ruin { parts, flights, values, supports, faces, skin }
+        Ruin { parts, flights, values, stone_scale: stone_scale(block), supports, faces, skin }
     }
 
     pub fn stands(&self, part: usize, order: usize, missing: f32) -> bool {

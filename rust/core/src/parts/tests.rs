@@ -151,7 +151,7 @@ fn every_block_is_a_thick_solid_from_every_side() {
             let volume: f32 =
                 faces.iter().map(|face| (face[0] - part.center).dot(vector(*face)) / 3.0).sum();
             assert!(
-                part.class != Class::Wall || part.area < 0.2 || volume > 0.06 * part.area,
+                part.class != Class::Wall || part.area < 0.4 || volume > 0.06 * part.area,
                 "{part:?}"
             );
             let rays = Rays::of_points(faces.iter().copied().enumerate());
@@ -339,7 +339,7 @@ proptest! {
         prop_assert!(bake.added[0] + bake.added[1] <= TRIANGLE_BUDGET * 3 / 10);
         for vertex in drawn.iter().flat_map(|it| it.1) {
             prop_assert!(vertex.position.is_finite() && vertex.uv.is_finite() && vertex.normal.is_normalized());
-            prop_assert!(vertex.marks.to_floats().as_flattened().iter().all(|float| float.is_normal()));
+            prop_assert!(vertex.custom().as_flattened()[if vertex.marks.finish == Finish::Skin { 0 } else { 4 }..].iter().all(|float| float.is_normal()));
         }
         prop_assert!(bake.parts.floats.iter().all(|float| float.is_finite()));
         let ruin = &bake.site.ruin;

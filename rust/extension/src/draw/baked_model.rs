@@ -74,7 +74,7 @@ impl BakedModel {
     }
 
     /// The uniforms of `shaders/baked.gdshaderinc`.
-    pub fn uniforms(&self) -> [(&'static str, Variant); 7] {
+    pub fn uniforms(&self) -> [(&'static str, Variant); 8] {
         let Grid { origin, voxel, size } = self.site.fields.grid;
         let scale = 1.0 / (size.as_vec3() * voxel);
         [
@@ -84,6 +84,7 @@ impl BakedModel {
             ("timeworn_fields_offset", to_vector3((voxel / 2.0 - origin) * scale).to_variant()),
             ("timeworn_fields_lift", (voxel * LOOKUP_LIFT).to_variant()),
             ("timeworn_parts", self.parts.to_variant()),
+            ("timeworn_stone_scale", self.site.ruin.stone_scale.to_variant()),
             ("timeworn_middle", to_vector3(self.bounds.center()).to_variant()),
         ]
     }

@@ -7,7 +7,7 @@ use godot::obj::{EngineBitfield, EngineEnum};
 use godot::prelude::*;
 use timeworn_core::bake::{DerivedSurface, Vertex};
 use timeworn_core::glam::{Vec2, Vec4};
-use timeworn_core::math::along_plane;
+use timeworn_core::math::{Bounds, along_plane};
 use timeworn_core::parts::Finish;
 
 use crate::engine::to_vector3;
@@ -53,6 +53,11 @@ impl DerivedMesh {
                 surfaces.push(SurfaceOrigin { source: index, aged, kinds: derived.kinds() });
             }
         }
+        let bounds = Bounds::of(derived.iter().flat_map(|it| &it.vertices).map(|it| it.position));
+        if bounds != Bounds::EMPTY {
+            let all = mesh.get_aabb().expand(to_vector3(bounds.min)).expand(to_vector3(bounds.max));
+            mesh.set_custom_aabb(all);
+        }
         surfaces.iter().any(|surface| surface.aged).then_some(DerivedMesh { mesh, surfaces })
     }
 }
@@ -73,7 +78,12 @@ fn aged_arrays(source: &SourceSurface, derived: &DerivedSurface) -> VarArray {
     arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
     let mut put = |array: ArrayType, values: Variant| arrays.set(array.ord() as usize, &values);
     let (vertices, to_vector2) = (derived.vertices.iter(), |uv: Vec2| Vector2::new(uv.x, uv.y));
-    put(ArrayType::VERTEX, packed(vertices.clone().map(|vertex| to_vector3(vertex.position))));
+    // Only our shader unfolds the added faces, so an overlay or a next pass doesn't draw them.
+    let folded = |vertex: &Vertex| match vertex.marks.finish {
+        Finish::Skin => vertex.position,
+        _ => derived.vertices[0].position,
+    };
+    put(ArrayType::VERTEX, packed(vertices.clone().map(folded).map(to_vector3)));
     put(ArrayType::NORMAL, packed(vertices.clone().map(|vertex| to_vector3(vertex.normal))));
     if source.has(ArrayType::TEX_UV) {
         put(ArrayType::TEX_UV, packed(vertices.clone().map(|vertex| to_vector2(vertex.uv))));
@@ -99,7 +109,7 @@ fn aged_arrays(source: &SourceSurface, derived: &DerivedSurface) -> VarArray {
         );
     }
     for (channel, array) in [ArrayType::CUSTOM0, ArrayType::CUSTOM1].into_iter().enumerate() {
-        put(array, packed(vertices.clone().flat_map(|vertex| vertex.marks.to_floats()[channel])));
+        put(array, packed(vertices.clone().flat_map(|vertex| vertex.custom()[channel])));
     }
     put(ArrayType::INDEX, packed(derived.indices.iter().map(|&index| index as i32)));
     arrays

@@ -17,7 +17,7 @@ use crate::random::Dice;
 
 /// Outlines are straightened by this share of a block, and inner loops by this share of their depth.
 const OUTER_TOLERANCE: f32 = 0.007;
-const INNER_TOLERANCE: f32 = 0.5;
+const INNER_TOLERANCE: f32 = 0.35;
 /// A closure is good if it hides less of the outside than this share of a square block.
 const MAX_EXPOSED: f32 = 0.001;
 const THIN_SHARE: f32 = 0.15;
@@ -235,7 +235,8 @@ impl Closer<'_> {
         let normal = area_vector(&quad).normalize_or_zero();
         let (run, depth) =
             (quad[0].distance(quad[1]), quad[0].distance(quad[3]).max(quad[1].distance(quad[2])));
-        if run < STONE_RUN * self.block || depth < 0.06 * self.block || normal.y < -0.7 {
+        let depths = 0.06 * self.block..1.8 * self.inside.thickness(main);
+        if run < STONE_RUN * self.block || !depths.contains(&depth) || normal.y < -0.7 {
             return false;
         }
         let at = |along: f32, inward: f32| {
@@ -253,7 +254,7 @@ impl Closer<'_> {
         let (start, height) =
             (dice.between([0.02, 0.5]), dice.between(STONE_HEIGHT) * self.block.min(2.5 * run));
         let end = (start + dice.between([0.25, 0.6])).min(0.98);
-        let top = [(start, 0.1), (end, 0.1), (end, 0.85), (start, 0.85)].map(|(along, inward)| {
+        let top = [(start, 0.1), (end, 0.1), (end, 0.7), (start, 0.7)].map(|(along, inward)| {
             at(along, inward + dice.roll() * 0.12) + Vec3::Y * height * dice.between([0.7, 1.0])
         });
         if !top.iter().all(is_hidden) {

@@ -64,6 +64,8 @@ pub fn cut(building: Building, sorting: &mut Sorting, budget: usize) -> Cut {
     let area: f32 = to_cut(building, sorting).iter().map(|(triangle, _)| triangle.area).sum();
     let blocks = (budget as f32 / TRIANGLES_PER_BLOCK).clamp(1.0, MAX_BLOCKS as f32);
     let mut block = (area / blocks / COURSE).sqrt().max(least).max(reach / MAX_ALONG);
+    let most = (reach / 2.0).max(least);
+    block = block.min(most);
     let usual = block.min(4.0 * least).max(reach / MAX_ALONG);
     // The largest block that was over the budget, and the best cut within it, each with its share of it.
     let (mut over, mut best): (Option<(f32, f32)>, Option<(Cut, f32)>) = (None, None);
@@ -79,7 +81,9 @@ pub fn cut(building: Building, sorting: &mut Sorting, budget: usize) -> Cut {
             best = Some((cut, share));
         }
         block = match (over, &best) {
-            (Some((block, share)), None) => block * libm::powf(share / AIM, 0.66),
+            (Some((block, share)), None) if block < most => {
+                (block * libm::powf(share / AIM, 0.66)).min(most)
+            }
             (Some(over), Some((cut, share))) if *share < ENOUGH && !is_second => {
                 over.0 + (cut.block - over.0) * (over.1 - AIM) / (over.1 - share)
             }

@@ -13,7 +13,7 @@ use crate::surface::Kind;
 const HOUSE_BLOCK: f32 = 0.9;
 const STONES_PER_AREA: f32 = 5.0;
 /// Each stone of a wall has this many chips.
-const CHIPS: usize = 3;
+const CHIPS: usize = 2;
 /// How far from the wall they may land, in meters.
 const STONE_THROW: f32 = 1.5;
 const CHIP_THROW: f32 = 2.1;
@@ -30,15 +30,19 @@ pub struct Rubble {
     pub lifts: [f32; 3],
 }
 
+/// How much larger than a house's the stones of a building with such blocks are.
+pub fn stone_scale(block: f32) -> f32 {
+    let ratio = block / HOUSE_BLOCK;
+    ratio.min(libm::powf(ratio, 0.45))
+}
+
 /// At most `room` triangles, and each heap's piece and starting values.
 pub fn rubble(
     building: Building,
     ruin: &Ruin,
-    block: f32,
     room: usize,
 ) -> (Vec<Rubble>, Vec<(u32, [f32; ORDERS])>) {
-    let ratio = block / HOUSE_BLOCK;
-    let landing = Landing { building, ruin, scale: ratio.min(libm::powf(ratio, 0.45)) };
+    let landing = Landing { building, ruin, scale: ruin.stone_scale };
     let heaps = landing.heaps(((room as f32 * HEAP_SHARE) as usize / HEAP_FACES).min(MAX_HEAPS));
     let heap_part = |number: usize| (ruin.parts.len() + number) as u32;
     let anchor =

@@ -3,16 +3,16 @@
 use glam::{Quat, Vec3};
 
 use crate::math::turned;
-use crate::parts::cut::{Face, add_quad, sides};
+use crate::parts::cut::{Face, add_quad};
 use crate::parts::{Class, Finish, Part};
 use crate::random::Dice;
 use crate::surface::Kind;
 
 /// The most triangles in one stone, and those in a chip.
 pub const STONE_FACES: usize = 12;
-pub const CHIP_FACES: usize = 4;
+pub const CHIP_FACES: usize = 6;
 /// A chip's radius on a house, in meters.
-const CHIP: [f32; 2] = [0.05, 0.15];
+const CHIP: [f32; 2] = [0.05, 0.14];
 /// Length, height and width on a house, in meters.
 const BLOCK: [[f32; 2]; 3] = [[0.2, 0.46], [0.11, 0.22], [0.16, 0.28]];
 const TILE: [[f32; 2]; 3] = [[0.2, 0.4], [0.025, 0.04], [0.16, 0.26]];
@@ -79,18 +79,21 @@ pub fn stone(part: &Part, point: Vec3, normal: Vec3, scale: f32, dice: &mut Dice
     faces.map(|(face, points)| (points, finish(face))).collect()
 }
 
-/// A splinter of stone that is half sunk in what it lies on.
+/// A small block that is sunk in what it lies on, so that only one of its edges stands out.
 pub fn chip(point: Vec3, normal: Vec3, scale: f32, dice: &mut Dice) -> Vec<Face> {
-    let (radius, phase) =
-        (scale * (CHIP[0] + (CHIP[1] - CHIP[0]) * dice.roll() * dice.roll().sqrt()), dice.roll());
-    let across = normal.any_orthonormal_vector();
-    let foot: [Vec3; CHIP_FACES] = std::array::from_fn(|step| {
-        let angle = (step as f32 + phase * 4.0 + dice.within(0.2)) * std::f32::consts::FRAC_PI_2;
-        point + turned(across, normal, angle) * radius * dice.between([0.75, 1.3])
-            - normal * 0.1 * radius
-    });
-    // Over one corner, so that it has a broad top and a steep side, like a tilted block.
-    let peak = point.lerp(foot[0], 0.65) + normal * radius * dice.between([0.4, 0.75]);
+    let radius = scale * (CHIP[0] + (CHIP[1] - CHIP[0]) * dice.roll() * dice.roll().sqrt());
+    let along = turned(normal.any_orthonormal_vector(), normal, dice.within(std::f32::consts::PI));
+    let (across, height) = (normal.cross(along), dice.between([0.45, 0.8]));
+    let mut at = |x: f32, y: f32, up: f32| {
+        let [x, y, up] = [x, y, up].map(|length| length * radius * dice.between([0.7, 1.15]));
+        point + along * x + across * y + normal * up
+    };
+    let [a, b, c, d] =
+        [(-1.2, -0.8), (1.2, -0.8), (1.2, 0.8), (-1.2, 0.8)].map(|(x, y)| at(x, y, -0.1));
+    let [left, right] = [-0.95, 0.95].map(|x| at(x, 0.5, height));
     let finish = if dice.chance(0.5) { Finish::Lining } else { Finish::Core };
-    sides(&foot).map(|(a, b)| ([a, b, peak], finish)).collect()
+    let mut faces = vec![([b, c, right], finish), ([d, a, left], finish)];
+    add_quad([a, b, right, left], finish, &mut faces);
+    add_quad([c, d, left, right], finish, &mut faces);
+    faces
 }

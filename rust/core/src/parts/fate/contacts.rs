@@ -8,9 +8,9 @@ use crate::math::{Bounds, cell_of};
 use crate::parts::cut::sample;
 use crate::parts::{Class, Facet, Finish, Part};
 
-/// A voxel's side in block lengths, unless the surface would then cross more voxels than the second.
-const VOXEL: f32 = 0.075;
-const MAX_VOXELS: f32 = 1_500_000.0;
+/// A voxel's side in meters where blocks are 1 m long, unless the surface would then cross more voxels than the second.
+const VOXEL: f32 = 0.065;
+const MAX_VOXELS: f32 = 600_000.0;
 /// More parts than this in one voxel are not all paired.
 const MAX_CROWD: usize = 12;
 
@@ -19,7 +19,7 @@ pub fn contacts(parts: &[Part], facets: &[Facet], block: f32) -> Vec<Vec<(u32, B
     let mut of_part = vec![Vec::new(); parts.len()];
     facets.iter().for_each(|facet| of_part[facet.part as usize].push(facet));
     let area: f32 = facets.iter().map(|facet| facet.vector().length()).sum();
-    let voxel = (VOXEL * block).max((area / MAX_VOXELS).sqrt());
+    let voxel = (VOXEL * block.sqrt().min(block)).max((area / MAX_VOXELS).sqrt());
     // Two lattices, half a voxel apart, so that no border between voxels parts two faces.
     let mut marks: Vec<([i32; 4], u32, bool)> = (of_part.par_iter().enumerate())
         .flat_map_iter(|(part, facets)| {

@@ -7,7 +7,7 @@ use crate::parts::{Building, Class, Part};
 use crate::random::Dice;
 
 /// How much later than a wall at its height each class comes, in block lengths.
-const DELAYS: [f32; 5] = [0.0, 0.0, 1.5, 1.0, 3.0];
+const DELAYS: [f32; 5] = [0.0, 0.0, 1.5, 1.0, 1.0];
 /// The parts of a node with an order of its own spread over this much.
 const NODE_SPREAD: f32 = 0.04;
 /// A node's origin is its pivot if it is within this many meters of it.

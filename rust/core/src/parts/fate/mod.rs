@@ -3,6 +3,7 @@
 mod contacts;
 mod flight;
 mod orders;
+mod sequence;
 mod supports;
 mod times;
 

@@ -18,11 +18,13 @@ pub const NEVER: f32 = 2.0;
 /// Nothing goes before this.
 const FIRST: f32 = 0.02;
 /// Walls start to fall here.
-const FIRST_WALL: f32 = 0.48;
+const FIRST_WALL: f32 = 0.42;
 /// What spans a gap goes this much before what holds it, so that no long slab juts out.
 const SAG: f32 = 0.06;
 /// A block lasts at most this long after one under it, so that no overhang grows course by course.
 const CORBEL: f32 = 0.12;
+/// The same for a door or a frame, after one of the blocks that it is fixed to.
+const LOOSENED: f32 = 0.04;
 
 /// At 1, the walls have lost this share, as far as the whole building's loss stays within the second.
 const WALL_LOSS: f32 = 0.34;
@@ -157,11 +159,13 @@ impl Planner<'_> {
             } else {
                 0.0
             };
-            let below =
-                self.supports.of[part].iter().filter(|_| self.parts[part].class == Class::Wall);
-            let below = below.filter(|it| self.parts[it.part as usize].class == Class::Wall);
-            let undercut =
-                below.map(|it| values[it.part as usize] + CORBEL).fold(f32::MAX, f32::min);
+            let grace = |support: usize| match (self.parts[part].class, self.parts[support].class) {
+                (Class::Wall, _) => CORBEL,
+                (Class::Trim | Class::Pane, Class::Wall) => LOOSENED,
+                _ => f32::INFINITY,
+            };
+            let supports = self.supports.of[part].iter().map(|support| support.part as usize);
+            let undercut = supports.map(|it| values[it] + grace(it)).fold(f32::MAX, f32::min);
             values[part] = values[part].min(hold - sag).min(undercut);
         }
     }

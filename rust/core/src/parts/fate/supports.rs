@@ -1,11 +1,9 @@
-//! Ranks the parts from the ground up, and gives each its supports among those before it.
-
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+//! Gives each part its supports, among the parts that come before it from the ground up.
 
 use glam::Vec3;
 
 use super::contacts::contacts;
+use super::sequence::{MAX_SEARCH, sequence};
 use crate::math::Bounds;
 use crate::parts::cut::COURSE;
 use crate::parts::{Building, Class, Facet, Part};
@@ -16,8 +14,6 @@ const FOOTING: f32 = 0.12;
 const OVERHANG: f32 = 0.1;
 /// Other parts than blocks are held this far out from their middles toward their ends.
 const BEARING: f32 = 0.55;
-/// A part that touches nothing hangs on the nearest of this many.
-const MAX_SEARCH: usize = 2048;
 
 /// A part stands while, on each side where it has supports, one of them does.
 pub const SIDES: usize = 7;
@@ -50,61 +46,23 @@ impl Supports {
         block: f32,
     ) -> Supports {
         let mut touching = contacts(parts, facets, block);
-        let is_shown =
-            |part: usize| building.shape.soup.model.pieces[parts[part].piece as usize].visible;
         let clearance =
             |part: &Part| building.ground.clearance(part.center.with_y(part.bounds.min.y));
         let lowest = parts.iter().map(clearance).fold(f32::MAX, f32::min).max(0.0);
         let is_grounded = |part: usize| clearance(&parts[part]) <= lowest + FOOTING * block;
-
-        // All the wall that the ground reaches comes before what is fixed to it. What is hidden is last.
-        let entry = |part: usize, level: f32| {
-            Reverse((!is_shown(part), parts[part].class, (level / block * 1024.0) as i64, part))
-        };
-        let mut waiting: BinaryHeap<_> = (0..parts.len())
-            .filter(|&part| is_grounded(part))
-            .map(|part| entry(part, parts[part].center.y))
-            .collect();
-        let (mut ranks, mut sequence) = (vec![None; parts.len()], Vec::new());
-        let mut by_height: Vec<usize> = (0..parts.len()).collect();
-        by_height.sort_by(|a, b| parts[*a].bounds.min.y.total_cmp(&parts[*b].bounds.min.y));
-        for loose in by_height {
-            while let Some(Reverse((_, _, level, part))) = waiting.pop() {
-                if ranks[part].is_none() {
-                    ranks[part] = Some(sequence.len());
-                    sequence.push(part as u32);
-                    let level = (level + 1) as f32 * block / 1024.0;
-                    let next = touching[part].iter().map(|contact| contact.0 as usize);
-                    waiting.extend(next.filter(|&next| ranks[next].is_none()).map(|next| {
-                        let is_alike = parts[next].class == parts[part].class;
-                        entry(
-                            next,
-                            parts[next].center.y.max(if is_alike { level } else { f32::MIN }),
-                        )
-                    }));
-                }
-            }
-            if ranks[loose].is_none() {
-                let gap =
-                    |other: &&u32| parts[**other as usize].bounds.gap_to(&parts[loose].bounds);
-                let some = sequence.iter().step_by(sequence.len() / MAX_SEARCH + 1);
-                let nearest = some.min_by(|a, b| gap(a).total_cmp(&gap(b)));
-                touching[loose].extend(nearest.map(|&other| (other, parts[loose].bounds)));
-                ranks[loose] = Some(sequence.len());
-                sequence.push(loose as u32);
-                let next = touching[loose].iter().map(|contact| contact.0 as usize);
-                waiting.extend(next.map(|next| entry(next, parts[next].center.y)));
-            }
-        }
+        let is_hidden =
+            |part: usize| !building.shape.soup.model.pieces[parts[part].piece as usize].visible;
+        let sequence = sequence(parts, &mut touching, is_grounded, is_hidden, block);
+        let mut ranks = vec![0; parts.len()];
+        sequence.iter().enumerate().for_each(|(rank, &part)| ranks[part as usize] = rank);
 
         let walls: Vec<usize> =
             (0..parts.len()).filter(|&part| parts[part].class == Class::Wall).collect();
         let supports_of = |part: usize| {
-            let earlier =
-                touching[part].iter().filter(|contact| ranks[contact.0 as usize] < ranks[part]);
-            let earlier = earlier.filter(|_| {
-                !is_grounded(part) || parts[part].class == Class::Pane || is_fitting(&parts[part])
-            });
+            let stands_alone = is_grounded(part) && !is_fitting(&parts[part]);
+            let earlier = touching[part]
+                .iter()
+                .filter(|it| !stands_alone && ranks[it.0 as usize] < ranks[part]);
             let (mut supports, is_spanning) =
                 choose(parts, part, earlier.copied().collect(), block);
             let brace = far_wall(parts, &parts[part], &walls)
@@ -144,10 +102,10 @@ fn far_wall(parts: &[Part], rafter: &Part, walls: &[usize]) -> Option<usize> {
     some.min_by(|a, b| gap(a).total_cmp(&gap(b))).filter(|wall| gap(wall) < run)
 }
 
-/// A door or a post reaches the ground, but would not stand alone.
+/// A door, a post or a pane reaches the ground, but would not stand alone.
 fn is_fitting(part: &Part) -> bool {
     let size = part.bounds.size();
-    part.class == Class::Trim && size.y > 3.0 * size.x.min(size.z)
+    part.class == Class::Pane || part.class == Class::Trim && size.y > 3.0 * size.x.min(size.z)
 }
 
 /// The supports among a part's contacts, and whether it spans a gap.
@@ -169,6 +127,7 @@ fn choose(
     let is_borne = match part.class {
         Class::Wall => {
             prefer(&|contact| other(contact).class == Class::Wall);
+            prefer(&|contact| other(contact).class != Class::Rafter);
             prefer(&|contact| other(contact).center.y < part.center.y - 0.3 * COURSE * block)
         }
         Class::Trim => prefer(&|contact| other(contact).class == Class::Wall),

@@ -18,7 +18,7 @@ const AUTHORED: [f32; 2] = [0.02, 0.99];
 const PANES: [f32; 2] = [0.08, 0.5];
 const LOOSE_TRIM: [f32; 2] = [0.04, 0.55];
 const LOOSE_TILES: [f32; 2] = [0.03, 0.5];
-const ROOF: [f32; 2] = [0.26, 1.25];
+const ROOF: [f32; 2] = [0.2, 1.05];
 const RAFTERS: [f32; 2] = [0.55, 2.6];
 /// The shares that are loose, and go long before what they are fixed to.
 const LOOSE_PANE_SHARE: f32 = 0.88;
