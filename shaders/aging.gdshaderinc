@@ -85,11 +85,13 @@ varying flat int timeworn_marks;
 	TimewornLook tw_look = timeworn_unpack(TIMEWORN_PACKED_LOOK); \
 	TimewornMarks tw_marks = TimewornMarks(0, 0, TIMEWORN_SKIN, false, false, timeworn_kind + TIMEWORN_BROAD_FLAG + 128 * 256, 0.0); \
 	float tw_goes_at = timeworn_unbaked_glass(tw_look.seed); \
+	float tw_past = -1.0; \
 	if (timeworn_baked) { \
 		tw_marks = timeworn_read_marks(CUSTOM1.zw); \
 		tw_goes_at = timeworn_break_value(tw_marks.part, tw_look.seed); \
+		tw_past = tw_look.missing - timeworn_break_value(tw_marks.other, tw_look.seed); \
 	} \
-	if (timeworn_baked && !timeworn_shows(tw_marks, tw_goes_at, tw_look.missing)) { \
+	if (timeworn_baked && !timeworn_shows(tw_marks, tw_goes_at, tw_look.missing, tw_past)) { \
 		VERTEX = vec3(0.0); \
 	} else { \
 		TIMEWORN_UNFOLD \
@@ -104,7 +106,6 @@ varying flat int timeworn_marks;
 		timeworn_edge_across = tw_has_edges ? timeworn_halves(CUSTOM0.xy) : vec4(1.0); \
 		timeworn_edge_before = tw_has_edges ? timeworn_halves(CUSTOM0.zw) : vec4(tw_marks.is_heap ? vec2(CUSTOM0.w, 1.0) : vec2(0.0), 0.0, 0.0); \
 		timeworn_edge_past = tw_has_edges ? timeworn_halves(CUSTOM1.xy) : vec4(0.0); \
-		float tw_past = timeworn_baked ? tw_look.missing - timeworn_break_value(tw_marks.other, tw_look.seed) : -1.0; \
 		timeworn_amounts = timeworn_local_amounts(tw_look, tw_marks, tw_past); \
 		timeworn_accents = vec4(tw_look.value, TIMEWORN_IS_NIGHT ? tw_look.glow : 0.0, fract(tw_look.seed * TIMEWORN_SPREAD)); \
 		timeworn_turn = vec4(cos(tw_look.hue * TAU), sin(tw_look.hue * TAU), timeworn_breakage(tw_goes_at, tw_look.missing), timeworn_least_exposure(tw_marks, tw_look.missing)); \
@@ -181,7 +182,7 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, 
 		}
 	} else if (spot.kind != TIMEWORN_UNAGED) {
 		surface.albedo = timeworn_tint(surface.albedo, timeworn_turn.xy, timeworn_accents.x);
-		int finish = timeworn_marks >> 16;
+		int finish = (timeworn_marks >> 16) & 3;
 #ifndef TIMEWORN_NO_SLATES
 		if (timeworn_has_slates && spot.kind == TIMEWORN_ROOF && finish == TIMEWORN_SKIN) {
 			timeworn_slates(surface, spot, timeworn_built_position, timeworn_built_normal * side);
@@ -211,8 +212,13 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, 
 
 // Bends `normal`, in view space, by the surface's slope. Tiny ledges also catch the sky and shade
 // what is under them, so that they show out of the sun too.
-vec3 timeworn_bend_normal(inout TimewornSurface surface, TimewornSpot spot, vec3 vertex, vec3 normal) {
+vec3 timeworn_bend_normal(inout TimewornSurface surface, TimewornSpot spot, vec3 vertex, vec3 normal, vec3 view) {
 	mat3 steps = mat3(dFdx(vertex), dFdy(vertex), vec3(0.0));
+	// Breaks and rubble share their corners, which saves two vertices in three.
+	if ((timeworn_marks >> 16) >= TIMEWORN_CORE) {
+		normal = normalize(faceforward(cross(steps[0], steps[1]), cross(steps[0], steps[1]), -view));
+		surface.relief = 0.0;
+	}
 	if (surface.slope == vec2(0.0)) {
 		return normal;
 	}
@@ -255,7 +261,7 @@ vec3 timeworn_bend_normal(inout TimewornSurface surface, TimewornSpot spot, vec3
 	TIMEWORN_FIND_SIDE \
 	TimewornSpot timeworn_spot = timeworn_find_spot(timeworn_side); \
 	timeworn_age(timeworn_surface, timeworn_spot, timeworn_side, TIMEWORN_TIME); \
-	NORMAL = timeworn_bend_normal(timeworn_surface, timeworn_spot, VERTEX, NORMAL); \
+	NORMAL = timeworn_bend_normal(timeworn_surface, timeworn_spot, VERTEX, NORMAL, VIEW); \
 	ALBEDO = TIMEWORN_OUTPUT(timeworn_surface.albedo); \
 	EMISSION = TIMEWORN_OUTPUT(timeworn_surface.emission); \
 	ROUGHNESS = timeworn_surface.roughness; \

@@ -36,12 +36,12 @@ group_uniforms;
 
 struct TimewornMarks {
 	int part;
-	// The block whose loss bares the wall here, or the heap that rubble rises with.
+	// The block whose loss bares the wall here, the heap that rubble rises with, or the first part to go.
 	int other;
 	int finish;
 	bool is_rubble;
 	bool is_heap;
-	// For the fragment: the kind with its flag and grain, then the own number, then the finish.
+	// For the fragment: the kind with its flag and grain, then the own number, then the finish with 4 for rubble.
 	int surface;
 	// What the user's volumes do to the wear, from -1 to 1.
 	float wear;
@@ -50,7 +50,7 @@ struct TimewornMarks {
 TimewornMarks timeworn_read_marks(vec2 floats) {
 	ivec2 bits = floatBitsToInt(floats);
 	return TimewornMarks(bits.x & 65535, bits.y & 65535, (bits.x >> 24) & 3, ((bits.x >> 26) & 1) == 1, ((bits.x >> 27) & 1) == 1,
-			((bits.y >> 16) & 255) | ((bits.x >> 8) & 0x3ff00), float(((bits.y >> 24) & 31) - TIMEWORN_WEAR_STEPS) / float(TIMEWORN_WEAR_STEPS));
+			((bits.y >> 16) & 255) | ((bits.x >> 8) & 0x7ff00), float(((bits.y >> 24) & 31) - TIMEWORN_WEAR_STEPS) / float(TIMEWORN_WEAR_STEPS));
 }
 
 vec4 timeworn_part_texel(int part, int texel) {

@@ -40,7 +40,7 @@ void timeworn_core(inout TimewornSurface surface, TimewornSpot spot, int finish,
 	if (finish == TIMEWORN_TIMBER_FINISH || spot.kind == TIMEWORN_WOOD) {
 		float angle = float(grain_step) * PI / float(TIMEWORN_GRAIN_STEPS);
 		vec2 along = vec2(cos(angle), sin(angle));
-		vec2 uv = painted_uv(position, normal);
+		vec2 uv = painted_uv(position, painted_face(position, normal));
 		uv = vec2(dot(uv, along), uv.y * along.x - uv.x * along.y) / TIMEWORN_GRAIN_SIZE + spot.own;
 		vec4 grain = textureLod(timeworn_noise, uv, timeworn_level(spot.pixel / TIMEWORN_GRAIN_SIZE.y));
 		vec3 wood = finish == TIMEWORN_TIMBER_FINISH ? TIMEWORN_RAFTER * (0.7 + 0.6 * spot.own) : mix(surface.albedo, TIMEWORN_RAFTER, 0.55);
@@ -67,7 +67,6 @@ void timeworn_core(inout TimewornSurface surface, TimewornSpot spot, int finish,
 	surface.emission = vec3(0.0);
 	surface.roughness = 1.0;
 	surface.metallic = 0.0;
-	surface.relief = 0.0;
 }
 
 #endif

@@ -16,12 +16,13 @@ group_uniforms set_by_timeworn;
 uniform bool timeworn_has_rubble = true;
 group_uniforms;
 
-bool timeworn_shows(TimewornMarks marks, float goes_at, float missing) {
+// `past` is how far `missing` is past the value of the marks' other record.
+bool timeworn_shows(TimewornMarks marks, float goes_at, float missing, float past) {
 	if (marks.is_rubble) {
 		return missing > goes_at && timeworn_has_rubble && !TIMEWORN_IS_ASSEMBLING;
 	}
-	// A whole building is only the user's own surface.
-	return missing <= goes_at && (marks.finish == TIMEWORN_SKIN || missing > 0.0 || TIMEWORN_IS_ASSEMBLING);
+	// Until its first part goes, a building is only the user's own surface.
+	return missing <= goes_at && (marks.finish == TIMEWORN_SKIN || past > 0.0 || TIMEWORN_IS_ASSEMBLING);
 }
 
 // `past` is how far `missing` is past the value at which the heap starts.
@@ -36,7 +37,7 @@ vec4 timeworn_local_amounts(TimewornLook look, TimewornMarks marks, float past) 
 	if (marks.is_rubble) {
 		// It is battered, but has not lain long enough for as much moss.
 		amounts.xyz *= vec3(1.15, 0.68, 0.62);
-	} else {
+	} else if (marks.finish == TIMEWORN_SKIN) {
 		amounts.x = mix(amounts.x, TIMEWORN_BARED, 0.85 * timeworn_ramp(-0.04, 0.0, past) * min(amounts.x * 2.0 + 0.6, 1.0));
 	}
 	return amounts;

@@ -51,8 +51,9 @@ func test_no_cut_and_no_added_face_shows_on_a_whole_building():
 		var building = aged_model(title, {"wear": 0.6, "grime": 0.5}, view)
 		view.frame(building)
 		var cut = await view.picture()
-		# The added faces are drawn from here on, but nothing has gone.
-		building.look.missing = 0.01
+		# The added faces are drawn once the first part has gone.
+		var values = range(building.get_part_count()).map(building.get_part_info)
+		building.look.missing = values.map(func(part): return part.goes_at).min() + 0.001
 		var lined = Pictures.compare(cut, await view.picture()).changed
 		between(lined, 0, 0.012, title + "'s share that added faces change")
 		building.look.missing = 0.7

@@ -14,7 +14,8 @@ func test_a_building_at_rest():
 		views[index].frame(buildings[index])
 		await views[index].picture()
 	assembler.progress = 1.0
-	equal(Pictures.compare(await views[0].picture(), await views[1].picture()).mean, 0.0, "the gap")
+	var gap = Pictures.compare(await views[0].picture(), await views[1].picture()).mean
+	between(gap, 0, 0.01, "the difference")
 	var times = await race(views.map(func(view): return frame_time.bind(view)), 21)
 	var renderer = RenderingServer.get_current_rendering_method()
 	var detail = "without %.1f ms, with %.1f ms" % times

@@ -23,7 +23,8 @@ func _compare(title, material):
 		if age == null:
 			view.add_child(wall)
 		else:
-			aged(wall, {"age": age}, view)
+			# Any more and the wall would no longer fill the screen.
+			aged(wall, {"age": age}, view, {"max_missing": 0.3})
 		view.camera.look_at_from_position(Vector3(0, 2, 5.6), Vector3(0, 2, 0))
 		equal(Pictures.covered(await view.picture()), SIZE.x * SIZE.y, "the wall's pixels")
 		views.append(view)

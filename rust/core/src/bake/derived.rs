@@ -1,12 +1,12 @@
 //! The mesh that is drawn in a user's place: their triangles as they were cut, and the added ones.
 
-use glam::{Affine3A, IVec3, Mat3, Quat, Vec2, Vec3};
+use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::marks::{FAR, Marks, WEAR_STEPS, to_halves};
-use crate::mesh::{Shape, Triangle, weld};
-use crate::model::Surface;
+use super::vertex::{MeshSpace, Vertex};
+use crate::mesh::{Shape, weld};
 use crate::parts::{Class, Facet, Finish, Parts};
 use crate::random::mix;
 use crate::surface::{Kind, Kinds, Windows, grain_step};
@@ -21,27 +21,6 @@ pub struct DerivedSurface {
     pub vertices: Vec<Vertex>,
     /// The user's surface comes first.
     pub indices: Vec<u32>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct Vertex {
-    pub position: Vec3,
-    pub normal: Vec3,
-    pub uv: Vec2,
-    /// The user's vertices that its other attributes are mixed from, with their weights.
-    pub sources: [(u32, f32); 3],
-    /// Whether it faces the other way from those.
-    pub is_reversed: bool,
-    /// How far rubble has risen with its heap, in meters.
-    pub lift: f32,
-    pub marks: Marks,
-}
-
-impl Vertex {
-    /// `CUSTOM0` and `CUSTOM1`.
-    pub fn custom(&self) -> [[f32; 4]; 2] {
-        self.marks.to_floats(self.position, self.lift)
-    }
 }
 
 impl DerivedSurface {
@@ -115,21 +94,18 @@ impl Analysis<'_> {
         let Some(first) = drawn.first().map(|it| &soup.triangles[it.0.source as usize]) else {
             return derived;
         };
-        let (arrays, to_building) =
-            (soup.arrays(first), soup.model.pieces[first.piece as usize].placed.transform);
-        let mesh = MeshSpace { arrays, to_building, from_building: to_building.inverse() };
+        let arrays = soup.arrays(first);
+        let mesh = MeshSpace::new(arrays, soup.model.pieces[first.piece as usize].placed.transform);
         for &(facet, rubble) in &*drawn {
             let source = &soup.triangles[facet.source as usize];
-            let is_clockwise = match facet.finish {
-                Finish::Skin => source.vertices[1] == arrays.triangles[source.index as usize][1],
-                _ => to_building.matrix3.determinant() < 0.0,
-            };
-            for corner in if is_clockwise { [0, 1, 2] } else { [0, 2, 1] } {
+            for corner in if mesh.is_clockwise(source, facet) { [0, 1, 2] } else { [0, 2, 1] } {
                 let point = facet.points[corner];
                 let mut marks = self.marks(facet, point);
                 if let Some((heap, _)) = rubble {
                     (marks.is_rubble, marks.other) = (true, heap as u16);
                     marks.is_heap = facet.part as usize >= self.parts.ruin.parts.len();
+                } else if facet.finish != Finish::Skin {
+                    marks.other = self.parts.opening() as u16;
                 } else if self.parts.ruin.parts[facet.part as usize].class == Class::Wall {
                     marks.other = frailest.get(&weld(point)).map_or(marks.part, |it| it.1 as u16);
                 }
@@ -138,27 +114,35 @@ impl Analysis<'_> {
                     _ => mesh.added(source, facet, point, self.is_one_color(facet), marks),
                 };
                 vertex.lift = rubble.map_or(0.0, |(_, lifts)| lifts[corner]);
-                let own = vertex
-                    .sources
-                    .iter()
-                    .find(|it| it.1 == 1.0)
-                    .filter(|_| facet.finish == Finish::Skin);
-                let rounded = (
-                    (vertex.normal * 1e3).round().as_ivec3(),
-                    (vertex.uv * 1e5).round().as_ivec2(),
-                );
+                // What else it is mixed from differs only with the user's vertex, or else their triangle.
+                let origin = match vertex.sources.iter().find(|it| it.1 == 1.0) {
+                    Some(own) if facet.finish == Finish::Skin => Ok(own.0),
+                    _ => Err(if arrays.colors.is_empty() { 0 } else { facet.source }),
+                };
+                let normal =
+                    (!marks.is_shaded_flat()).then(|| (vertex.normal * 1e3).round().as_ivec3());
                 let key = (
-                    own.map(|it| it.0),
+                    origin,
                     point.to_array().map(f32::to_bits),
-                    rounded,
+                    normal,
+                    (vertex.uv * 1e5).round().as_ivec2(),
                     marks,
-                    mesh.is_painted().then_some(own.map_or(facet.source, |_| 0)),
                 );
-                derived.indices.push(*known.entry(key).or_insert_with(|| {
-                    derived.vertices.push(vertex);
+                let index = *known.entry(key).or_insert_with(|| {
+                    derived.vertices.push(Vertex {
+                        normal: normal.map_or(Vec3::ZERO, |_| vertex.normal),
+                        ..vertex
+                    });
                     derived.vertices.len() as u32 - 1
-                }));
+                });
+                if marks.is_shaded_flat() {
+                    derived.vertices[index as usize].normal += vertex.normal;
+                }
+                derived.indices.push(index);
             }
+        }
+        for vertex in derived.vertices.iter_mut().filter(|vertex| vertex.marks.is_shaded_flat()) {
+            vertex.normal = vertex.normal.normalize_or(Vec3::Y);
         }
         derived
     }
@@ -229,88 +213,4 @@ impl Analysis<'_> {
         }
         distances
     }
-}
-
-/// Makes vertices for one of the user's surfaces.
-struct MeshSpace<'a> {
-    arrays: &'a Surface,
-    to_building: Affine3A,
-    from_building: Affine3A,
-}
-
-impl MeshSpace<'_> {
-    fn is_painted(&self) -> bool {
-        !self.arrays.colors.is_empty()
-    }
-
-    fn on_skin(&self, source: &Triangle, point: Vec3, marks: Marks) -> Vertex {
-        let corner = source.points.iter().position(|&corner| corner == point);
-        let weights =
-            corner.map_or_else(|| inside(source.weights(point)), |corner| Vec3::AXES[corner]);
-        let sources = [0, 1, 2].map(|at| (source.vertices[at], weights[at]));
-        let [a, b, c] = self.arrays.triangles[source.index as usize]
-            .map(|at| self.arrays.positions[at as usize]);
-        let flat = (c - a).cross(b - a).normalize_or(Vec3::Y);
-        let mixed = |values: &[Vec3]| {
-            sources
-                .iter()
-                .filter_map(|&(at, weight)| Some(values.get(at as usize)? * weight))
-                .sum::<Vec3>()
-        };
-        // Through the matrix, a point has the same bits in both triangles that share it.
-        let position = Some(self.from_building.transform_point3(point))
-            .filter(|it| corner.is_none() && it.is_finite());
-        Vertex {
-            position: position.unwrap_or_else(|| mixed(&self.arrays.positions)),
-            normal: mixed(&self.arrays.normals).normalize_or(flat),
-            uv: self.uv(source, weights),
-            sources,
-            is_reversed: false,
-            lift: 0.0,
-            marks,
-        }
-    }
-
-    /// The source's picture is turned onto the face.
-    fn added(
-        &self,
-        source: &Triangle,
-        facet: &Facet,
-        point: Vec3,
-        is_one_color: bool,
-        marks: Marks,
-    ) -> Vertex {
-        let normal = facet.vector().normalize_or(source.normal);
-        let is_reversed = normal.dot(source.normal) < 0.0;
-        let turn =
-            Quat::from_rotation_arc(if is_reversed { -normal } else { normal }, source.normal);
-        let [here, there] = facet.anchor;
-        let weights = inside(source.weights(there));
-        let spread = source.weights(there + turn * (point - here));
-        let uv =
-            self.uv(source, if is_one_color || !spread.is_finite() { weights } else { spread });
-        Vertex {
-            position: Some(self.from_building.transform_point3(point))
-                .filter(|it| it.is_finite())
-                .unwrap_or_default(),
-            normal: (Mat3::from(self.to_building.matrix3).transpose() * normal)
-                .normalize_or(Vec3::Y),
-            uv,
-            sources: [0, 1, 2].map(|at| (source.vertices[at], weights[at])),
-            is_reversed,
-            lift: 0.0,
-            marks,
-        }
-    }
-
-    fn uv(&self, source: &Triangle, weights: Vec3) -> Vec2 {
-        (0..3)
-            .filter_map(|at| Some(self.arrays.uvs.get(source.vertices[at] as usize)? * weights[at]))
-            .sum()
-    }
-}
-
-fn inside(weights: Vec3) -> Vec3 {
-    let weights = weights.max(Vec3::ZERO);
-    Some(weights / weights.element_sum()).filter(|it| it.is_finite()).unwrap_or(Vec3::X)
 }

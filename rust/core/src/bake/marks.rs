@@ -23,7 +23,8 @@ pub struct Marks {
     /// every pixel. Glass has its place in the window in the first two of "before".
     pub edges: [[u16; EDGE_SLOTS]; 3],
     pub part: u16,
-    /// The block whose loss bares the wall here, or the heap that rubble rises with.
+    /// The block whose loss bares the wall here, the heap that rubble rises with, or for any other
+    /// added face the record of when the building first opens.
     pub other: u16,
     pub finish: Finish,
     pub is_rubble: bool,
@@ -39,6 +40,11 @@ pub struct Marks {
 }
 
 impl Marks {
+    /// The shader finds such a face's normal by itself, so its corners are shared.
+    pub fn is_shaded_flat(self) -> bool {
+        self.is_rubble || self.finish > Finish::Lining
+    }
+
     /// `CUSTOM0` and `CUSTOM1`. Compatibility reads only whole floats there, so halves go in pairs.
     /// An added vertex has its position and its lift in place of the edges.
     pub(super) fn to_floats(self, position: Vec3, lift: f32) -> [[f32; 4]; 2] {

@@ -6,14 +6,16 @@ mod site;
 mod table;
 #[cfg(test)]
 mod tests;
+mod vertex;
 
 use std::sync::Arc;
 
-pub use derived::{DerivedSurface, Vertex};
+pub use derived::DerivedSurface;
 pub use marks::{BROAD_FLAG, Marks, WEAR_STEPS};
 pub(crate) use site::Face;
 pub use site::Site;
 pub use table::{FLIGHT_TEXEL, PART_TEXELS, PARTS_PER_ROW, PartTable};
+pub use vertex::Vertex;
 
 use crate::mesh::{Shape, Soup};
 use crate::model::{MAX_REACH, MAX_TRIANGLES, Model};

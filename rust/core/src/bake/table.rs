@@ -1,11 +1,11 @@
-//! One record per part and per heap of rubble, as rows of RGBA floats.
+//! One record per part, one per heap of rubble, and one for the first part to go, as rows of RGBA floats.
 //!
 //! A record is the three rows of the matrix from the part's mesh to the building; the value at which
 //! the part goes in each order; its pivot and order; its axis and side; and its front's x and z, its
 //! radius and the height of its ground.
 
 use crate::model::Model;
-use crate::parts::{ORDERS, Parts};
+use crate::parts::{NEVER, ORDERS, Parts};
 
 const MATRIX_TEXELS: usize = 3;
 pub const FLIGHT_TEXEL: usize = MATRIX_TEXELS + ORDERS / 4;
@@ -21,7 +21,8 @@ pub struct PartTable {
 }
 
 impl PartTable {
-    pub(super) fn new(model: &Model, Parts { ruin, heaps, .. }: &Parts) -> PartTable {
+    pub(super) fn new(model: &Model, parts: &Parts) -> PartTable {
+        let Parts { ruin, heaps, .. } = parts;
         let mut floats = Vec::new();
         let mut add = |piece: u32, values: &[f32; ORDERS], flight: [[f32; 4]; 3]| {
             let matrix = glam::Mat4::from(model.pieces[piece as usize].placed.transform);
@@ -37,7 +38,10 @@ impl PartTable {
             add(part.piece, values, flight);
         }
         heaps.iter().for_each(|(piece, starts)| add(*piece, starts, [[0.0; 4]; 3]));
-        let width = (ruin.parts.len() + heaps.len()).min(PARTS_PER_ROW) * PART_TEXELS;
+        let first =
+            |order: usize| ruin.values.iter().map(|values| values[order]).fold(NEVER, f32::min);
+        add(0, &std::array::from_fn(first), [[0.0; 4]; 3]);
+        let width = (parts.opening() + 1).min(PARTS_PER_ROW) * PART_TEXELS;
         floats.resize(floats.len().next_multiple_of(width * 4), 0.0);
         PartTable { width, floats }
     }

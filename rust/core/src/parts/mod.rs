@@ -159,6 +159,11 @@ impl Part {
 }
 
 impl Parts {
+    /// The number of the record that follows those of the parts and the heaps.
+    pub fn opening(&self) -> usize {
+        self.ruin.parts.len() + self.heaps.len()
+    }
+
     pub fn new(building: Building) -> Parts {
         let soup = &building.shape.soup;
         let budget = soup.triangles.len().clamp(TRIANGLE_BUDGET, MAX_BUDGET) as f32;

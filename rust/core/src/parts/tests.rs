@@ -185,6 +185,7 @@ fn cutting_keeps_uvs_and_normals_and_no_triangle_spans_two_parts() {
         assert!(vertices.iter().all(|vertex| vertex.marks.part == vertices[0].marks.part));
         assert!(
             vector(points).length() < 1e-5
+                || vertices[0].marks.is_shaded_flat()
                 || vertices[0].normal.dot(vector(points).normalize()) > 0.99
         );
     }
