@@ -1,10 +1,12 @@
 extends PanelContainer
-## A slider for each number of the building's look, and for the hour and the wind.
+## A slider for each number of the building's look, and for its assembly, the hour and the wind.
 
 const LANDS: Array[String] = ["Temperate", "Wet", "Dry", "Cold"]
+const BUILD_SECONDS := 6.0
 
 @export var building: AgedBuilding
 @export var vines: VineGrower
+@export var assembler: BuildingAssembler
 @export var world: TimewornWorld
 
 @onready var _grid := GridContainer.new()
@@ -37,6 +39,12 @@ func _ready() -> void:
 		box.button_pressed = vines.get(property)
 		box.toggled.connect(func(is_on: bool) -> void: vines.set(property, is_on))
 		_add_row(property, box)
+	_add_slider(assembler, "progress", 0.0, 1.0)
+	var build := Button.new()
+	build.text = "Play"
+	build.pressed.connect(assembler.play.bind(BUILD_SECONDS))
+	_add_row("build", build)
+	building.parts_changed.connect(_follow_assembler)
 	_report.autowrap_mode = TextServer.AUTOWRAP_WORD
 	_add_row("vine_number", _report)
 	look.changed.connect(_follow_look)
@@ -48,6 +56,10 @@ func _follow_look() -> void:
 	_report.text = vines.vine_report
 	for property: String in ["age", "wear", "grime", "missing"]:
 		(_grid.get_node(property) as HSlider).set_value_no_signal(building.look.get(property))
+
+
+func _follow_assembler() -> void:
+	(_grid.get_node("progress") as HSlider).set_value_no_signal(assembler.progress)
 
 
 func _add_slider(owner_of_value: Object, property: String, low: float, high: float) -> HSlider:

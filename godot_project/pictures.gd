@@ -3,8 +3,11 @@ extends SceneTree
 
 const PRESETS: Array[String] = ["peak", "declining", "decayed"]
 const STEPS: Array[float] = [0.3, 0.6, 1.0]
+const RUINS: Array[float] = [0.2, 0.45, 0.7, 1.0]
+const PROGRESSES: Array[float] = [0.14, 0.33, 0.52, 0.78]
 const LANDS := 4
 const CELL := Vector2i(640, 560)
+const STRIP_CELL := Vector2i(480, 420)
 const SMALL_CELL := Vector2i(400, 350)
 const DAY := 10.0
 const NIGHT := 22.0
@@ -41,6 +44,17 @@ func _write(folder: String) -> void:
 			await _take(_overgrown(step, column), SMALL_CELL)
 	_save(LANDS + 1, folder.path_join("vines.png"))
 
+	for missing in RUINS:
+		await _take(_ruined(missing), STRIP_CELL)
+	_save(RUINS.size(), folder.path_join("ruin.png"))
+
+	var assembler: BuildingAssembler = _building.get_node("Assembler")
+	for progress in PROGRESSES:
+		assembler.progress = progress
+		await _take(_preset("peak"), STRIP_CELL)
+	assembler.progress = 1.0
+	_save(PROGRESSES.size(), folder.path_join("assembly.png"))
+
 	_aim(Vector3(0.3, 2.0, 3.0), 9.0)
 	await _take(_preset("peak"), CELL)
 	_aim(Vector3(2.3, 1.5, 2.4), 5.5)
@@ -61,6 +75,13 @@ func _write(folder: String) -> void:
 func _preset(title: String) -> BuildingLook:
 	var look: BuildingLook = load("res://addons/timeworn/presets/%s.tres" % title).duplicate()
 	look.glow = 1.0 - 0.7 * look.age
+	return look
+
+
+func _ruined(missing: float) -> BuildingLook:
+	var look := BuildingLook.new()
+	look.age = 0.4 + 0.5 * missing
+	look.missing = missing
 	return look
 
 

@@ -3,7 +3,7 @@ extends RefCounted
 ## The kit's flat colors. Their names tell Timeworn what they are.
 
 var plaster := _material("Plaster", Color(0.9, 0.8, 0.62))
-var lining := _material("Wood lining", Color(0.1, 0.08, 0.07))
+var lining := _material("Room plaster", Color(0.52, 0.48, 0.42))
 var wood := _material("Wood", Color(0.43, 0.28, 0.17))
 var white_wood := _material("White wood", Color(0.88, 0.87, 0.82))
 var blue_wood := _material("Blue wood", Color(0.2, 0.42, 0.46))

@@ -86,7 +86,7 @@ func gable(span: float, pitch_degrees: float) -> Mesh:
 		[Vector2(-span / 2.0, 0.0), Vector2(span / 2.0, 0.0), Vector2(0.0, rise)]
 	)
 	builder.prism(_palette.plaster, outline, -0.3, 0.0)
-	builder.box(_palette.lining, Vector3(-0.3, 0.6, -0.1), Vector3(0.3, 1.4, 0.01))
+	builder.box(_palette.iron, Vector3(-0.3, 0.6, -0.1), Vector3(0.3, 1.4, 0.01))
 	builder.box(_palette.stones[1], Vector3(-0.44, 0.5, -0.1), Vector3(0.44, 0.6, 0.12))
 	for side: float in [-1.0, 1.0]:
 		builder.box(

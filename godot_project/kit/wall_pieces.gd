@@ -129,7 +129,7 @@ func corner(height: float) -> Mesh:
 func floor_slab(size: Vector2) -> Mesh:
 	var builder := Builder.new()
 	builder.box(
-		_palette.lining,
+		_palette.wood,
 		Vector3(-size.x / 2.0, -0.15, -size.y / 2.0),
 		Vector3(size.x / 2.0, 0.0, size.y / 2.0)
 	)

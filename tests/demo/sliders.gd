@@ -29,4 +29,9 @@ func test_the_sliders_change_the_house():
 				Pictures.compare(last, image).changed, 0.1, 1, "the share changed by " + move[0]
 			)
 		last = image
+	slider.call("build").pressed.emit()
+	equal(
+		[slider.call("progress").value, building.get_standing_parts().size()], [0.0, 0], "a start"
+	)
+	demo.get_node("Building/Assembler").progress = 1
 	near(slider.call("wear").value, building.look.wear, 0.001, "the wear slider")

@@ -9,6 +9,13 @@ func _code(part):
 	return (part + 1) * 1237 % 4096
 
 
+## Their shapes are the same on every renderer, and the others take minutes to compile their shaders.
+func _checks_models():
+	if RenderingServer.get_current_rendering_method() != "gl_compatibility":
+		skipped = "it runs on Compatibility"
+	return has_models()
+
+
 func test_the_picture_has_the_parts_that_the_cpu_says_stand():
 	var view = stage(Vector2i(256, 256))
 	var settings = {"debug_view": AgedBuilding.DEBUG_VIEW_PARTS, "rubble": false}
@@ -44,7 +51,7 @@ func test_the_picture_has_the_parts_that_the_cpu_says_stand():
 
 
 func test_no_cut_and_no_added_face_shows_on_a_whole_building():
-	if not has_models():
+	if not _checks_models():
 		return
 	for title in RUINS:
 		var view = stage(Vector2i(256, 256))
@@ -55,7 +62,8 @@ func test_no_cut_and_no_added_face_shows_on_a_whole_building():
 		var values = range(building.get_part_count()).map(building.get_part_info)
 		building.look.missing = values.map(func(part): return part.goes_at).min() + 0.001
 		var lined = Pictures.compare(cut, await view.picture()).changed
-		between(lined, 0, 0.012, title + "'s share that added faces change")
+		# They also fill gaps in a model, such as the one round the cottage's door.
+		between(lined, 0, 0.02, title + "'s share that added faces change")
 		building.look.missing = 0.7
 		between(Pictures.compare(cut, await view.picture()).changed, 0.1, 1, "the control")
 		building.look.missing = 0
@@ -68,7 +76,7 @@ func test_no_cut_and_no_added_face_shows_on_a_whole_building():
 
 
 func test_nothing_floats_on_real_models():
-	if not has_models():
+	if not _checks_models():
 		return
 	for title in RUINS:
 		var view = stage(Vector2i(128, 128))
@@ -150,3 +158,31 @@ func test_vines_are_drawn_only_where_they_are_left():
 	between(Pictures.covered(ruined), 1000, 25600, "the pixels of vine")
 	between(strays.call(ruined), 0, 10, "the pixels far from any stem")
 	between(strays.call(whole), 200, 25600, "the control")
+
+
+func test_a_whole_building_draws_no_added_triangles():
+	var view = stage()
+	view.mesh_lod_threshold = 1.0
+	var building = aged(Shapes.house(), {}, view)
+	view.frame(building)
+	var counts = []
+	for missing in [0.0, 1.0]:
+		building.look.missing = missing
+		await view.picture()
+		await view.picture()
+		var kind = Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME
+		counts.append(view.get_render_info(Viewport.RENDER_INFO_TYPE_VISIBLE, kind))
+	between(counts[0], 100, counts[1] / 2.0, "the triangles at 0")
+
+
+func test_glass_that_is_left_as_it_was_does_not_float():
+	var view = stage()
+	view.face(Vector3(0, 3.2, 0), 8)
+	var foreign = shader_material("shader_type spatial;")
+	foreign.resource_name = "Glass"
+	var pane = Shapes.box(Vector3(1, 1, 0.05), Vector3(0, 4.5, 2), foreign)
+	expect_log("custom ShaderMaterial")
+	var building = aged(Shapes.group([Shapes.hut(), pane]), {}, view)
+	equal(view.color_at(await view.picture(), Vector3(0, 4.7, 2)).a, 1.0, "the pane at 0")
+	building.look.missing = 1
+	equal(view.color_at(await view.picture(), Vector3(0, 4.7, 2)).a, 0.0, "the pane at 1")

@@ -115,6 +115,8 @@ func test_a_lamp_goes_and_comes_with_its_part():
 		equal(lamp.is_visible_in_tree(), row[1], "the lamp at %s" % row[0])
 	assembled(building, {"progress": 0.1})
 	equal(heard, [false, true, false], "the signals")
+	var saved = FileAccess.get_file_as_string(save_scene(building, "lamp.tscn"))
+	check("PartAttachment" in saved and not "visible" in saved, "its visibility was saved")
 
 
 func test_collision_follows_the_parts_and_the_node():
@@ -135,6 +137,19 @@ func test_collision_follows_the_parts_and_the_node():
 	remove_child(building)
 	equal(await probe.call(building.transform * SPOT), {}, "a hit after it left")
 	building.free()
+
+
+func test_a_trigger_may_bring_the_walls_down():
+	var building = aged(Shapes.hut(), {}, self, {"use_collision": true})
+	_doom(building, SPOT)
+	var area = Area3D.new()
+	area.position = SPOT
+	area.add_child(CollisionShape3D.new())
+	area.get_child(0).shape = SphereShape3D.new()
+	area.body_entered.connect(func(_body): building.look.missing = 1)
+	add_child(area)
+	await until(func(): return building.look.missing == 1, "the area sees the building")
+	equal(await _ray(SPOT + Vector3.BACK, SPOT + Vector3.FORWARD * 0.1), {}, "a hit")
 
 
 func test_stems_go_with_the_wall_between_them_and_their_roots():

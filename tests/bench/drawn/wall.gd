@@ -19,6 +19,8 @@ func _compare(title, material):
 	var views = []
 	for age in [null, 0.5, 1.0]:
 		var view = stage(SIZE)
+		# The engine's default.
+		view.mesh_lod_threshold = 1.0
 		var wall = Shapes.box(Vector3(8, 4, 0.4), Vector3(0, 2, 0), material)
 		if age == null:
 			view.add_child(wall)

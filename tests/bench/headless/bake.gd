@@ -19,7 +19,9 @@ func test_cottage():
 	var times = await race(tasks, 5)
 	var detail = "lightmap_unwrap %d ms, bake %d ms" % times.slice(0, 2)
 	figure("Cottage bake over lightmap_unwrap", times[1] / times[0], "x", "at most 8", detail)
-	figure("Cottage bake, meshes and textures", _bytes.cottage / 1e6, " MB", "at most 4", "")
+	var uncut = aged(model("cottage"), {}, self, {"ruin_detail": 0}).get_bake_info().bytes
+	detail = "%.1f MB with ruin_detail at 0" % (uncut / 1e6)
+	figure("Cottage bake, meshes and textures", _bytes.cottage / 1e6, " MB", "at most 4", detail)
 	for row in [
 		[2, "ten", "Ten cottages as one building"], [3, "dense", "Cottage cut ten times finer"]
 	]:

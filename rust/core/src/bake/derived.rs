@@ -114,11 +114,9 @@ impl Analysis<'_> {
                     _ => mesh.added(source, facet, point, self.is_one_color(facet), marks),
                 };
                 vertex.lift = rubble.map_or(0.0, |(_, lifts)| lifts[corner]);
-                // What else it is mixed from differs only with the user's vertex, or else their triangle.
-                let origin = match vertex.sources.iter().find(|it| it.1 == 1.0) {
-                    Some(own) if facet.finish == Finish::Skin => Ok(own.0),
-                    _ => Err(if arrays.colors.is_empty() { 0 } else { facet.source }),
-                };
+                // Across a seam the user's other attributes differ.
+                let mut origin = vertex.sources.map(|(at, weight)| (weight > 1e-4).then_some(at));
+                origin.sort_unstable();
                 let normal =
                     (!marks.is_shaded_flat()).then(|| (vertex.normal * 1e3).round().as_ivec3());
                 let key = (

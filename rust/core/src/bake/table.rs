@@ -5,7 +5,7 @@
 //! radius and the height of its ground.
 
 use crate::model::Model;
-use crate::parts::{NEVER, ORDERS, Parts};
+use crate::parts::{ORDERS, Parts};
 
 const MATRIX_TEXELS: usize = 3;
 pub const FLIGHT_TEXEL: usize = MATRIX_TEXELS + ORDERS / 4;
@@ -38,9 +38,7 @@ impl PartTable {
             add(part.piece, values, flight);
         }
         heaps.iter().for_each(|(piece, starts)| add(*piece, starts, [[0.0; 4]; 3]));
-        let first =
-            |order: usize| ruin.values.iter().map(|values| values[order]).fold(NEVER, f32::min);
-        add(0, &std::array::from_fn(first), [[0.0; 4]; 3]);
+        add(0, &ruin.openings(), [[0.0; 4]; 3]);
         let width = (parts.opening() + 1).min(PARTS_PER_ROW) * PART_TEXELS;
         floats.resize(floats.len().next_multiple_of(width * 4), 0.0);
         PartTable { width, floats }

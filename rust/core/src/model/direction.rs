@@ -35,6 +35,14 @@ impl Volume {
         from_building.is_finite().then_some(Volume { from_building, size, fade, wear, ruin })
     }
 
+    /// What stays the same as it moves.
+    pub fn settings(&self) -> impl Hash {
+        (
+            (self.size * 100.0).round().as_ivec3(),
+            [self.fade, self.wear, self.ruin].map(f32::to_bits),
+        )
+    }
+
     /// 1 inside the box, falling to 0 outside.
     pub(crate) fn weight(&self, point: Vec3) -> f32 {
         let outside = (self.from_building.transform_point3(point).abs() - 0.5).max(Vec3::ZERO);

@@ -2,7 +2,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `sorting` | Which triangles stay together as they are, and which are cut |
+//! | `zones`, `sorting` | Which triangles stay together as they are, and which are cut |
 //! | `cut` | Cuts walls along courses and roofs into patches, and closes each piece |
 //! | `debris` | Rafters and rubble |
 //! | `fate` | What rests on what, when each part goes, and when it flies |
@@ -15,6 +15,7 @@ mod ruin;
 mod sorting;
 #[cfg(test)]
 mod tests;
+mod zones;
 
 pub use fate::{Flight, NEVER, ORDERS, order_of};
 use glam::Vec3;
@@ -60,6 +61,8 @@ pub struct Part {
     pub tenure: Tenure,
     /// Whether it is all of its node, but for the glass.
     pub is_node: bool,
+    /// Whether its piece was hidden at the bake.
+    pub is_hidden: bool,
     pub kind: Kind,
     /// Of the user's triangles in it, in m².
     pub area: f32,
@@ -148,6 +151,7 @@ impl Part {
             class,
             tenure,
             is_node: false,
+            is_hidden: false,
             kind: Kind::Wood,
             area: 0.0,
             bounds: Bounds::EMPTY,
@@ -215,6 +219,7 @@ fn measure(building: Building, parts: &mut [Part], facets: &[Facet]) {
     let middle = building.shape.soup.bounds.center();
     for (part, sums) in parts.iter_mut().zip(sums) {
         part.center = (sums.moment / sums.weight).max(part.bounds.min).min(part.bounds.max);
+        part.is_hidden = !building.shape.soup.model.pieces[part.piece as usize].visible;
         if part.class != Class::Rafter {
             let outward = (part.center - middle).with_y(0.0).normalize_or(Vec3::Z);
             part.front =

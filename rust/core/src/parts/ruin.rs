@@ -4,11 +4,11 @@ use glam::Vec3;
 
 use super::debris::stone_scale;
 use super::fate::{ANY_SIDE, Supports, break_values, flights};
-use super::{Building, Facet, Finish, Flight, ORDERS, Part};
+use super::{Building, Facet, Finish, Flight, NEVER, ORDERS, Part};
 use crate::mesh::Rays;
 
 /// A search for the nearest part starts with this range in meters, and widens it fourfold.
-const FIRST_RANGE: f32 = 0.25;
+const FIRST_RANGE: f32 = 0.0625;
 
 pub struct Ruin {
     pub parts: Vec<Part>,
@@ -33,16 +33,14 @@ impl PartialEq for Ruin {
 
 impl Ruin {
     pub(super) fn new(building: Building, parts: Vec<Part>, facets: &[Facet], block: f32) -> Ruin {
-        let model = building.shape.soup.model;
-        let skin = facets.iter().filter(|facet| {
-            facet.finish == Finish::Skin
-                && model.pieces[parts[facet.part as usize].piece as usize].visible
-        });
+        let skin = facets
+            .iter()
+            .filter(|facet| facet.finish == Finish::Skin && !parts[facet.part as usize].is_hidden);
         let ((values, flights, supports), skin) = rayon::join(
             || {
                 let supports = Supports::new(building, &parts, facets, block);
                 (
-                    break_values(model, &parts, &supports, block),
+                    break_values(&building.shape.soup, &parts, &supports, block),
                     flights(building, &parts, &supports, block),
                     supports,
                 )
@@ -52,6 +50,11 @@ impl Ruin {
         let mut faces = vec![Vec::new(); parts.len()];
         facets.iter().for_each(|facet| faces[facet.part as usize].push(facet.points));
         Ruin { parts, flights, values, stone_scale: stone_scale(block), supports, faces, skin }
+    }
+
+    /// For each order, the value of `missing` past which its first part is gone.
+    pub fn openings(&self) -> [f32; ORDERS] {
+        std::array::from_fn(|order| self.values.iter().map(|it| it[order]).fold(NEVER, f32::min))
     }
 
     pub fn stands(&self, part: usize, order: usize, missing: f32) -> bool {
@@ -76,7 +79,7 @@ impl Ruin {
         let ranges =
             std::iter::successors(Some(FIRST_RANGE), |&last| (last < range).then_some(last * 4.0));
         ranges
-            .take(12)
+            .take(14)
             .find_map(|tried| self.skin.nearest(point, tried.min(range)))
             .map(|found| found.1)
     }

@@ -1,9 +1,9 @@
 //! Sorts triangles into those that stay together as they are, and those that are cut.
 
 use glam::Vec3;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::zones::{Zone, zones};
 use super::{Building, Class, Part, Tenure};
 use crate::math::{Bounds, to_byte};
 use crate::mesh::{Corner, Regions, Shape};
@@ -19,21 +19,9 @@ const SMALL_NODE: [f32; 2] = [2.9, 14.0];
 const FITTING: (usize, f32) = (24, 0.2);
 /// Nothing counts as small that is more than this share of the building across.
 const MAX_SHARE: [f32; 2] = [0.35, 0.62];
-/// A building has at most this many whole parts that break; further ones stay.
-const MAX_WHOLE: usize = 16_384;
-/// In meters: a ceiling this near under a roof belongs to it, and a flat roof is this high and wide.
-const ROOF_DEPTH: f32 = 0.7;
-const FLAT_ROOF: [f32; 2] = [2.0, 0.9];
-/// A level face this near the ground, in meters, is the floor.
-const FLOOR_LEVEL: f32 = 0.06;
-
-/// Each zone is cut in its own pattern.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Zone {
-    Wall,
-    Roof,
-    Floor,
-}
+/// A building has at most this many whole parts. With a rest for each piece, and the most blocks,
+/// rafters and heaps, every number still fits in 16 bits.
+const MAX_WHOLE: usize = 12_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Lot {
@@ -50,6 +38,10 @@ pub enum Uncut {
         "its triangles are too tangled to cut within the budget. Raise ruin_detail, or split the model among several AgedBuilding nodes"
     )]
     TooTangled,
+    #[error(
+        "the building has over {MAX_WHOLE} small separate pieces, so the rest of it goes as one. Split the model among several AgedBuilding nodes"
+    )]
+    TooManyParts,
 }
 
 pub struct Sorting {
@@ -68,6 +60,8 @@ pub struct Sorting {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Group {
     Fixed,
+    /// What is left when there are too many.
+    Rest,
     Authored([u8; 3]),
     Window(u32),
     Node,
@@ -88,7 +82,7 @@ impl Sorting {
         let (soup, count) = (&shape.soup, kinds.len());
         let mut sorting = Sorting {
             lots: vec![Lot::Whole(0); count],
-            zones: (0..count).into_par_iter().map(|index| zone(building, index)).collect(),
+            zones: zones(building),
             small_shells: vec![None; count],
             shells: shells(shape),
             whole: Vec::new(),
@@ -174,7 +168,10 @@ impl Sorting {
     fn whole_part(&mut self, building: Building, index: usize, group: Group, class: Class) -> Lot {
         let piece = building.shape.soup.triangles[index].piece;
         let is_over = self.whole.len() >= MAX_WHOLE && !self.numbers.contains_key(&(piece, group));
-        let group = if is_over { Group::Fixed } else { group };
+        let group = if is_over { Group::Rest } else { group };
+        if is_over && !self.numbers.contains_key(&(piece, group)) {
+            self.uncut.push((piece as usize, Uncut::TooManyParts));
+        }
         Lot::Whole(*self.numbers.entry((piece, group)).or_insert_with(|| {
             let tenure = match group {
                 Group::Fixed => Tenure::Protected,
@@ -232,38 +229,5 @@ fn authored(color: Vec3) -> (Group, Class) {
     match color.to_array().map(to_byte) {
         [0, 0, 0] | [255, 255, 255] => (Group::Fixed, Class::Wall),
         bytes => (Group::Authored(bytes), Class::Trim),
-    }
-}
-
-fn zone(building: Building, index: usize) -> Zone {
-    let Building { shape, kinds, ground, .. } = building;
-    let triangles = &shape.soup.triangles;
-    let is_roof = |index: usize| {
-        let (triangle, above) = (&triangles[index], triangles[index].center() + Vec3::Y * 0.01);
-        let is_flat_roof = || {
-            triangle.normal.y > 0.9
-                && ground.clearance(above) > FLAT_ROOF[0]
-                && shape.patches.width_at(index) > FLAT_ROOF[1]
-                && shape.rays.is_clear(above, Vec3::Y, f32::MAX)
-        };
-        // A gable in the roof's material is a wall all the same.
-        let is_gable = triangle.normal.y.abs() < 0.1 && shape.patches.width_at(index) > 0.5;
-        kinds[index] == Kind::Roof && !is_gable || is_flat_roof()
-    };
-    let triangle = &triangles[index];
-    let is_under_roof = || {
-        let (from, way) = (triangle.center() + Vec3::Y * 0.002, Vec3::Y);
-        let hit = shape.rays.first_hit_where(from, way, ROOF_DEPTH * 1.6, |other| {
-            triangles[other].normal.y > 0.1 && is_roof(other)
-        });
-        hit.is_some_and(|hit| hit.distance * triangle.normal.y.abs() < ROOF_DEPTH)
-    };
-    let is_low = |point: Vec3| ground.clearance(point) < FLOOR_LEVEL;
-    if triangle.normal.y.abs() > 0.9 && triangle.points.into_iter().all(is_low) {
-        Zone::Floor
-    } else if is_roof(index) || triangle.normal.y.abs() > 0.2 && is_under_roof() {
-        Zone::Roof
-    } else {
-        Zone::Wall
     }
 }

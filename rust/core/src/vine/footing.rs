@@ -12,8 +12,6 @@ const SLOTS: usize = ORDERS / VARIANTS as usize;
 pub const LIFE_STEPS: u8 = 126;
 /// A plant holds on to what is within this many meters.
 const GRIP: f32 = 0.25;
-/// Nodes are much closer than parts are large, so this many in a row go with what is under the last.
-const STRIDE: usize = 2;
 
 /// For each order that a growth meets, the step of `missing` past which it is gone.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,10 +50,7 @@ impl Footing<'_> {
     /// A stem goes when any part between it and its root goes.
     pub(super) fn settle_stems(&self, stems: &mut [Stem]) {
         stems.par_iter_mut().for_each(|stem| {
-            for stretch in stem.nodes.chunks_mut(STRIDE) {
-                let life = self.under(stretch[stretch.len() - 1].point);
-                stretch.iter_mut().for_each(|node| node.life = life);
-            }
+            stem.nodes.iter_mut().for_each(|node| node.life = self.under(node.point));
         });
         for number in 0..stems.len() {
             let mut life = stems[number]

@@ -98,7 +98,7 @@ impl Aging {
     }
 
     /// Shows the last bake on each node that still has the mesh that it was baked with.
-    fn dress(&mut self, root: &Gd<Node3D>, settings: &MaterialSettings) {
+    pub fn dress(&mut self, root: &Gd<Node3D>, settings: &MaterialSettings) {
         let mut outfit = self.outfit.take();
         let is_needed = self.baked().is_some() || settings.features.assembling;
         self.outfit = self.tracker.survey().filter(|_| is_needed).map(|survey| {

@@ -1,5 +1,6 @@
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use super::AgedBuilding;
 use crate::engine::{self, Connection};
@@ -42,6 +43,13 @@ impl INode3D for PartAttachment {
                 self.follow();
             }
             _ => {}
+        }
+    }
+
+    /// It follows from the building, so it is not saved.
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        if property.property_name == "visible" {
+            property.usage = PropertyUsageFlags::EDITOR | PropertyUsageFlags::READ_ONLY;
         }
     }
 

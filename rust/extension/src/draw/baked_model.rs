@@ -7,8 +7,8 @@ use godot::classes::{ArrayMesh, Image, ImageTexture, ImageTexture3D, RenderingSe
 use godot::prelude::*;
 use timeworn_core::bake::{Bake, Grid, LOOKUP_LIFT, Site};
 use timeworn_core::math::Bounds;
-use timeworn_core::parts::Uncut;
-use timeworn_core::surface::Finding;
+use timeworn_core::parts::{ORDERS, Uncut};
+use timeworn_core::surface::{Finding, Kind};
 
 use super::derived_mesh::DerivedMesh;
 use super::shared_textures::float_image;
@@ -18,6 +18,10 @@ use crate::scene::PieceMesh;
 pub struct BakedModel {
     /// One for each piece; `None` where nothing of it ages.
     pub meshes: Vec<Option<DerivedMesh>>,
+    /// For each piece, for each of its surfaces.
+    pub is_glass: Vec<Vec<bool>>,
+    /// For each order, the value of `missing` past which its first part is gone.
+    pub openings: [f32; ORDERS],
     pub findings: Vec<Finding>,
     pub site: Arc<Site>,
     pub vertex_count: usize,
@@ -47,6 +51,12 @@ impl BakedModel {
                 .zip(&bake.surfaces)
                 .map(|(piece, all)| DerivedMesh::new(piece, all))
                 .collect(),
+            is_glass: bake
+                .surfaces
+                .iter()
+                .map(|all| all.iter().map(|it| it.kinds() == 1 << Kind::Glass as u8).collect())
+                .collect(),
+            openings: bake.site.ruin.openings(),
             findings: bake.findings.clone(),
             site: bake.site.clone(),
             vertex_count: bake

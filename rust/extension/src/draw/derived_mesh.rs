@@ -13,6 +13,11 @@ use timeworn_core::parts::Finish;
 use crate::engine::to_vector3;
 use crate::scene::{PieceMesh, SourceSurface};
 
+/// A surface has one LOD, which leaves out the added faces. Its error in meters is so large that the
+/// engine never picks it, unless a node has this bias.
+const SKIN_ERROR: f32 = 1e9;
+pub const SKIN_ONLY: f32 = 1e-18;
+
 pub struct DerivedMesh {
     pub mesh: Gd<ArrayMesh>,
     pub surfaces: Vec<SurfaceOrigin>,
@@ -46,7 +51,15 @@ impl DerivedMesh {
                     source.format & custom_format_bits([7; 4]),
                 ),
             };
+            let is_skin =
+                |&index: &u32| derived.vertices[index as usize].marks.finish == Finish::Skin;
+            let skin = &derived.indices[..derived.indices.partition_point(is_skin)];
+            let mut lods = VarDictionary::new();
+            if aged && (1..derived.indices.len()).contains(&skin.len()) {
+                lods.set(SKIN_ERROR, &packed(skin.iter().map(|&index| index as i32)));
+            }
             mesh.add_surface_from_arrays_ex(primitive, &arrays)
+                .lods(&lods)
                 .flags(ArrayFormat::from_ord(flags))
                 .done();
             if mesh.get_surface_count() as usize > surfaces.len() {

@@ -13,6 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
 use timeworn_core::look::Look;
 use timeworn_core::surface::Kind;
 
+use super::derived_mesh::SKIN_ONLY;
 use super::recipe::{Recipe, ShaderSource};
 use super::stand_in::StandIn;
 use super::{BakedModel, shared_textures, variants};
@@ -30,11 +31,13 @@ pub struct MaterialSettings {
     pub style: Vec<(&'static str, Variant)>,
 }
 
-/// What is compiled into the shaders only while it is needed.
+/// What is compiled in, or drawn, only while it is needed.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Features {
     pub flicker: bool,
     pub assembling: bool,
+    /// Whether any part has gone.
+    pub is_open: bool,
 }
 
 /// What an animation changes.
@@ -69,11 +72,12 @@ pub struct Outfit {
 }
 
 impl Features {
-    pub fn of(look: Look, assembly: Assembly) -> Features {
+    pub fn of(look: Look, assembly: Assembly, is_open: bool) -> Features {
         // A shader that reads the time makes the editor redraw without rest, so there it waits for a lamp.
         Features {
             flicker: look.glow > 0.0 || !engine::is_editor(),
             assembling: assembly.is_moving(),
+            is_open,
         }
     }
 }
@@ -98,8 +102,7 @@ impl Outfit {
         Outfit { stand_ins, materials, shown: None, features, on_edit: Arc::new(on_edit) }
     }
 
-    /// Draws each piece with the baked mesh of the given index. One that has none keeps its own, but
-    /// doesn't show while the building assembles.
+    /// Draws each piece with the baked mesh of the given index. One that has none keeps its own.
     pub fn put_on<'a>(
         &mut self,
         baked: Option<&BakedModel>,
@@ -113,14 +116,23 @@ impl Outfit {
         shared.iter().for_each(|(_, value)| value.hash_u32().hash(&mut hasher));
         let shared_key = hasher.finish();
 
-        let veil = settings.features.assembling.then(variants::veil).flatten();
+        let Features { assembling, is_open, .. } = settings.features;
         let old_materials = std::mem::take(&mut self.materials);
         let mut old_stand_ins = std::mem::take(&mut self.stand_ins);
         for (piece, index) in pieces {
             let derived = baked.zip(index).and_then(|(baked, index)| baked.meshes[index].as_ref());
-            let Some(node) = Gd::try_from_instance_id(piece.node)
-                .ok()
-                .filter(|_| derived.is_some() || veil.is_some())
+            // What keeps the user's own material can't fly, and its glass can't break pane by pane.
+            let is_glass = |surface: usize| {
+                baked.zip(index).is_some_and(|(baked, index)| baked.is_glass[index][surface])
+            };
+            let is_veiled = |surface: usize| assembling || is_open && is_glass(surface);
+            let unaged = |surface: usize| match is_veiled(surface) {
+                true => variants::veil(),
+                false => piece.materials[surface].material.clone(),
+            };
+            let surfaces = 0..piece.materials.len();
+            let is_changed = derived.is_some() || surfaces.clone().any(is_veiled);
+            let Some(node) = Gd::try_from_instance_id(piece.node).ok().filter(|_| is_changed)
             else {
                 continue;
             };
@@ -146,17 +158,19 @@ impl Outfit {
                     self.materials.insert(key, material.clone());
                     Some(material.upcast::<Material>())
                 });
-                aged.or_else(|| veil.clone()).or_else(|| given.material.clone())
+                aged.or_else(|| unaged(origin.source))
             });
             let materials = match derived {
                 Some(_) => materials.collect(),
-                None => vec![veil.clone(); piece.materials.len()],
+                None => surfaces.map(unaged).collect(),
             };
             let mut stand_in = old_stand_ins.remove(&piece.node).unwrap_or_else(|| {
                 self.shown = None;
                 StandIn::new(&node, self.on_edit.clone())
             });
             stand_in.draw(&piece.source, derived.map(|derived| &derived.mesh), materials);
+            stand_in
+                .set_lod_bias(derived.map(|_| if assembling || is_open { 1.0 } else { SKIN_ONLY }));
             self.stand_ins.insert(piece.node, stand_in);
         }
         self.features = settings.features;

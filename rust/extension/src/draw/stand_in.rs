@@ -29,6 +29,7 @@ pub struct StandIn {
     drawn: Option<Drawn>,
     /// What is added to the node's own cull margin.
     margin: f32,
+    lod_bias: Option<f32>,
     /// Set when the node may have told the server to draw its own mesh again.
     undone: Arc<AtomicBool>,
     _connections: [Connection; 2],
@@ -55,7 +56,14 @@ impl StandIn {
                 on_edit();
             })
         });
-        StandIn { node: node.instance_id(), drawn: None, margin: 0.0, undone, _connections }
+        StandIn {
+            node: node.instance_id(),
+            drawn: None,
+            margin: 0.0,
+            lod_bias: None,
+            undone,
+            _connections,
+        }
     }
 
     /// Makes the next `draw` send the materials again. Setting an override to the value that it has
@@ -72,6 +80,18 @@ impl StandIn {
             RenderingServer::singleton().instance_set_extra_visibility_margin(
                 node.get_instance(),
                 node.get_extra_cull_margin() + margin,
+            );
+        }
+    }
+
+    /// `None` for the node's own.
+    pub fn set_lod_bias(&mut self, bias: Option<f32>) {
+        if std::mem::replace(&mut self.lod_bias, bias) != bias
+            && let Ok(node) = Gd::<GeometryInstance3D>::try_from_instance_id(self.node)
+        {
+            RenderingServer::singleton().instance_geometry_set_lod_bias(
+                node.get_instance(),
+                bias.unwrap_or(node.get_lod_bias()),
             );
         }
     }
@@ -109,12 +129,15 @@ impl StandIn {
 
 impl Drop for StandIn {
     fn drop(&mut self) {
-        self.set_margin(0.0);
         let released = OWNERS.with_borrow_mut(|owners| {
             let is_ours =
                 owners.get(&self.node).is_some_and(|last| Arc::ptr_eq(last, &self.undone));
             is_ours && owners.remove(&self.node).is_some()
         });
+        if released {
+            self.set_margin(0.0);
+            self.set_lod_bias(None);
+        }
         if released && let Ok(node) = Gd::<GeometryInstance3D>::try_from_instance_id(self.node) {
             let overrides = overrides(&node);
             tell_server(&node, Some(node.get_base()), overrides[0], overrides[1..].iter().copied());

@@ -48,7 +48,11 @@ impl Collision {
         let (mut server, body) = (PhysicsServer3D::singleton(), collision.body);
         if collision.standing.replace(parts.standing) != Some(parts.standing) {
             for (part, (_, is_on)) in collision.shapes.iter_mut().enumerate() {
-                if std::mem::replace(is_on, parts.stands(part)) != *is_on {
+                if std::mem::replace(
+                    is_on,
+                    parts.stands(part) && !parts.ruin().parts[part].is_hidden,
+                ) != *is_on
+                {
                     server.body_set_shape_disabled(body, part as i32, !*is_on);
                 }
             }

@@ -177,9 +177,7 @@ fn fingerprints(
     let (mut content, mut pose) = (FxHasher::default(), FxHasher::default());
     (settings.authored_groups, [settings.meters_per_unit, settings.ruin_detail].map(f32::to_bits))
         .hash(&mut content);
-    volumes
-        .iter()
-        .for_each(|volume| [volume.wear, volume.ruin].map(f32::to_bits).hash(&mut content));
+    volumes.iter().for_each(|volume| volume.settings().hash(&mut content));
     match &settings.ground {
         Some(GroundSetting::Node(node)) => node.instance_id().hash(&mut content),
         Some(GroundSetting::Height(height)) => (true, height.to_bits()).hash(&mut content),

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::polygon::{clip, sample, sides};
 use crate::math::{Bounds, cell_of};
 use crate::mesh::Triangle;
-use crate::parts::sorting::Zone;
+use crate::parts::zones::Zone;
 use crate::random::Dice;
 
 /// These are in block lengths.

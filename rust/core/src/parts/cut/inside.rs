@@ -8,7 +8,8 @@ use glam::Vec3;
 use super::cells::COURSE;
 use crate::mesh::{Shape, Triangle};
 use crate::parts::Building;
-use crate::parts::sorting::{Lot, Sorting, Zone};
+use crate::parts::sorting::{Lot, Sorting};
+use crate::parts::zones::Zone;
 
 /// The thickness of a hollow model's walls: a share of a course, within these bounds in meters.
 const WALL_PER_COURSE: f32 = 0.6;

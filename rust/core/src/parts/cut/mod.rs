@@ -18,7 +18,8 @@ use patches::Patches;
 pub use polygon::{sample, sides};
 use rayon::prelude::*;
 
-use super::sorting::{Lot, Sorting, Uncut, Zone};
+use super::sorting::{Lot, Sorting, Uncut};
+use super::zones::Zone;
 use super::{Building, Class, Facet, Finish, Part, Tenure};
 use crate::math::Bounds;
 use crate::mesh::{Regions, Triangle};
@@ -58,8 +59,9 @@ struct Solid<'a> {
 /// It adds at most `budget` triangles.
 pub fn cut(building: Building, sorting: &mut Sorting, budget: usize) -> Cut {
     let soup = &building.shape.soup;
-    let reach =
-        Bounds::of(soup.triangles.iter().flat_map(|triangle| triangle.points)).size().max_element();
+    let extents = to_cut(building, sorting).into_iter().map(|it| Bounds::of(it.0.points).size());
+    // A hidden piece may be far away, or far larger.
+    let reach = extents.fold(soup.bounds.size(), glam::Vec3::max).max_element();
     let least = MIN_BLOCK * libm::cbrtf((reach / SMALL_MODEL).min(1.0));
     let area: f32 = to_cut(building, sorting).iter().map(|(triangle, _)| triangle.area).sum();
     let blocks = (budget as f32 / TRIANGLES_PER_BLOCK).clamp(1.0, MAX_BLOCKS as f32);

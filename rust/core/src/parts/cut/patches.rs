@@ -15,6 +15,8 @@ use crate::parts::sorting::{Lot, Sorting};
 const SCRAP: f32 = 0.2;
 /// A point is on a side if it is within this share of the model's reach from it.
 const ON_SIDE: f32 = 6e-7;
+/// Points are sorted along this, which no common face is square to.
+const SWEEP: Vec3 = Vec3::new(0.31, 0.83, 0.46);
 
 /// A convex piece of one of the user's triangles.
 pub struct Fragment {
@@ -93,13 +95,14 @@ fn without_t_junctions(
     let mut others: Vec<Vec3> = cut.flat_map(|(_, points)| points.iter().copied()).collect();
     let reach = shape.soup.triangles[index].points.map(|point| point.abs().max_element());
     let tolerance = ON_SIDE * reach.into_iter().fold(1.0, f32::max);
-    others.sort_by(|a, b| a.y.total_cmp(&b.y));
+    others.sort_by(|a, b| a.dot(SWEEP).total_cmp(&b.dot(SWEEP)));
 
     let fragment = |(cell, given): &(u32, Vec<Vec3>)| {
         let mut points = Vec::new();
         for (from, to) in sides(given) {
-            let [low, high] = [from.y.min(to.y) - tolerance, from.y.max(to.y) + tolerance]
-                .map(|y| others.partition_point(|point| point.y < y));
+            let [one, other] = [from, to].map(|end| end.dot(SWEEP));
+            let [low, high] = [one.min(other) - 4.0 * tolerance, one.max(other) + 4.0 * tolerance]
+                .map(|level| others.partition_point(|point| point.dot(SWEEP) < level));
             let mut found: Vec<(f32, Vec3)> = (others[low..high].iter())
                 .map(|&point| (against_segment(point, from, to), point))
                 .filter(|((_, off), point)| {

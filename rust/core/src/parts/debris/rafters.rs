@@ -63,6 +63,8 @@ pub fn add_rafters(
 
 fn timbers(building: Building, slope: &Slope, scale: f32) -> Vec<Timber> {
     let (shape, normal) = (building.shape, slope.normal);
+    // On a huge roof they are no closer than its samples.
+    let scale = scale * (2.0 * slope.spacing / RAFTER[0]).max(1.0);
     let thickness = scale.sqrt();
     let size = shape.soup.bounds.size();
     let level = match Vec3::Y.cross(normal) {

@@ -4,7 +4,8 @@ use glam::{IVec2, Mat3, Vec3};
 use rayon::prelude::*;
 
 use crate::parts::Building;
-use crate::parts::sorting::{Sorting, Zone};
+use crate::parts::sorting::Sorting;
+use crate::parts::zones::Zone;
 
 /// The roof is sampled this often, in meters, or this many times along the model.
 const SPACING: f32 = 0.16;

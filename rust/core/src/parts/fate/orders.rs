@@ -8,7 +8,7 @@ use super::supports::{SIDES, Supports};
 use super::times::{Time, Timer};
 use crate::look::packed_seed;
 use crate::math::ramp;
-use crate::model::Model;
+use crate::mesh::Soup;
 use crate::parts::{Class, Part, Tenure};
 
 /// How many different ruins one model has. The seed picks one.
@@ -53,12 +53,14 @@ struct Planner<'a> {
 }
 
 pub fn break_values(
-    model: &Model,
+    soup: &Soup,
     parts: &[Part],
     supports: &Supports,
     block: f32,
 ) -> Vec<[f32; ORDERS]> {
-    let (planner, timer) = (Planner { parts, supports }, Timer::new(parts, supports, block));
+    let (planner, timer) =
+        (Planner { parts, supports }, Timer::new(parts, supports, soup.bounds, block));
+    let model = soup.model;
     let bias = |part: &Part| match part.tenure {
         Tenure::Protected => -1.0,
         _ if model.pieces[part.piece as usize].orders.is_protected => -1.0,
@@ -141,10 +143,9 @@ impl Planner<'_> {
     /// The share of the area of a class, or of all, that is gone at 1.
     fn loss(&self, values: &[f32], class: Option<Class>) -> f32 {
         let all = || {
-            self.parts
-                .iter()
-                .zip(values)
-                .filter(|(part, _)| class.is_none_or(|class| part.class == class))
+            self.parts.iter().zip(values).filter(|(part, _)| {
+                !part.is_hidden && class.is_none_or(|class| part.class == class)
+            })
         };
         let gone: f32 = all().filter(|(_, value)| **value < 1.0).map(|(part, _)| part.area).sum();
         gone / all().map(|(part, _)| part.area).sum::<f32>()

@@ -29,11 +29,10 @@ pub fn sequence(
     parts: &[Part],
     touching: &mut [Vec<(u32, Bounds)>],
     is_grounded: impl Fn(usize) -> bool,
-    is_hidden: impl Fn(usize) -> bool,
     block: f32,
 ) -> Vec<u32> {
     let turn = |part: usize| Turn {
-        is_hidden: is_hidden(part),
+        is_hidden: parts[part].is_hidden,
         class: parts[part].class,
         is_batten: is_batten(&parts[part]),
         level: (parts[part].center.y / block * STEPS) as i64,

@@ -50,9 +50,7 @@ impl Supports {
             |part: &Part| building.ground.clearance(part.center.with_y(part.bounds.min.y));
         let lowest = parts.iter().map(clearance).fold(f32::MAX, f32::min).max(0.0);
         let is_grounded = |part: usize| clearance(&parts[part]) <= lowest + FOOTING * block;
-        let is_hidden =
-            |part: usize| !building.shape.soup.model.pieces[parts[part].piece as usize].visible;
-        let sequence = sequence(parts, &mut touching, is_grounded, is_hidden, block);
+        let sequence = sequence(parts, &mut touching, is_grounded, block);
         let mut ranks = vec![0; parts.len()];
         sequence.iter().enumerate().for_each(|(rank, &part)| ranks[part as usize] = rank);
 

@@ -55,8 +55,7 @@ pub struct Timer<'a> {
 }
 
 impl<'a> Timer<'a> {
-    pub fn new(parts: &'a [Part], supports: &'a Supports, block: f32) -> Timer<'a> {
-        let bounds = Bounds::of(parts.iter().flat_map(|part| [part.bounds.min, part.bounds.max]));
+    pub fn new(parts: &'a [Part], supports: &'a Supports, bounds: Bounds, block: f32) -> Timer<'a> {
         let rafters =
             parts.iter().filter(|part| part.class == Class::Rafter).map(|part| part.bounds.size());
         let across = rafters.filter(|size| size.y > 0.3).sum::<Vec3>().xz();
@@ -105,7 +104,7 @@ impl<'a> Timer<'a> {
                 + SLANT * ramp(0.25, 0.9, weakness(point))
                 + WAVES * rough * (size.xz().max_element() / size.y).min(1.0)
         };
-        let walls = self.parts.iter().filter(|part| part.class == Class::Wall);
+        let walls = self.parts.iter().filter(|part| part.class == Class::Wall && !part.is_hidden);
         let frailest = walls.map(|part| frailty(part.center)).fold(0.0, f32::max);
         let roof = self.roof_times(&weakness, &mut dice);
 

@@ -7,7 +7,7 @@ use timeworn_core::look::{Look, clamp_or};
 use super::{AgingStyle, BuildingLook, SurfaceRule};
 use crate::aging::watcher::{self, Status, Watched};
 use crate::aging::{Aging, Outcome, Pace, Settings, bakes, clocks, report};
-use crate::draw::{Features, MaterialSettings, Numbers, addon_folder};
+use crate::draw::{MaterialSettings, Numbers, addon_folder};
 use crate::engine::{self, Connection};
 use crate::ruin::{Assembly, Collision, Standing};
 use crate::scene::{GroundSetting, SceneSettings};
@@ -130,6 +130,7 @@ pub struct AgedBuilding {
     /// Those below it. The last one counts.
     assemblers: Vec<(InstanceId, Assembly)>,
     collision: Option<Collision>,
+    collision_is_due: bool,
     /// The bake and the state that `parts_changed` was last emitted for.
     announced: Option<(Option<InstanceId>, Standing)>,
     base: Base<Node3D>,
@@ -424,7 +425,7 @@ impl Watched for AgedBuilding {
             });
         }
         let has_outfit = self.aging.is_showing() || assembly.is_moving();
-        if has_outfit && self.aging.features() != Features::of(look, assembly) {
+        if has_outfit && self.aging.features() != self.features() {
             self.wake();
         }
         self.update_collision();
@@ -459,6 +460,10 @@ impl AgedBuilding {
     fn update(&mut self, pace: Pace) -> Outcome {
         let (root, settings) = (self.base().clone(), self.settings());
         let outcome = self.aging.refresh(&root, &settings, pace);
+        // A new bake may open at another value.
+        if self.features() != settings.materials.features {
+            self.aging.dress(&root, &self.settings().materials);
+        }
         self.show_look();
         outcome
     }
@@ -508,7 +513,7 @@ impl AgedBuilding {
                 slates: self.slates,
                 authored_wear: self.use_authored_wear,
                 debug_view: self.debug_view,
-                features: Features::of(self.numbers(), self.assembly()),
+                features: self.features(),
                 style: self.style.as_ref().map(|style| style.bind().uniforms()).unwrap_or_default(),
             },
         }

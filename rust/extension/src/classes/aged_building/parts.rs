@@ -1,11 +1,13 @@
 //! What an `AgedBuilding` says about its parts, and what follows them.
 
+use godot::classes::Engine;
 use godot::prelude::*;
 use timeworn_core::look::Look;
 use timeworn_core::parts::order_of;
 
 use super::AgedBuilding;
 use crate::aging::watcher::Watched;
+use crate::draw::Features;
 use crate::ruin::{Assembly, Collision, ShownParts, Standing};
 use crate::scene::global_transform;
 
@@ -90,7 +92,24 @@ impl AgedBuilding {
         Look { missing: look.missing.min(self.max_missing), vine: look.vine_number(), ..look }
     }
 
+    pub(super) fn features(&self) -> Features {
+        let Standing { order, missing, .. } = self.standing();
+        let is_open = self.aging.baked().is_some_and(|baked| missing > baked.openings[order]);
+        Features::of(self.numbers(), self.assembly(), is_open)
+    }
+
+    /// The server refuses to switch shapes while it reports contacts, so in a physics frame this waits
+    /// for that frame's end.
     pub(super) fn update_collision(&mut self) {
+        if self.collision.is_none() || !Engine::singleton().is_in_physics_frame() {
+            self.update_collision_now();
+        } else if !std::mem::replace(&mut self.collision_is_due, true) {
+            self.run_deferred(Self::update_collision_now);
+        }
+    }
+
+    fn update_collision_now(&mut self) {
+        self.collision_is_due = false;
         let known = self.collision.take();
         let world = (self.use_collision && self.base().is_inside_tree())
             .then(|| self.base().get_world_3d());
