@@ -9,7 +9,7 @@ func _code(part):
 	return (part + 1) * 1237 % 4096
 
 
-## Their shapes are the same on every renderer, and the others take minutes to compile their shaders.
+## Their shapes are the same on every renderer, and the others compile their shaders slowly.
 func _checks_models():
 	if RenderingServer.get_current_rendering_method() != "gl_compatibility":
 		skipped = "it runs on Compatibility"

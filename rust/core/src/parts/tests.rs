@@ -340,7 +340,9 @@ proptest! {
         prop_assert!(bake.added[0] + bake.added[1] <= TRIANGLE_BUDGET * 3 / 10);
         for vertex in drawn.iter().flat_map(|it| it.1) {
             prop_assert!(vertex.position.is_finite() && vertex.uv.is_finite() && vertex.normal.is_normalized());
-            prop_assert!(vertex.custom().as_flattened()[if vertex.marks.finish == Finish::Skin { 0 } else { 4 }..].iter().all(|float| float.is_normal()));
+            let [first, second] = vertex.custom();
+            let packed = first.into_iter().filter(|_| vertex.marks.finish == Finish::Skin);
+            prop_assert!(packed.chain(second).all(f32::is_normal));
         }
         prop_assert!(bake.parts.floats.iter().all(|float| float.is_finite()));
         let ruin = &bake.site.ruin;

@@ -1,0 +1,172 @@
+//! One cut at one size of block: closes each patch, and gathers the patches into parts.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::cells::Cells;
+use super::closing::{Body, Closer, Face};
+use super::inside::Inside;
+use super::patches::Patches;
+use super::{Cut, to_cut};
+use crate::math::Bounds;
+use crate::mesh::Regions;
+use crate::parts::sorting::{Lot, Sorting};
+use crate::parts::zones::Zone;
+use crate::parts::{Building, Class, Facet, Finish, Part, Tenure};
+use crate::random::Dice;
+use crate::surface::Kind;
+
+/// Covering the open backs of whole shells takes at most this share of the budget.
+const SHELL_SHARE: f32 = 0.2;
+
+/// A patch with the faces that close it.
+struct Solid<'a> {
+    members: &'a [usize],
+    /// Its largest fragment.
+    main: usize,
+    faces: Vec<Face>,
+}
+
+pub fn cut_into(building: Building, sorting: &Sorting, block: f32, budget: usize) -> Cut {
+    let soup = &building.shape.soup;
+    let cells = Cells::new(&to_cut(building, sorting), block, soup.bounds.min.y);
+    let patches = Patches::new(building.shape, sorting, &cells, block);
+    let inside = Inside::new(building, sorting, block);
+    let closer = Closer { patches: &patches, inside: &inside, block };
+    let fragments = &patches.fragments;
+    let mut solids: Vec<Solid> = (patches.members.par_iter().enumerate())
+        .map(|(number, members)| {
+            let largest =
+                members.iter().max_by(|a, b| fragments[**a].area.total_cmp(&fragments[**b].area));
+            let main = largest.copied().unwrap_or(members[0]);
+            let source = fragments[main].source as usize;
+            let body = body_of(building, sorting, source).filter(|_| budget > 0);
+            let close = |body| closer.close(members, source, body, &mut Dice::new(number as u64));
+            Solid { members, main, faces: body.map(close).unwrap_or_default() }
+        })
+        .collect();
+
+    let lot = |solid: &Solid| sorting.lots[fragments[solid.main].source as usize];
+    // Tiles first, since those are seen from below.
+    let mut shells: Vec<&mut Solid> =
+        solids.iter_mut().filter(|solid| matches!(lot(solid), Lot::Whole(_))).collect();
+    shells.sort_by_key(|solid| {
+        (building.kinds[fragments[solid.main].source as usize] != Kind::Roof, solid.faces.len())
+    });
+    let mut room = (budget as f32 * SHELL_SHARE) as usize;
+    for solid in shells {
+        match room.checked_sub(solid.faces.len()) {
+            Some(left) => room = left,
+            None => solid.faces.clear(),
+        }
+    }
+
+    let blocks = same_block(building, &patches, &solids, |solid| matches!(lot(solid), Lot::Cut(_)));
+    let (mut parts, mut numbers) = (sorting.whole.clone(), vec![None; blocks.count]);
+    let part_of: Vec<u32> = (solids.iter().enumerate())
+        .map(|(number, solid)| match lot(solid) {
+            Lot::Whole(part) => part,
+            Lot::Cut(zone) => *numbers[blocks.of(number)].get_or_insert_with(|| {
+                let piece = soup.triangles[fragments[solid.main].source as usize].piece;
+                let class = if zone == Zone::Roof { Class::Roof } else { Class::Wall };
+                parts.push(Part::new(piece, class, Tenure::Usual));
+                parts.len() as u32 - 1
+            }),
+        })
+        .collect();
+    let linings = usual_walls(building, sorting);
+    let facets = solids.par_iter().zip(part_of).flat_map_iter(|(solid, part)| {
+        let main = &fragments[solid.main];
+        let anchor = [main.points.iter().sum::<glam::Vec3>() / main.points.len() as f32; 2];
+        let skin = solid.members.iter().map(|&index| &fragments[index]).flat_map(move |fragment| {
+            let triangles = fragment.triangles();
+            triangles.map(move |points| {
+                Facet::added(points, fragment.source, part, Finish::Skin, anchor)
+            })
+        });
+        let faces = solid.faces.iter();
+        let source = main.source as usize;
+        let usual = linings[soup.triangles[source].piece as usize]
+            .filter(|_| is_plain_wall(building, sorting, source));
+        let source = usual.map_or(main.source, |usual| usual as u32);
+        let anchor = usual.map_or(anchor, |usual| [soup.triangles[usual].center(); 2]);
+        skin.chain(
+            faces.map(move |&(points, finish)| Facet::added(points, source, part, finish, anchor)),
+        )
+    });
+    Cut { facets: facets.collect(), parts, block }
+}
+
+fn is_plain_wall(building: Building, sorting: &Sorting, triangle: usize) -> bool {
+    building.is_palette[triangle] && body_of(building, sorting, triangle) == Some(Body::Masonry)
+}
+
+/// For each piece, a triangle of its most usual flat wall color. That lines all of its walls of flat
+/// color, or the inside would be a patchwork of the trim outside.
+fn usual_walls(building: Building, sorting: &Sorting) -> Vec<Option<usize>> {
+    let soup = &building.shape.soup;
+    let mut areas: BTreeMap<(u32, u32), (f32, usize)> = BTreeMap::new();
+    for (index, triangle) in soup.triangles.iter().enumerate() {
+        if is_plain_wall(building, sorting, index) {
+            let (area, largest) =
+                areas.entry((triangle.piece, building.swatches[index])).or_insert((0.0, index));
+            *area += triangle.area * (0.1 + building.shape.openness[index]);
+            *largest = if triangle.area > soup.triangles[*largest].area { index } else { *largest };
+        }
+    }
+    let mut usual = vec![(0.0, None); soup.model.pieces.len()];
+    for ((piece, _), (area, largest)) in areas {
+        if area > usual[piece as usize].0 {
+            usual[piece as usize] = (area, Some(largest));
+        }
+    }
+    usual.into_iter().map(|it| it.1).collect()
+}
+
+fn body_of(building: Building, sorting: &Sorting, triangle: usize) -> Option<Body> {
+    let soup = &building.shape.soup;
+    let (kind, material) = (building.kinds[triangle], soup.material(&soup.triangles[triangle]));
+    let is_flattened = || {
+        !soup.model.pieces[soup.triangles[triangle].piece as usize]
+            .placed
+            .transform
+            .inverse()
+            .is_finite()
+    };
+    match sorting.lots[triangle] {
+        _ if material.see_through || matches!(kind, Kind::Glass | Kind::Unaged) => None,
+        Lot::Whole(_) if material.double_sided || is_flattened() => None,
+        Lot::Whole(_) => Some(Body::Shell),
+        Lot::Cut(Zone::Wall) if matches!(kind, Kind::Plaster | Kind::Masonry) => {
+            Some(Body::Masonry)
+        }
+        Lot::Cut(_) => Some(Body::Slab),
+    }
+}
+
+/// The two faces of a wall are separate patches. Those of one piece and cell that meet are one block.
+fn same_block(
+    building: Building,
+    patches: &Patches,
+    solids: &[Solid],
+    is_cut: impl Fn(&Solid) -> bool,
+) -> Regions {
+    let mut in_cell: BTreeMap<(u32, u32), Vec<(usize, Bounds)>> = BTreeMap::new();
+    for (number, solid) in solids.iter().enumerate().filter(|(_, solid)| is_cut(solid)) {
+        let main = &patches.fragments[solid.main];
+        let skin =
+            solid.members.iter().flat_map(|&index| patches.fragments[index].points.iter().copied());
+        let bounds = Bounds::of(skin.chain(solid.faces.iter().flat_map(|face| face.0))).grown(0.01);
+        let piece = building.shape.soup.triangles[main.source as usize].piece;
+        in_cell.entry((piece, main.cell)).or_default().push((number, bounds));
+    }
+    let joins = in_cell.values().flat_map(|all| {
+        let pairs = all
+            .iter()
+            .enumerate()
+            .flat_map(|(at, one)| all[..at].iter().rev().take(32).map(move |other| (one, other)));
+        pairs.filter(|(one, other)| one.1.touches(&other.1)).map(|(one, other)| (one.0, other.0))
+    });
+    Regions::new(solids.len(), joins)
+}
