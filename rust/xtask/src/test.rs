@@ -58,7 +58,9 @@ pub fn prepare(godot: &Godot) -> Result<Project> {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let godot = Godot::find()?;
+    let mut godot = Godot::find()?;
+    // Test pictures are small, so Mesa's software drivers spend most of their time optimizing shaders.
+    godot.env.push(("GALLIVM_PERF", "nopt".into()));
     let project = prepare(&godot)?;
     let suites = if options.suite.is_empty() { Suite::value_variants() } else { &options.suite };
     let filter = options.filter.as_str();

@@ -101,9 +101,9 @@ fn glass_and_shutters_go_first_then_the_roof_then_the_walls_from_the_top() {
     let of = |class: Class, missing: f32| mean(missing, &|part| part.class == class);
     assert_eq!(mean(0.0, &|_| true), 0.0);
     assert!(
-        of(Class::Pane, 0.25) > 0.2 && of(Class::Trim, 0.25) > 0.05 && of(Class::Roof, 0.25) < 0.06
+        of(Class::Pane, 0.2) > 0.15 && of(Class::Trim, 0.2) > 0.05 && of(Class::Roof, 0.2) < 0.06
     );
-    assert!(of(Class::Roof, 0.45) > 0.15 && of(Class::Wall, 0.45) < 0.01);
+    assert!(of(Class::Roof, 0.4) > 0.15 && of(Class::Wall, 0.4) < 0.01);
     let at_height = |low: f32| {
         mean(0.8, &|part| part.class == Class::Wall && (low..low + 1.3).contains(&part.center.y))
     };

@@ -42,7 +42,7 @@ impl DerivedMesh {
                 true if derived.indices.is_empty() => continue,
                 true => (
                     PrimitiveType::TRIANGLES,
-                    aged_arrays(source, derived),
+                    aged_arrays(source, derived, piece.blends_linear[index]),
                     float_channels([4, 4, 0, 0]),
                 ),
                 false => (
@@ -86,7 +86,7 @@ fn custom_format_bits(formats: [u64; 4]) -> u64 {
     (0..).zip(formats).map(|(channel, format)| format << (first + channel * step)).sum()
 }
 
-fn aged_arrays(source: &SourceSurface, derived: &DerivedSurface) -> VarArray {
+fn aged_arrays(source: &SourceSurface, derived: &DerivedSurface, blends_linear: bool) -> VarArray {
     let mut arrays = VarArray::new();
     arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
     let mut put = |array: ArrayType, values: Variant| arrays.set(array.ord() as usize, &values);
@@ -108,11 +108,19 @@ fn aged_arrays(source: &SourceSurface, derived: &DerivedSurface) -> VarArray {
             packed(vertices.clone().map(mix).map(|uv| Vector2::new(uv.x, uv.y))),
         );
     }
+    let convert =
+        |color: Color, way: fn(Color) -> Color| if blends_linear { way(color) } else { color };
     let given = source.array::<Color>(ArrayType::COLOR);
-    if let Some(mix) = mixer(given.as_slice(), |it| Vec4::new(it.r, it.g, it.b, it.a)) {
-        // The engine cuts a color down to bytes, so a mix of equal colors must not fall short.
-        let colors = vertices.clone().map(mix).map(|it| it + 1e-4);
-        put(ArrayType::COLOR, packed(colors.map(|it| Color::from_rgba(it.x, it.y, it.z, it.w))));
+    let given: Vec<Color> =
+        given.as_slice().iter().map(|&it| convert(it, Color::srgb_to_linear)).collect();
+    if let Some(mix) = mixer(&given, |it| Vec4::new(it.r, it.g, it.b, it.a)) {
+        let colors = vertices.clone().map(mix).map(|it| Color::from_rgba(it.x, it.y, it.z, it.w));
+        // The engine cuts a color down to bytes, and this makes that round.
+        let half_step = Color::WHITE * (0.5 / 255.0);
+        put(
+            ArrayType::COLOR,
+            packed(colors.map(|it| convert(it, Color::linear_to_srgb) + half_step)),
+        );
     }
     let given = source.array::<f32>(ArrayType::TANGENT);
     if let Some(mix) = mixer(given.as_slice().as_chunks().0, |tangent| Vec4::from(*tangent)) {

@@ -7,6 +7,7 @@ use godot::prelude::*;
 use rustc_hash::FxHasher;
 
 use super::{standard_material, variants};
+use crate::engine;
 
 /// A shader with this uniform includes `aging.gdshaderinc`.
 const AGING_UNIFORM: &str = "timeworn_fields";
@@ -57,6 +58,12 @@ impl Recipe {
         let (render_priority, next_pass) =
             (material.get_render_priority(), material.get_next_pass());
         Ok(Recipe { render_priority, next_pass, ..recipe }.keyed())
+    }
+
+    /// Whether its shader turns vertex colors from sRGB to linear before it spreads them over a triangle.
+    pub fn blends_colors_as_linear(&self) -> bool {
+        matches!(&self.shader, ShaderSource::Variant(defines) if defines.contains("SRGB_VERTEX_COLOR"))
+            && !engine::is_compatibility()
     }
 
     fn keyed(self) -> Recipe {

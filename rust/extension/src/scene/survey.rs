@@ -91,6 +91,8 @@ pub struct SurveyedPiece {
 pub struct PieceMesh {
     pub source: Rc<SourceMesh>,
     pub aged: Vec<bool>,
+    /// For each surface, whether a cut must mix its sRGB vertex colors as linear ones.
+    pub blends_linear: Vec<bool>,
 }
 
 pub struct Survey {
@@ -112,12 +114,24 @@ pub struct Survey {
 
 impl SurveyedPiece {
     pub fn mesh(&self) -> PieceMesh {
-        PieceMesh { source: self.source.clone(), aged: self.aged().collect() }
+        PieceMesh {
+            source: self.source.clone(),
+            aged: self.aged().collect(),
+            blends_linear: self.blends_linear().collect(),
+        }
     }
 
     /// The same for pieces that can draw the same derived mesh.
     pub fn shape_key(&self) -> u64 {
-        self.aged().fold(self.source.key, |key, aged| FxBuildHasher.hash_one((key, aged)))
+        self.aged()
+            .zip(self.blends_linear())
+            .fold(self.source.key, |key, own| FxBuildHasher.hash_one((key, own)))
+    }
+
+    fn blends_linear(&self) -> impl Iterator<Item = bool> {
+        self.materials
+            .iter()
+            .map(|it| it.recipe.as_ref().is_ok_and(Recipe::blends_colors_as_linear))
     }
 
     fn aged(&self) -> impl Iterator<Item = bool> {

@@ -18,8 +18,9 @@ use crate::random::Dice;
 /// Outlines are straightened by this share of a block, and inner loops by this share of their depth.
 const OUTER_TOLERANCE: f32 = 0.007;
 const INNER_TOLERANCE: f32 = 0.35;
-/// A closure is good if it hides less of the outside than this share of a square block.
-const MAX_EXPOSED: f32 = 0.001;
+/// A closure is good if it hides less of the outside than this share of a square block, and up to
+/// the second it is better than a thin wall.
+const MAX_EXPOSED: [f32; 2] = [0.001, 0.01];
 const THIN_SHARE: f32 = 0.15;
 /// Spanning a loop takes the cube of its points in time.
 const MAX_POINTS: usize = 96;
@@ -77,24 +78,29 @@ impl Closer<'_> {
         };
         let outlines: Vec<Vec<Corner>> =
             self.outlines(members).into_iter().filter_map(straightened).collect();
-        let depths = match body {
-            Body::Shell => &[Depth::None][..],
-            _ => &[Depth::Even, Depth::PastRecesses(self.deepest(members, main)), Depth::Thin][..],
+        let tries = match body {
+            Body::Shell => &[(body, Depth::None)][..],
+            _ => &[
+                (body, Depth::Even),
+                (Body::Slab, Depth::Even),
+                (body, Depth::PastRecesses(self.deepest(members, main))),
+                (Body::Slab, Depth::Thin),
+            ][..],
         };
         let mut best = (f32::MAX, Vec::new());
-        for &depth in depths {
+        for &(body, depth) in tries {
+            let allowed = MAX_EXPOSED[usize::from(depth == Depth::Thin)] * self.block * self.block;
+            if best.0 < allowed {
+                break;
+            }
             let (mut faces, mut exposed) = (self.faces(&outlines, main, body, depth, dice), 0.0);
             faces.retain(|face| {
                 let own = exposed_area(self.inside.shape, face.0);
                 exposed += own;
                 own == 0.0
             });
-            // A thin wall is the last resort.
-            if exposed * if depth == Depth::Thin { 4.0 } else { 1.0 } < best.0 {
+            if exposed < best.0 {
                 best = (exposed, faces);
-            }
-            if best.0 < MAX_EXPOSED * self.block * self.block {
-                break;
             }
         }
         best.1

@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::mesh::Shape;
 
 /// A face covers what lies between these distances behind it, in meters.
-const COVERED: [f32; 2] = [0.002, 1.5];
+const COVERED: [f32; 2] = [0.0003, 1.5];
 /// A face is tried at its middle, and one larger than this many m² near its corners too.
 const LARGE: f32 = 0.01;
 const VIEWS: [Vec3; 5] = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z, Vec3::Y];
