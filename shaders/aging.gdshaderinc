@@ -108,7 +108,7 @@ varying flat int timeworn_marks;
 		timeworn_edge_past = tw_has_edges ? timeworn_halves(CUSTOM1.xy) : vec4(0.0); \
 		timeworn_amounts = timeworn_local_amounts(tw_look, tw_marks, tw_past); \
 		timeworn_accents = vec4(tw_look.value, TIMEWORN_IS_NIGHT ? tw_look.glow : 0.0, fract(tw_look.seed * TIMEWORN_SPREAD)); \
-		timeworn_turn = vec4(cos(tw_look.hue * TAU), sin(tw_look.hue * TAU), timeworn_breakage(tw_goes_at, tw_look.missing), timeworn_least_exposure(tw_marks, tw_look.missing)); \
+		timeworn_turn = vec4(cos(tw_look.hue * TAU), sin(tw_look.hue * TAU), timeworn_breakage(timeworn_baked ? tw_look.missing - tw_past : tw_goes_at, tw_look.missing), timeworn_least_exposure(tw_marks, tw_look.missing)); \
 		timeworn_marks = tw_marks.surface; \
 		TIMEWORN_NUMBER_PART \
 		if (tw_marks.is_rubble) { \

@@ -36,7 +36,8 @@ group_uniforms;
 
 struct TimewornMarks {
 	int part;
-	// The block whose loss bares the wall here, the heap that rubble rises with, or the first part to go.
+	// The block whose loss bares the wall here, when a pane shatters, the heap that rubble rises
+	// with, or the first part to go.
 	int other;
 	int finish;
 	bool is_rubble;

@@ -37,8 +37,8 @@ float timeworn_unbaked_glass(float seed) {
 }
 
 // How far a window has broken, 0 to 1. It cracks over the second half of its life.
-float timeworn_breakage(float goes_at, float missing) {
-	return timeworn_ramp(max(0.5 * goes_at, goes_at - 0.25), goes_at, missing);
+float timeworn_breakage(float broken_at, float missing) {
+	return timeworn_ramp(max(0.5 * broken_at, broken_at - 0.25), broken_at, missing);
 }
 
 // Pane by pane, a jagged hole opens and leaves shards in the corners.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::marks::{FAR, Marks, WEAR_STEPS, to_halves};
 use super::vertex::{MeshSpace, Vertex};
 use crate::mesh::{Shape, weld};
-use crate::parts::{Class, Facet, Finish, Parts};
+use crate::parts::{Class, Facet, Finish, Parts, SHATTERINGS};
 use crate::random::mix;
 use crate::surface::{Kind, Kinds, Windows, grain_step};
 use crate::weather::{EDGE_SLOTS, Edge, EdgeSlots};
@@ -106,6 +106,9 @@ impl Analysis<'_> {
                     marks.is_heap = facet.part as usize >= self.parts.ruin.parts.len();
                 } else if facet.finish != Finish::Skin {
                     marks.other = self.parts.opening() as u16;
+                } else if self.shatters(facet.part) {
+                    marks.other =
+                        (self.parts.opening() + 1 + facet.part as usize % SHATTERINGS) as u16;
                 } else if self.parts.ruin.parts[facet.part as usize].class == Class::Wall {
                     marks.other = frailest.get(&weld(point)).map_or(marks.part, |it| it.1 as u16);
                 }
@@ -143,6 +146,11 @@ impl Analysis<'_> {
             vertex.normal = vertex.normal.normalize_or(Vec3::Y);
         }
         derived
+    }
+
+    fn shatters(&self, part: u32) -> bool {
+        let part = &self.parts.ruin.parts[part as usize];
+        part.is_blind && part.bias(self.shape.soup.model) > -0.5
     }
 
     /// Beside a palette's color is another, and beside wood's grain is often the next strip of a trim sheet.

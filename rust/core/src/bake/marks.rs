@@ -23,8 +23,8 @@ pub struct Marks {
     /// every pixel. Glass has its place in the window in the first two of "before".
     pub edges: [[u16; EDGE_SLOTS]; 3],
     pub part: u16,
-    /// The block whose loss bares the wall here, the heap that rubble rises with, or for any other
-    /// added face the record of when the building first opens.
+    /// A second record: the block whose loss bares the wall here, when a pane shatters, the heap that
+    /// rubble rises with, or for any other added face when the first part goes.
     pub other: u16,
     pub finish: Finish,
     pub is_rubble: bool,

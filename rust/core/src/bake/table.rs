@@ -1,11 +1,12 @@
-//! One record per part, one per heap of rubble, and one for the first part to go, as rows of RGBA floats.
+//! One record per part, one per heap of rubble, one for the first part to go, and those of blind
+//! panes, as rows of RGBA floats.
 //!
 //! A record is the three rows of the matrix from the part's mesh to the building; the value at which
 //! the part goes in each order; its pivot and order; its axis and side; and its front's x and z, its
 //! radius and the height of its ground.
 
 use crate::model::Model;
-use crate::parts::{ORDERS, Parts};
+use crate::parts::{ORDERS, Parts, SHATTERINGS, shattering};
 
 const MATRIX_TEXELS: usize = 3;
 pub const FLIGHT_TEXEL: usize = MATRIX_TEXELS + ORDERS / 4;
@@ -39,7 +40,8 @@ impl PartTable {
         }
         heaps.iter().for_each(|(piece, starts)| add(*piece, starts, [[0.0; 4]; 3]));
         add(0, &ruin.openings(), [[0.0; 4]; 3]);
-        let width = (parts.opening() + 1).min(PARTS_PER_ROW) * PART_TEXELS;
+        (0..SHATTERINGS).for_each(|number| add(0, &shattering(number), [[0.0; 4]; 3]));
+        let width = (parts.opening() + 1 + SHATTERINGS).min(PARTS_PER_ROW) * PART_TEXELS;
         floats.resize(floats.len().next_multiple_of(width * 4), 0.0);
         PartTable { width, floats }
     }

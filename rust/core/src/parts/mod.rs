@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `zones`, `sorting` | Which triangles stay together as they are, and which are cut |
 //! | `cut` | Cuts walls along courses and roofs into patches, and closes each piece |
+//! | `panes` | Which windows can't be opened |
 //! | `debris` | Rafters and rubble |
 //! | `fate` | What rests on what, when each part goes, and when it flies |
 //! | `ruin` | What is kept for queries |
@@ -11,6 +12,7 @@
 mod cut;
 mod debris;
 mod fate;
+mod panes;
 mod ruin;
 mod sorting;
 #[cfg(test)]
@@ -19,12 +21,14 @@ mod zones;
 
 pub use fate::{Flight, NEVER, ORDERS, order_of};
 use glam::Vec3;
+pub(crate) use panes::{SHATTERINGS, shattering};
 pub use ruin::Ruin;
 use sorting::Sorting;
 pub use sorting::Uncut;
 
 use crate::math::Bounds;
 use crate::mesh::Shape;
+use crate::model::Model;
 use crate::surface::{Kind, Windows};
 use crate::weather::GroundHeights;
 
@@ -63,6 +67,8 @@ pub struct Part {
     pub is_node: bool,
     /// Whether its piece was hidden at the bake.
     pub is_hidden: bool,
+    /// Whether it is an opaque pane with a wall behind it.
+    pub is_blind: bool,
     pub kind: Kind,
     /// Of the user's triangles in it, in m².
     pub area: f32,
@@ -145,6 +151,20 @@ impl Facet {
 }
 
 impl Part {
+    /// The user's wish for it, from −1 (it stays) to 1 (it goes early).
+    pub(crate) fn bias(&self, model: &Model) -> f32 {
+        match self.tenure {
+            Tenure::Protected => -1.0,
+            _ if model.pieces[self.piece as usize].orders.is_protected => -1.0,
+            _ => model
+                .volumes
+                .iter()
+                .map(|volume| volume.ruin * volume.weight(self.center))
+                .sum::<f32>()
+                .clamp(-1.0, 1.0),
+        }
+    }
+
     fn new(piece: u32, class: Class, tenure: Tenure) -> Part {
         Part {
             piece,
@@ -152,6 +172,7 @@ impl Part {
             tenure,
             is_node: false,
             is_hidden: false,
+            is_blind: false,
             kind: Kind::Wood,
             area: 0.0,
             bounds: Bounds::EMPTY,
@@ -182,6 +203,7 @@ impl Parts {
         let rafter_room = room(&facets) / 4;
         debris::add_rafters(building, &sorting, rafter_room, &mut parts, &mut facets);
         measure(building, &mut parts, &facets);
+        panes::mark_blind(building, &mut parts, &facets);
         let ruin = Ruin::new(building, parts, &facets, block);
         let (rubble, heaps) = debris::rubble(building, &ruin, room(&facets));
         let debris_count = facets.len() - cut_count + rubble.len();

@@ -43,7 +43,10 @@ fn house() -> Model {
     let mut pieces = vec![
         of_kind(walls, Kind::Plaster),
         of_kind(roof, Kind::Roof),
-        of_kind(cuboid([-0.5, 2.6, 2.5], [0.5, 3.4, 2.52]), Kind::Glass),
+        piece(
+            cuboid([-0.5, 2.6, 2.5], [0.5, 3.4, 2.52]),
+            Material { see_through: true, ..Material::default() },
+        ),
         of_kind(cuboid([-0.5, 0.0, 0.0], [0.5, 2.1, 0.06]), Kind::Wood),
     ];
     pieces[DOOR].placed.transform = Affine3A::from_translation(vec3(3.0, 0.0, 2.5));
@@ -253,6 +256,17 @@ fn supports_fly_first_and_a_node_keeps_its_pivot_order_and_side() {
         crate::model::Orders { is_protected: false, order: Some(0.0), flies_in_front: Some(false) };
     let (flight, early) = door(&model);
     assert!(flight.order < 0.03 && flight.side == -1.0 && early == 1);
+}
+
+#[test]
+fn an_opaque_pane_on_a_wall_stays_with_it() {
+    let mut model = house();
+    model.pieces[2].materials = of_kind(cuboid(Vec3::ZERO, Vec3::ONE), Kind::Glass).materials;
+    let bake = bake(&model).unwrap();
+    assert!(
+        (0..ORDERS)
+            .all(|order| loss(&bake.site.ruin, order, 0.4, |it| it.class == Class::Pane) == 0.0)
+    );
 }
 
 #[test]

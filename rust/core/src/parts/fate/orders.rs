@@ -20,14 +20,14 @@ const FIRST: f32 = 0.02;
 /// Walls start to fall here.
 const FIRST_WALL: f32 = 0.42;
 /// What spans a gap goes this much before what holds it, so that no long slab juts out.
-const SAG: f32 = 0.06;
+const SAG: f32 = 0.07;
 /// A block lasts at most this long after one under it, so that no overhang grows course by course.
-const CORBEL: f32 = 0.12;
+const CORBEL: f32 = 0.11;
 /// The same for a door or a frame, after one of the blocks that it is fixed to.
 const LOOSENED: f32 = 0.04;
 
 /// At 1, the walls have lost this share, as far as the whole building's loss stays within the second.
-const WALL_LOSS: f32 = 0.34;
+const WALL_LOSS: f32 = 0.28;
 const LOSS: [f32; 2] = [0.47, 0.57];
 /// This many rafters stay, if the loss can still be the second.
 const LEAST_RAFTERS: usize = 3;
@@ -60,18 +60,7 @@ pub fn break_values(
 ) -> Vec<[f32; ORDERS]> {
     let (planner, timer) =
         (Planner { parts, supports }, Timer::new(parts, supports, soup.bounds, block));
-    let model = soup.model;
-    let bias = |part: &Part| match part.tenure {
-        Tenure::Protected => -1.0,
-        _ if model.pieces[part.piece as usize].orders.is_protected => -1.0,
-        _ => model
-            .volumes
-            .iter()
-            .map(|volume| volume.ruin * volume.weight(part.center))
-            .sum::<f32>()
-            .clamp(-1.0, 1.0),
-    };
-    let biases: Vec<f32> = parts.iter().map(bias).collect();
+    let biases: Vec<f32> = parts.iter().map(|part| part.bias(soup.model)).collect();
     let orders: Vec<Vec<f32>> = (0..ORDERS)
         .into_par_iter()
         .map(|order| planner.order(&timer.times(order), &biases))

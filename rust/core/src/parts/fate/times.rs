@@ -18,11 +18,11 @@ const AUTHORED: [f32; 2] = [0.02, 0.99];
 const PANES: [f32; 2] = [0.08, 0.5];
 const LOOSE_TRIM: [f32; 2] = [0.04, 0.55];
 const LOOSE_TILES: [f32; 2] = [0.03, 0.5];
-const ROOF: [f32; 2] = [0.2, 1.05];
+const ROOF: [f32; 2] = [0.2, 1.0];
 const RAFTERS: [f32; 2] = [0.55, 2.6];
 /// The shares that are loose, and go long before what they are fixed to.
 const LOOSE_PANE_SHARE: f32 = 0.88;
-const LOOSE_WOOD_SHARE: f32 = 0.4;
+const LOOSE_WOOD_SHARE: f32 = 0.55;
 const LOOSE_STONE_SHARE: f32 = 0.08;
 const LOOSE_TILE_SHARE: f32 = 0.1;
 /// The shares of the rafters and of the roof that the strong end keeps.
@@ -122,7 +122,7 @@ impl<'a> Timer<'a> {
             let depth = Time::Depth((frailest - frailty(part.center) + ragged).max(0.0));
             match part.class {
                 _ if part.tenure == Tenure::Authored => Time::At(within(AUTHORED)),
-                Class::Pane if roll < LOOSE_PANE_SHARE => Time::At(within(PANES)),
+                Class::Pane if !part.is_blind && roll < LOOSE_PANE_SHARE => Time::At(within(PANES)),
                 _ if is_grounded => Time::Depth(4.0),
                 Class::Wall => depth,
                 Class::Rafter => Time::At(within(RAFTERS)),
