@@ -58,7 +58,8 @@ func test_nothing_shows_at_0_and_at_1_it_is_the_plain_building():
 	)
 	between(Pictures.compare(plain, await _view.picture()).changed, 0.2, 1, "the control")
 	assembler.progress = 1
-	equal(Pictures.compare(plain, await _view.picture()).mean, 0.0, "the difference at 1")
+	# Mobile draws new materials with another pipeline at first, which rounds differently.
+	between(Pictures.compare(plain, await _view.picture()).mean, 0, 0.1, "the difference at 1")
 
 
 func test_a_new_building_does_not_flash_before_its_bake():

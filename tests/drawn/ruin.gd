@@ -56,11 +56,15 @@ func test_no_cut_and_no_added_face_shows_on_a_whole_building():
 	for title in RUINS:
 		var view = stage(Vector2i(256, 256))
 		var building = aged_model(title, {"wear": 0.6, "grime": 0.5}, view)
-		view.frame(building)
+		building.rubble = false
+		# The added faces are drawn once the first part has gone, so that one is put out of sight.
+		var parts = range(building.get_part_count()).map(building.get_part_info)
+		var first = parts.reduce(
+			func(one, other): return one if one.goes_at < other.goes_at else other
+		)
+		view.frame(building, Vector3.UP * 0.15 - first.flight_direction.rotated(Vector3.UP, 0.5))
 		var cut = await view.picture()
-		# The added faces are drawn once the first part has gone.
-		var values = range(building.get_part_count()).map(building.get_part_info)
-		building.look.missing = values.map(func(part): return part.goes_at).min() + 0.001
+		building.look.missing = first.goes_at + 0.001
 		var lined = Pictures.compare(cut, await view.picture()).changed
 		# They also fill gaps in a model, such as the one round the cottage's door.
 		between(lined, 0, 0.02, title + "'s share that added faces change")

@@ -201,6 +201,9 @@ func test_play_builds_and_takes_down():
 	await assembler.finished
 	equal(ends, [[1.0, false], [0.0, false]], "the ends")
 	assembler.progress = 0.5
+	assembler.rebuilt.connect(ends.clear)
+	assembler.rebuild_now()
+	equal(ends, [], "what `rebuilt` left")
 	var standing = building.get_standing_parts()
 	for part in standing:
 		check(Array(building.get_part_info(part).supports).all(standing.has), "a support is late")

@@ -3,7 +3,8 @@ use godot::prelude::*;
 use timeworn_core::look::clamp_or;
 
 use super::AgedBuilding;
-use crate::engine;
+use crate::aging::watcher;
+use crate::engine::{self, Connection};
 use crate::ruin::Assembly;
 
 /// The farthest that a part swings or is pushed, in meters.
@@ -61,6 +62,7 @@ pub struct BuildingAssembler {
 
     /// The progress that it plays toward, and how much it makes in a second.
     playing: Option<(f64, f64)>,
+    connection: Option<Connection>,
     base: Base<Node3D>,
 }
 
@@ -68,8 +70,21 @@ pub struct BuildingAssembler {
 impl INode3D for BuildingAssembler {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
-            Node3DNotification::ENTER_TREE => self.show(),
-            Node3DNotification::EXIT_TREE => self.hand_over(None),
+            Node3DNotification::ENTER_TREE => {
+                let id = self.base().instance_id();
+                let pass_on = move || {
+                    if let Ok(mut node) = Gd::<Node>::try_from_instance_id(id) {
+                        node.emit_signal("rebuilt", &[]);
+                    }
+                };
+                self.connection =
+                    self.building().map(|it| Connection::new(&it, "rebuilt", pass_on));
+                self.show();
+            }
+            Node3DNotification::EXIT_TREE => {
+                self.connection = None;
+                self.hand_over(None);
+            }
             Node3DNotification::INTERNAL_PROCESS => self.advance(),
             _ => {}
         }
@@ -85,6 +100,17 @@ impl BuildingAssembler {
     /// `play()` or `play_backwards()` has reached its end.
     #[signal]
     fn finished();
+
+    /// Its building's `rebuilt`, since the parts are those of the building's bake.
+    #[signal]
+    fn rebuilt();
+
+    /// Calls its building's `rebuild_now()`.
+    #[func(gd_self)]
+    fn rebuild_now(this: Gd<Self>) {
+        let building = this.bind().building();
+        building.into_iter().for_each(watcher::rebuild_now);
+    }
 
     /// Builds the building from nothing in `seconds`, or goes on at that pace if it is part built. It
     /// waits for the building's first bake.
