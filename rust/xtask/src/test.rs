@@ -59,8 +59,7 @@ pub fn prepare(godot: &Godot) -> Result<Project> {
 
 pub fn run(options: &Options) -> Result<()> {
     let mut godot = Godot::find()?;
-    // Test pictures are small, so Mesa's software drivers spend most of their time optimizing shaders.
-    godot.env.push(("GALLIVM_PERF", "nopt".into()));
+    godot.optimizes_shaders = false;
     let project = prepare(&godot)?;
     let suites = if options.suite.is_empty() { Suite::value_variants() } else { &options.suite };
     let filter = options.filter.as_str();

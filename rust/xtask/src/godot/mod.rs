@@ -25,6 +25,8 @@ pub struct Godot {
     program: PathBuf,
     /// Set for each run.
     pub env: Vec<(&'static str, OsString)>,
+    /// For small pictures, Mesa's software drivers spend most of their time optimizing shaders.
+    pub optimizes_shaders: bool,
     /// A run whose log stays silent this long has hung.
     pub patience: Duration,
 }
@@ -61,7 +63,7 @@ impl Godot {
                     ["godot4", "godot"].into_iter().filter_map(|name| which::which(name).ok());
                 on_path.find(|program| check_version(program).is_ok()).map_or_else(install, Ok)?
             };
-        Ok(Godot { program, env: Vec::new(), patience: PATIENCE })
+        Ok(Godot { program, env: Vec::new(), optimizes_shaders: true, patience: PATIENCE })
     }
 
     /// Runs a project with the user's own display and terminal.
@@ -79,6 +81,10 @@ impl Godot {
                 command
                     .args(["--auto-servernum", "--server-args=-screen 0 1600x900x24"])
                     .arg(&self.program);
+            }
+            // Compatibility caches its binaries, and would warn when it next ran without this.
+            if !self.optimizes_shaders && renderer != "gl_compatibility" {
+                command.env("GALLIVM_PERF", "nopt");
             }
             command.args(["--audio-driver", "Dummy", "--rendering-method", renderer]);
         } else {
