@@ -24,6 +24,13 @@ pub fn along_plane(vector: Vec3, normal: Vec3) -> Vec3 {
     if flat.length_squared() > 1e-6 { flat.normalize() } else { normal.any_orthonormal_vector() }
 }
 
+/// How far along the segment `point` is nearest to it, 0 to 1, and its distance from there.
+pub fn against_segment(point: Vec3, from: Vec3, to: Vec3) -> (f32, f32) {
+    let along =
+        ((point - from).dot(to - from) / from.distance_squared(to).max(1e-20)).clamp(0.0, 1.0);
+    (along, point.distance(from.lerp(to, along)))
+}
+
 /// The cell of a unit lattice that `point` is in. `floor` is a library call on plain x86-64.
 pub fn cell_of(point: Vec3) -> IVec3 {
     let cut = point.as_ivec3();

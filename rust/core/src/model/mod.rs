@@ -62,6 +62,13 @@ pub struct Model {
     pub volumes: Vec<Volume>,
 }
 
+impl Placed {
+    /// Whether it is scaled to nothing along an axis, so that no point can be taken back to its mesh.
+    pub(crate) fn is_flattened(&self) -> bool {
+        !self.transform.inverse().is_finite()
+    }
+}
+
 impl Model {
     /// The same for two models exactly when they bake the same.
     pub fn content_key(&self) -> u128 {

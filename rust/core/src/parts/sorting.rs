@@ -141,8 +141,7 @@ impl Sorting {
                 };
             }
         }
-        let is_flat =
-            |piece: usize| !soup.model.pieces[piece].placed.transform.inverse().is_finite();
+        let is_flat = |piece: usize| soup.model.pieces[piece].placed.is_flattened();
         sorting.leave_whole(building, is_flat, Some(Uncut::Flattened));
         sorting
     }

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::Edge;
+use crate::math::against_segment;
 use crate::mesh::{Corner, Shape, Triangle};
 
 pub const EDGE_SLOTS: usize = 4;
@@ -63,10 +64,7 @@ fn reached_triangles(shape: &Shape, edge: &Edge) -> Vec<(u32, f32)> {
 
 /// The distance between an edge and a triangle that it doesn't cross.
 fn gap(edge: &Edge, triangle: &Triangle) -> f32 {
-    let to_side = |point: Vec3, a: Vec3, b: Vec3| {
-        let along = ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0);
-        point.distance(a.lerp(b, along))
-    };
+    let to_side = |point: Vec3, a: Vec3, b: Vec3| against_segment(point, a, b).1;
     (0..3)
         .map(|side| {
             let (a, b) = (triangle.points[side], triangle.points[(side + 1) % 3]);

@@ -42,11 +42,12 @@ pub struct Cut {
 /// It adds at most `budget` triangles.
 pub fn cut(building: Building, sorting: &mut Sorting, budget: usize) -> Cut {
     let soup = &building.shape.soup;
-    let extents = to_cut(building, sorting).into_iter().map(|it| Bounds::of(it.0.points).size());
+    let large = to_cut(building, sorting);
+    let extents = large.iter().map(|it| Bounds::of(it.0.points).size());
     // A hidden piece may be far away, or far larger.
     let reach = extents.fold(soup.bounds.size(), glam::Vec3::max).max_element();
     let least = MIN_BLOCK * libm::cbrtf((reach / SMALL_MODEL).min(1.0));
-    let area: f32 = to_cut(building, sorting).iter().map(|(triangle, _)| triangle.area).sum();
+    let area: f32 = large.iter().map(|(triangle, _)| triangle.area).sum();
     let blocks = (budget as f32 / TRIANGLES_PER_BLOCK).clamp(1.0, MAX_BLOCKS as f32);
     let mut block = (area / blocks / COURSE).sqrt().max(least).max(reach / MAX_ALONG);
     let most = (reach / 2.0).max(least);

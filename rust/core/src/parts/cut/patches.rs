@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::cells::{COURSE, Cells};
-use super::polygon::{against_segment, area_vector, sides, triangulate};
+use super::polygon::{area_vector, sides, triangulate};
+use crate::math::against_segment;
 use crate::mesh::{Corner, Regions, Shape, weld};
 use crate::parts::sorting::{Lot, Sorting};
 

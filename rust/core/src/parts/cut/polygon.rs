@@ -2,6 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
+use crate::math::against_segment;
+
 /// Points this near a plane, in meters, are on it.
 const ON_PLANE: f64 = 1e-7;
 /// How many meters of area a meter of edge counts as, which keeps slivers out of a triangulation.
@@ -35,13 +37,6 @@ pub fn sides<T: Copy>(points: &[T]) -> impl Iterator<Item = (T, T)> {
 /// Its normal times its area.
 pub fn area_vector(points: &[Vec3]) -> Vec3 {
     sides(points).map(|(a, b)| (a - points[0]).cross(b - points[0]) / 2.0).sum()
-}
-
-/// How far along the segment `point` is nearest to it, 0 to 1, and its distance from there.
-pub fn against_segment(point: Vec3, from: Vec3, to: Vec3) -> (f32, f32) {
-    let along =
-        ((point - from).dot(to - from) / from.distance_squared(to).max(1e-20)).clamp(0.0, 1.0);
-    (along, point.distance(from.lerp(to, along)))
 }
 
 /// The places of the points that keep a loop within `tolerance`, in order (Douglas and Peucker).

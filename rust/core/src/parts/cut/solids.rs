@@ -127,16 +127,10 @@ fn usual_walls(building: Building, sorting: &Sorting) -> Vec<Option<usize>> {
 fn body_of(building: Building, sorting: &Sorting, triangle: usize) -> Option<Body> {
     let soup = &building.shape.soup;
     let (kind, material) = (building.kinds[triangle], soup.material(&soup.triangles[triangle]));
-    let is_flattened = || {
-        !soup.model.pieces[soup.triangles[triangle].piece as usize]
-            .placed
-            .transform
-            .inverse()
-            .is_finite()
-    };
+    let placed = &soup.model.pieces[soup.triangles[triangle].piece as usize].placed;
     match sorting.lots[triangle] {
         _ if material.see_through || matches!(kind, Kind::Glass | Kind::Unaged) => None,
-        Lot::Whole(_) if material.double_sided || is_flattened() => None,
+        Lot::Whole(_) if material.double_sided || placed.is_flattened() => None,
         Lot::Whole(_) => Some(Body::Shell),
         Lot::Cut(Zone::Wall) if matches!(kind, Kind::Plaster | Kind::Masonry) => {
             Some(Body::Masonry)

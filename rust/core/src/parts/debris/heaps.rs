@@ -101,7 +101,7 @@ impl Landing<'_> {
 
     pub fn is_shown(&self, part: &Part) -> bool {
         let piece = &self.building.shape.soup.model.pieces[part.piece as usize];
-        piece.visible && piece.placed.transform.inverse().is_finite()
+        piece.visible && !piece.placed.is_flattened()
     }
 
     fn heap(&self, fallen: &[(usize, Vec3, f32)], area: f32) -> Heap {
