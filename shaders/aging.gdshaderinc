@@ -32,6 +32,7 @@
 #include "core.gdshaderinc"
 #include "grime.gdshaderinc"
 #include "moss.gdshaderinc"
+#include "green.gdshaderinc"
 #include "stain.gdshaderinc"
 #include "glass.gdshaderinc"
 #ifdef TIMEWORN_DEBUG_VIEW
@@ -77,27 +78,45 @@ varying flat int timeworn_marks;
 #define TIMEWORN_THRESHOLD 0.0
 #endif
 
+#ifdef TIMEWORN_BATCHED
+// A batch's mesh is in the building's space. A kit's piece has a ruin and a lamp of its own, and
+// INSTANCE_CUSTOM.w is how much higher it stands than it was baked.
+#define TIMEWORN_TO_BUILDING(part) mat4(1.0)
+#define TIMEWORN_SALT INSTANCE_CUSTOM.z
+#define TIMEWORN_PLACE_IN_BATCH \
+	if ((tw_marks.surface & (TIMEWORN_BROAD_FLAG - 1)) == TIMEWORN_GLASS) { \
+		timeworn_marks = tw_marks.surface ^ (int(TIMEWORN_SALT + 0.5) << 8); \
+	} \
+	VERTEX.y -= tw_marks.is_rubble ? INSTANCE_CUSTOM.w : 0.0; \
+	timeworn_green = timeworn_find_green(tw_look, VERTEX.y + INSTANCE_CUSTOM.w, \
+			distance((MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz, MAIN_CAM_INV_VIEW_MATRIX[3].xyz) * timeworn_meters_per_unit);
+#else
+#define TIMEWORN_TO_BUILDING(part) timeworn_part_matrix(part)
+#define TIMEWORN_SALT 0.0
+#define TIMEWORN_PLACE_IN_BATCH
+#endif
+
 // The faces that a ruin adds are stored as a point, and their true places are in CUSTOM0.
 #define TIMEWORN_UNFOLD if (timeworn_baked && timeworn_read_marks(CUSTOM1.zw).finish != TIMEWORN_SKIN) { VERTEX = CUSTOM0.xyz; }
 
 // Only vertex() itself may write a varying, hence a macro. What doesn't show shrinks to a point.
 #define TIMEWORN_VERTEX { \
 	TimewornLook tw_look = timeworn_unpack(TIMEWORN_PACKED_LOOK); \
-	TimewornMarks tw_marks = TimewornMarks(0, 0, TIMEWORN_SKIN, false, false, timeworn_kind + TIMEWORN_BROAD_FLAG + 128 * 256, 0.0); \
+	TimewornMarks tw_marks = TimewornMarks(0, 0, TIMEWORN_SKIN, false, false, false, timeworn_kind + TIMEWORN_BROAD_FLAG + 128 * 256, 0.0); \
 	float tw_goes_at = timeworn_unbaked_glass(tw_look.seed); \
 	float tw_past = -1.0; \
 	if (timeworn_baked) { \
 		tw_marks = timeworn_read_marks(CUSTOM1.zw); \
-		tw_goes_at = timeworn_break_value(tw_marks.part, tw_look.seed); \
-		tw_past = tw_look.missing - timeworn_break_value(tw_marks.other, tw_look.seed); \
+		tw_goes_at = timeworn_break_value(tw_marks.part, tw_look.seed + TIMEWORN_SALT); \
+		tw_past = tw_look.missing - timeworn_break_value(tw_marks.other, tw_look.seed + TIMEWORN_SALT); \
 	} \
 	if (timeworn_baked && !timeworn_shows(tw_marks, tw_goes_at, tw_look.missing, tw_past)) { \
 		VERTEX = vec3(0.0); \
 	} else { \
 		TIMEWORN_UNFOLD \
-		bool tw_has_edges = timeworn_baked && tw_marks.finish == TIMEWORN_SKIN; \
-		mat4 tw_built = timeworn_baked ? timeworn_part_matrix(tw_marks.part) : mat4(timeworn_meters_per_unit); \
-		vec3 tw_position = (tw_built * vec4(VERTEX, 1.0)).xyz; \
+		bool tw_has_edges = timeworn_baked && !tw_marks.has_point; \
+		mat4 tw_built = timeworn_baked ? TIMEWORN_TO_BUILDING(tw_marks.part) : mat4(timeworn_meters_per_unit); \
+		vec3 tw_position = (tw_built * vec4(tw_marks.has_point ? CUSTOM0.xyz : VERTEX, 1.0)).xyz; \
 		vec3 tw_normal = painted_normal(mat3(tw_built), NORMAL); \
 		timeworn_built_position = tw_position; \
 		timeworn_built_normal = tw_normal; \
@@ -114,6 +133,7 @@ varying flat int timeworn_marks;
 		if (tw_marks.is_rubble) { \
 			VERTEX -= inverse(mat3(tw_built)) * vec3(0.0, CUSTOM0.w * (1.0 - timeworn_heap_growth(tw_past)), 0.0); \
 		} \
+		TIMEWORN_PLACE_IN_BATCH \
 		TIMEWORN_FLY \
 	} \
 }
@@ -206,6 +226,11 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, 
 		if (amounts.w > 0.0) {
 			timeworn_stain(surface, spot, amounts.w);
 		}
+#ifdef TIMEWORN_BATCHED
+		if (timeworn_green.x > 0.0 && finish == TIMEWORN_SKIN) {
+			timeworn_paint_green(surface, spot, timeworn_green, timeworn_accents.zw);
+		}
+#endif
 	}
 #endif
 }

@@ -42,6 +42,8 @@ struct TimewornMarks {
 	int finish;
 	bool is_rubble;
 	bool is_heap;
+	// Whether CUSTOM0 holds a point in place of edges: its own if it is added, else the one that it stands for from afar.
+	bool has_point;
 	// For the fragment: the kind with its flag and grain, then the own number, then the finish with 4 for rubble.
 	int surface;
 	// What the user's volumes do to the wear, from -1 to 1.
@@ -50,7 +52,7 @@ struct TimewornMarks {
 
 TimewornMarks timeworn_read_marks(vec2 floats) {
 	ivec2 bits = floatBitsToInt(floats);
-	return TimewornMarks(bits.x & 65535, bits.y & 65535, (bits.x >> 24) & 3, ((bits.x >> 26) & 1) == 1, ((bits.x >> 27) & 1) == 1,
+	return TimewornMarks(bits.x & 65535, bits.y & 65535, (bits.x >> 24) & 3, ((bits.x >> 26) & 1) == 1, ((bits.x >> 27) & 1) == 1, ((bits.x >> 28) & 1) == 1,
 			((bits.y >> 16) & 255) | ((bits.x >> 8) & 0x7ff00), float(((bits.y >> 24) & 31) - TIMEWORN_WEAR_STEPS) / float(TIMEWORN_WEAR_STEPS));
 }
 

@@ -12,6 +12,8 @@ const int TIMEWORN_TIMBER_CODE = 255;
 const int TIMEWORN_MAX_PERGOLAS = 256;
 const int TIMEWORN_PERGOLA_CHANCE = 35;
 const int TIMEWORN_LIFE_STEPS = 126;
+const int TIMEWORN_LIFE_SLOTS = 8;
+const int TIMEWORN_VARIANTS = 4;
 // Plants sicken in patches between these values of stain.
 const vec2 TIMEWORN_SICKENING = vec2(0.02, 0.25);
 
@@ -28,6 +30,13 @@ uniform vec2 timeworn_thinning = vec2(24.0, 36.0);
 uniform float timeworn_meters_per_unit = 1.0;
 group_uniforms;
 
+// The first three of those uniforms. In a batch, INSTANCE_CUSTOM.w is the length.
+#ifdef TIMEWORN_BATCHED
+#define TIMEWORN_STAGE(look) vec3(INSTANCE_CUSTOM.w, look.missing, float(int(look.seed + INSTANCE_CUSTOM.z + 0.5) / TIMEWORN_VARIANTS % TIMEWORN_LIFE_SLOTS))
+#else
+#define TIMEWORN_STAGE(look) vec3(timeworn_grown, timeworn_missing, float(timeworn_life_slot))
+#endif
+
 struct TimewornSprig {
 	vec3 pivot;
 	vec4 fold;
@@ -36,16 +45,19 @@ struct TimewornSprig {
 	float age;
 	// 0 near the camera, and 1 where the far mesh may take over.
 	float farness;
+	// What a card is multiplied by: in a batch that undoes a stretch, and shrinks it as the green comes.
+	vec3 size;
 	// In the mesh's space.
 	vec3 wind;
 	float gust;
 };
 
 // The length that a vertex sees. `pergola` is its pergola's number plus one, or 0.
-float timeworn_grown_for(float pergola, float seed, vec2 life) {
+float timeworn_grown_for(float pergola, float seed, vec2 life, vec3 stage) {
 	if (pergola < 0.5) {
-		int last_step = (floatBitsToInt(timeworn_life_slot < 4 ? life.x : life.y) >> (7 * (timeworn_life_slot & 3))) & 127;
-		return timeworn_missing * float(TIMEWORN_LIFE_STEPS) > float(last_step) ? -1.0 : timeworn_grown;
+		int slot = int(stage.z);
+		int last_step = (floatBitsToInt(slot < 4 ? life.x : life.y) >> (7 * (slot & 3))) & 127;
+		return stage.y * float(TIMEWORN_LIFE_STEPS) > float(last_step) ? -1.0 : stage.x;
 	}
 	uint bits = uint(seed + 0.5) * uint(TIMEWORN_MAX_PERGOLAS) + uint(pergola + 0.5);
 	bits = (bits ^ (bits >> 15u)) * 0x2c1b3c6du;
@@ -57,11 +69,17 @@ float timeworn_grown_for(float pergola, float seed, vec2 life) {
 TimewornSprig timeworn_find_sprig(vec3 vertex, vec4 fold, vec4 link, float grown, mat4 model, vec3 camera, float time) {
 	vec3 pivot = vertex - fold.xyz;
 	vec3 placed = (model * vec4(pivot, 1.0)).xyz;
-	float farness = timeworn_ramp(timeworn_thinning.x, timeworn_thinning.y, distance(placed, camera) * timeworn_meters_per_unit);
+	float meters = distance(placed, camera) * timeworn_meters_per_unit;
+	float farness = timeworn_ramp(timeworn_thinning.x, timeworn_thinning.y, meters);
+	vec3 size = vec3(1.0);
+#ifdef TIMEWORN_BATCHED
+	vec3 stretch = vec3(length(model[0].xyz), length(model[1].xyz), length(model[2].xyz)) * timeworn_meters_per_unit;
+	size = sqrt(timeworn_ramp(timeworn_vine_fade.y, timeworn_vine_fade.x, meters)) / stretch;
+#endif
 	vec3 wind = timeworn_wind * mat3(model) / length(model[1].xyz);
 	// A storm pushes no harder than a limit, so that nothing swings through a wall.
 	wind *= 1.4 / (0.6 + length(wind));
-	return TimewornSprig(pivot, fold, link, grown - fold.w, farness, wind, timeworn_gust(placed * timeworn_meters_per_unit, time));
+	return TimewornSprig(pivot, fold, link, grown - fold.w, farness, size, wind, timeworn_gust(placed * timeworn_meters_per_unit, time));
 }
 
 bool timeworn_is_sick(vec3 position, float stain) {

@@ -51,7 +51,7 @@ vec3 timeworn_unfold_leaf(TimewornSprig sprig, bool is_ivy, float along, inout v
 	// Ivy only lifts off its wall, and weeds bow.
 	vec3 push = is_ivy ? normal * 0.14 * (flutter + breeze * sprig.gust) : sprig.wind * 0.2 * sprig.gust + normal * 0.08 * flutter;
 	normal = normalize(normal + vec3(0.0, 0.3 * flutter, 0.0));
-	return (sprig.fold.xyz + sprig.link.xyz * (scale - 1.0) + push * along * length(sprig.link.xyz) * min(scale, 1.0)) * open;
+	return (sprig.fold.xyz + sprig.link.xyz * (scale - 1.0) + push * along * length(sprig.link.xyz) * min(scale, 1.0)) * open * sprig.size;
 }
 
 // `tints` is youth, shade and sun. `health` is the column of the land, or the sick one.

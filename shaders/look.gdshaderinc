@@ -23,7 +23,24 @@ group_uniforms set_by_timeworn;
 uniform vec4 timeworn_material_look = vec4(0.0);
 uniform bool timeworn_night = false;
 
-#ifdef TIMEWORN_NO_INSTANCE_LOOK
+#if defined(TIMEWORN_BATCHED)
+// In a BuildingBatch, INSTANCE_CUSTOM is as rust/core/src/town writes it: the look's address in x and
+// y, and in z what a kit's piece adds to the seed. Each is a whole number that a half float holds.
+const int TIMEWORN_ADDRESS_STEP = 1024;
+const int TIMEWORN_PAGE_SIDE = 64;
+uniform highp sampler2DArray timeworn_looks : filter_nearest, repeat_disable;
+// Between these distances in meters, vines give way to green.gdshaderinc.
+uniform vec2 timeworn_vine_fade = vec2(1e8, 2e8);
+
+vec4 timeworn_paged_look(vec2 address) {
+	int slot = int(address.x + 0.5) + int(address.y + 0.5) * TIMEWORN_ADDRESS_STEP;
+	int row = slot / TIMEWORN_PAGE_SIDE;
+	return texelFetch(timeworn_looks, ivec3(slot % TIMEWORN_PAGE_SIDE, row % TIMEWORN_PAGE_SIDE, row / TIMEWORN_PAGE_SIDE), 0);
+}
+
+#define TIMEWORN_PACKED_LOOK timeworn_paged_look(INSTANCE_CUSTOM.xy)
+#define TIMEWORN_IS_NIGHT timeworn_night
+#elif defined(TIMEWORN_NO_INSTANCE_LOOK)
 #define TIMEWORN_PACKED_LOOK timeworn_material_look
 #define TIMEWORN_IS_NIGHT timeworn_night
 #else

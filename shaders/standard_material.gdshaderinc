@@ -24,6 +24,9 @@ vec4 triplanar_read(sampler2D map) {
 #define STANDARD_READ(map) triplanar_read(map)
 #ifdef TIMEWORN_WORLD_TRIPLANAR
 #define TRIPLANAR_SPACE vec3 at = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz; vec3 facing = MODEL_NORMAL_MATRIX * NORMAL; mat3 back = inverse(MODEL_NORMAL_MATRIX);
+#elif defined(TIMEWORN_BATCHED)
+// A batch has joined the model's meshes, and the part's matrix leads back to the user's own.
+#define TRIPLANAR_SPACE mat4 joined = timeworn_part_matrix(timeworn_read_marks(CUSTOM1.zw).part); mat3 back = mat3(joined); vec3 at = inverse(back) * (VERTEX - joined[3].xyz); vec3 facing = normalize(NORMAL * back);
 #else
 #define TRIPLANAR_SPACE vec3 at = VERTEX; vec3 facing = NORMAL; mat3 back = mat3(1.0);
 #endif

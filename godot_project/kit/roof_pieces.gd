@@ -78,14 +78,16 @@ func ridge(width: float) -> Mesh:
 	return builder.commit()
 
 
-## A triangle of wall with a louvered hatch. Its outer face is the plane z = 0.
-func gable(span: float, pitch_degrees: float) -> Mesh:
+## A triangle of wall, with a louvered hatch or without. Its outer face is the plane z = 0.
+func gable(span: float, pitch_degrees: float, has_hatch: bool = true) -> Mesh:
 	var builder := Builder.new()
 	var rise := span / 2.0 * tan(deg_to_rad(pitch_degrees))
 	var outline := PackedVector2Array(
 		[Vector2(-span / 2.0, 0.0), Vector2(span / 2.0, 0.0), Vector2(0.0, rise)]
 	)
 	builder.prism(_palette.plaster, outline, -0.3, 0.0)
+	if not has_hatch:
+		return builder.commit()
 	builder.box(_palette.iron, Vector3(-0.3, 0.6, -0.1), Vector3(0.3, 1.4, 0.01))
 	builder.box(_palette.stones[1], Vector3(-0.44, 0.5, -0.1), Vector3(0.44, 0.6, 0.12))
 	for side: float in [-1.0, 1.0]:

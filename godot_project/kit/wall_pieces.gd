@@ -8,6 +8,8 @@ const Palette := preload("palette.gd")
 ## In meters.
 const WIDTH := 2.4
 const HEIGHT := 2.7
+## A canted wall cuts a corner off, and is this many times as long as a plain one.
+const CANT := 1.352
 const THICKNESS := 0.3
 const PLINTH := 0.5
 const WINDOW := Rect2(-0.45, 0.85, 0.9, 1.25)
@@ -25,6 +27,47 @@ func _init(palette: Palette) -> void:
 func plain() -> Mesh:
 	var builder := Builder.new()
 	_panel(builder, Rect2(-WIDTH / 2.0, 0.0, WIDTH, HEIGHT))
+	return builder.commit()
+
+
+func canted() -> Mesh:
+	var builder := Builder.new()
+	_panel(builder, Rect2(-WIDTH * CANT / 2.0, 0.0, WIDTH * CANT, HEIGHT))
+	return builder.commit()
+
+
+## A wall that has come down to `ends`, its heights at the left and the right, with stones in the break.
+func broken(ends: Vector2) -> Mesh:
+	var builder := Builder.new()
+	var outline := PackedVector2Array([Vector2(-WIDTH / 2.0, 0.0), Vector2(WIDTH / 2.0, 0.0)])
+	var steps := 7
+	for step in steps:
+		var right := WIDTH * (0.5 - step / float(steps))
+		var left := right - WIDTH / steps
+		var sag := 0.5 * sin(PI * step / (steps - 1.0)) * _dice.randf_range(0.3, 1.2)
+		var height := snappedf(lerpf(ends.y, ends.x, step / (steps - 1.0)) - sag, 0.15)
+		outline.append_array([Vector2(right, height - 0.001 * step), Vector2(left, height - 0.001 * step)])
+		var top := Vector3(right - 0.02, height + 0.13, -0.02)
+		if _dice.randf() < 0.75:
+			builder.box(_stone(), Vector3(left + _dice.randf_range(0.0, 0.1), height - 0.02, 0.02 - THICKNESS), top)
+	builder.prism(_palette.plaster, outline, -THICKNESS, 0.0)
+	return builder.commit()
+
+
+## It stands in front of a wall, from the ground to the eaves.
+func downpipe(height: float) -> Mesh:
+	var builder := Builder.new()
+	var bends: Array[Vector3] = [
+		Vector3(0.0, 0.04, 0.34),
+		Vector3(0.0, 0.24, 0.15),
+		Vector3(0.0, height - 0.75, 0.15),
+		Vector3(0.0, height - 0.45, 0.42),
+	]
+	for bend in bends.size() - 1:
+		builder.beam(_palette.iron, bends[bend], bends[bend + 1], 0.085)
+	for clamp_height in range(1, int(height - 0.6)):
+		var low := Vector3(-0.065, clamp_height, 0.0)
+		builder.box(_palette.iron, low, low + Vector3(0.13, 0.05, 0.21))
 	return builder.commit()
 
 
@@ -79,18 +122,18 @@ func door() -> Mesh:
 
 
 ## Two courses of stones, below y = 0.
-func plinth() -> Mesh:
+func plinth(width: float = WIDTH) -> Mesh:
 	var builder := Builder.new()
 	builder.box(
 		_palette.stones[2],
-		Vector3(-WIDTH / 2.0, -PLINTH, -THICKNESS),
-		Vector3(WIDTH / 2.0, 0.0, 0.03)
+		Vector3(-width / 2.0, -PLINTH, -THICKNESS),
+		Vector3(width / 2.0, 0.0, 0.03)
 	)
 	for course in 2:
-		var x := -WIDTH / 2.0
-		while x < WIDTH / 2.0 - 0.01:
+		var x := -width / 2.0
+		while x < width / 2.0 - 0.01:
 			var end := x + _dice.randf_range(0.35, 0.65)
-			end = WIDTH / 2.0 if end > WIDTH / 2.0 - 0.25 else end
+			end = width / 2.0 if end > width / 2.0 - 0.25 else end
 			var y := -PLINTH + course * 0.25
 			builder.box(
 				_stone(),
@@ -102,10 +145,10 @@ func plinth() -> Mesh:
 
 
 ## The ledge between two storeys, below y = 0.
-func band() -> Mesh:
+func band(width: float = WIDTH) -> Mesh:
 	var builder := Builder.new()
 	builder.box(
-		_palette.stones[1], Vector3(-WIDTH / 2.0, -0.07, -0.1), Vector3(WIDTH / 2.0, 0.07, 0.09)
+		_palette.stones[1], Vector3(-width / 2.0, -0.07, -0.1), Vector3(width / 2.0, 0.07, 0.09)
 	)
 	return builder.commit()
 
@@ -157,7 +200,7 @@ func _panel(builder: Builder, area: Rect2) -> void:
 	var high := Vector3(area.end.x, area.end.y, -THICKNESS)
 	builder.box(_palette.plaster, low, high)
 	# Short of the wall's ends, which lie in the next wall's face at a corner.
-	var inner := Vector3(WIDTH / 2.0 - 0.05, HEIGHT, INF)
+	var inner := Vector3(maxf(WIDTH, area.size.x) / 2.0 - 0.05, HEIGHT, INF)
 	builder.box(
 		_palette.lining, Vector3(low.x, low.y, -THICKNESS - 0.02).max(-inner), high.min(inner)
 	)

@@ -3,6 +3,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | [`look`] | One building's numbers, packed for the shader or written as JSON |
+//! | [`json`] | Lenient reading, with errors that name their line |
 //! | [`noise`] | Tiling noise images |
 //! | [`model`] | What the bake is given: checked meshes, facts about materials, the ground |
 //! | `mesh` | The whole model as one set of triangles: rays, neighbors, which side is outside |
@@ -11,10 +12,14 @@
 //! | [`parts`] | Cuts it into parts, and works out when each goes and flies |
 //! | [`bake`] | Runs all of that, and lays the results out for the shader |
 //! | [`vine`] | Grows vines, weeds and pergolas on a baked model, and draws their leaves |
+//! | [`kit`] | What a kit's piece is, what it carries, and whose vines it may borrow |
+//! | [`town`] | Many buildings in cells, and the plans that list them |
 //!
 //! Lengths are meters and +Y is up. Results don't depend on the number of threads.
 
 pub mod bake;
+pub mod json;
+pub mod kit;
 pub mod look;
 pub mod math;
 mod mesh;
@@ -25,6 +30,7 @@ mod random;
 pub mod surface;
 #[cfg(test)]
 mod testing;
+pub mod town;
 pub mod vine;
 mod weather;
 

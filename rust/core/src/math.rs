@@ -1,6 +1,6 @@
 //! Small numeric helpers.
 
-use glam::{BVec3, IVec3, Mat3, Vec3};
+use glam::{Affine3A, BVec3, IVec3, Mat3, Vec3};
 
 /// 0 at `from`, 1 at `to`, straight between and flat outside. `from` may be the larger.
 pub fn ramp(from: f32, to: f32, x: f32) -> f32 {
@@ -89,6 +89,14 @@ impl Bounds {
     #[must_use]
     pub fn grown(&self, margin: f32) -> Bounds {
         Bounds { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// The box round this one at another place.
+    #[must_use]
+    pub fn moved(&self, place: Affine3A) -> Bounds {
+        let (center, reach) =
+            (place.transform_point3(self.center()), place.matrix3.abs() * self.size() / 2.0);
+        Bounds { min: center - reach, max: center + reach }
     }
 
     pub fn contains(&self, point: Vec3) -> bool {

@@ -8,7 +8,8 @@ use timeworn_core::look::TABLE_ADDRESS;
 use timeworn_core::noise::PATTERN_SIZE;
 use timeworn_core::parts::{Finish, ORDERS};
 use timeworn_core::surface::{GRAIN_STEPS, Kind, PROJECTION_SNAP};
-use timeworn_core::vine::{Foliage, LIFE_STEPS, mesh, pergola, picture, schedule};
+use timeworn_core::town::{ADDRESS_STEP, PAGE_SIDE};
+use timeworn_core::vine::{Foliage, LIFE_STEPS, VARIANTS, mesh, pergola, picture, schedule};
 
 fn constant(include: &str, name: &str) -> f32 {
     let path = format!("{}/../../shaders/{include}.gdshaderinc", env!("CARGO_MANIFEST_DIR"));
@@ -44,6 +45,11 @@ fn shared_constants_agree() {
         ("stain", "TIMEWORN_WETNESS_PER_CREVICE", WETNESS_PER_CREVICE),
         ("stain", "TIMEWORN_WETNESS_PER_DAMP", WETNESS_PER_DAMP),
         ("look", "TIMEWORN_TABLE_ADDRESS", TABLE_ADDRESS),
+        ("look", "TIMEWORN_ADDRESS_STEP", ADDRESS_STEP as f32),
+        ("look", "TIMEWORN_PAGE_SIDE", PAGE_SIDE as f32),
+        ("green", "TIMEWORN_FIRST_VINE", schedule::ROWS[0].0 as f32),
+        ("growth", "TIMEWORN_VARIANTS", f32::from(VARIANTS)),
+        ("growth", "TIMEWORN_LIFE_SLOTS", ORDERS as f32 / f32::from(VARIANTS)),
         ("noise", "TIMEWORN_NOISE_PIXELS", PATTERN_SIZE as f32),
         ("painted_projection", "PAINTED_SNAP", PROJECTION_SNAP),
     ] {

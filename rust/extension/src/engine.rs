@@ -45,6 +45,12 @@ pub fn start_compiling(shader: &Gd<Shader>) {
     }
 }
 
+/// By name, since a game has no editor classes.
+pub fn mark_scene_unsaved() {
+    let editor = is_editor().then(|| Engine::singleton().get_singleton("EditorInterface"));
+    editor.flatten().into_iter().for_each(|mut it| _ = it.call("mark_scene_as_unsaved", &[]));
+}
+
 pub fn free_drawn(rid: Rid) {
     RenderingServer::singleton().free_rid(rid);
 }

@@ -6,6 +6,7 @@
 //! | `classes` | The public classes, one a file |
 //! | `aging` | Keeps each `AgedBuilding` up to date: watching, baking, showing |
 //! | `vines` | Keeps each `VineGrower` up to date: growing, showing, answering |
+//! | `town` | Keeps each `BuildingBatch` up to date: its models, cells, vines, plans and guests |
 //! | `ruin` | Which parts stand or fly, their collision, and queries about them |
 //! | `scene` | Reads the user's nodes, meshes and materials; changes none of them |
 //! | `draw` | Shader variants, derived meshes and textures, and drawing them in a user's place |
@@ -20,6 +21,7 @@ mod draw;
 mod engine;
 mod ruin;
 mod scene;
+mod town;
 mod vines;
 mod workers;
 

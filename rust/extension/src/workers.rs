@@ -16,17 +16,17 @@ struct Workers {
 
 static WORKERS: Mutex<Option<Workers>> = Mutex::new(None);
 
-/// Work on the pool, whose plain result `T` the main thread turns into engine objects `U`. Dropping it
-/// before its turn comes cancels it.
+/// Work on the pool. Dropping it before its turn comes cancels it.
+pub struct Job<T>(Arc<OnceLock<Result<T, String>>>);
+
+/// A job whose plain result `T` the main thread turns into engine objects `U`, once.
 pub struct Upload<T, U> {
     /// Dropped once it is uploaded.
-    plain: RefCell<Option<Slot<T>>>,
+    plain: RefCell<Option<Job<T>>>,
     uploaded: OnceCell<Result<U, String>>,
 }
 
-type Slot<T> = Arc<OnceLock<Result<T, String>>>;
-
-impl<T: Send + Sync + 'static, U> Upload<T, U> {
+impl<T: Send + Sync + 'static> Job<T> {
     pub fn start(work: impl FnOnce() -> Result<T, String> + Send + 'static) -> Self {
         let result = Arc::new(OnceLock::new());
         let wanted = Arc::downgrade(&result);
@@ -42,17 +42,34 @@ impl<T: Send + Sync + 'static, U> Upload<T, U> {
             Some(pool) => pool.spawn_fifo(run),
             None => run(),
         }
-        Upload { plain: Some(result).into(), uploaded: OnceCell::new() }
+        Job(result)
     }
 
     pub fn is_done(&self) -> bool {
-        self.plain.borrow().as_ref().is_none_or(|slot| slot.get().is_some())
+        self.0.get().is_some()
     }
 
     pub fn wait(&self) {
-        if let Some(slot) = &*self.plain.borrow() {
-            slot.wait();
-        }
+        self.0.wait();
+    }
+
+    /// `None` until it has ended.
+    pub fn read<V>(&self, read: impl FnOnce(&T) -> Result<V, String>) -> Option<Result<V, String>> {
+        Some(self.0.get()?.as_ref().map_err(String::clone).and_then(read))
+    }
+}
+
+impl<T: Send + Sync + 'static, U> Upload<T, U> {
+    pub fn start(work: impl FnOnce() -> Result<T, String> + Send + 'static) -> Self {
+        Upload { plain: Some(Job::start(work)).into(), uploaded: OnceCell::new() }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.plain.borrow().as_ref().is_none_or(Job::is_done)
+    }
+
+    pub fn wait(&self) {
+        self.plain.borrow().iter().for_each(Job::wait);
     }
 
     /// The first call after the work has ended runs `upload`.
@@ -60,9 +77,9 @@ impl<T: Send + Sync + 'static, U> Upload<T, U> {
         &self,
         upload: impl FnOnce(&T) -> Result<U, String>,
     ) -> Option<&Result<U, String>> {
-        let finished = self.plain.borrow_mut().take_if(|slot| slot.get().is_some());
-        if let Some(plain) = finished.as_ref().and_then(|slot| slot.get()) {
-            let _ = self.uploaded.set(plain.as_ref().map_err(String::clone).and_then(upload));
+        let finished = self.plain.borrow_mut().take_if(|job| job.is_done());
+        if let Some(uploaded) = finished.and_then(|job| job.read(upload)) {
+            let _ = self.uploaded.set(uploaded);
         }
         self.uploaded.get()
     }
@@ -70,7 +87,7 @@ impl<T: Send + Sync + 'static, U> Upload<T, U> {
     /// Reads the result in whichever form it has now.
     pub fn peek<V>(&self, plain: fn(&T) -> V, uploaded: fn(&U) -> V) -> Option<Result<V, String>> {
         match &*self.plain.borrow() {
-            Some(slot) => Some(slot.get()?.as_ref().map(plain).map_err(String::clone)),
+            Some(job) => job.read(|result| Ok(plain(result))),
             None => Some(self.uploaded.get()?.as_ref().map(uploaded).map_err(String::clone)),
         }
     }

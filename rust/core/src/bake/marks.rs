@@ -1,6 +1,5 @@
 //! What the bake adds to a vertex, laid out for `shaders/baked.gdshaderinc`.
 
-use glam::Vec3;
 use half::f16;
 
 use crate::parts::Finish;
@@ -46,8 +45,8 @@ impl Marks {
     }
 
     /// `CUSTOM0` and `CUSTOM1`. Compatibility reads only whole floats there, so halves go in pairs.
-    /// An added vertex has its position and its lift in place of the edges.
-    pub(super) fn to_floats(self, position: Vec3, lift: f32) -> [[f32; 4]; 2] {
+    /// An added or a far vertex has a `point` and its lift in place of the edges.
+    pub(super) fn to_floats(self, point: Option<[f32; 4]>) -> [[f32; 4]; 2] {
         let pair = |channel: usize, first: usize| {
             let [low, high] = [first, first + 1].map(|slot| u32::from(self.edges[channel][slot]));
             f32::from_bits(high << 16 | low)
@@ -60,14 +59,11 @@ impl Marks {
         let flags = self.kind as u8 + BROAD_FLAG * (u8::from(self.is_broad) + 2 * self.grain);
         let finish = self.finish as u8 + 4 * u8::from(self.is_rubble) + 8 * u8::from(self.is_heap);
         [
-            match self.finish {
-                Finish::Skin => [pair(0, 0), pair(0, 2), pair(1, 0), pair(1, 2)],
-                _ => position.extend(lift).into(),
-            },
+            point.unwrap_or([pair(0, 0), pair(0, 2), pair(1, 0), pair(1, 2)]),
             [
                 pair(2, 0),
                 pair(2, 2),
-                word(self.part, self.own, finish),
+                word(self.part, self.own, finish + 16 * u8::from(point.is_some())),
                 word(self.other, flags, self.wear),
             ],
         ]

@@ -1,6 +1,8 @@
 //! Analyzes a model once, and lays the results out for `shaders/baked.gdshaderinc`.
 
 mod derived;
+mod far;
+mod joined;
 mod marks;
 mod site;
 mod table;
@@ -11,6 +13,7 @@ mod vertex;
 use std::sync::Arc;
 
 pub use derived::DerivedSurface;
+pub use joined::{Joined, JoinedSurface};
 pub use marks::{BROAD_FLAG, Marks, WEAR_STEPS};
 pub(crate) use site::Face;
 pub use site::Site;

@@ -33,6 +33,11 @@ pub(crate) struct Face {
 }
 
 impl Site {
+    /// The ground's height under a point.
+    pub fn ground_under(&self, point: Vec3) -> f32 {
+        point.y - self.ground.clearance(point)
+    }
+
     pub(super) fn new(
         fields: Fields,
         ruin: Ruin,

@@ -19,12 +19,16 @@ pub struct Vertex {
     /// How far rubble has risen with its heap, in meters.
     pub lift: f32,
     pub marks: Marks,
+    /// In a far level: the point of the true surface whose weather it shows.
+    pub stands_for: Option<Vec3>,
 }
 
 impl Vertex {
     /// `CUSTOM0` and `CUSTOM1`.
     pub fn custom(&self) -> [[f32; 4]; 2] {
-        self.marks.to_floats(self.position, self.lift)
+        let added = (self.marks.finish != Finish::Skin).then_some(self.position);
+        let point = added.or(self.stands_for).map(|point| point.extend(self.lift).into());
+        self.marks.to_floats(point)
     }
 }
 
@@ -73,6 +77,7 @@ impl<'a> MeshSpace<'a> {
             is_reversed: false,
             lift: 0.0,
             marks,
+            stands_for: None,
         }
     }
 
@@ -105,6 +110,7 @@ impl<'a> MeshSpace<'a> {
             is_reversed,
             lift: 0.0,
             marks,
+            stands_for: None,
         }
     }
 

@@ -4,7 +4,6 @@ mod json;
 mod pack;
 mod table;
 
-pub use json::{JsonError, MAX_JSON_BYTES};
 pub use pack::{SEED_COUNT, TABLE_ADDRESS, packed_seed};
 pub use table::{LookTable, TableFull};
 
@@ -54,6 +53,9 @@ pub struct Look {
     pub land: Land,
 }
 
+/// How many floats a look is in a bulk call.
+pub const NUMBERS: usize = 10;
+
 /// Wear, grime and missing at ages 0 (peak), 0.5 (declining) and 1 (decayed).
 const AGE_STOPS: [[f64; 3]; 3] = [[0.0, 0.0, 0.0], [0.6, 0.5, 0.1], [0.9, 0.85, 0.65]];
 const NEGLECT_PER_WEAR: f64 = 1.1;
@@ -97,6 +99,20 @@ impl Look {
         }
     }
 
+    /// From wear, grime, missing, glow, stain, vine, hue, value, seed and land, as bulk calls give them.
+    pub fn from_numbers(numbers: [f32; NUMBERS]) -> Look {
+        let [wear, grime, missing, glow, stain, vine, hue, value, seed, land] =
+            numbers.map(f64::from);
+        let (seed, land) = (seed as i64, Land::from_index(land as i64));
+        Look { wear, grime, missing, glow, stain, vine, hue, value, seed, land }
+    }
+
+    pub fn to_numbers(&self) -> [f32; NUMBERS] {
+        let Look { wear, grime, missing, glow, stain, vine, hue, value, seed, land } = *self;
+        let (seed, land) = (packed_seed(seed).into(), (land as u8).into());
+        [wear, grime, missing, glow, stain, vine, hue, value, seed, land].map(|it| it as f32)
+    }
+
     /// How overgrown the building is: `vine`, or what the land and the neglect grow, if that is more.
     pub fn vine_number(&self) -> f64 {
         self.vine.max(self.land.wetness() * self.neglect())
@@ -115,6 +131,28 @@ impl Look {
         [self.wear, self.grime, self.missing] = std::array::from_fn(|number| {
             AGE_STOPS[leg][number] * (1.0 - along) + AGE_STOPS[leg + 1][number] * along
         });
+    }
+
+    /// The same building, this share of its way to decayed further on. What sets it apart from that
+    /// way, such as extra grime, stays.
+    #[must_use]
+    pub fn aged_by(self, share: f64) -> Look {
+        if share <= 0.0 {
+            return self;
+        }
+        let (age, mut now, mut then) = (self.age(), self, self);
+        now.set_age(age);
+        then.set_age(age + (1.0 - age) * share);
+        let further = |number: fn(&Look) -> f64| number(&self) + number(&then) - number(&now);
+        let wear = further(|it| it.wear);
+        Look { wear, grime: further(|it| it.grime), missing: further(|it| it.missing), ..self }
+            .clamped()
+    }
+
+    /// It is as overgrown as before, however little of it may go.
+    #[must_use]
+    pub fn capped(self, max_missing: f64) -> Look {
+        Look { missing: self.missing.min(max_missing), vine: self.vine_number(), ..self }
     }
 
     /// The age that has the present wear.

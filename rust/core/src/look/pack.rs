@@ -36,7 +36,7 @@ impl Look {
     pub fn pack(&self) -> [f32; 4] {
         let look = self.clamped();
         let half = |number: f64| f16::from_f32(number as f32).to_bits();
-        let byte = |number: f64| (number * 255.0).round() as u16;
+        let byte = |number: f64| (number * 255.0 + 0.5) as u16;
         let pair = |low: u16, high: f64| {
             f32::from_bits(u32::from(half(1.0 + high)) << 16 | u32::from(low))
         };
@@ -47,6 +47,12 @@ impl Look {
             pair(half(look.hue), look.value),
             pair(byte(look.stain) | byte(look.vine_number()) << 8, look.glow),
         ]
+    }
+
+    /// Of floats that `pack` made, without unpacking the rest.
+    pub fn seed_and_vine_number(floats: [f32; 4]) -> (u16, f64) {
+        let seed = f16::from_bits((floats[1].to_bits() >> 16) as u16).to_f32() - 1.0;
+        (seed as u16, f64::from((floats[3].to_bits() >> 8) as u8) / 255.0)
     }
 
     /// The look in these floats, its vine number as `vine`; `None` if `pack` can't have made them.

@@ -29,7 +29,9 @@ pub struct Shape<'a> {
 impl Shape<'_> {
     /// A length that is stated for a house, shrunk for a smaller model, which it would swamp.
     pub fn length(&self, meters: f32) -> f32 {
-        meters * (self.soup.bounds.size().max_element() / HOUSE_SIZE).min(1.0)
+        let is_of_house = self.soup.model.berth.is_some();
+        let share = self.soup.bounds.size().max_element() / HOUSE_SIZE;
+        meters * if is_of_house { 1.0 } else { share.min(1.0) }
     }
 
     pub fn new(mut soup: Soup) -> Shape {

@@ -13,6 +13,7 @@ pub use material::{Material, Rule, Thumbnail};
 pub use mesh::{Mesh, MeshError, Surface};
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::kit::Berth;
 use crate::surface::Kind;
 
 /// The most triangles in one building. A bake of that many takes about 1 GB.
@@ -60,6 +61,8 @@ pub struct Model {
     /// What the budget for added triangles is multiplied by. At 0 nothing is cut or added.
     pub ruin_detail: f32,
     pub volumes: Vec<Volume>,
+    /// If it is one piece of a building, its place there. That gives the ground.
+    pub berth: Option<Berth>,
 }
 
 impl Placed {
@@ -79,7 +82,7 @@ impl Model {
             piece.placed.hash(&mut hasher);
             (&piece.materials, piece.named_kind, piece.visible, piece.orders).hash(&mut hasher);
         }
-        self.ground.hash(&mut hasher);
+        (&self.ground, self.berth).hash(&mut hasher);
         hasher.digest128()
     }
 }

@@ -99,7 +99,8 @@ pub fn grow(
     };
     let grow_weeds = || {
         let (everywhere, dice) = (settings.finds_roots, &mut Dice::new(key + 1));
-        settings.weeds.then(|| {
+        let has_soil = model.berth.is_none_or(|berth| !berth.is_raised());
+        (settings.weeds && has_soil).then(|| {
             let beds = weeds::beds(&host, &spots, &lips, &roots, everywhere, &drift, dice);
             weeds::grow(&host, &beds, footing, dice)
         })
@@ -118,6 +119,20 @@ pub fn grow(
     let (vines, weeds) = (Plants { stems, leaves }, weeds.unwrap_or_default());
     let cut_off = cut_off.map(|length| (length, settings.node_budget()));
     Ok(Growth { vines, weeds, pergolas, doors: host.doors, cut_off, lost_markers })
+}
+
+/// The share of `points` that lie in front of the model's glass or in its doorways, and how many of
+/// those it has.
+pub(crate) fn blocking(
+    model: &Model,
+    site: &Site,
+    settings: &Settings,
+    points: &[glam::Vec3],
+) -> (f32, usize) {
+    let host = host::Host::new(model, site, settings);
+    let count = points.iter().filter(|&&point| !host.is_allowed(&[point])).count();
+    let has_glass = site.faces.iter().any(|face| face.window.is_some());
+    (count as f32 / points.len().max(1) as f32, host.doors.len() + usize::from(has_glass))
 }
 
 /// How much of a growth shows.

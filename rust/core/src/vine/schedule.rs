@@ -4,6 +4,7 @@
 //! "grown", reveals it, and what shows at one length shows at every greater one.
 
 use crate::look::Look;
+use crate::math::ramp;
 
 /// Vine number, stem length and longest curtain strand, in meters.
 pub const ROWS: [(f64, f32, f32); 3] = [(0.3, 1.4, 0.0), (0.6, 2.6, 0.45), (1.0, 4.2, 0.95)];
@@ -13,6 +14,13 @@ pub const FULLY_GROWN: f32 = ROWS[2].1;
 const NUMBER_SLACK: f64 = 1e-6;
 /// Births are sums of steps, and may pass a row by their rounding.
 const BIRTH_SLACK: f32 = 1e-3;
+
+/// In meters of growth: a storey starts this long before the stems below can reach it, and at the
+/// latest by the second, plus the third for each meter of its height, up to the fourth.
+const STOREY_HEAD_START: f32 = 0.9;
+const STOREY_START: f32 = 1.7;
+const STOREY_DELAY: f32 = 0.17;
+const LAST_STOREY_START: f32 = 3.4;
 
 /// An animated number changes in every frame, by less than this, and rests at most this many seconds.
 const ANIMATED_CHANGE: f64 = 0.08;
@@ -28,6 +36,13 @@ pub fn grown_at(number: f64, stepped: bool) -> f32 {
         Some(&(to, next, _)) => length + (next - length) * ((number - from) / (to - from)) as f32,
         None => length,
     }
+}
+
+/// How much of its own growth shows on a kit's piece whose foot is `lift` meters up. Its stems start
+/// as those below get there, and catch up by the end.
+pub fn grown_above(grown: f32, lift: f32) -> f32 {
+    let start = (lift - STOREY_HEAD_START).min(STOREY_START + STOREY_DELAY * lift);
+    FULLY_GROWN * ramp(start.clamp(0.0, LAST_STOREY_START), FULLY_GROWN, grown)
 }
 
 pub fn is_born(birth: f32, grown: f32) -> bool {

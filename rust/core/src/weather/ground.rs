@@ -3,6 +3,7 @@
 use glam::{UVec3, Vec3};
 
 use super::Grid;
+use crate::kit::Berth;
 use crate::math::Bounds;
 use crate::mesh::{Rays, Soup, Triangle};
 use crate::model::{Ground, Placed};
@@ -18,7 +19,7 @@ pub struct GroundHeights {
 impl GroundHeights {
     pub fn new(soup: &Soup, grid: Grid) -> GroundHeights {
         let columns = (grid.size.x * grid.size.z) as usize;
-        let foot = soup.bounds.min.y;
+        let foot = soup.bounds.min.y - soup.model.berth.map_or(0.0, Berth::lift);
         let hits = match &soup.model.ground {
             Ground::Foot => vec![Some(foot); columns],
             Ground::Height(height) => vec![Some(*height); columns],

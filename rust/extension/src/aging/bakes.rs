@@ -19,8 +19,8 @@ type Key = (u128, u64);
 pub struct SharedBake {
     pub key: Key,
     pub model: Arc<Model>,
-    pub work: Upload<Bake, BakedModel>,
-    /// Emptied once the result is on the GPU.
+    pub work: Upload<Arc<Bake>, BakedModel>,
+    /// Handed on to the result.
     meshes: RefCell<Vec<PieceMesh>>,
 }
 
@@ -32,7 +32,7 @@ static STARTED: AtomicI64 = AtomicI64::new(0);
 impl SharedBake {
     /// The first call after the bake has ended uploads it.
     pub fn result(&self) -> Option<&Result<BakedModel, String>> {
-        self.work.result(|bake| BakedModel::upload(bake, &self.meshes.take()))
+        self.work.result(|bake| BakedModel::upload(bake, self.meshes.take()))
     }
 
     /// What vines grow on. It uploads nothing, since a bare mesh never draws its bake.
@@ -52,7 +52,7 @@ pub fn request(survey: &Survey) -> Rc<SharedBake> {
     let given = model.clone();
     let work = Upload::start(move || {
         prepare_noise();
-        bake(&given).map_err(|error| error.to_string())
+        bake(&given).map(Arc::new).map_err(|error| error.to_string())
     });
     let meshes = RefCell::new(survey.pieces.iter().map(|piece| piece.mesh()).collect());
     CACHE.with_borrow_mut(|cache| cache.add(key, SharedBake { key, model, work, meshes }))

@@ -119,14 +119,14 @@ impl Aging {
         let mut problems = survey.problems.clone();
         match self.result() {
             Some(Err(error)) => problems.push(format!("Nothing is aged: {error}.")),
-            Some(Ok(baked)) if !baked.ground_found => problems.push(
+            Some(Ok(baked)) if !baked.bake.ground_found => problems.push(
                 "The ground mesh is nowhere under the model, so its foot is taken for the ground. \
                  Move the ground, or clear the property."
                     .into(),
             ),
             _ => {}
         }
-        let uncut = self.baked().into_iter().flat_map(|baked| &baked.uncut).take(MAX_UNCUT);
+        let uncut = self.baked().into_iter().flat_map(|baked| &baked.bake.uncut).take(MAX_UNCUT);
         problems.extend(uncut.filter_map(|(piece, why)| {
             let node =
                 self.tracker.shown()?.node(*piece).filter(|node| root.is_ancestor_of(node))?;

@@ -30,11 +30,11 @@ pub fn text(findings: &[Finding]) -> String {
 pub fn bake_info(baked: &BakedModel) -> VarDictionary {
     vdict! {
         "bytes" => baked.gpu_bytes() as i64,
-        "vertices" => baked.vertex_count as i64,
+        "vertices" => baked.bake.surfaces.iter().flatten().map(|it| it.vertices.len() as i64).sum::<i64>(),
         "parts" => baked.site.ruin.parts.len() as i64,
-        "cut_triangles" => baked.added[0] as i64,
-        "debris_triangles" => baked.added[1] as i64,
-        "windows" => baked.window_count as i64,
+        "cut_triangles" => baked.bake.added[0] as i64,
+        "debris_triangles" => baked.bake.added[1] as i64,
+        "windows" => baked.bake.window_count as i64,
         "voxel_size" => baked.site.fields.grid.voxel,
     }
 }

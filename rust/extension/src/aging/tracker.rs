@@ -81,6 +81,13 @@ impl Tracker {
         self.shown.as_ref()
     }
 
+    /// The shown bake, if it is of the meshes that were last surveyed.
+    pub fn current(&self) -> Option<(&Survey, &Fitting)> {
+        let (survey, fitting) = self.survey.as_ref().zip(self.shown.as_ref())?;
+        let is_same = self.asked.is_some_and(|(content, _)| content == survey.content);
+        (is_same && !self.is_baking()).then_some((survey, fitting))
+    }
+
     pub fn is_baking(&self) -> bool {
         self.pending.is_some()
     }

@@ -91,6 +91,13 @@ impl BuildingLook {
         Self::with(Look::unpack([packed.r, packed.g, packed.b, packed.a]).unwrap_or_default())
     }
 
+    /// The ten floats that `BuildingBatch`'s bulk calls take for a look: wear, grime, missing, glow,
+    /// stain, vine, hue, value, seed and land.
+    #[func]
+    fn to_numbers(&self) -> PackedFloat32Array {
+        self.numbers.to_numbers().into()
+    }
+
     /// Writes the numbers to a node whose material is `building.gdshader`, or a shader that includes
     /// `aging.gdshaderinc`. Meshes under an `AgedBuilding` don't need it.
     #[func]

@@ -3,6 +3,7 @@
 mod aged_building;
 mod aging_style;
 mod building_assembler;
+mod building_batch;
 mod building_look;
 mod part_attachment;
 mod part_marker;
@@ -11,21 +12,32 @@ mod surface_rule;
 mod timeworn_noise;
 mod timeworn_world;
 mod vine_grower;
+mod vine_host_entry;
+mod vine_host_map;
 mod vine_marker;
 
 pub use aged_building::AgedBuilding;
 pub use aging_style::AgingStyle;
+pub use building_batch::BuildingBatch;
 pub use building_look::BuildingLook;
 pub use part_attachment::PartAttachment;
 pub use part_marker::PartMarker;
 pub use ruin_volume::RuinVolume;
 pub use surface_rule::SurfaceRule;
 pub use vine_grower::VineGrower;
+pub use vine_host_entry::VineHostEntry;
+pub use vine_host_map::VineHostMap;
 pub use vine_marker::VineMarker;
 
+use godot::meta::Element;
 use godot::prelude::*;
 
 use crate::engine;
+
+/// The items of a plain array as a typed one, if all are of that type.
+fn typed_array<T: Element + FromGodot>(value: &Variant) -> Option<Array<T>> {
+    value.try_to::<VarArray>().ok()?.iter_shared().map(|item| item.try_to_relaxed().ok()).collect()
+}
 
 /// The warning of a node that works only below an `AgedBuilding`, if it is not.
 fn needs_building(node: &Gd<Node>) -> PackedStringArray {

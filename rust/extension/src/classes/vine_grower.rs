@@ -15,7 +15,7 @@ use crate::scene::{SceneSettings, place_below};
 use crate::vines::queries::Shown;
 use crate::vines::{Display, DisplaySettings, Growing, Order, growths};
 
-const DETAIL_DISTANCE: f64 = 36.0;
+pub const DETAIL_DISTANCE: f64 = 36.0;
 
 /// Grows ivy, curtains and weeds on a building, as much as its look's vine number says.
 ///
@@ -250,7 +250,7 @@ impl VineGrower {
     #[func]
     fn get_vine_report(&self) -> GString {
         match self.look_in_use() {
-            Some(look) => GString::from(&explain(&look.bind().numbers())),
+            Some(_) => GString::from(&explain(&self.numbers())),
             None => "0.00, it has no look. Give it one, or put it under an AgedBuilding".into(),
         }
     }
@@ -433,12 +433,12 @@ impl VineGrower {
     }
 
     fn numbers(&self) -> Look {
-        self.look_in_use().map(|look| look.bind().numbers()).unwrap_or_default()
+        let own = self.look.as_ref().map(|look| look.bind().numbers());
+        own.or_else(|| Some(self.building()?.bind().aged_numbers())).unwrap_or_default()
     }
 
     fn order(&self) -> Order {
         let (target, building) = (self.target_in_use(), self.building());
-        let fronts = [Vec3::Z, Vec3::NEG_Z, Vec3::X, Vec3::NEG_X];
         Order {
             scene: match (building, &target) {
                 (Some(building), Ok(part)) => {
@@ -451,20 +451,28 @@ impl VineGrower {
             building: self.host(),
             settings: Settings {
                 variant: packed_seed(self.numbers().seed) % VARIANTS,
-                density: self.density as f32,
-                reach: self.reach as f32,
-                leaf_size: self.leaf_size as f32,
-                sides: match self.sides {
-                    Self::SIDES_AUTO => Sides::Guessed,
-                    Self::SIDES_ALL => Sides::All,
-                    side => Sides::Only(fronts[(side - Self::SIDES_PLUS_Z) as usize]),
-                },
-                finds_roots: self.find_roots,
-                finds_doors: self.find_doors,
-                weeds: self.weeds,
-                pergolas: self.pergolas,
-                ..Settings::default()
+                ..self.settings()
             },
+        }
+    }
+
+    /// With its side in the target's own space, and no markers.
+    pub fn settings(&self) -> Settings {
+        let fronts = [Vec3::Z, Vec3::NEG_Z, Vec3::X, Vec3::NEG_X];
+        Settings {
+            density: self.density as f32,
+            reach: self.reach as f32,
+            leaf_size: self.leaf_size as f32,
+            sides: match self.sides {
+                Self::SIDES_AUTO => Sides::Guessed,
+                Self::SIDES_ALL => Sides::All,
+                side => Sides::Only(fronts[(side - Self::SIDES_PLUS_Z) as usize]),
+            },
+            finds_roots: self.find_roots,
+            finds_doors: self.find_doors,
+            weeds: self.weeds,
+            pergolas: self.pergolas,
+            ..Settings::default()
         }
     }
 

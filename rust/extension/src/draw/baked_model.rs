@@ -1,5 +1,6 @@
 //! A bake as meshes and textures, which every copy of the model shares.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use godot::classes::image::Format;
@@ -7,8 +8,8 @@ use godot::classes::{ArrayMesh, Image, ImageTexture, ImageTexture3D, RenderingSe
 use godot::prelude::*;
 use timeworn_core::bake::{Bake, Grid, LOOKUP_LIFT, Site};
 use timeworn_core::math::Bounds;
-use timeworn_core::parts::{ORDERS, Uncut};
-use timeworn_core::surface::{Finding, Kind};
+use timeworn_core::parts::ORDERS;
+use timeworn_core::surface::Kind;
 
 use super::derived_mesh::DerivedMesh;
 use super::shared_textures::float_image;
@@ -16,64 +17,46 @@ use crate::engine::to_vector3;
 use crate::scene::PieceMesh;
 
 pub struct BakedModel {
-    /// One for each piece; `None` where nothing of it ages.
-    pub meshes: Vec<Option<DerivedMesh>>,
+    pub bake: Arc<Bake>,
+    pieces: Vec<PieceMesh>,
+    /// A batch never asks for these.
+    meshes: OnceCell<Vec<Option<DerivedMesh>>>,
     /// For each piece, for each of its surfaces.
     pub is_glass: Vec<Vec<bool>>,
     /// For each order, the value of `missing` past which its first part is gone.
     pub openings: [f32; ORDERS],
-    pub findings: Vec<Finding>,
     pub site: Arc<Site>,
-    pub vertex_count: usize,
-    /// How many triangles cutting added, and how many rafters and rubble did.
-    pub added: [usize; 2],
-    pub uncut: Vec<(usize, Uncut)>,
     /// Of all parts, in the building's meters.
     pub bounds: Bounds,
     /// The farthest that any part drops in flight, and reaches from its pivot.
     pub fall: f32,
     pub swing_radius: f32,
-    pub window_count: usize,
-    pub ground_found: bool,
     pub fields: Gd<ImageTexture3D>,
     parts: Gd<ImageTexture>,
     texture_bytes: usize,
 }
 
 impl BakedModel {
-    pub fn upload(bake: &Bake, pieces: &[PieceMesh]) -> Result<BakedModel, String> {
+    pub fn upload(bake: &Arc<Bake>, pieces: Vec<PieceMesh>) -> Result<BakedModel, String> {
         let no_texture = || "the engine refused the bake's textures. Free some memory".to_string();
         let parts = float_image(bake.parts.width, &bake.parts.floats);
         let flights = || bake.site.ruin.flights.iter();
         Ok(BakedModel {
-            meshes: pieces
-                .iter()
-                .zip(&bake.surfaces)
-                .map(|(piece, all)| DerivedMesh::new(piece, all))
-                .collect(),
+            bake: bake.clone(),
+            pieces,
+            meshes: OnceCell::new(),
             is_glass: bake
                 .surfaces
                 .iter()
                 .map(|all| all.iter().map(|it| it.kinds() == 1 << Kind::Glass as u8).collect())
                 .collect(),
             openings: bake.site.ruin.openings(),
-            findings: bake.findings.clone(),
             site: bake.site.clone(),
-            vertex_count: bake
-                .surfaces
-                .iter()
-                .flatten()
-                .map(|surface| surface.vertices.len())
-                .sum(),
-            added: bake.added,
-            uncut: bake.uncut.clone(),
             bounds: Bounds::of(
                 bake.site.ruin.parts.iter().flat_map(|part| [part.bounds.min, part.bounds.max]),
             ),
             fall: flights().map(|it| it.pivot.y - it.ground + it.radius).fold(0.0, f32::max),
             swing_radius: flights().map(|it| it.radius).fold(0.0, f32::max),
-            window_count: bake.window_count,
-            ground_found: bake.ground_found,
             fields: fields_texture(bake).ok_or_else(no_texture)?,
             parts: parts
                 .and_then(|image| ImageTexture::create_from_image(&image))
@@ -81,6 +64,13 @@ impl BakedModel {
             texture_bytes: size_of_val(&*bake.site.fields.voxels)
                 + size_of_val(&*bake.parts.floats),
         })
+    }
+
+    /// One for each piece; `None` where nothing of it ages.
+    pub fn meshes(&self) -> &[Option<DerivedMesh>] {
+        let pieces = self.pieces.iter().zip(&self.bake.surfaces);
+        self.meshes
+            .get_or_init(|| pieces.map(|(piece, all)| DerivedMesh::new(piece, all)).collect())
     }
 
     /// The uniforms of `shaders/baked.gdshaderinc`.
@@ -101,7 +91,7 @@ impl BakedModel {
 
     /// The textures and the meshes.
     pub fn gpu_bytes(&self) -> usize {
-        let meshes = self.meshes.iter().flatten().map(|derived| mesh_bytes(&derived.mesh));
+        let meshes = self.meshes().iter().flatten().map(|derived| mesh_bytes(&derived.mesh));
         self.texture_bytes + meshes.sum::<usize>()
     }
 }

@@ -6,7 +6,7 @@ use godot::meta::PackedElement;
 use godot::obj::{EngineBitfield, EngineEnum};
 use godot::prelude::*;
 use timeworn_core::bake::{DerivedSurface, Vertex};
-use timeworn_core::glam::{Vec2, Vec4};
+use timeworn_core::glam::{Mat3, Vec2, Vec4};
 use timeworn_core::math::{Bounds, along_plane};
 use timeworn_core::parts::Finish;
 
@@ -42,7 +42,13 @@ impl DerivedMesh {
                 true if derived.indices.is_empty() => continue,
                 true => (
                     PrimitiveType::TRIANGLES,
-                    aged_arrays(source, derived, piece.blends_linear[index]),
+                    aged_arrays(
+                        source,
+                        &derived.vertices,
+                        &derived.indices,
+                        piece.blends_linear[index],
+                        Mat3::IDENTITY,
+                    ),
                     float_channels([4, 4, 0, 0]),
                 ),
                 false => (
@@ -81,20 +87,27 @@ pub fn float_channels(counts: [u64; 4]) -> u64 {
     custom_format_bits(counts.map(|count| if count == 0 { 0 } else { one + count - 1 }))
 }
 
-fn custom_format_bits(formats: [u64; 4]) -> u64 {
+pub fn custom_format_bits(formats: [u64; 4]) -> u64 {
     let (first, step) = (ArrayFormat::CUSTOM_BASE.ord(), ArrayFormat::CUSTOM_BITS.ord());
     (0..).zip(formats).map(|(channel, format)| format << (first + channel * step)).sum()
 }
 
-fn aged_arrays(source: &SourceSurface, derived: &DerivedSurface, blends_linear: bool) -> VarArray {
+/// `basis` is what the vertices have been turned by since they left the source.
+pub fn aged_arrays(
+    source: &SourceSurface,
+    all: &[Vertex],
+    indices: &[u32],
+    blends_linear: bool,
+    basis: Mat3,
+) -> VarArray {
     let mut arrays = VarArray::new();
     arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
     let mut put = |array: ArrayType, values: Variant| arrays.set(array.ord() as usize, &values);
-    let (vertices, to_vector2) = (derived.vertices.iter(), |uv: Vec2| Vector2::new(uv.x, uv.y));
+    let (vertices, to_vector2) = (all.iter(), |uv: Vec2| Vector2::new(uv.x, uv.y));
     // Only our shader unfolds the added faces, so an overlay or a next pass doesn't draw them.
     let folded = |vertex: &Vertex| match vertex.marks.finish {
         Finish::Skin => vertex.position,
-        _ => derived.vertices[0].position,
+        _ => all[0].position,
     };
     put(ArrayType::VERTEX, packed(vertices.clone().map(folded).map(to_vector3)));
     put(ArrayType::NORMAL, packed(vertices.clone().map(|vertex| to_vector3(vertex.normal))));
@@ -126,17 +139,21 @@ fn aged_arrays(source: &SourceSurface, derived: &DerivedSurface, blends_linear: 
     if let Some(mix) = mixer(given.as_slice().as_chunks().0, |tangent| Vec4::from(*tangent)) {
         put(
             ArrayType::TANGENT,
-            packed(vertices.clone().flat_map(|vertex| tangent(vertex, mix(vertex)))),
+            packed(
+                vertices
+                    .clone()
+                    .flat_map(|vertex| tangent(vertex, turned_tangent(mix(vertex), basis))),
+            ),
         );
     }
     for (channel, array) in [ArrayType::CUSTOM0, ArrayType::CUSTOM1].into_iter().enumerate() {
         put(array, packed(vertices.clone().flat_map(|vertex| vertex.custom()[channel])));
     }
-    put(ArrayType::INDEX, packed(derived.indices.iter().map(|&index| index as i32)));
+    put(ArrayType::INDEX, packed(indices.iter().map(|&index| index as i32)));
     arrays
 }
 
-fn packed<T: PackedElement>(values: impl Iterator<Item = T>) -> Variant {
+pub fn packed<T: PackedElement>(values: impl Iterator<Item = T>) -> Variant {
     PackedArray::from(values.collect::<Vec<T>>()).to_variant()
 }
 
@@ -145,6 +162,11 @@ fn mixer<T>(given: &[T], read: fn(&T) -> Vec4) -> Option<impl Fn(&Vertex) -> Vec
     let share =
         move |&(at, weight): &(u32, f32)| given.get(at as usize).map_or(Vec4::ZERO, read) * weight;
     (!given.is_empty()).then_some(move |vertex: &Vertex| vertex.sources.iter().map(share).sum())
+}
+
+/// Of any length.
+pub fn turned_tangent(tangent: Vec4, basis: Mat3) -> Vec4 {
+    (basis * tangent.truncate()).extend(tangent.w * basis.determinant().signum())
 }
 
 fn tangent(vertex: &Vertex, mixed: Vec4) -> [f32; 4] {

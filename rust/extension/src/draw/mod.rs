@@ -1,24 +1,36 @@
 //! Everything that is made for the GPU.
 
+mod aged_material;
 mod baked_model;
+mod crowd;
 mod derived_mesh;
 pub mod instance_looks;
+mod joined_mesh;
+mod look_pages;
+mod mold;
 mod outfit;
 mod recipe;
 pub mod shared_textures;
 mod stand_in;
 mod standard_material;
 mod variants;
+mod vine_material;
 mod vine_meshes;
 mod vine_view;
 
+pub use aged_material::{Features, MaterialSettings};
 pub use baked_model::BakedModel;
-pub use outfit::{Features, MaterialSettings, Numbers, Outfit};
+pub use crowd::{Crowd, Instances, Stance};
+pub use joined_mesh::JoinedMesh;
+pub use look_pages::LookPages;
+pub use mold::Mold;
+pub use outfit::{Numbers, Outfit};
 pub use recipe::Recipe;
 pub use shared_textures::prepare_noise;
 pub use variants::{addon_folder, building_shader};
+pub use vine_material::{VineMaterial, vine_shader};
 pub use vine_meshes::VineMeshes;
-pub use vine_view::{VineNumbers, VineStyle, VineView, vine_shader};
+pub use vine_view::{VineNumbers, VineStyle, VineView};
 
 pub fn shut_down() {
     variants::shut_down();

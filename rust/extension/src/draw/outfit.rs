@@ -3,42 +3,19 @@
 //! The look is an ordinary uniform of the building's own materials. Instance uniforms would run out
 //! at 256 nodes on Compatibility; shaders and meshes are shared all the same.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use godot::classes::mesh::ArrayType;
-use godot::classes::{Material, ShaderMaterial};
+use godot::classes::{ArrayMesh, Material, ShaderMaterial};
 use godot::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
-use timeworn_core::look::Look;
-use timeworn_core::surface::Kind;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::aged_material::{Features, MaterialSettings, aged_material};
 use super::derived_mesh::SKIN_ONLY;
-use super::recipe::{Recipe, ShaderSource};
 use super::stand_in::StandIn;
-use super::{BakedModel, shared_textures, variants};
-use crate::engine;
+use super::{BakedModel, variants};
 use crate::ruin::Assembly;
 use crate::scene::SurveyedPiece;
-
-pub struct MaterialSettings {
-    pub meters_per_unit: f32,
-    pub local_projection: bool,
-    pub slates: bool,
-    pub authored_wear: bool,
-    pub debug_view: i64,
-    pub features: Features,
-    pub style: Vec<(&'static str, Variant)>,
-}
-
-/// What is compiled in, or drawn, only while it is needed.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Features {
-    pub flicker: bool,
-    pub assembling: bool,
-    /// Whether any part has gone.
-    pub is_open: bool,
-}
 
 /// What an animation changes.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,55 +28,29 @@ pub struct Numbers {
     pub margin: f32,
 }
 
-/// What a surface adds to its material's defines.
-#[derive(Clone, Copy, Hash)]
-struct Extras {
-    kinds: u8,
-    slates: bool,
-    flicker: bool,
-    assembling: bool,
-    authored_wear: bool,
-    debug_view: bool,
-}
-
 pub struct Outfit {
     /// Before the materials, so that the server lets go of them before they are freed.
     stand_ins: FxHashMap<InstanceId, StandIn>,
     materials: FxHashMap<u64, Gd<ShaderMaterial>>,
     shown: Option<Numbers>,
     features: Features,
+    /// What its nodes draw while a batch draws the building.
+    nothing: Gd<ArrayMesh>,
     on_edit: Arc<dyn Fn() + Send + Sync>,
-}
-
-impl Features {
-    pub fn of(look: Look, assembly: Assembly, is_open: bool) -> Features {
-        // A shader that reads the time makes the editor redraw without rest, so there it waits for a lamp.
-        Features {
-            flicker: look.glow > 0.0 || !engine::is_editor(),
-            assembling: assembly.is_moving(),
-            is_open,
-        }
-    }
-}
-
-impl MaterialSettings {
-    fn uniforms(&self) -> Vec<(&'static str, Variant)> {
-        let own = [
-            ("timeworn_meters_per_unit", self.meters_per_unit.to_variant()),
-            ("timeworn_local_projection", self.local_projection.to_variant()),
-            ("timeworn_has_slates", self.slates.to_variant()),
-            ("timeworn_debug_view", self.debug_view.to_variant()),
-            ("timeworn_noise", shared_textures::noise().to_variant()),
-        ];
-        own.into_iter().chain(self.style.iter().cloned()).collect()
-    }
 }
 
 impl Outfit {
     /// `on_edit` is called when one of its nodes gets another mesh or leaves the tree.
     pub fn new(on_edit: impl Fn() + Send + Sync + 'static) -> Outfit {
         let (stand_ins, materials, features) = Default::default();
-        Outfit { stand_ins, materials, shown: None, features, on_edit: Arc::new(on_edit) }
+        Outfit {
+            stand_ins,
+            materials,
+            shown: None,
+            features,
+            nothing: ArrayMesh::new_gd(),
+            on_edit: Arc::new(on_edit),
+        }
     }
 
     /// Draws each piece with the baked mesh of the given index. One that has none keeps its own.
@@ -109,18 +60,24 @@ impl Outfit {
         pieces: impl Iterator<Item = (&'a SurveyedPiece, Option<usize>)>,
         settings: &MaterialSettings,
     ) {
-        let mut shared = settings.uniforms();
-        shared.extend(baked.iter().flat_map(|baked| baked.uniforms()));
-        let mut hasher = FxHasher::default();
-        baked.map(|baked| baked.fields.instance_id()).hash(&mut hasher);
-        shared.iter().for_each(|(_, value)| value.hash_u32().hash(&mut hasher));
-        let shared_key = hasher.finish();
-
-        let Features { assembling, is_open, .. } = settings.features;
+        let (shared, shared_key) = settings.uniforms(baked);
+        let Features { assembling, is_open, batched, .. } = settings.features;
+        let margin = self.shown.map_or(0.0, |shown| shown.margin);
         let old_materials = std::mem::take(&mut self.materials);
         let mut old_stand_ins = std::mem::take(&mut self.stand_ins);
         for (piece, index) in pieces {
-            let derived = baked.zip(index).and_then(|(baked, index)| baked.meshes[index].as_ref());
+            let Ok(node) = Gd::try_from_instance_id(piece.node) else { continue };
+            let mut stand_in = || {
+                let known = old_stand_ins.remove(&piece.node);
+                known.unwrap_or_else(|| StandIn::new(&node, self.on_edit.clone()))
+            };
+            if batched {
+                let mut stand_in = stand_in();
+                stand_in.draw(&piece.source, Some(&self.nothing), Vec::new());
+                self.stand_ins.insert(piece.node, stand_in);
+                continue;
+            }
+            let derived = baked.zip(index).and_then(|(baked, at)| baked.meshes()[at].as_ref());
             // What keeps the user's own material can't fly, and its glass can't break pane by pane.
             let is_glass = |surface: usize| {
                 baked.zip(index).is_some_and(|(baked, index)| baked.is_glass[index][surface])
@@ -131,23 +88,13 @@ impl Outfit {
                 false => piece.materials[surface].material.clone(),
             };
             let surfaces = 0..piece.materials.len();
-            let is_changed = derived.is_some() || surfaces.clone().any(is_veiled);
-            let Some(node) = Gd::try_from_instance_id(piece.node).ok().filter(|_| is_changed)
-            else {
+            if derived.is_none() && !surfaces.clone().any(is_veiled) {
                 continue;
-            };
+            }
+            let mut stand_in = stand_in();
             let materials = derived.iter().flat_map(|derived| &derived.surfaces).map(|origin| {
                 let given = &piece.materials[origin.source];
-                let has = |kind: Kind| origin.kinds >> kind as u8 & 1 == 1;
-                let extras = Extras {
-                    kinds: origin.kinds,
-                    slates: settings.slates && has(Kind::Roof),
-                    flicker: settings.features.flicker && has(Kind::Glass),
-                    assembling: settings.features.assembling,
-                    authored_wear: settings.authored_wear
-                        && piece.source.surfaces[origin.source].has(ArrayType::TEX_UV2),
-                    debug_view: settings.debug_view != 0,
-                };
+                let extras = settings.extras(&piece.source.surfaces[origin.source], origin.kinds);
                 let aged = given.recipe.as_ref().ok().filter(|_| origin.aged).and_then(|recipe| {
                     let key = FxBuildHasher.hash_one((recipe.key, extras, shared_key));
                     let known = self.materials.get(&key).or(old_materials.get(&key)).cloned();
@@ -164,13 +111,10 @@ impl Outfit {
                 Some(_) => materials.collect(),
                 None => surfaces.map(unaged).collect(),
             };
-            let mut stand_in = old_stand_ins.remove(&piece.node).unwrap_or_else(|| {
-                self.shown = None;
-                StandIn::new(&node, self.on_edit.clone())
-            });
             stand_in.draw(&piece.source, derived.map(|derived| &derived.mesh), materials);
             stand_in
                 .set_lod_bias(derived.map(|_| if assembling || is_open { 1.0 } else { SKIN_ONLY }));
+            stand_in.set_margin(margin);
             self.stand_ins.insert(piece.node, stand_in);
         }
         self.features = settings.features;
@@ -211,43 +155,4 @@ impl Outfit {
     pub fn features(&self) -> Features {
         self.features
     }
-}
-
-fn aged_material(
-    recipe: &Recipe,
-    extras: Extras,
-    shared: &[(&str, Variant)],
-) -> Option<Gd<ShaderMaterial>> {
-    let shader = match &recipe.shader {
-        ShaderSource::Own(shader) if extras.assembling => variants::assembling(shader),
-        ShaderSource::Own(shader) => shader.clone(),
-        ShaderSource::Variant(defines) => {
-            let only_kind =
-                format!("#define TIMEWORN_ONLY_KIND {}\n", extras.kinds.trailing_zeros());
-            let added = [
-                (extras.kinds.is_power_of_two() && !extras.debug_view, only_kind.as_str()),
-                (!extras.slates, "#define TIMEWORN_NO_SLATES\n"),
-                (extras.flicker, "#define TIMEWORN_FLICKER\n"),
-                (extras.assembling, variants::ASSEMBLING),
-                (extras.authored_wear, "#define TIMEWORN_AUTHORED_WEAR\n"),
-                (extras.debug_view, "#define TIMEWORN_DEBUG_VIEW\n"),
-            ];
-            let added: String = added.iter().filter(|row| row.0).map(|row| row.1).collect();
-            variants::variant("building", &format!("{defines}{added}")).ok()?
-        }
-    };
-    let mut material = ShaderMaterial::new_gd();
-    material.set_shader(&shader);
-    material.set_render_priority(recipe.render_priority);
-    material.set_next_pass(recipe.next_pass.as_ref());
-    let own = recipe.uniforms.iter().map(|(name, value)| (name.as_ref(), value));
-    for (name, value) in own.chain(shared.iter().map(|(name, value)| (*name, value))) {
-        material.set_shader_parameter(name, value);
-    }
-    // `painted_surface.gdshader` has a switch of its own.
-    if recipe.uniforms.iter().any(|(name, value)| name == "local_projection" && value.booleanize())
-    {
-        material.set_shader_parameter("timeworn_local_projection", &true.to_variant());
-    }
-    Some(material)
 }

@@ -12,13 +12,14 @@ use crate::engine;
 
 const USUAL_FOLDER: &str = "res://addons/timeworn";
 pub const ASSEMBLING: &str = "#define TIMEWORN_ASSEMBLING\n";
+pub const BATCHED: &str = "#define TIMEWORN_BATCHED\n";
 
 #[derive(Default)]
 struct Shaders {
     sources: FxHashMap<&'static str, Result<Gd<Shader>, String>>,
     variants: FxHashMap<(&'static str, String), Gd<Shader>>,
-    /// By the text of the user's own shader.
-    assembling: FxHashMap<String, Gd<Shader>>,
+    /// By the path and the text of the user's own shader, and the defines.
+    own: FxHashMap<(GString, GString, &'static str), Gd<Shader>>,
     veil: Option<Gd<Material>>,
 }
 
@@ -68,11 +69,11 @@ pub fn variant(name: &'static str, defines: &str) -> Result<Gd<Shader>, String> 
     Ok(shader)
 }
 
-/// A copy of the user's own shader, which includes the aging, in which parts fly.
-pub fn assembling(own: &Gd<Shader>) -> Gd<Shader> {
-    let key = format!("{}\n{}", own.get_path(), own.get_code());
+/// A copy of the user's own shader, which includes the aging, behind one of Timeworn's defines.
+pub fn own(own: &Gd<Shader>, define: &'static str) -> Gd<Shader> {
+    let key = (own.get_path(), own.get_code(), define);
     SHADERS.with_borrow_mut(|shaders| {
-        shaders.assembling.entry(key).or_insert_with(|| compile(ASSEMBLING, own)).clone()
+        shaders.own.entry(key).or_insert_with(|| compile(define, own)).clone()
     })
 }
 

@@ -1,18 +1,14 @@
 //! Draws one grower's vines. It talks only to the rendering server, so the scene gets no node of ours.
 
 use godot::classes::rendering_server::{ShadowCastingSetting, VisibilityRangeFadeMode};
-use godot::classes::{RenderingServer, Shader, ShaderMaterial, Texture2D};
+use godot::classes::{RenderingServer, Texture2D};
 use godot::prelude::*;
 use timeworn_core::glam::Affine3A;
 use timeworn_core::look::Look;
 use timeworn_core::vine::{Stage, VARIANTS};
 
-use super::{VineMeshes, shared_textures, variants};
+use super::{VineMaterial, VineMeshes};
 use crate::engine::{self, to_transform};
-
-const SHADER: &str = "vine";
-/// Leaves start to thin at this share of the distance at which the far mesh may take over.
-const THINNING: f32 = 0.66;
 
 /// What seldom changes.
 #[derive(Clone, PartialEq)]
@@ -38,21 +34,17 @@ pub struct VineNumbers {
 pub struct VineView {
     /// Near and far.
     instances: [Rid; 2],
-    material: Gd<ShaderMaterial>,
+    material: VineMaterial,
     dressed: Option<(Rid, VineStyle)>,
     numbers: Option<VineNumbers>,
     place: Option<Affine3A>,
-}
-
-pub fn vine_shader() -> Result<Gd<Shader>, String> {
-    variants::source(SHADER)
 }
 
 impl VineView {
     pub fn new() -> VineView {
         VineView {
             instances: [(); 2].map(|()| RenderingServer::singleton().instance_create()),
-            material: ShaderMaterial::new_gd(),
+            material: VineMaterial::new(""),
             dressed: None,
             numbers: None,
             place: None,
@@ -85,18 +77,13 @@ impl VineView {
     }
 
     fn send_numbers(&mut self, numbers: VineNumbers, last: Option<VineNumbers>) {
-        let is_still = |numbers: VineNumbers| numbers.wind == Vector3::ZERO;
-        if last.map(is_still) != Some(is_still(numbers)) {
-            let defines = if is_still(numbers) { "#define TIMEWORN_STILL\n" } else { "" };
-            self.material.set_shader(variants::variant(SHADER, defines).ok().as_ref());
-        }
+        self.material.set_wind(numbers.wind);
         // As a Color it would be converted from sRGB.
-        self.set("timeworn_material_look", Vector4::from_array(numbers.look.pack()));
-        self.set("timeworn_grown", numbers.stage.grown);
-        self.set("timeworn_missing", numbers.stage.missing);
-        self.set("timeworn_life_slot", numbers.stage.order as i64 / i64::from(VARIANTS));
-        self.set("timeworn_tended", numbers.is_tended);
-        self.set("timeworn_wind", numbers.wind);
+        self.material.set("timeworn_material_look", Vector4::from_array(numbers.look.pack()));
+        self.material.set("timeworn_grown", numbers.stage.grown);
+        self.material.set("timeworn_missing", numbers.stage.missing);
+        self.material.set("timeworn_life_slot", numbers.stage.order as i64 / i64::from(VARIANTS));
+        self.material.set("timeworn_tended", numbers.is_tended);
         if last.map(|last| last.is_visible) != Some(numbers.is_visible) {
             for instance in self.instances {
                 RenderingServer::singleton().instance_set_visible(instance, numbers.is_visible);
@@ -105,17 +92,13 @@ impl VineView {
     }
 
     fn dress(&mut self, meshes: &VineMeshes, style: &VineStyle) {
-        let picture =
-            style.picture.clone().or_else(|| shared_textures::leaf_picture().map(Gd::upcast));
-        self.set("timeworn_leaf_picture", picture);
-        self.set("timeworn_noise", shared_textures::noise());
-        self.set("timeworn_thinning", Vector2::new(THINNING, 1.0) * style.detail_distance);
+        self.material.set_leaves(style.picture.as_ref(), style.detail_distance);
         let mut server = RenderingServer::singleton();
         let shadows =
             if style.casts_shadows { ShadowCastingSetting::ON } else { ShadowCastingSetting::OFF };
         for (instance, level) in self.instances.into_iter().zip(&meshes.levels) {
             server.instance_set_base(instance, level.mesh);
-            server.instance_geometry_set_material_override(instance, self.material.get_rid());
+            server.instance_geometry_set_material_override(instance, self.material.rid());
             server.instance_set_scenario(instance, style.scenario);
             server.instance_set_layer_mask(instance, style.layers);
             server.instance_geometry_set_cast_shadows_setting(instance, shadows);
@@ -125,7 +108,7 @@ impl VineView {
 
     fn send_place(&mut self, meshes: &VineMeshes, style: &VineStyle, to_global: Affine3A) {
         let units_per_meter = to_global.matrix3.y_axis.length().max(1e-9);
-        self.set("timeworn_meters_per_unit", 1.0 / units_per_meter);
+        self.material.set("timeworn_meters_per_unit", 1.0 / units_per_meter);
         // The server measures to the middle. From here on even the nearest leaf has thinned.
         let handover =
             (style.detail_distance + meshes.bounds.size.length() / 2.0) * units_per_meter;
@@ -143,10 +126,6 @@ impl VineView {
                 VisibilityRangeFadeMode::DISABLED,
             );
         }
-    }
-
-    fn set(&mut self, uniform: &str, value: impl ToGodot) {
-        self.material.set_shader_parameter(uniform, &value.to_variant());
     }
 }
 

@@ -1,5 +1,7 @@
 //! The space that a building is baked in: meters, with +Y up, whatever its place and heading.
 
+use std::f32::consts::SQRT_2;
+
 use godot::prelude::*;
 use timeworn_core::glam::{Affine3A, Mat3, Vec3};
 use timeworn_core::math::axis_lengths;
@@ -20,18 +22,7 @@ pub struct Frame {
 impl Frame {
     pub fn of(root: &Gd<Node3D>, meters_per_unit: f32) -> Frame {
         let global = global_transform(root);
-        let basis = Mat3::from(global.matrix3);
-        let lengths = axis_lengths(basis);
-        let shape = if basis.y_axis.y >= UPRIGHT * lengths.y {
-            Mat3::from_diagonal(lengths * Vec3::new(basis.determinant().signum(), 1.0, 1.0))
-        } else {
-            let level =
-                if basis.x_axis.y.abs() < 0.9 * lengths.x { basis.x_axis } else { basis.z_axis };
-            let right = level.with_y(0.0).normalize_or(Vec3::X);
-            Mat3::from_cols(right, Vec3::Y, right.cross(Vec3::Y)).transpose() * basis
-        };
-        let unit = lengths.max_element().log2().round().exp2();
-        let shape = Mat3::from_cols_array(&shape.to_cols_array().map(|x| rounded(x / unit) * unit));
+        let shape = shape_of(global.matrix3.into());
         let from_local = Affine3A::from_mat3(shape * meters_per_unit);
         Frame { from_local, from_global: from_local * global.inverse() }
     }
@@ -50,6 +41,22 @@ impl Frame {
         }
         place
     }
+}
+
+/// What is left of a basis without its heading: its scale, its mirroring and a strong lean.
+pub fn shape_of(basis: Mat3) -> Mat3 {
+    let lengths = axis_lengths(basis);
+    let shape = if basis.y_axis.y >= UPRIGHT * lengths.y {
+        Mat3::from_diagonal(lengths * Vec3::new(basis.determinant().signum(), 1.0, 1.0))
+    } else {
+        let level =
+            if basis.x_axis.y.abs() < 0.9 * lengths.x { basis.x_axis } else { basis.z_axis };
+        let right = level.with_y(0.0).normalize_or(Vec3::X);
+        Mat3::from_cols(right, Vec3::Y, right.cross(Vec3::Y)).transpose() * basis
+    };
+    // The nearest power of two.
+    let unit = f32::from_bits((lengths.max_element() * SQRT_2).to_bits() & f32::INFINITY.to_bits());
+    Mat3::from_cols_array(&shape.to_cols_array().map(|x| rounded(x / unit) * unit))
 }
 
 /// Where `node` is in the space of `root`. Below it, that has the same bits wherever `root` stands.

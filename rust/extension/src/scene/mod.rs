@@ -8,7 +8,9 @@ mod thumbnails;
 mod to_model;
 mod walk;
 
-pub use frame::{global_transform, place_below};
+pub use frame::{global_transform, place_below, shape_of};
 pub use source_mesh::{SourceMesh, SourceSurface};
-pub use survey::{GroundSetting, PieceMesh, SceneSettings, Survey, SurveyedPiece};
+pub use survey::{
+    GroundSetting, PieceMesh, SceneSettings, Survey, SurveyedMaterial, SurveyedPiece,
+};
 pub use thumbnails::shut_down;

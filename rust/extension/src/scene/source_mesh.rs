@@ -105,7 +105,7 @@ impl SourceSurface {
         value.and_then(|value| value.try_to().ok()).unwrap_or_default()
     }
 
-    fn to_plain(&self) -> Surface {
+    pub fn to_plain(&self) -> Surface {
         if !self.has_faces() {
             return Surface::default();
         }

@@ -7,6 +7,7 @@ use godot::classes::Material;
 use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet, FxHasher};
 use timeworn_core::glam::{Affine3A, Vec3};
+use timeworn_core::kit::Berth;
 use timeworn_core::model::{Ground, Orders, Placed, Rule, Volume};
 use timeworn_core::surface::Kind;
 
@@ -19,12 +20,14 @@ use crate::engine;
 /// A kit of a thousand bad pieces needs no thousand warnings.
 const MAX_PROBLEMS: usize = 12;
 
+#[derive(Clone)]
 pub enum GroundSetting {
     Node(Gd<Node3D>),
     /// In the building's own units.
     Height(f32),
 }
 
+#[derive(Clone)]
 pub struct SceneSettings {
     pub meters_per_unit: f32,
     pub ground: Option<GroundSetting>,
@@ -34,6 +37,7 @@ pub struct SceneSettings {
     pub ruin_detail: f32,
     /// Whether the node's own mesh is a piece too.
     pub includes_root: bool,
+    pub berth: Option<Berth>,
 }
 
 impl SceneSettings {
@@ -46,6 +50,7 @@ impl SceneSettings {
         authored_groups: false,
         ruin_detail: 0.0,
         includes_root: true,
+        berth: None,
     };
 
     /// A building's settings, for a part of it that is at `place` in the building.
@@ -83,11 +88,14 @@ pub struct SurveyedPiece {
     /// One for each surface.
     pub materials: Vec<Rc<SurveyedMaterial>>,
     pub named_kind: Option<Kind>,
+    /// Whether it shelters what is behind it, and whether it is drawn.
     pub visible: bool,
+    pub is_drawn: bool,
     pub orders: Orders,
 }
 
 /// A piece's mesh, and which of its surfaces age.
+#[derive(Clone)]
 pub struct PieceMesh {
     pub source: Rc<SourceMesh>,
     pub aged: Vec<bool>,
@@ -100,6 +108,7 @@ pub struct Survey {
     pub ground: Ground,
     pub authored_groups: bool,
     pub ruin_detail: f32,
+    pub berth: Option<Berth>,
     pub volumes: Vec<Volume>,
     pub problems: Vec<String>,
     /// From the node's own space to the one that the pieces are placed in.
@@ -168,6 +177,7 @@ impl Survey {
             ground,
             authored_groups: settings.authored_groups,
             ruin_detail: settings.ruin_detail,
+            berth: settings.berth,
             volumes,
             problems,
             from_local,
@@ -189,7 +199,11 @@ fn fingerprints(
     settings: &SceneSettings,
 ) -> (u64, u64) {
     let (mut content, mut pose) = (FxHasher::default(), FxHasher::default());
-    (settings.authored_groups, [settings.meters_per_unit, settings.ruin_detail].map(f32::to_bits))
+    (
+        settings.authored_groups,
+        settings.berth,
+        [settings.meters_per_unit, settings.ruin_detail].map(f32::to_bits),
+    )
         .hash(&mut content);
     volumes.iter().for_each(|volume| volume.settings().hash(&mut content));
     match &settings.ground {

@@ -34,6 +34,7 @@ impl Survey {
             authored_groups: self.authored_groups,
             ruin_detail: self.ruin_detail,
             volumes: self.volumes.clone(),
+            berth: self.berth,
         }
     }
 }

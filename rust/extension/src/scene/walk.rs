@@ -152,7 +152,7 @@ impl Walk<'_> {
             if child.is_class("MultiMeshInstance3D") || child.is_class("GridMap") {
                 self.leave(
                     &child,
-                    "only MeshInstance3D and CSG nodes age. Use those, or exclude the node",
+                    "only MeshInstance3D and CSG nodes age here. Use a BuildingBatch, or exclude the node",
                 );
             } else if let Ok(volume) = child.clone().try_cast::<RuinVolume>() {
                 self.found.volumes.extend(volume.bind().volume(place).filter(|_| visible));
@@ -227,6 +227,7 @@ impl Walk<'_> {
             materials,
             named_kind,
             visible,
+            is_drawn: visible,
             orders: Orders::default(),
         });
     }
@@ -275,7 +276,7 @@ fn mesh_of(node: &Gd<GeometryInstance3D>, flush: bool) -> Option<Gd<Mesh>> {
         return None;
     }
     // A shape builds its mesh at the end of the frame, too late for rebuild_now().
-    if flush && node.is_inside_tree() && node.has_method("_update_shape") {
+    if flush && node.has_method("_update_shape") {
         node.call("_update_shape", &[]);
     }
     node.call("get_meshes", &[]).try_to::<VarArray>().ok()?.get(1)?.try_to().ok()

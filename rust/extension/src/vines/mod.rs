@@ -2,7 +2,7 @@
 
 mod display;
 pub mod growths;
-mod markers;
+pub mod markers;
 mod posts;
 pub mod queries;
 
@@ -12,7 +12,7 @@ pub use display::{Display, DisplaySettings};
 use godot::prelude::*;
 use growths::{Grown, Host, SharedGrowth};
 use timeworn_core::glam::Affine3A;
-use timeworn_core::vine::{MARKER_RANGE, Settings, Sides, VARIANTS};
+use timeworn_core::vine::{MARKER_RANGE, Settings, VARIANTS};
 
 use crate::aging::{Outcome, Pace, Problems, Tracker};
 use crate::classes::AgedBuilding;
@@ -131,17 +131,12 @@ impl Growing {
         let site = site.map_err(Fault::Other)?;
 
         let mut settings = order.settings;
-        let found = markers::find(grower, &target, from_local);
-        settings.markers = found.iter().map(|(_, marker)| *marker).collect();
-        settings.is_mirrored = from_local.matrix3.determinant() < 0.0;
-        if let Sides::Only(front) = &mut settings.sides {
-            *front = from_local.transform_vector3(*front).with_y(0.0).normalize_or(*front);
-        }
+        let markers = markers::direct(&mut settings, Some(grower), &target, from_local);
         let planting = |growth| Planting {
             growth,
             target: target.instance_id(),
             to_local: from_local.inverse(),
-            markers: found.iter().map(|(node, _)| node.get_name().to_string()).collect(),
+            markers: markers.clone(),
         };
         let host = order.building.and_then(|building| host(&building, &target, from_local));
         let key = growths::key(&bake, &settings, host.as_ref());

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::supports::{SIDES, Supports};
 use super::times::{Time, Timer};
+use crate::kit::Load;
 use crate::look::packed_seed;
 use crate::math::ramp;
 use crate::mesh::Soup;
@@ -36,6 +37,11 @@ const LEAST_LOSS: f32 = 0.44;
 const PACES: [f32; 2] = [0.1, 4.0];
 const STEPS: usize = 10;
 
+/// In a building of pieces, the roof is all gone here, and only then do the walls under it fall.
+const ROOF_GONE: f32 = 0.8;
+/// The same for what stands on the roof.
+const PERCH_GONE: f32 = 0.34;
+
 pub fn order_of(seed: i64) -> usize {
     usize::from(packed_seed(seed)) % ORDERS
 }
@@ -61,21 +67,56 @@ pub fn break_values(
     let (planner, timer) =
         (Planner { parts, supports }, Timer::new(parts, supports, soup.bounds, block));
     let biases: Vec<f32> = parts.iter().map(|part| part.bias(soup.model)).collect();
+    let load = soup.model.berth.map_or(Load::Free, |berth| berth.load);
     let orders: Vec<Vec<f32>> = (0..ORDERS)
         .into_par_iter()
-        .map(|order| planner.order(&timer.times(order), &biases))
+        .map(|order| planner.order(&timer.times(order), &biases, load))
         .collect();
     (0..parts.len()).map(|part| std::array::from_fn(|order| orders[order][part])).collect()
 }
 
 impl Planner<'_> {
     /// `biases` is the user's wish for each part, from −1 (it stays) to 1 (it goes early).
-    fn order(&self, times: &[Time], biases: &[f32]) -> Vec<f32> {
+    fn order(&self, times: &[Time], biases: &[f32], load: Load) -> Vec<f32> {
+        let usual = Plan { pace: 1.0, rafters: 0 };
+        let all_gone_by = |last: f32| {
+            let values = self.values(times, usual, biases).into_iter();
+            let brought_forward = |(value, bias): (f32, &f32)| match *bias {
+                ..=-1.0 => value,
+                _ => last * (1.0 - libm::expf(-value / last)),
+            };
+            values.zip(biases).map(brought_forward).collect()
+        };
+        let with_walls_kept = || {
+            let kept = |&time| if let Time::Depth(_) = time { Time::Kept } else { time };
+            self.values(&times.iter().map(kept).collect::<Vec<_>>(), usual, biases)
+        };
+        let values: Vec<f32> = match load {
+            Load::Free => self.free_values(times, biases),
+            Load::Bearing => with_walls_kept(),
+            Load::Roofed => {
+                let late = |value: f32| match value {
+                    1.0.. => value,
+                    _ => ROOF_GONE + (1.0 - ROOF_GONE) * ramp(FIRST_WALL, 1.0, value),
+                };
+                let both = with_walls_kept().into_iter().zip(self.free_values(times, biases));
+                let mut values: Vec<f32> = both.map(|(kept, free)| kept.min(late(free))).collect();
+                for part in self.supports.sequence.iter().map(|&part| part as usize) {
+                    values[part] = values[part].min(self.supports.hold(part, &values));
+                }
+                values
+            }
+            Load::Roof => all_gone_by(ROOF_GONE),
+            Load::Perched => all_gone_by(PERCH_GONE),
+        };
+        values.iter().map(|&value| if value >= 1.0 { NEVER } else { value.max(FIRST) }).collect()
+    }
+
+    fn free_values(&self, times: &[Time], biases: &[f32]) -> Vec<f32> {
         // On some models a few rafters need most of the walls.
         let plan = Some(self.plan(times, LEAST_RAFTERS)).filter(|(_, loss)| *loss > LEAST_LOSS);
         let (plan, _) = plan.unwrap_or_else(|| self.plan(times, 0));
-        let values = self.values(times, plan, biases);
-        values.iter().map(|&value| if value >= 1.0 { NEVER } else { value.max(FIRST) }).collect()
+        self.values(times, plan, biases)
     }
 
     /// It is found without the user's wishes, so that those change nothing elsewhere. Gives its loss too.

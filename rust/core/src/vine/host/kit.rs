@@ -1,8 +1,10 @@
 //! Keeps vines to one face of a kit's wall piece, so that pieces can be laid side by side.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::Host;
+use crate::kit::{Load, Wall};
+use crate::mesh::{Rays, Soup, Triangle};
 use crate::vine::{Settings, Sides};
 
 /// A wall piece is at most this wide and this thick, in meters, and thinner than this share of its
@@ -12,6 +14,46 @@ const MAX_THICKNESS: f32 = 1.6;
 const SLIMNESS: f32 = 0.42;
 /// Vines stay this far inside its sides and its top, in meters.
 const INSET: f32 = 0.01;
+/// In a building of pieces they reach this far onto the next piece, in meters, which hides the seam.
+const OVERLAP: f32 = 0.17;
+/// A plinth stands about this far out, in meters.
+const PLINTH: f32 = 0.05;
+
+/// Strips in a wall piece's face for its neighbors, and for what it stands on.
+pub fn apron(soup: &Soup, settings: &Settings) -> Vec<(usize, Triangle)> {
+    let (Some(berth), Sides::Only(front)) = (soup.model.berth, settings.sides) else {
+        return Vec::new();
+    };
+    let Some(wall) = Wall::seen_from(front, soup, &Rays::new(soup.visible())) else {
+        return Vec::new();
+    };
+    let facing = soup.visible().filter(|(_, triangle)| triangle.normal.dot(front) > 0.9);
+    let Some((like, largest)) = facing.max_by(|a, b| a.1.area.total_cmp(&b.1.area)) else {
+        return Vec::new();
+    };
+    let (below, proud) = match berth.is_raised() {
+        true => (OVERLAP, 0.0),
+        false => (berth.lift() + wall.min.y - soup.bounds.min.y, PLINTH),
+    };
+    let [left, right] = wall.end_heights.map(|height| height + wall.min.y);
+    let (min, max) = (wall.min, wall.max);
+    let above = if berth.load == Load::Bearing { OVERLAP } else { 0.0 };
+    let strips = [
+        ([min.x - OVERLAP, min.y - below], [max.x + OVERLAP, min.y], proud),
+        ([min.x - OVERLAP, min.y], [min.x, left], 0.0),
+        ([max.x, min.y], [max.x + OVERLAP, right], 0.0),
+        ([min.x - OVERLAP, max.y], [max.x + OVERLAP, left.min(right) + above], 0.0),
+    ];
+    let triangles = strips.into_iter().filter(|(low, high, _)| high[1] > low[1] + 0.02).flat_map(
+        |([x0, y0], [x1, y1], proud)| {
+            let [a, b, c, d] = [[x0, y0], [x1, y0], [x1, y1], [x0, y1]]
+                .map(|corner| wall.point(Vec2::from(corner)) + front * proud);
+            let area = (x1 - x0) * (y1 - y0) / 2.0;
+            [[a, b, c], [a, c, d]].map(|points| Triangle { points, area, ..largest.clone() })
+        },
+    );
+    triangles.map(|triangle| (like, triangle)).collect()
+}
 
 /// The direction of the one face that vines keep to.
 pub fn front(host: &Host, settings: &Settings) -> Option<Vec3> {

@@ -8,7 +8,7 @@ mod spots;
 mod zones;
 
 pub use doors::Door;
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 pub use lips::{Lip, Lips};
 pub use spots::{Spot, Spots};
 use zones::{Zone, Zones};
@@ -16,7 +16,7 @@ use zones::{Zone, Zones};
 use super::{Role, Settings};
 use crate::bake::{Face, Site};
 use crate::math::Bounds;
-use crate::mesh::{Hit, Rays, Soup};
+use crate::mesh::{Hit, Rays, Soup, Triangle};
 use crate::model::Model;
 use crate::weather::wetness;
 
@@ -30,6 +30,12 @@ pub const WALL_SLOPE: f32 = 0.4;
 pub struct Host<'a> {
     soup: Soup<'a>,
     site: &'a Site,
+    /// Of the model and the apron.
+    bounds: Bounds,
+    /// Round a wall of a kit, strips that stand for its neighbors, each with a triangle that it is like.
+    apron: Vec<(usize, Triangle)>,
+    /// The height that stems start from, on a piece that is off the ground.
+    floor: Option<f32>,
     pub rays: Rays,
     /// The one face that vines keep to, if there is one.
     pub front: Option<Vec3>,
@@ -42,31 +48,40 @@ pub struct Host<'a> {
 impl<'a> Host<'a> {
     pub fn new(model: &'a Model, site: &'a Site, settings: &Settings) -> Host<'a> {
         let soup = Soup::new(model);
-        let rays = Rays::new(soup.visible());
-        let [zones, views] = [(); 2].map(|()| Zones::new(Vec::new(), soup.bounds));
-        let mut host = Host { soup, site, rays, front: None, doors: Vec::new(), zones, views };
+        let apron = kit::apron(&soup, settings);
+        let mut bounds = soup.bounds;
+        bounds.extend(apron.iter().flat_map(|(_, triangle)| triangle.points));
+        let floor = model.berth.filter(|berth| berth.is_raised()).map(|_| bounds.min.y);
+        let rays = Rays::new(soup.visible().chain(apron.iter().map(|(like, it)| (*like, it))));
+        let [zones, views] = [(); 2].map(|()| Zones::new(Vec::new(), bounds));
+        let (front, doors) = (None, Vec::new());
+        let mut host = Host { soup, site, bounds, apron, floor, rays, front, doors, zones, views };
         host.front = kit::front(&host, settings);
         let marked = settings.marked(Role::Door).map(|(_, place)| Door::marked(&host, place));
         let found = if settings.finds_doors { doors::find(&host) } else { Vec::new() };
         host.doors = doors::without_doubles(marked.chain(found));
         let zones = (host.doors.iter().map(Door::zone))
             .chain(settings.marked(Role::KeepOut).map(|(_, place)| Zone::new(place)));
-        host.zones = Zones::new(zones.collect(), host.soup.bounds);
-        host.views = Zones::new(panes::zones(&host), host.soup.bounds);
+        host.zones = Zones::new(zones.collect(), bounds);
+        host.views = Zones::new(panes::zones(&host), bounds);
         host
     }
 
     pub fn bounds(&self) -> Bounds {
-        self.soup.bounds
+        self.bounds
+    }
+
+    fn triangles(&self) -> impl Iterator<Item = (usize, &Triangle)> {
+        self.soup.visible().chain(self.apron.iter().map(|(like, triangle)| (*like, triangle)))
     }
 
     /// How far `point` is above the ground.
     pub fn clearance(&self, point: Vec3) -> f32 {
-        self.site.ground.clearance(point)
+        self.floor.map_or_else(|| self.site.ground.clearance(point), |floor| point.y - floor)
     }
 
     pub fn wetness(&self, point: Vec3, normal: Vec3) -> f32 {
-        wetness(self.site.fields.at(point, normal))
+        wetness(self.fields_at(point, normal))
     }
 
     /// Whether a stem may lie at `point`, just off a surface with this normal.
@@ -105,7 +120,7 @@ impl<'a> Host<'a> {
     }
 
     fn is_outdoors(&self, point: Vec3, normal: Vec3) -> bool {
-        let exposure = self.site.fields.at(point, normal).y;
+        let exposure = self.fields_at(point, normal).y;
         if exposure < OUTDOORS[0] {
             return false;
         }
@@ -119,6 +134,13 @@ impl<'a> Host<'a> {
         let needed = if exposure < OUTDOORS[1] { 2 } else { 1 };
         let leans = [Vec3::ZERO, Vec3::Y * 1.5, right, -right, up, -up];
         leans.into_iter().filter(|&lean| sees_out(lean)).nth(needed - 1).is_some()
+    }
+
+    /// The apron has the weather of the wall beside it.
+    fn fields_at(&self, point: Vec3, normal: Vec3) -> Vec4 {
+        let Bounds { min, max } = self.soup.bounds;
+        let is_own = self.apron.is_empty();
+        self.site.fields.at(if is_own { point } else { point.clamp(min, max) }, normal)
     }
 
     fn face(&self, hit: Hit) -> &Face {

@@ -35,7 +35,7 @@ impl Spots {
         let origin = host.bounds().min + spacing * 0.43;
         let lattice = Grid { origin, voxel: spacing, size: UVec3::ZERO };
         let mut points = Vec::new();
-        for (index, triangle) in host.soup.visible() {
+        for (index, triangle) in host.triangles() {
             lattice.crossings(triangle, |point| points.push((point, index)));
         }
         let all = (points.par_iter())

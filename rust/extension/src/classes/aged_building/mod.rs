@@ -4,13 +4,14 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use timeworn_core::look::{Look, clamp_or};
 
-use super::{AgingStyle, BuildingLook, SurfaceRule};
+use super::{AgingStyle, BuildingBatch, BuildingLook, SurfaceRule, typed_array};
 use crate::aging::watcher::{self, Status, Watched};
 use crate::aging::{Aging, Outcome, Pace, Settings, bakes, clocks, report};
 use crate::draw::{MaterialSettings, Numbers, addon_folder};
 use crate::engine::{self, Connection};
 use crate::ruin::{Assembly, Collision, Standing};
-use crate::scene::{GroundSetting, SceneSettings};
+use crate::scene::{GroundSetting, SceneSettings, place_below};
+use crate::town::Visit;
 
 /// Ages every mesh below it, as one building.
 ///
@@ -131,6 +132,8 @@ pub struct AgedBuilding {
     assemblers: Vec<(InstanceId, Assembly)>,
     collision: Option<Collision>,
     collision_is_due: bool,
+    /// If it is below a batch.
+    visit: Option<Visit>,
     /// The bake and the state that `parts_changed` was last emitted for.
     announced: Option<(Option<InstanceId>, Standing)>,
     base: Base<Node3D>,
@@ -144,38 +147,33 @@ impl INode3D for AgedBuilding {
                 if self.look.is_none() {
                     self.set_look(Some(BuildingLook::new_gd()));
                 }
+                let node = self.base().clone().upcast();
+                let batch = engine::above::<BuildingBatch>(&node);
+                self.visit = batch.map(|batch| Visit::new(batch.bind().desk(), &node));
+                self.listen_for_moves();
                 watcher::add::<Self>(self.id());
             }
             Node3DNotification::EXIT_TREE => {
                 watcher::remove(self.id());
                 self.aging.take_off();
-                self.collision = None;
+                (self.collision, self.visit) = (None, None);
             }
             Node3DNotification::CHILD_ORDER_CHANGED => self.wake(),
-            Node3DNotification::TRANSFORM_CHANGED => self.update_collision(),
+            Node3DNotification::TRANSFORM_CHANGED => {
+                self.update_collision();
+                self.offer();
+            }
+            Node3DNotification::VISIBILITY_CHANGED => self.offer(),
             _ => {}
         }
     }
 
     /// Lets scripts assign plain arrays, which the typed setters would refuse.
     fn on_set(&mut self, property: StringName, value: Variant) -> bool {
-        let Ok(items) = value.try_to::<VarArray>() else { return false };
         if property == "excluded" {
-            let path = |item: Variant| item.try_to_relaxed().ok();
-            items
-                .iter_shared()
-                .map(path)
-                .collect::<Option<_>>()
-                .map(|all| self.set_excluded(all))
-                .is_some()
+            typed_array(&value).map(|all| self.set_excluded(all)).is_some()
         } else if property == "surface_rules" {
-            let rule = |item: Variant| item.try_to().ok();
-            items
-                .iter_shared()
-                .map(rule)
-                .collect::<Option<_>>()
-                .map(|all| self.set_surface_rules(all))
-                .is_some()
+            typed_array(&value).map(|all| self.set_surface_rules(all)).is_some()
         } else {
             false
         }
@@ -239,7 +237,12 @@ impl AgedBuilding {
     /// `SurfaceRule`'s), `reason` and `area` in m².
     #[func]
     fn get_surface_report(&self) -> Array<VarDictionary> {
-        self.aging.baked().iter().flat_map(|baked| &baked.findings).map(report::finding).collect()
+        self.aging
+            .baked()
+            .iter()
+            .flat_map(|baked| &baked.bake.findings)
+            .map(report::finding)
+            .collect()
     }
 
     /// The bake that shows: `bytes` on the GPU, `vertices`, `parts`, `windows`, `voxel_size` in meters,
@@ -258,7 +261,7 @@ impl AgedBuilding {
     #[func]
     fn get_found_surfaces(&self) -> GString {
         GString::from(
-            &self.aging.baked().map(|baked| report::text(&baked.findings)).unwrap_or_default(),
+            &self.aging.baked().map(|baked| report::text(&baked.bake.findings)).unwrap_or_default(),
         )
     }
 
@@ -340,7 +343,7 @@ impl AgedBuilding {
     #[func]
     fn set_use_collision(&mut self, enabled: bool) {
         self.use_collision = enabled;
-        self.base_mut().set_notify_transform(enabled);
+        self.listen_for_moves();
         self.update_collision();
     }
 
@@ -424,10 +427,7 @@ impl Watched for AgedBuilding {
                 margin,
             });
         }
-        let has_outfit = self.aging.is_showing() || assembly.is_moving();
-        if has_outfit && self.aging.features() != self.features() {
-            self.wake();
-        }
+        self.offer();
         self.update_collision();
         let state = (self.aging.baked().map(|baked| baked.fields.instance_id()), self.standing());
         if self.announced.replace(state) != Some(state) {
@@ -460,6 +460,10 @@ impl AgedBuilding {
     fn update(&mut self, pace: Pace) -> Outcome {
         let (root, settings) = (self.base().clone(), self.settings());
         let outcome = self.aging.refresh(&root, &settings, pace);
+        if let Some(visit) = &mut self.visit {
+            visit.mold(&self.aging.tracker, &settings.materials);
+            self.offer();
+        }
         // A new bake may open at another value.
         if self.features() != settings.materials.features {
             self.aging.dress(&root, &self.settings().materials);
@@ -487,11 +491,36 @@ impl AgedBuilding {
             authored_groups: self.use_authored_groups,
             ruin_detail: self.ruin_detail as f32,
             includes_root: false,
+            berth: None,
         }
     }
 
     fn numbers(&self) -> Look {
         self.look.as_ref().map(|look| look.bind().numbers()).unwrap_or_default()
+    }
+
+    /// With the age of the town that it is in.
+    pub fn aged_numbers(&self) -> Look {
+        self.visit.as_ref().map_or(self.numbers(), |visit| visit.aged(self.numbers()))
+    }
+
+    /// Keeps its batch up to date, and has itself dressed again if it needs other features now.
+    fn offer(&mut self) {
+        let (node, look, is_moving) =
+            (self.base().clone(), self.shown_look(), self.assembly().is_moving());
+        if let Some(visit) = &mut self.visit {
+            let batch = visit.batch().filter(|_| node.is_visible_in_tree() && !is_moving);
+            visit.offer(batch.map(|batch| place_below(&batch, &node)), look, self.rubble);
+        }
+        if (self.aging.is_showing() || is_moving) && self.aging.features() != self.features() {
+            self.wake();
+        }
+    }
+
+    fn listen_for_moves(&mut self) {
+        if self.use_collision || self.visit.is_some() {
+            self.base_mut().set_notify_transform(true);
+        }
     }
 
     fn id(&self) -> InstanceId {
@@ -504,7 +533,7 @@ impl AgedBuilding {
         }
     }
 
-    fn settings(&self) -> Settings {
+    pub fn settings(&self) -> Settings {
         Settings {
             scene: self.scene_settings(),
             materials: MaterialSettings {

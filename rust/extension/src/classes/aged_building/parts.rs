@@ -86,16 +86,15 @@ impl AgedBuilding {
         self.assemblers.last().map_or(Assembly::AT_REST, |last| last.1)
     }
 
-    /// It is as overgrown as its look says, however little of it may go.
     pub(super) fn shown_look(&self) -> Look {
-        let look = self.numbers();
-        Look { missing: look.missing.min(self.max_missing), vine: look.vine_number(), ..look }
+        self.aged_numbers().capped(self.max_missing)
     }
 
     pub(super) fn features(&self) -> Features {
         let Standing { order, missing, .. } = self.standing();
         let is_open = self.aging.baked().is_some_and(|baked| missing > baked.openings[order]);
-        Features::of(self.numbers(), self.assembly(), is_open)
+        let is_batched = self.visit.as_ref().is_some_and(|visit| visit.is_drawn());
+        Features::of(self.numbers(), self.assembly(), is_open, is_batched)
     }
 
     /// The server refuses to switch shapes while it reports contacts, so in a physics frame this waits

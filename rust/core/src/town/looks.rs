@@ -1,0 +1,126 @@
+//! Each building's look, as it was given and as it shows at the town's age.
+
+use std::collections::BTreeSet;
+
+use crate::look::Look;
+use crate::math::to_byte;
+use crate::vine::schedule::grown_at;
+
+/// The shader reads looks from pages of this many texels each way. An edit sends one page.
+pub const PAGE_SIDE: usize = 64;
+pub const PAGE: usize = PAGE_SIDE * PAGE_SIDE;
+
+/// How much time has passed for a whole town.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TownAge {
+    pub age: f64,
+    /// How far the luckiest house lags behind the first to go.
+    pub spread: f64,
+    pub max_missing: f64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Given {
+    packed: [f32; 4],
+    /// The packed look has the vine number in its place.
+    vine: u8,
+    /// `None` if the town's age is in the look already.
+    luck: Option<u8>,
+}
+
+#[derive(Default)]
+pub struct Looks {
+    age: TownAge,
+    given: Vec<Given>,
+    /// Whole pages.
+    shown: Vec<[f32; 4]>,
+    stale_pages: BTreeSet<usize>,
+    /// The page that was last marked, which saves a bulk edit the search.
+    last_page: Option<usize>,
+    /// A bit for each seed, less a multiple of 8, that has had vines.
+    vined_seeds: u8,
+}
+
+impl Default for TownAge {
+    fn default() -> TownAge {
+        TownAge { age: 0.0, spread: 0.0, max_missing: 1.0 }
+    }
+}
+
+impl TownAge {
+    /// At age 0 every look is as it was given, and at 1 all have decayed.
+    pub fn apply(self, look: Look, luck: u8) -> Look {
+        let lag = self.spread * f64::from(luck) / 255.0;
+        look.aged_by((self.age * (1.0 + self.spread) - lag).min(1.0)).capped(self.max_missing)
+    }
+}
+
+impl Looks {
+    pub fn given(&self, slot: u32) -> Look {
+        let Given { packed, vine, .. } = self.given[slot as usize];
+        Look { vine: f64::from(vine) / 255.0, ..Look::unpack(packed).unwrap_or_default() }
+    }
+
+    /// With its vine number as `vine`.
+    pub fn shown(&self, slot: u32) -> Look {
+        Look::unpack(self.shown[slot as usize]).unwrap_or_default()
+    }
+
+    /// Whether any building with this seed, less a multiple of `step`, has had vines.
+    pub fn has_had_vines(&self, seed: u16, step: u16) -> bool {
+        (seed % step..8).step_by(step.into()).any(|seed| self.vined_seeds >> seed & 1 == 1)
+    }
+
+    /// Changes when the answer to that may have.
+    pub fn vined_seeds(&self) -> u8 {
+        self.vined_seeds
+    }
+
+    pub fn page_count(&self) -> usize {
+        self.shown.len() / PAGE
+    }
+
+    /// Empty past the last.
+    pub fn page(&self, page: usize) -> &[f32] {
+        self.shown.get(page * PAGE..(page + 1) * PAGE).unwrap_or_default().as_flattened()
+    }
+
+    pub fn take_stale_pages(&mut self) -> BTreeSet<usize> {
+        self.last_page = None;
+        std::mem::take(&mut self.stale_pages)
+    }
+
+    pub fn set_age(&mut self, age: TownAge) {
+        if std::mem::replace(&mut self.age, age) != age {
+            (0..self.given.len() as u32).for_each(|slot| self.show(slot));
+        }
+    }
+
+    /// `slot` is one that it has, or the next.
+    pub(super) fn open(&mut self, slot: u32, look: Look, luck: Option<u8>) {
+        self.given.resize(self.given.len().max(slot as usize + 1), Given::default());
+        self.shown.resize(self.given.len().next_multiple_of(PAGE), [0.0; 4]);
+        self.given[slot as usize].luck = luck;
+        self.set(slot, look);
+    }
+
+    pub(super) fn set(&mut self, slot: u32, look: Look) {
+        let given = &mut self.given[slot as usize];
+        (given.packed, given.vine) = (look.pack(), to_byte(look.vine as f32));
+        self.show(slot);
+    }
+
+    fn show(&mut self, slot: u32) {
+        let Given { mut packed, luck, .. } = self.given[slot as usize];
+        if let Some(luck) = luck.filter(|_| self.age.age > 0.0 || self.age.max_missing < 1.0) {
+            packed = self.age.apply(self.given(slot), luck).pack();
+        }
+        self.shown[slot as usize] = packed;
+        let (seed, vine_number) = Look::seed_and_vine_number(packed);
+        self.vined_seeds |= u8::from(grown_at(vine_number, true) > 0.0) << (seed % 8);
+        let page = slot as usize / PAGE;
+        if self.last_page.replace(page) != Some(page) {
+            self.stale_pages.insert(page);
+        }
+    }
+}

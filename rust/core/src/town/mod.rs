@@ -1,0 +1,253 @@
+//! Many buildings, each a look and one or more placed pieces.
+//!
+//! Pieces that are drawn alike are a group, which the caller numbers. The town keeps each group in
+//! cells, and notes which cells and which pages of looks have to be sent again.
+
+mod cells;
+mod looks;
+pub mod plan;
+#[cfg(test)]
+mod tests;
+
+pub use cells::{Cell, Cells};
+use glam::{Affine3A, Vec3};
+pub use looks::{Looks, PAGE, PAGE_SIDE, TownAge};
+use rustc_hash::FxHashMap;
+
+use crate::look::Look;
+use crate::random::mix;
+
+/// Every GPU that Godot runs on takes 256 pages of looks.
+pub const MAX_BUILDINGS: usize = 256 * PAGE;
+/// An instance has its building's slot as two whole numbers below this, which a half float holds.
+pub const ADDRESS_STEP: u32 = 1024;
+/// The farthest that a piece may be from the town's origin, in its units.
+pub const MAX_DISTANCE: f32 = 1e7;
+/// A cell is full at about this many triangles, within these numbers of pieces.
+const CELL_TRIANGLES: usize = 2_500_000;
+const CELL_PIECES: [usize; 2] = [64, 512];
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum TownError {
+    #[error("no building has the id {0}: it was removed, or never added. Use an id from add()")]
+    Stale(i64),
+    #[error("a batch holds at most {MAX_BUILDINGS} buildings. Use another batch for the rest")]
+    Full,
+    #[error(
+        "a transform is NaN, scaled to nothing or over {MAX_DISTANCE} units from the batch. Correct it"
+    )]
+    BadPlace,
+}
+
+/// One piece of one building.
+#[derive(Clone, Copy)]
+pub struct Placement {
+    /// Unpadded, since there may be millions.
+    place: [f32; 12],
+    pub group: u32,
+    /// Its building's.
+    pub slot: u32,
+    next: u32,
+    /// As in [`crate::kit::Seat`].
+    pub rise: f32,
+    pub salt: u8,
+}
+
+#[derive(Clone, Copy)]
+struct Building {
+    /// `NONE` while the slot is free.
+    first: u32,
+    /// How many have had the slot before, which tells a stale id.
+    generation: u32,
+}
+
+#[derive(Default)]
+pub struct Town {
+    pub looks: Looks,
+    buildings: Vec<Building>,
+    free_slots: Vec<u32>,
+    placements: Vec<Placement>,
+    free_placements: Vec<u32>,
+    groups: FxHashMap<u32, Cells>,
+    /// Of the buildings that aren't where their first piece is.
+    origins: FxHashMap<u32, Affine3A>,
+}
+
+impl Placement {
+    /// `place` is in the town's space.
+    pub fn new(group: u32, place: Affine3A, rise: f32, salt: u8) -> Placement {
+        Placement { place: place.to_cols_array(), group, slot: NONE, next: NONE, rise, salt }
+    }
+
+    pub fn place(&self) -> Affine3A {
+        Affine3A::from_cols_array(&self.place)
+    }
+
+    pub fn origin(&self) -> Vec3 {
+        Vec3::from_slice(&self.place[9..])
+    }
+
+    /// Its `INSTANCE_CUSTOM`, as `shaders/look.gdshaderinc` reads it.
+    pub fn custom(&self, last: f32) -> [f32; 4] {
+        let address = [self.slot % ADDRESS_STEP, self.slot / ADDRESS_STEP].map(|it| it as f32);
+        [address[0], address[1], self.salt.into(), last]
+    }
+}
+
+/// From three rows of four, as in a MultiMesh's buffer.
+pub fn place_from_rows(rows: &[f32; 12]) -> Affine3A {
+    Affine3A::from_cols_array(&std::array::from_fn(|at| rows[at % 3 * 4 + at / 3]))
+}
+
+pub fn place_to_rows(place: Affine3A) -> [f32; 12] {
+    let columns = place.to_cols_array();
+    std::array::from_fn(|at| columns[at % 4 * 3 + at / 4])
+}
+
+/// How long a building that is added here holds out against the town's age.
+pub fn luck_at(origin: Affine3A) -> u8 {
+    let at = (origin.translation * 4.0).round().as_ivec3();
+    mix(mix(at.x as u64) ^ at.z as u64) as u8
+}
+
+pub fn check_place(place: Affine3A) -> Result<Affine3A, TownError> {
+    let is_sound = place.translation.length() <= MAX_DISTANCE
+        && place.matrix3.determinant().is_normal()
+        && place.inverse().is_finite();
+    if is_sound { Ok(place) } else { Err(TownError::BadPlace) }
+}
+
+impl Town {
+    pub fn count(&self) -> usize {
+        self.buildings.len() - self.free_slots.len()
+    }
+
+    pub fn piece_count(&self) -> usize {
+        self.placements.len() - self.free_placements.len()
+    }
+
+    pub fn check_room(&self, more: usize) -> Result<(), TownError> {
+        if self.count() + more <= MAX_BUILDINGS { Ok(()) } else { Err(TownError::Full) }
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = i64> {
+        let slots = (0..).zip(&self.buildings).filter(|(_, building)| building.first != NONE);
+        slots.map(|(slot, _)| self.id(slot))
+    }
+
+    pub fn slot(&self, id: i64) -> Result<u32, TownError> {
+        let building = self.buildings.get(id as u32 as usize);
+        let is_current = building.is_some_and(|it| it.first != NONE) && self.id(id as u32) == id;
+        if is_current { Ok(id as u32) } else { Err(TownError::Stale(id)) }
+    }
+
+    /// Makes a group for pieces of about this many triangles.
+    pub fn open_group(&mut self, group: u32, triangles: usize) {
+        let capacity = (CELL_TRIANGLES / triangles.max(1)).clamp(CELL_PIECES[0], CELL_PIECES[1]);
+        self.groups.insert(group, Cells::new(capacity));
+    }
+
+    /// Forgets a group if it has no pieces, and says whether it did.
+    pub fn close_if_empty(&mut self, group: u32) -> bool {
+        self.groups[&group].is_empty() && self.groups.remove(&group).is_some()
+    }
+
+    pub fn cells(&self, group: u32) -> &Cells {
+        &self.groups[&group]
+    }
+
+    pub fn take_stale_cells(&mut self, group: u32) -> Vec<u64> {
+        self.groups.get_mut(&group).map(Cells::take_stale).unwrap_or_default()
+    }
+
+    pub fn members<'a>(&'a self, cell: &'a Cell) -> impl Iterator<Item = &'a Placement> {
+        cell.members.iter().map(|&member| &self.placements[member as usize])
+    }
+
+    pub fn pieces(&self, slot: u32) -> impl Iterator<Item = &Placement> {
+        self.chain(slot).map(|at| &self.placements[at as usize])
+    }
+
+    pub fn origin(&self, slot: u32) -> Affine3A {
+        let first = &self.placements[self.buildings[slot as usize].first as usize];
+        self.origins.get(&slot).copied().unwrap_or_else(|| first.place())
+    }
+
+    /// The caller has checked the room and the places, and gives at least one piece. With no `luck`,
+    /// the town's age doesn't tell on it.
+    pub fn add(
+        &mut self,
+        origin: Affine3A,
+        pieces: &[Placement],
+        look: Look,
+        luck: Option<u8>,
+    ) -> i64 {
+        let slot = self.free_slots.pop().unwrap_or_else(|| {
+            self.buildings.push(Building { first: NONE, generation: 0 });
+            self.buildings.len() as u32 - 1
+        });
+        self.looks.open(slot, look, luck);
+        self.lay(slot, origin, pieces);
+        self.id(slot)
+    }
+
+    pub fn set_look(&mut self, slot: u32, look: Look) {
+        self.looks.set(slot, look);
+    }
+
+    /// `look` gives the look for each place in `slots`.
+    pub fn set_looks(&mut self, slots: &[u32], look: impl Fn(usize) -> Look) {
+        slots.iter().enumerate().for_each(|(at, &slot)| self.looks.set(slot, look(at)));
+    }
+
+    /// Gives a building other pieces, or other places for them.
+    pub fn lay(&mut self, slot: u32, origin: Affine3A, pieces: &[Placement]) {
+        self.lift(slot);
+        let mut next = NONE;
+        for piece in pieces.iter().rev() {
+            let at = self.free_placements.pop().unwrap_or_else(|| {
+                self.placements.push(*piece);
+                self.placements.len() as u32 - 1
+            });
+            self.placements[at as usize] = Placement { slot, next, ..*piece };
+            if let Some(cells) = self.groups.get_mut(&piece.group) {
+                cells.add(at, |member| self.placements[member as usize].origin());
+            }
+            next = at;
+        }
+        self.buildings[slot as usize].first = next;
+        if pieces[0].place() != origin {
+            self.origins.insert(slot, origin);
+        }
+    }
+
+    pub fn remove(&mut self, slot: u32) {
+        self.lift(slot);
+        let generation = &mut self.buildings[slot as usize].generation;
+        *generation = (*generation + 1) & i32::MAX as u32;
+        self.free_slots.push(slot);
+    }
+
+    fn lift(&mut self, slot: u32) {
+        self.origins.remove(&slot);
+        let mut at = std::mem::replace(&mut self.buildings[slot as usize].first, NONE);
+        while let Some(piece) = self.placements.get(at as usize) {
+            if let Some(cells) = self.groups.get_mut(&piece.group) {
+                cells.remove(at, piece.origin());
+            }
+            self.free_placements.push(at);
+            at = piece.next;
+        }
+    }
+
+    fn chain(&self, slot: u32) -> impl Iterator<Item = u32> {
+        let some = |at: u32| (at != NONE).then_some(at);
+        let first = some(self.buildings[slot as usize].first);
+        std::iter::successors(first, move |&at| some(self.placements[at as usize].next))
+    }
+
+    fn id(&self, slot: u32) -> i64 {
+        i64::from(self.buildings[slot as usize].generation) << 32 | i64::from(slot)
+    }
+}

@@ -1,0 +1,160 @@
+//! Brings a batch up to date with its properties, its edits and its models.
+
+use std::rc::Rc;
+
+use godot::prelude::*;
+use timeworn_core::town::TownAge;
+use timeworn_core::vine;
+
+use super::BuildingBatch;
+use crate::aging::watcher::{self, Status, Watched};
+use crate::aging::{Outcome, Pace, clocks};
+use crate::classes::AgedBuilding;
+use crate::draw::{Features, MaterialSettings, Stance};
+use crate::engine;
+use crate::scene::{SceneSettings, global_transform};
+use crate::town::{Desk, PlanFile, Scale, Settings, Showing};
+
+impl Watched for BuildingBatch {
+    fn refresh(mut this: Gd<Self>, pace: Pace) {
+        if pace == Pace::Block {
+            let guests = engine::below::<AgedBuilding>(&this.clone().upcast());
+            guests.into_iter().filter(Gd::is_instance_valid).for_each(AgedBuilding::catch_up);
+        }
+        // Loading a model can run scripts and draw frames, so the node isn't bound meanwhile.
+        let path = this.is_instance_valid().then(|| this.bind_mut().plan_to_load(pace)).flatten();
+        let plan = path.map(|path| PlanFile::read(&path));
+        if this.is_instance_valid() {
+            let outcome = this.bind_mut().update(plan, pace);
+            outcome.announce(this.upcast());
+        }
+    }
+
+    fn show_look(&mut self) {
+        self.batch.draw(self.showing());
+    }
+
+    fn status(&self) -> Status {
+        let [is_busy, is_waiting] = self.batch.status();
+        Status { is_busy, is_waiting, watches_edits: true }
+    }
+}
+
+impl BuildingBatch {
+    pub fn desk(&self) -> Rc<Desk> {
+        self.batch.guests.desk.clone()
+    }
+
+    fn update(&mut self, plan: Option<Result<PlanFile, String>>, pace: Pace) -> Outcome {
+        let is_edit = std::mem::take(&mut self.due.is_edit) || self.batch.guests.desk.has_offers();
+        let surveys = std::mem::take(&mut self.due.survey) || !is_edit || pace == Pace::Block;
+        self.import(plan, surveys, pace);
+        if self.batch.settle() || surveys || self.status().is_busy && !self.status().is_waiting {
+            self.batch.refresh(&self.settings(), pace);
+        }
+        self.show_look();
+        let is_busy = self.is_baking();
+        let rebuilt = (self.due.signal || pace == Pace::Block) && !is_busy;
+        self.due.signal = is_busy;
+        let problems = self.imports.problems().chain(self.batch.problems()).collect();
+        let node = self.base().clone();
+        Outcome { rebuilt, problems_changed: self.problems.set(&node, problems, None) }
+    }
+
+    pub(super) fn draw_vines(&mut self) {
+        let node = self.base().clone();
+        self.batch.draw_vines(self.world.is_some().then_some(&node), self.meters_per_unit as f32);
+    }
+
+    pub(super) fn id(&self) -> InstanceId {
+        self.base().instance_id()
+    }
+
+    /// After a change that its models must be looked at again for.
+    pub(super) fn wake(&mut self) {
+        self.due.survey = true;
+        if self.base().is_inside_tree() {
+            watcher::wake(self.id());
+        }
+    }
+
+    /// After a change to its buildings, or to how they are drawn.
+    pub(super) fn redraw(&mut self) {
+        if !std::mem::replace(&mut self.due.is_edit, true) && self.base().is_inside_tree() {
+            watcher::wake(self.id());
+        }
+    }
+
+    pub(super) fn scale(&self) -> Scale {
+        Scale {
+            basis: global_transform(&self.base()).matrix3.into(),
+            meters_per_unit: self.meters_per_unit as f32,
+            tolerance: self.size_tolerance as f32,
+        }
+    }
+
+    fn settings(&self) -> Settings {
+        let Scale { basis, meters_per_unit, .. } = self.scale();
+        // A shader that reads the time makes the editor redraw without rest.
+        let flicker = !engine::is_editor() || clocks::weather_at(&self.base()).night;
+        Settings {
+            scene: SceneSettings {
+                meters_per_unit,
+                rules: self.surface_rules.iter_shared().flatten().collect(),
+                ruin_detail: self.ruin_detail as f32,
+                ..SceneSettings::BARE
+            },
+            materials: MaterialSettings {
+                meters_per_unit,
+                local_projection: false,
+                slates: self.slates,
+                authored_wear: false,
+                debug_view: 0,
+                features: Features { flicker, ..Features::default() },
+                style: self.style.as_ref().map(|style| style.bind().uniforms()).unwrap_or_default(),
+            },
+            basis,
+            vines: self.vines.then(|| vine::Settings {
+                density: self.vine_density as f32,
+                ..Default::default()
+            }),
+            roles: self.host_map.as_ref().map(|map| map.bind().roles()),
+        }
+    }
+
+    fn showing(&self) -> Showing {
+        let node = self.base();
+        let to_global = global_transform(&node);
+        let is_shown = |_: &Rid| node.is_visible_in_tree() && to_global.inverse().is_finite();
+        let scenario = self.world.as_ref().map(|world| world.0).filter(is_shown);
+        Showing {
+            stance: Stance {
+                scenario: scenario.unwrap_or(Rid::Invalid),
+                to_global: if to_global.is_finite() { to_global } else { Default::default() },
+                layers: self.layers,
+                casts_shadows: self.cast_shadows,
+            },
+            weather: clocks::weather_at(&node),
+            rubble: self.rubble,
+            leaf_picture: self.leaf_picture.clone(),
+            detail_distance: self.vine_detail_distance as f32,
+            vine_distance: self.vine_distance as f32,
+        }
+    }
+
+    pub(super) fn share_age(&mut self) {
+        let age = TownAge { age: self.age, spread: self.age_spread, max_missing: self.max_missing };
+        self.batch.town.looks.set_age(age);
+        let desk = &self.batch.guests.desk;
+        if desk.age.replace(age) != age && desk.has_visitors() {
+            // Their growers follow too.
+            engine::defer(watcher::restyle_all);
+        }
+        self.redraw();
+    }
+
+    pub(super) fn rescale(&mut self) {
+        self.batch.lay_all(self.scale());
+        self.wake();
+    }
+}

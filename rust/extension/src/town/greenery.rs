@@ -1,0 +1,208 @@
+//! A form's vines: whose they are by the host map, and their few growths.
+
+use std::rc::Rc;
+
+use timeworn_core::glam::Affine3A;
+use timeworn_core::kit::{FLOAT_DISTANCE, Fit, Load, Role};
+use timeworn_core::town::Looks;
+use timeworn_core::vine::{self, Sides, VARIANTS};
+
+use super::form::Casting;
+use super::settings::{Mapping, Settings};
+use super::source::Source;
+use super::thickets::{Planting, Thickets};
+use crate::aging::Pace;
+use crate::vines::growths::{self, Host};
+use crate::vines::markers;
+
+/// A kit's growths differ in how much they cover, so that a wall of pieces isn't evenly clad.
+const KIT_DENSITIES: [f32; VARIANTS as usize] = [1.25, 0.7, 1.05, 0.85];
+
+#[derive(Default)]
+pub struct Greenery {
+    pub thickets: Thickets,
+    pub problems: Vec<String>,
+    /// The host that it borrows from, baked like the piece itself.
+    lender: Option<Casting>,
+    /// By variant.
+    pending: [Option<Planting>; VARIANTS as usize],
+    /// The growth that the fit was last measured with, and how it did.
+    measured: Option<(growths::Key, Fit)>,
+}
+
+impl Greenery {
+    /// For each piece of work on the threads, whether it is still running.
+    pub fn waiting(&self) -> impl Iterator<Item = bool> {
+        let lender = self.lender.iter().filter(|lender| lender.tracker.is_baking());
+        let growing = self.pending.iter().flatten().map(|planting| !planting.growth.work.is_done());
+        lender.map(|lender| lender.tracker.is_waiting()).chain(growing)
+    }
+
+    pub fn drawn_count(&self) -> usize {
+        self.thickets.drawn_count()
+    }
+
+    pub fn refresh(
+        &mut self,
+        casting: &Casting,
+        settings: &Settings,
+        looks: &Looks,
+        find: &dyn Fn(&str) -> Option<Rc<Source>>,
+        pace: Pace,
+    ) {
+        self.problems.clear();
+        let mapping = settings.roles.as_ref().map(|roles| roles.get(&casting.source.name));
+        let role = self.role(casting, settings, mapping);
+        let is_bare = matches!(role, Role::Trim | Role::Pending | Role::None);
+        let Some(usual) = settings.vines.as_ref().filter(|_| !is_bare) else {
+            *self =
+                Greenery { problems: std::mem::take(&mut self.problems), ..Greenery::default() };
+            return;
+        };
+        let loan = mapping.flatten().filter(|_| role == Role::Variant);
+        let known = self.lender.take();
+        self.lender = loan.and_then(|loan| self.find_lender(known, casting, loan, settings, find));
+        self.lender.iter_mut().for_each(|lender| lender.refresh(settings, pace));
+        let order = Order { piece: casting, settings, usual };
+        let fit = loan.map(|loan| loan.fit).filter(|_| self.lender.is_some());
+        let Some(fit) = fit.map_or(Some(None), |fit| self.accepted(&order, fit, pace)) else {
+            return;
+        };
+        let from = self.lender.as_ref().zip(fit).unwrap_or((casting, Affine3A::IDENTITY));
+
+        // A kit's pieces add to the seed, so any building with vines may show any variant.
+        let step = if casting.berth.is_some() { 1 } else { VARIANTS };
+        for variant in (0..VARIANTS).filter(|&variant| looks.has_had_vines(variant, step)) {
+            self.pending[usize::from(variant)] = order.plant(from, variant);
+        }
+        for (variant, pending) in self.pending.iter_mut().enumerate() {
+            pending.iter().filter(|_| pace == Pace::Block).for_each(|it| it.growth.work.wait());
+            let Some(planting) = pending.take_if(|it| it.growth.work.is_done()) else { continue };
+            // Only a piece that was named a host is expected to have somewhere to root.
+            if let (Some(Err(why)), Some(Some(_))) = (planting.growth.result(), mapping) {
+                self.problems.push(format!("Nothing grows: {why}, or give it the role None."));
+            }
+            self.thickets.plant(variant, planting);
+        }
+    }
+
+    /// `mapping` is `None` without a host map.
+    fn role(
+        &mut self,
+        casting: &Casting,
+        settings: &Settings,
+        mapping: Option<Option<&Mapping>>,
+    ) -> Role {
+        let basis = settings.basis * casting.basis;
+        match mapping {
+            Some(Some(mapping)) if mapping.role != Role::Unmapped => mapping.role,
+            // A whole building needs no entry.
+            None | Some(None) if casting.berth.is_none() => Role::Host,
+            None => Role::of(&casting.source.profile(basis, settings.scene.meters_per_unit)),
+            Some(_) => {
+                self.problems.push(
+                    "It is unmapped, so it grows vines of its own. Give it a role in the host map."
+                        .into(),
+                );
+                Role::Unmapped
+            }
+        }
+    }
+
+    fn find_lender(
+        &mut self,
+        known: Option<Casting>,
+        casting: &Casting,
+        loan: &Mapping,
+        settings: &Settings,
+        find: &dyn Fn(&str) -> Option<Rc<Source>>,
+    ) -> Option<Casting> {
+        let entry = settings.roles.as_ref()?.get(&loan.host).filter(|it| it.role == Role::Host);
+        let is_usable = entry.is_some() && loan.fit.inverse().is_finite();
+        let made = || {
+            let saved = || Source::new(entry?.model.clone()?, loan.host.clone()).ok().map(Rc::new);
+            Some(Casting::new(find(&loan.host).or_else(saved)?, casting.basis, casting.berth))
+        };
+        let known = known.filter(|known| known.source.name == loan.host);
+        let lender = is_usable.then(|| known.or_else(made)).flatten();
+        if lender.is_none() {
+            self.problems.push(format!(
+                "It can't borrow from \"{}\", so it grows vines of its own. In the host map, name \
+                 a host that has a model, and give a fit that is not scaled to nothing.",
+                loan.host
+            ));
+        }
+        lender
+    }
+
+    /// `None` until the fit has been measured, and then the fit unless it is rejected.
+    fn accepted(&mut self, order: &Order, fit: Affine3A, pace: Pace) -> Option<Option<Affine3A>> {
+        let lender = self.lender.as_ref()?;
+        let trial = order.plant((lender, fit), 0)?;
+        let key = (trial.growth.key.0, trial.growth.key.1 ^ trial.fit_key());
+        if self.measured.is_none_or(|measured| measured.0 != key) {
+            if pace == Pace::Block {
+                trial.growth.work.wait();
+            }
+            let site = |casting: &Casting| casting.tracker.shown()?.bake.as_ref()?.site()?.ok();
+            let (host, piece) = (site(lender)?, site(order.piece)?);
+            let to_piece = order.piece.to_model()?.inverse() * trial.to_model;
+            let measured = match trial.growth.result() {
+                Some(Ok(grown)) => Fit::measure(&grown.growth, &host.ruin, &piece.ruin, to_piece),
+                Some(Err(_)) => Fit { on_host: 0.0, on_piece: 100.0 },
+                None => {
+                    self.pending[0] = Some(trial);
+                    return None;
+                }
+            };
+            self.measured = Some((key, measured));
+        }
+        let (_, measured) = self.measured?;
+        if measured.is_rejected() {
+            self.pending[0] = None;
+            self.problems.push(format!(
+                "Its fit is rejected, so it grows vines of its own: {:.0}% of the vine of \"{}\" would \
+                 float over {FLOAT_DISTANCE} m from it, against {:.0}% there. Correct the fit, or make it a host.",
+                measured.on_piece, lender.source.name, measured.on_host
+            ));
+        }
+        Some((!measured.is_rejected()).then_some(fit))
+    }
+}
+
+struct Order<'a> {
+    piece: &'a Casting,
+    settings: &'a Settings,
+    usual: &'a vine::Settings,
+}
+
+impl Order<'_> {
+    /// A growth on `host`, for the piece. `None` until both are baked.
+    fn plant(&self, (host, fit): (&Casting, Affine3A), variant: u16) -> Option<Planting> {
+        let ((_, fitting), (_, own)) = (host.tracker.current()?, self.piece.tracker.current()?);
+        let (bake, own) = (fitting.bake.as_ref()?, own.bake.as_ref()?);
+        let to_model = fit * host.to_model()?;
+        let basis = self.settings.basis * host.basis;
+        let (root, grower) = (host.source.posed(basis), host.source.grower());
+        let mut settings = grower.as_ref().map_or(self.usual.clone(), |it| it.bind().settings());
+        (settings.variant, settings.pergolas) = (variant, false);
+        let grower = grower.map(|grower| grower.upcast());
+        markers::direct(&mut settings, grower.as_ref(), &root, fitting.from_local);
+        if host.berth.is_some() {
+            let wall = host.source.profile(basis, self.settings.scene.meters_per_unit).wall();
+            settings.sides = wall.map_or(settings.sides, |wall| Sides::Only(wall.front));
+            settings.density *= KIT_DENSITIES[usize::from(variant)];
+        }
+        let is_own = std::ptr::eq(host, self.piece);
+        let to_ruin =
+            if is_own { Affine3A::IDENTITY } else { self.piece.to_model()?.inverse() * to_model };
+        let footing =
+            Host { key: own.key.0, site: own.site()?.ok()?, to_ruin, order: variant.into() };
+        // A wall that never falls needs no footing, so its variants share the host's meshes.
+        let falls = self.piece.berth.is_none_or(|berth| berth.load != Load::Bearing);
+        let growth = growths::request(bake, bake.site()?.ok()?, settings, falls.then_some(footing));
+        let meters_per_unit = self.settings.for_model(&host.source).0.meters_per_unit;
+        let lift = self.piece.berth.filter(|berth| berth.is_raised()).map(|berth| berth.lift());
+        Some(Planting { growth, to_model, meters_per_unit, lift })
+    }
+}

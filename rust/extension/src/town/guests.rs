@@ -1,0 +1,203 @@
+//! The `AgedBuilding` nodes below a batch. Each bakes for itself and offers the result, and hides its
+//! own meshes while the batch draws that.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use godot::classes::GeometryInstance3D;
+use godot::classes::geometry_instance_3d::ShadowCastingSetting;
+use godot::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use timeworn_core::glam::Affine3A;
+use timeworn_core::look::Look;
+use timeworn_core::parts::TRIANGLE_BUDGET;
+use timeworn_core::town::{Placement, Town, TownAge, check_place};
+
+use super::form::Form;
+use super::forms::Forms;
+use crate::aging::{Tracker, watcher};
+use crate::draw::{MaterialSettings, Mold};
+
+/// Where a batch and its guests leave word for each other, so that neither calls the other.
+#[derive(Default)]
+pub struct Desk {
+    pub age: Cell<TownAge>,
+    pub batch: Cell<Option<InstanceId>>,
+    /// Since the batch last looked. `None` takes one back.
+    offers: RefCell<BTreeMap<InstanceId, Option<Offer>>>,
+    drawn: RefCell<BTreeSet<InstanceId>>,
+}
+
+#[derive(Clone)]
+struct Offer {
+    mold: Rc<Mold>,
+    /// From the bake's space to the batch's.
+    place: Affine3A,
+    look: Look,
+    rubble: bool,
+}
+
+/// A building's side of it.
+pub struct Visit {
+    desk: Rc<Desk>,
+    building: InstanceId,
+    luck: u8,
+    mold: Option<Rc<Mold>>,
+    offered: Option<Offer>,
+}
+
+/// The batch's side.
+#[derive(Default)]
+pub struct Guests {
+    pub desk: Rc<Desk>,
+    /// Each one's id in the town, its form and its place.
+    seated: BTreeMap<InstanceId, (i64, u32, Affine3A)>,
+    ids: BTreeSet<i64>,
+    /// By the mold's key, whether it is mirrored, and whether it has rubble.
+    forms: FxHashMap<(u64, bool, bool), u32>,
+}
+
+impl Desk {
+    /// Whether any building is below the batch.
+    pub fn has_visitors(self: &Rc<Desk>) -> bool {
+        Rc::strong_count(self) > 1
+    }
+
+    pub fn has_offers(&self) -> bool {
+        !self.offers.borrow().is_empty()
+    }
+}
+
+impl Visit {
+    pub fn new(desk: Rc<Desk>, building: &Gd<Node>) -> Visit {
+        // Not by its place, or it would age and recover as it is dragged.
+        let luck = (FxBuildHasher.hash_one(building.get_name().to_string()) >> 24) as u8;
+        Visit { desk, building: building.instance_id(), luck, mold: None, offered: None }
+    }
+
+    pub fn batch(&self) -> Option<Gd<Node3D>> {
+        Gd::try_from_instance_id(self.desk.batch.get()?).ok()
+    }
+
+    pub fn aged(&self, look: Look) -> Look {
+        self.desk.age.get().apply(look, self.luck)
+    }
+
+    pub fn is_drawn(&self) -> bool {
+        self.offered.is_some() && self.desk.drawn.borrow().contains(&self.building)
+    }
+
+    /// Takes the tracker's bake, if a batch can draw all of its nodes. While it bakes again, the last one stays.
+    pub fn mold(&mut self, tracker: &Tracker, settings: &MaterialSettings) {
+        let is_ordinary = |node: Gd<GeometryInstance3D>| {
+            node.get_material_overlay().is_none()
+                && node.get_cast_shadows_setting() == ShadowCastingSetting::ON
+                && node.get_layer_mask() == 1
+                && node.get_transparency()
+                    + node.get_visibility_range_begin()
+                    + node.get_visibility_range_end()
+                    == 0.0
+        };
+        let mut nodes = tracker.survey().into_iter().flat_map(|survey| &survey.pieces);
+        if settings.local_projection
+            || settings.debug_view != 0
+            || !nodes.all(|piece| Gd::try_from_instance_id(piece.node).is_ok_and(is_ordinary))
+        {
+            self.mold = None;
+        } else if tracker.current().is_some() {
+            let mut settings = settings.clone();
+            settings.features =
+                crate::draw::Features { flicker: settings.features.flicker, ..Default::default() };
+            self.mold =
+                Mold::of(tracker, settings, &[]).filter(|it| it.baked().is_some()).map(Rc::new);
+        }
+    }
+
+    /// `place` is the building's in the batch's space, or `None` if it draws itself for now.
+    pub fn offer(&mut self, place: Option<Affine3A>, look: Look, rubble: bool) {
+        let offer = self.mold.clone().zip(place).and_then(|(mold, place)| {
+            let place = check_place(place * mold.from_local.inverse()).ok()?;
+            Some(Offer { mold, place, look, rubble })
+        });
+        let facts = |it: &Offer| (it.mold.key, it.place, it.look, it.rubble);
+        if self.offered.as_ref().map(facts) != offer.as_ref().map(facts) {
+            self.offered = offer;
+            self.desk.offers.borrow_mut().insert(self.building, self.offered.clone());
+            self.desk.batch.get().into_iter().for_each(watcher::wake);
+        }
+    }
+}
+
+impl Drop for Visit {
+    fn drop(&mut self) {
+        self.offer(None, Look::default(), false);
+    }
+}
+
+impl Guests {
+    pub fn has(&self, id: i64) -> bool {
+        self.ids.contains(&id)
+    }
+
+    pub fn count(&self) -> usize {
+        self.ids.len()
+    }
+
+    pub fn drawn_count(&self) -> usize {
+        self.desk.drawn.borrow().len()
+    }
+
+    /// Brings the town in line with the offers.
+    pub fn seat(&mut self, town: &mut Town, forms: &mut Forms) {
+        self.forms.retain(|_, form| forms.all.contains_key(form));
+        for (building, offer) in self.desk.offers.take() {
+            let known = self.seated.remove(&building);
+            let slot = known.and_then(|(id, ..)| town.slot(id).ok());
+            let Some(offer) = offer.filter(|_| slot.is_some() || town.check_room(1).is_ok()) else {
+                known.iter().for_each(|(id, ..)| _ = self.ids.remove(id));
+                slot.into_iter().for_each(|slot| town.remove(slot));
+                self.desk.drawn.borrow_mut().remove(&building);
+                continue;
+            };
+            let Offer { mold, place, look, rubble } = offer;
+            let key = (mold.key, place.matrix3.determinant() < 0.0, rubble);
+            let form = *self.forms.entry(key).or_insert_with(|| {
+                let (mut form, pieces) = (Form::new(None), &mold.bake.model.pieces);
+                let triangles: usize =
+                    pieces.iter().map(|it| it.placed.mesh.triangle_count()).sum();
+                form.body.rubble = Some(rubble);
+                form.body.want(mold, Affine3A::IDENTITY);
+                forms.open(town, form, triangles + TRIANGLE_BUDGET)
+            });
+            let pieces = [Placement::new(form, place, 0.0, 0)];
+            let id = match known.zip(slot) {
+                Some(((id, last_form, last_place), slot)) => {
+                    if (last_form, last_place) != (form, place) {
+                        town.lay(slot, place, &pieces);
+                    }
+                    town.set_look(slot, look);
+                    id
+                }
+                None => town.add(place, &pieces, look, None),
+            };
+            self.ids.insert(id);
+            self.seated.insert(building, (id, form, place));
+        }
+    }
+
+    /// Wakes each building that the batch has started or ceased to draw.
+    pub fn announce(&self, forms: &Forms) {
+        let mut drawn = self.desk.drawn.borrow_mut();
+        for (&building, (_, form, _)) in &self.seated {
+            let has_changed = match forms.all[form].body.mesh() {
+                Some(_) => drawn.insert(building),
+                None => drawn.remove(&building),
+            };
+            if has_changed {
+                watcher::wake(building);
+            }
+        }
+    }
+}

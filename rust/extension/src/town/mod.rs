@@ -1,0 +1,177 @@
+//! Keeps one batch's picture in step with its buildings.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `source`, `forms`, `form` | The user's models, and the few forms that each is baked in |
+//! | `body`, `greenery`, `thickets` | A form's mesh and cells, whose vines it has, and drawing those |
+//! | `layout`, `plan_file`, `grid_map`, `guests` | The ways in which buildings come |
+
+mod body;
+mod cameras;
+mod form;
+mod forms;
+mod greenery;
+pub mod grid_map;
+mod guests;
+mod layout;
+mod plan_file;
+mod settings;
+pub mod source;
+mod thickets;
+
+use godot::prelude::*;
+pub use guests::{Desk, Visit};
+pub use layout::{Content, Layout, Scale};
+pub use plan_file::PlanFile;
+pub use settings::{Mapping, Settings, Showing};
+use timeworn_core::glam::{Affine3A, Vec3};
+use timeworn_core::town::{Placement, Town, TownError};
+
+use crate::aging::Pace;
+use crate::draw::{LookPages, building_shader, vine_shader};
+use crate::vines::queries::Shown;
+
+/// A kit of a hundred unmapped pieces gets a line for each, but no more lines than this.
+const MAX_PROBLEMS: usize = 200;
+
+#[derive(Default)]
+pub struct Batch {
+    pub town: Town,
+    pub forms: forms::Forms,
+    pub guests: guests::Guests,
+    pages: LookPages,
+    showing: Option<Showing>,
+    /// Where the cameras were when the vines were picked. `None` if they must be picked again.
+    cameras: Option<Vec<Vec3>>,
+    /// The newest form, and the seeds with vines, at the last refresh.
+    refreshed: (Option<u32>, u8),
+}
+
+impl Batch {
+    /// A guest's id is no script's to use.
+    pub fn slot(&self, id: i64) -> Result<u32, String> {
+        let slot = if self.guests.has(id) { Err(TownError::Stale(id)) } else { self.town.slot(id) };
+        slot.map_err(|error| error.to_string())
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = i64> {
+        self.town.ids().filter(|&id| !self.guests.has(id))
+    }
+
+    pub fn count(&self) -> usize {
+        self.town.count() - self.guests.count()
+    }
+
+    /// Stale ids are passed over.
+    pub fn remove(&mut self, ids: &[i64]) {
+        for &id in ids {
+            self.slot(id).into_iter().for_each(|slot| self.town.remove(slot));
+        }
+    }
+
+    /// Takes in the edits, and says whether they call for a bake or a growth.
+    pub fn settle(&mut self) -> bool {
+        self.guests.seat(&mut self.town, &mut self.forms);
+        self.forms.sweep(&mut self.town);
+        let now = (self.forms.all.keys().next_back().copied(), self.town.looks.vined_seeds());
+        std::mem::replace(&mut self.refreshed, now) != now
+    }
+
+    /// Surveys every model, and bakes and grows what is missing.
+    pub fn refresh(&mut self, settings: &Settings, pace: Pace) {
+        let sources: Vec<_> = self.forms.castings().map(|it| it.source.clone()).collect();
+        let find = |name: &str| sources.iter().find(|source| source.name == name).cloned();
+        // Everything is started before anything is waited for, so that the threads have work.
+        for pace in [Pace::Background].into_iter().chain((pace == Pace::Block).then_some(pace)) {
+            self.forms
+                .all
+                .values_mut()
+                .for_each(|form| form.refresh(settings, &self.town, &find, pace));
+        }
+    }
+
+    /// Tells the server only what it doesn't know yet.
+    pub fn draw(&mut self, showing: Showing) {
+        let mut is_stale =
+            self.pages.send(&mut self.town.looks) | (self.showing.as_ref() != Some(&showing));
+        for (&group, form) in &mut self.forms.all {
+            let thickets = &form.greenery.thickets;
+            is_stale |= thickets.is_stale
+                | form.body.draw(
+                    group,
+                    &mut self.town,
+                    &self.pages,
+                    (&showing, thickets.has_any()),
+                );
+        }
+        self.cameras.take_if(|_| is_stale);
+        self.showing = Some(showing);
+        self.guests.announce(&self.forms);
+    }
+
+    /// For just before a frame is drawn, when the cameras are in their places. With no node, none are drawn.
+    pub fn draw_vines(&mut self, node: Option<&Gd<Node3D>>, meters_per_unit: f32) {
+        let has_vines =
+            |form: &&mut form::Form| form.greenery.thickets.has_any() && form.body.mesh().is_some();
+        let Some(showing) = &self.showing else { return };
+        if !self.forms.all.values_mut().any(|form| has_vines(&form)) {
+            return;
+        }
+        let cameras = node.map(cameras::looking_at).unwrap_or_default();
+        let has_moved = |last: &Vec<Vec3>| {
+            last.len() != cameras.len()
+                || last
+                    .iter()
+                    .zip(&cameras)
+                    .any(|(a, b)| a.distance(*b) * meters_per_unit > thickets::STEP)
+        };
+        if self.cameras.as_ref().is_none_or(has_moved) {
+            for (&group, form) in self.forms.all.iter_mut().filter(|(_, form)| has_vines(form)) {
+                form.greenery.thickets.draw(group, &self.town, &self.pages, showing, &cameras);
+            }
+            self.cameras = Some(cameras);
+        }
+    }
+
+    /// Whether it has work on the threads, and whether none of that has ended.
+    pub fn status(&self) -> [bool; 2] {
+        let all = self.forms.all.values().map(form::Form::status);
+        all.fold([false, true], |[any, all], [is_busy, is_waiting]| {
+            [any || is_busy, all && is_waiting]
+        })
+    }
+
+    pub fn problems(&self) -> Vec<String> {
+        let shaders = [building_shader(), vine_shader()].into_iter().filter_map(Result::err);
+        let mut problems: Vec<String> = shaders.map(|error| format!("{error}.")).collect();
+        for problem in self.forms.all.values().flat_map(form::Form::problems) {
+            if problems.len() < MAX_PROBLEMS && !problems.contains(&problem) {
+                problems.push(problem);
+            }
+        }
+        problems
+    }
+
+    /// For each of a building's pieces, the vines that show on it.
+    pub fn vines_on(&self, slot: u32, to_global: Affine3A) -> Vec<Option<Shown<'_>>> {
+        let shown = |piece: &Placement| {
+            let form = &self.forms.all[&piece.group];
+            let (_, grown, place, stage) = form.greenery.thickets.on(&self.town, piece)?;
+            let (look, to_global) = (self.town.looks.shown(slot), to_global * place);
+            Some(Shown { growth: &grown.growth, stage, is_tended: false, look, to_global })
+        };
+        self.town.pieces(slot).map(shown).collect()
+    }
+
+    pub fn info(&self) -> VarDictionary {
+        let forms = || self.forms.all.values();
+        vdict! {
+            "buildings" => self.count() as i64,
+            "taken_over" => self.guests.drawn_count() as i64,
+            "pieces" => self.town.piece_count() as i64,
+            "cells" => forms().map(|form| form.body.cell_count() as i64).sum::<i64>(),
+            "vines" => forms().map(|form| form.greenery.drawn_count() as i64).sum::<i64>(),
+            "forms" => &forms().map(form::describe).collect::<Array<VarDictionary>>(),
+        }
+    }
+}

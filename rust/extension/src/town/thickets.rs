@@ -1,0 +1,171 @@
+//! Draws a form's vines on the pieces that have any and are near a camera.
+//!
+//! They are picked again as the cameras move, so far and bare buildings cost nothing for vines.
+
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use rustc_hash::FxBuildHasher;
+use timeworn_core::glam::{Affine3A, Vec3};
+use timeworn_core::look::packed_seed;
+use timeworn_core::math::{Bounds, axis_lengths};
+use timeworn_core::parts::ORDERS;
+use timeworn_core::town::{Placement, Town};
+use timeworn_core::vine::schedule::{grown_above, grown_at};
+use timeworn_core::vine::{Stage, VARIANTS};
+
+use super::settings::Showing;
+use crate::draw::{Crowd, Instances, LookPages, VineMaterial};
+use crate::engine::to_vec3;
+use crate::vines::growths::{Grown, SharedGrowth};
+
+/// A camera may move this many meters before the vines are picked again.
+pub const STEP: f32 = 2.0;
+const COUNT: usize = VARIANTS as usize;
+
+pub struct Planting {
+    pub growth: Rc<SharedGrowth>,
+    /// From the growth's space to the piece's own.
+    pub to_model: Affine3A,
+    pub meters_per_unit: f32,
+    /// On an upper storey, the height of the piece's foot in its bake, in meters.
+    pub lift: Option<f32>,
+}
+
+#[derive(Default)]
+pub struct Thickets {
+    /// By variant, near and far. Before what they draw, so that they are freed first.
+    crowds: [[Option<Crowd>; 2]; COUNT],
+    plantings: [Option<Planting>; COUNT],
+    material: Option<(VineMaterial, Option<(Showing, f32)>)>,
+    pub is_stale: bool,
+}
+
+impl Planting {
+    pub fn fit_key(&self) -> u64 {
+        FxBuildHasher.hash_one(self.to_model.to_cols_array().map(f32::to_bits))
+    }
+
+    fn grown(&self) -> Option<&Grown> {
+        self.growth.result()?.as_ref().ok()
+    }
+}
+
+impl Thickets {
+    pub fn has_any(&self) -> bool {
+        self.plantings.iter().flatten().any(|planting| planting.grown().is_some())
+    }
+
+    pub fn drawn_count(&self) -> usize {
+        self.crowds.as_flattened().iter().flatten().map(Crowd::len).sum()
+    }
+
+    pub fn plant(&mut self, variant: usize, planting: Planting) {
+        let is_same = self.plantings[variant].as_ref().is_some_and(|known| {
+            Rc::ptr_eq(&known.growth, &planting.growth) && known.to_model == planting.to_model
+        });
+        if !is_same {
+            (self.crowds[variant], self.is_stale) = ([None, None], true);
+        }
+        self.plantings[variant] = Some(planting);
+    }
+
+    /// The growth that a piece has, where that is in the town, and how much of it shows.
+    pub fn on(&self, town: &Town, piece: &Placement) -> Option<(usize, &Grown, Affine3A, Stage)> {
+        let look = town.looks.shown(piece.slot);
+        let order = (usize::from(packed_seed(look.seed)) + usize::from(piece.salt)) % ORDERS;
+        let planting = self.plantings[order % COUNT].as_ref()?;
+        let grown = grown_at(look.vine, false);
+        let grown = planting.lift.map_or(grown, |lift| grown_above(grown, lift + piece.rise));
+        let stage = Stage { grown, order, missing: look.packed_missing() };
+        let found = (order % COUNT, planting.grown()?, piece.place() * planting.to_model, stage);
+        (grown > 0.0).then_some(found)
+    }
+
+    /// `cameras` are in global space.
+    pub fn draw(
+        &mut self,
+        group: u32,
+        town: &Town,
+        pages: &LookPages,
+        showing: &Showing,
+        cameras: &[Vec3],
+    ) {
+        self.is_stale = false;
+        let mut lists: [[Option<Instances>; 2]; COUNT] = Default::default();
+        let Some(meters_per_unit) = self.pick(group, town, showing, cameras, &mut lists) else {
+            return;
+        };
+        if self.material.is_none() && lists.as_flattened().iter().all(Option::is_none) {
+            return;
+        }
+        let (material, told) = self.material.get_or_insert_with(|| (VineMaterial::batched(), None));
+        if told.as_ref().is_none_or(|told| (&told.0, told.1) != (showing, meters_per_unit)) {
+            material.set_wind(showing.weather.wind);
+            material.set_leaves(showing.leaf_picture.as_ref(), showing.detail_distance);
+            material.set("timeworn_looks", pages.texture.clone());
+            material.set("timeworn_vine_fade", showing.vine_fade());
+            material.set("timeworn_meters_per_unit", meters_per_unit);
+            *told = Some((showing.clone(), meters_per_unit));
+        }
+        for ((crowds, lists), planting) in self.crowds.iter_mut().zip(lists).zip(&self.plantings) {
+            let Some(grown) = planting.as_ref().and_then(Planting::grown) else { continue };
+            for ((crowd, list), level) in crowds.iter_mut().zip(lists).zip(&grown.meshes.levels) {
+                match list.filter(|list| list.len() > 0 && level.triangles > 0) {
+                    Some(list) => crowd.get_or_insert_with(|| Crowd::new(material.rid())).fill(
+                        level.mesh,
+                        &list,
+                        showing.stance,
+                    ),
+                    None => *crowd = None,
+                }
+            }
+        }
+    }
+
+    /// Gives the meters in a global unit, if there is any growth.
+    fn pick(
+        &self,
+        group: u32,
+        town: &Town,
+        showing: &Showing,
+        cameras: &[Vec3],
+        lists: &mut [[Option<Instances>; 2]; COUNT],
+    ) -> Option<f32> {
+        let (planting, sample) =
+            self.plantings.iter().flatten().find_map(|it| Some((it, it.grown()?)))?;
+        let (to_global, meters) = (showing.stance.to_global, planting.meters_per_unit);
+        let gap = |bounds: Bounds| {
+            let gaps = cameras.iter().map(|&camera| bounds.gap_to(&Bounds::of([camera])));
+            gaps.fold(f32::MAX, f32::min) * meters - STEP
+        };
+        let bounds_of = |grown: &Grown| {
+            let bounds = grown.meshes.bounds;
+            Bounds { min: to_vec3(bounds.position), max: to_vec3(bounds.end()) }
+        };
+        let cells = town.cells(group);
+        // How far vines reach from a piece's origin, with room for larger copies and other variants.
+        let first = town.members(cells.iter().next()?.1).next()?;
+        let own = bounds_of(sample).moved(planting.to_model);
+        let scale = axis_lengths((to_global * first.place()).matrix3).max_element();
+        let reach = 2.0 * own.min.abs().max(own.max.abs()).length() * scale * meters;
+        for (_, cell) in cells.iter() {
+            if gap(cell.origins.moved(to_global)) > showing.vine_distance + reach {
+                continue;
+            }
+            for piece in town.members(cell) {
+                let Some((variant, grown, place, stage)) = self.on(town, piece) else { continue };
+                let distance = gap(bounds_of(grown).moved(to_global * place));
+                if distance < showing.vine_distance {
+                    let list = &mut lists[variant][usize::from(distance > showing.detail_distance)];
+                    list.get_or_insert_default().push(
+                        place,
+                        piece.custom(stage.grown),
+                        bounds_of(grown),
+                    );
+                }
+            }
+        }
+        Some(meters)
+    }
+}

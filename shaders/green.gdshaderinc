@@ -1,0 +1,53 @@
+// In a batch, far vines are not drawn. Patches of their color come on the walls as they shrink away.
+#ifndef TIMEWORN_GREEN_INCLUDED
+#define TIMEWORN_GREEN_INCLUDED
+
+#ifdef TIMEWORN_BATCHED
+#include "look.gdshaderinc"
+#include "noise.gdshaderinc"
+#include "spot.gdshaderinc"
+
+// The mean linear color of ivy on each land, and of sick ivy.
+const vec3 TIMEWORN_GREENS[5] = {
+	vec3(0.058, 0.092, 0.028), vec3(0.024, 0.052, 0.026), vec3(0.14, 0.16, 0.034), vec3(0.098, 0.135, 0.1), vec3(0.075, 0.08, 0.06)
+};
+// The vine number at which vines start, and the stems' length in meters there and at 1.
+const float TIMEWORN_FIRST_VINE = 0.3;
+const vec2 TIMEWORN_STEM_LENGTHS = vec2(1.4, 4.2);
+// The share of a wall that they cover at most, and one repeat of the patches in meters.
+const float TIMEWORN_GREEN_COVER = 0.66;
+const float TIMEWORN_GREEN_SIZE = 11.0;
+
+group_uniforms set_by_timeworn;
+// In the building's space.
+uniform float timeworn_ground_level = 0.0;
+group_uniforms;
+
+// How much of it shows, the stems' length, the height above the ground, and its color's number.
+varying vec4 timeworn_green;
+
+vec4 timeworn_find_green(TimewornLook look, float height, float meters) {
+	float grown = mix(TIMEWORN_STEM_LENGTHS.x, TIMEWORN_STEM_LENGTHS.y, timeworn_ramp(TIMEWORN_FIRST_VINE, 1.0, look.vine));
+	float shows = look.vine < TIMEWORN_FIRST_VINE ? 0.0 : timeworn_ramp(timeworn_vine_fade.x, timeworn_vine_fade.y, meters);
+	return vec4(shows, grown, height - timeworn_ground_level, look.stain > 0.14 ? 4.0 : look.land);
+}
+
+// The cover follows rust/core/src/vine/room.rs: upper walls start later, and stay thinner.
+void timeworn_paint_green(inout TimewornSurface surface, TimewornSpot spot, vec4 green, vec2 shift) {
+	float share = timeworn_ramp(2.0 * timeworn_ramp(1.0, 4.0, green.z) - 0.8, TIMEWORN_STEM_LENGTHS.y, green.y);
+	float cover = TIMEWORN_GREEN_COVER * share * (1.0 - 0.6 * timeworn_ramp(4.5, 8.0, green.z));
+	cover *= timeworn_ramp(green.y * 1.8 + 0.6, green.y * 0.9, green.z + 2.0 - 2.0 * share) * 0.75 + 0.25 * share;
+	cover *= timeworn_ramp(0.6, 0.3, abs(spot.normal.y)) * spot.outdoors;
+	vec4 patches = textureLod(timeworn_noise, spot.uv * vec2(1.0, 0.5) / TIMEWORN_GREEN_SIZE + shift, 2.0);
+	// Patches that are smaller than a pixel are only a tint.
+	float blur = min(0.05 + 0.3 * spot.pixel, 0.5);
+	float leafy = timeworn_ramp(-blur, blur, mix(-blur, 1.0 + blur, cover) - patches.g) * green.x;
+	surface.albedo = mix(surface.albedo, TIMEWORN_GREENS[int(green.w + 0.5)] * (0.6 + 0.8 * patches.r), leafy);
+	surface.roughness = mix(surface.roughness, 0.9, leafy);
+	surface.specular *= 1.0 - 0.8 * leafy;
+	surface.metallic *= 1.0 - leafy;
+	surface.relief *= 1.0 - leafy;
+}
+#endif
+
+#endif
