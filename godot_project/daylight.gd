@@ -6,6 +6,8 @@ const SUNRISE := 5.0
 const SUNSET := 19.0
 
 @export var world: TimewornWorld
+## How far shadows reach, in meters. The haze is set by it too.
+@export var reach := 50.0
 
 var _sky := ProceduralSkyMaterial.new()
 var _environment := Environment.new()
@@ -27,11 +29,11 @@ func _ready() -> void:
 	_environment.fog_enabled = true
 	_environment.fog_mode = Environment.FOG_MODE_DEPTH
 	_environment.fog_density = 1.0
-	_environment.fog_depth_begin = 35.0
-	_environment.fog_depth_end = 130.0
+	_environment.fog_depth_begin = reach * 0.7
+	_environment.fog_depth_end = reach * 2.6
 	_environment.fog_sky_affect = 0.0
 	_light.shadow_enabled = true
-	_light.directional_shadow_max_distance = 50.0
+	_light.directional_shadow_max_distance = reach
 	_light.sky_mode = DirectionalLight3D.SKY_MODE_LIGHT_ONLY
 	var surroundings := WorldEnvironment.new()
 	surroundings.environment = _environment

@@ -72,6 +72,6 @@ func _look(along: float, dice: RandomNumberGenerator) -> BuildingLook:
 	look.missing += 0.35 * smoothstep(0.72, 1.0, along)
 	look.vine = smoothstep(0.15, 0.95, along)
 	look.glow = 1.0 - smoothstep(0.45, 0.7, along)
-	look.hue = dice.randf_range(-0.045, 0.02)
-	look.value = dice.randf_range(0.85, 1.08)
+	look.hue = dice.randf_range(-0.016, 0.016)
+	look.value = dice.randf_range(0.72, 1.0)
 	return look

@@ -189,7 +189,8 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, 
 #ifdef TIMEWORN_DEBUG_VIEW
 	surface = TimewornSurface(vec3(0.0), 1.0, 1.0, 0.0, 0.0, timeworn_debug_color(spot, int(timeworn_turn.z)), vec2(0.0), 0.0);
 #else
-	vec4 amounts = timeworn_amounts;
+	// With MSAA, a sliver is shaded from outside itself.
+	vec4 amounts = clamp(timeworn_amounts, 0.0, 1.2);
 	if (spot.kind == TIMEWORN_GLASS) {
 		vec2 place = timeworn_edge_before.xy;
 		timeworn_dim_glass(surface, spot, place, amounts.x);

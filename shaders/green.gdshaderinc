@@ -9,7 +9,7 @@
 
 // The mean linear color of ivy on each land, and of sick ivy.
 const vec3 TIMEWORN_GREENS[5] = {
-	vec3(0.058, 0.092, 0.028), vec3(0.024, 0.052, 0.026), vec3(0.14, 0.16, 0.034), vec3(0.098, 0.135, 0.1), vec3(0.075, 0.08, 0.06)
+	vec3(0.085, 0.14, 0.036), vec3(0.034, 0.078, 0.038), vec3(0.21, 0.24, 0.046), vec3(0.145, 0.2, 0.15), vec3(0.1, 0.11, 0.08)
 };
 // The vine number at which vines start, and the stems' length in meters there and at 1.
 const float TIMEWORN_FIRST_VINE = 0.3;

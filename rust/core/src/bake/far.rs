@@ -20,6 +20,8 @@ const MIN_CELL: f32 = 0.2;
 const ERROR_PER_CELL: f32 = 0.6;
 /// A level is kept if it has at most this share of the triangles of the one before.
 const SAVING: f32 = 0.7;
+/// A far triangle has at least this share of a cell's side.
+const MIN_AREA: f32 = 0.002;
 /// How strongly a merged vertex is drawn to the middle of its cell's surface, against its planes.
 const PULL: f32 = 0.03;
 /// Where a far triangle is looked at, as weights of its corners.
@@ -61,15 +63,16 @@ struct Cluster {
 pub fn levels(surfaces: &[&JoinedSurface]) -> Vec<Level> {
     let sources: Vec<Source> = (surfaces.iter().enumerate())
         .flat_map(|(surface, joined)| {
-            joined.levels[0].as_chunks().0.iter().map(move |&like: &[u32; 3]| {
+            joined.levels[0].as_chunks().0.iter().filter_map(move |&like: &[u32; 3]| {
                 let points = like.map(|at| joined.vertices[at as usize].position);
                 let marks = joined.vertices[like[0] as usize].marks;
-                Source {
+                // The inside of a break would come to lie in the wall's face.
+                (marks.finish != Finish::Core || marks.is_rubble).then(|| Source {
                     whole: FarTriangle { surface, like, points },
                     vector: vector(points),
                     is_skin: marks.finish == Finish::Skin,
                     is_rubble: marks.is_rubble,
-                }
+                })
             })
         })
         .collect();
@@ -121,7 +124,7 @@ fn merged(sources: &[Source], rays: &Rays, bounds: Bounds, cell: f32) -> Vec<Far
     // Of the triangles that come to lie alike, the user's own and then the largest stays.
     let (mut places, mut kept) = (FxHashMap::default(), Vec::<usize>::new());
     for (number, &[a, b, c]) in corners.iter().enumerate() {
-        if a != b && b != c && c != a {
+        if vector([a, b, c].map(|it| points[it])).length() > MIN_AREA * cell * cell {
             let turns = [[a, b, c], [b, c, a], [c, a, b]];
             let place = *places.entry(turns.into_iter().min()).or_insert_with(|| {
                 kept.push(number);
@@ -169,7 +172,7 @@ impl Cluster {
 
     fn add(&mut self, point: Vec3, source: &Source) {
         let (normal, area) = source.vector.normalize_and_length();
-        // The faces of breaks are hidden in a whole building, and mustn't draw its walls in.
+        // Added faces are hidden in a whole building, and mustn't draw its walls in.
         let weight = area * if source.is_skin { 1.0 } else { 0.001 } + 1e-12;
         let weighted = normal * weight;
         self.planes +=

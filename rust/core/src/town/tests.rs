@@ -1,1 +1,184 @@
+use std::collections::BTreeMap;
 
+use proptest::prelude::*;
+
+use super::plan::{Content, MAX_BYTES, Plan};
+use super::*;
+use crate::json::decode;
+use crate::look::Land;
+use crate::testing::seeded;
+
+fn at(x: f32, z: f32) -> Affine3A {
+    Affine3A::from_translation(Vec3::new(x, 0.0, z))
+}
+
+fn town() -> Town {
+    let mut town = Town::default();
+    (0..2).for_each(|group| town.open_group(group, usize::MAX));
+    town
+}
+
+fn add(town: &mut Town, place: Affine3A, look: Look) -> i64 {
+    town.add(place, &[Placement::new(0, place, 0.0, 0)], look, Some(luck_at(place)))
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    /// What is drawn is sent only for stale cells, so those alone must keep a copy up to date.
+    #[test]
+    fn stale_cells_keep_a_copy_in_step(
+        edits in prop::collection::vec((0..8u8, -40..40i32, -40..40i32, any::<usize>()), 900),
+    ) {
+        let (mut town, mut alive, mut gone) = (town(), Vec::new(), Vec::new());
+        let mut copy = BTreeMap::new();
+        for (kind, x, z, pick) in edits {
+            let place = at(x as f32 * 3.0, z as f32 * 3.0);
+            let pieces = [0, 1, 0].map(|group| Placement::new(group, place, 0.0, 0));
+            match kind {
+                0 if !alive.is_empty() => {
+                    let (id, _) = alive.swap_remove(pick % alive.len());
+                    town.remove(town.slot(id).unwrap());
+                    gone.push(id);
+                }
+                1 | 2 if !alive.is_empty() => {
+                    let pick = pick % alive.len();
+                    town.lay(town.slot(alive[pick].0).unwrap(), place, &pieces);
+                    alive[pick].1 = place;
+                }
+                _ => alive.push((town.add(place, &pieces, Look::default(), None), place)),
+            }
+            for key in if pick % 7 == 0 { town.take_stale_cells(0) } else { Vec::new() } {
+                copy.remove(&key);
+                copy.extend(town.cells(0).get(key).map(|cell| (key, cell.members.clone())));
+            }
+        }
+        let stale = town.take_stale_cells(0);
+        copy.retain(|key, _| !stale.contains(key));
+        let cells = || town.cells(0).iter();
+        let settled = cells().filter(|it| !stale.contains(&it.0));
+        prop_assert_eq!(copy, settled.map(|(key, cell)| (key, cell.members.clone())).collect());
+        prop_assert_eq!(cells().map(|it| it.1.members.len()).sum::<usize>(), 2 * alive.len());
+        prop_assert!(cells().count() > 4);
+        for (_, cell) in cells() {
+            prop_assert!(town.members(cell).all(|piece| cell.origins.contains(piece.origin())));
+        }
+        prop_assert!(alive.iter().all(|&(id, place)| town.origin(town.slot(id).unwrap()) == place));
+        prop_assert!(gone.iter().all(|&id| town.slot(id) == Err(TownError::Stale(id))));
+    }
+}
+
+#[test]
+fn cells_are_full_and_compact_at_any_spacing() {
+    for (spacing, columns) in [(2.0, 100), (15.0, 100), (400.0, 100), (12.0, 10_000)] {
+        let mut town = town();
+        for number in 0..10_000 {
+            let place = at((number % columns) as f32 * spacing, (number / columns) as f32 * spacing);
+            add(&mut town, place, Look::default());
+        }
+        let cells: Vec<&Cell> = town.cells(0).iter().map(|it| it.1).collect();
+        assert!((150..=340).contains(&cells.len()), "{} cells at {spacing}", cells.len());
+        let widest = if columns == 100 { 16.0 } else { 64.0 };
+        assert!(cells.iter().all(|cell| cell.origins.size().max_element() <= widest * spacing));
+    }
+}
+
+#[test]
+fn buildings_at_one_place_share_a_cell() {
+    let mut town = town();
+    (0..5000).for_each(|_| _ = add(&mut town, at(1.0, 1.0), Look::default()));
+    assert_eq!(town.cells(0).iter().count(), 1);
+}
+
+#[test]
+fn one_look_makes_one_page_stale() {
+    let mut town = town();
+    (0..3 * PAGE).for_each(|number| _ = add(&mut town, at(number as f32, 0.0), Look::default()));
+    assert_eq!(town.looks.take_stale_pages().len(), 3);
+    let look = Look { wear: 0.5, land: Land::Cold, seed: 9, ..Look::default() };
+    town.set_look(PAGE as u32 + 2, look);
+    assert_eq!(Vec::from_iter(town.looks.take_stale_pages()), [1]);
+    assert_eq!(town.looks.page(1)[8..12], look.pack());
+    assert_eq!(town.looks.given(PAGE as u32 + 2), look);
+}
+
+#[test]
+fn the_towns_age_only_adds_decay_and_spreads_the_houses() {
+    let (mut town, look) = (town(), Look { wear: 0.2, grime: 0.75, ..Look::default() });
+    (0..50).for_each(|number| _ = add(&mut town, at(number as f32 * 9.0, 0.0), look));
+    let mut wears_at = |age: f64, spread: f64| -> Vec<f64> {
+        town.looks.set_age(TownAge { age, spread, ..TownAge::default() });
+        assert!((0..50).all(|slot| town.looks.shown(slot).grime >= 0.75));
+        (0..50).map(|slot| town.looks.shown(slot).wear).collect()
+    };
+    let range = |wears: Vec<f64>| wears.iter().fold([1.0f64, 0.0], |[a, b], &it| [a.min(it), b.max(it)]);
+    for step in 0..10 {
+        let [before, after] = [step, step + 1].map(|step| wears_at(f64::from(step) / 10.0, 1.0));
+        assert!(before.iter().zip(after).all(|(before, after)| *before <= after));
+    }
+    assert!(range(wears_at(0.0, 1.0)).iter().all(|wear| (wear - 0.2).abs() < 0.001));
+    assert!(range(wears_at(1.0, 1.0)).iter().all(|wear| (wear - 0.9).abs() < 0.001));
+    let ([low, high], [least, most]) = (range(wears_at(0.5, 1.0)), range(wears_at(0.5, 0.0)));
+    assert!(high - low > 0.5 && least == most);
+}
+
+const PLAN: &str = r#"{"version": 1, "buildings": [
+{"model": "house.glb", "position": [1, 2, 3], "rotation": 90, "scale": 2, "look": {"age": 0.5, "land": "wet"}},
+{"pieces": [{"model": "wall.glb"}, {"model": "house.glb", "position": [0, 3, 0]}]}
+]}"#;
+
+#[test]
+fn a_plan_reads_the_same_however_it_is_typed() {
+    let plan = Plan::from_json(PLAN).unwrap();
+    assert_eq!(plan.models[1], ("wall.glb".into(), "line 3, buildings[1]".into()));
+    assert_eq!(plan.buildings[1].content, Content::Pieces(vec![(1, at(0.0, 0.0)), (0, Affine3A::from_translation(Vec3::Y * 3.0))]));
+    assert!(plan.buildings[0].place.transform_point3(Vec3::X).distance(Vec3::new(1.0, 2.0, 1.0)) < 1e-5);
+    let shouted = PLAN.to_uppercase().replace("HOUSE.GLB", "house.glb").replace("WALL.GLB", "wall.glb");
+    let quoted = PLAN.replace("[1, 2, 3]", r#"["1", " 2.0", "3e0"]"#).replace("0.5", "\"0.5\"");
+    let named = PLAN.replace("[1, 2, 3]", r#"{"Z": 3, "x": 1, "y": 2}"#).replace("90", "[0, 90, 0]");
+    let wide: Vec<u8> = format!("\u{feff}{PLAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let windows = format!("\u{feff}{}", PLAN.replace('\n', "\r\n"));
+    for text in [shouted, quoted, named, windows, decode(&wide).unwrap()] {
+        assert_eq!(Plan::from_json(&text).as_ref(), Ok(&plan), "{text}");
+    }
+}
+
+#[test]
+fn matrices_read_as_rows_or_as_in_gltf() {
+    let wanted = Affine3A::from_cols_array(&[0., 0., -1., 0., 2., 0., 1., 0., 0., 7., 8., 9.]);
+    assert_eq!(place_from_rows(&place_to_rows(wanted)), wanted);
+    for numbers in [
+        "[0,0,1,7, 0,2,0,8, -1,0,0,9]",
+        "[[0,0,1,7], [0,2,0,8], [-1,0,0,9]]",
+        "[0,0,-1,0, 0,2,0,0, 1,0,0,0, 7,8,9,1]",
+    ] {
+        let text = format!(r#"{{"buildings": [{{"model": "a", "transform": {numbers}}}]}}"#);
+        assert_eq!(Plan::from_json(&text).unwrap().buildings[0].place, wanted);
+    }
+}
+
+#[test]
+fn a_plans_faults_name_their_line_and_entry() {
+    for (from, to, cause) in [
+        ("\"scale\"", "\"size\"", "line 2, buildings[0]: unknown key \"size\""),
+        ("\"land\"", "\"lnad\"", "line 2, buildings[0]: unknown key \"lnad\""),
+        ("\"wet\"", "\"moon\"", "line 2, buildings[0]: \"land\" is \"moon\""),
+        ("[0, 3, 0]", "[0, 3]", "line 3, buildings[1]: \"position\" is [0, 3]"),
+        ("[0, 3, 0]", "[0, 3, 1e60]", "line 3, buildings[1]: a transform is NaN"),
+        ("\"scale\": 2", "\"scale\": 0", "scaled to nothing"),
+        ("\"scale\": 2", "\"scale\": 2, \"Scale\": 3", "twice"),
+        ("\"scale\": 2", "\"transform\": []", "Remove one"),
+        ("\"model\": \"wall.glb\"", "", "line 3, buildings[1]: a piece has no"),
+        ("{\"pieces\"", "{\"model\": \"a\", \"pieces\"", "either"),
+        ("\"wall.glb\"", "7", "the path of a scene"),
+        ("\"version\": 1", "\"new\": 0, \"version\": 2", "version 2"),
+        ("]}\n]}", "]}\n]", "line 4"),
+        ("[1, 2, 3]", &"[".repeat(100_000), "line 2: it nests more than 16"),
+        (PLAN, &" ".repeat(MAX_BYTES + 1), "the limit is"),
+        (PLAN, "{}", "no \"buildings\""),
+        (PLAN, "[]", "an object"),
+    ] {
+        let message = Plan::from_json(&PLAN.replace(from, to)).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}

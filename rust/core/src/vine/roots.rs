@@ -20,6 +20,8 @@ const CORNER_REACH: f32 = 0.5;
 /// Between roots at density 1, in meters: at the wall's foot, and above it.
 const FOOT_SPACING: f32 = 1.15;
 const UPPER_SPACING: f32 = 1.7;
+/// The same on an upper storey's piece, where a row of roots would show the seam.
+const STOREY_SPACING: f32 = 1.9;
 /// A root this near the ground, in meters, comes out of it. Others keep the second distance from it.
 const FOOT: f32 = 0.4;
 const MIN_UPPER_HEIGHT: f32 = 2.0;
@@ -88,7 +90,8 @@ pub fn find(
     let thinning = 1.0 / settings.density.sqrt();
     for (_, spot) in scored {
         let is_at_foot = host.clearance(spot.point) < foot;
-        let spacing = thinning * if is_at_foot { FOOT_SPACING } else { UPPER_SPACING };
+        let spacing = if is_at_foot { FOOT_SPACING } else { UPPER_SPACING };
+        let spacing = thinning * if host.is_raised() { STOREY_SPACING } else { spacing };
         if taken.has_any_within(spot.point, spacing) || !is_at_foot && !has_headway(host, spot) {
             continue;
         }

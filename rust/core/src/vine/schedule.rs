@@ -15,12 +15,13 @@ const NUMBER_SLACK: f64 = 1e-6;
 /// Births are sums of steps, and may pass a row by their rounding.
 const BIRTH_SLACK: f32 = 1e-3;
 
-/// In meters of growth: a storey starts this long before the stems below can reach it, and at the
-/// latest by the second, plus the third for each meter of its height, up to the fourth.
-const STOREY_HEAD_START: f32 = 0.9;
-const STOREY_START: f32 = 1.7;
-const STOREY_DELAY: f32 = 0.17;
-const LAST_STOREY_START: f32 = 3.4;
+/// In meters of growth: a storey's stems start this long before the first ones below can be there, at
+/// the latest by the second, and are done after the third.
+const STOREY_HEAD_START: f32 = 0.5;
+const LAST_STOREY_START: f32 = 3.65;
+const STOREY_SPAN: f32 = 1.15;
+/// The top of a ground floor, in meters.
+const GROUND_FLOOR: f32 = 3.2;
 
 /// An animated number changes in every frame, by less than this, and rests at most this many seconds.
 const ANIMATED_CHANGE: f64 = 0.08;
@@ -41,8 +42,9 @@ pub fn grown_at(number: f64, stepped: bool) -> f32 {
 /// How much of its own growth shows on a kit's piece whose foot is `lift` meters up. Its stems start
 /// as those below get there, and catch up by the end.
 pub fn grown_above(grown: f32, lift: f32) -> f32 {
-    let start = (lift - STOREY_HEAD_START).min(STOREY_START + STOREY_DELAY * lift);
-    FULLY_GROWN * ramp(start.clamp(0.0, LAST_STOREY_START), FULLY_GROWN, grown)
+    let above = (lift - GROUND_FLOOR).max(0.0) * STOREY_SPAN / FULLY_GROWN;
+    let start = (lift.min(GROUND_FLOOR) + above - STOREY_HEAD_START).min(LAST_STOREY_START);
+    FULLY_GROWN * ramp(start, (start + STOREY_SPAN).min(FULLY_GROWN), grown)
 }
 
 pub fn is_born(birth: f32, grown: f32) -> bool {
@@ -163,6 +165,14 @@ mod tests {
             }
             assert_eq!(reveal.grown(), 1.4);
         }
+    }
+
+    #[test]
+    fn storeys_start_in_turn_and_all_end_grown() {
+        let shown = |grown| [3.2, 5.9, 30.0].map(|lift| grown_above(grown, lift));
+        assert_eq!([shown(2.6), shown(FULLY_GROWN)], [[0.0; 3], [FULLY_GROWN; 3]]);
+        let [second, third, _] = shown(3.5);
+        assert!(second > 2.7 && third < 0.5, "{second} and {third}");
     }
 
     #[test]

@@ -42,6 +42,12 @@ impl INode for TimewornWorld {
 
 #[godot_api]
 impl TimewornWorld {
+    /// Whether `glow` lights the windows at its hour.
+    #[func]
+    fn is_night(&self) -> bool {
+        is_night(self.hour)
+    }
+
     #[func]
     fn set_hour(&mut self, hour: f64) {
         self.hour = clamp_or(hour, 0.0, 24.0, NOON);

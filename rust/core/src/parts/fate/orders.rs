@@ -80,12 +80,13 @@ impl Planner<'_> {
     fn order(&self, times: &[Time], biases: &[f32], load: Load) -> Vec<f32> {
         let usual = Plan { pace: 1.0, rafters: 0 };
         let all_gone_by = |last: f32| {
-            let values = self.values(times, usual, biases).into_iter();
+            let mut values = self.values(times, usual, biases);
+            self.drop_eaves(&mut values);
             let brought_forward = |(value, bias): (f32, &f32)| match *bias {
                 ..=-1.0 => value,
                 _ => last * (1.0 - libm::expf(-value / last)),
             };
-            values.zip(biases).map(brought_forward).collect()
+            values.into_iter().zip(biases).map(brought_forward).collect()
         };
         let with_walls_kept = || {
             let kept = |&time| if let Time::Depth(_) = time { Time::Kept } else { time };
@@ -117,6 +118,19 @@ impl Planner<'_> {
         let plan = Some(self.plan(times, LEAST_RAFTERS)).filter(|(_, loss)| *loss > LEAST_LOSS);
         let (plan, _) = plan.unwrap_or_else(|| self.plan(times, 0));
         self.values(times, plan, biases)
+    }
+
+    /// A roof's lowest parts hang out past the wall, so they go with the last part that they hold.
+    fn drop_eaves(&self, values: &mut [f32]) {
+        let mut last_held = vec![0.0f32; values.len()];
+        for (part, supports) in self.supports.of.iter().enumerate() {
+            for support in supports.iter().map(|support| support.part as usize) {
+                last_held[support] = last_held[support].max(values[part]);
+            }
+        }
+        for part in (0..values.len()).filter(|&part| self.supports.of[part].is_empty()) {
+            values[part] = values[part].min(last_held[part].max(FIRST_WALL));
+        }
     }
 
     /// It is found without the user's wishes, so that those change nothing elsewhere. Gives its loss too.

@@ -16,8 +16,8 @@ const SLIMNESS: f32 = 0.42;
 const INSET: f32 = 0.01;
 /// In a building of pieces they reach this far onto the next piece, in meters, which hides the seam.
 const OVERLAP: f32 = 0.17;
-/// A plinth stands about this far out, in meters.
-const PLINTH: f32 = 0.05;
+/// A plinth or a band under it stands about this far out, in meters.
+const PROUD: f32 = 0.06;
 
 /// Strips in a wall piece's face for its neighbors, and for what it stands on.
 pub fn apron(soup: &Soup, settings: &Settings) -> Vec<(usize, Triangle)> {
@@ -31,15 +31,15 @@ pub fn apron(soup: &Soup, settings: &Settings) -> Vec<(usize, Triangle)> {
     let Some((like, largest)) = facing.max_by(|a, b| a.1.area.total_cmp(&b.1.area)) else {
         return Vec::new();
     };
-    let (below, proud) = match berth.is_raised() {
-        true => (OVERLAP, 0.0),
-        false => (berth.lift() + wall.min.y - soup.bounds.min.y, PLINTH),
+    let below = match berth.is_raised() {
+        true => 2.0 * OVERLAP,
+        false => berth.lift() + wall.min.y - soup.bounds.min.y,
     };
     let [left, right] = wall.end_heights.map(|height| height + wall.min.y);
     let (min, max) = (wall.min, wall.max);
     let above = if berth.load == Load::Bearing { OVERLAP } else { 0.0 };
     let strips = [
-        ([min.x - OVERLAP, min.y - below], [max.x + OVERLAP, min.y], proud),
+        ([min.x - OVERLAP, min.y - below], [max.x + OVERLAP, min.y], PROUD),
         ([min.x - OVERLAP, min.y], [min.x, left], 0.0),
         ([max.x, min.y], [max.x + OVERLAP, right], 0.0),
         ([min.x - OVERLAP, max.y], [max.x + OVERLAP, left.min(right) + above], 0.0),

@@ -80,6 +80,11 @@ impl<'a> Host<'a> {
         self.floor.map_or_else(|| self.site.ground.clearance(point), |floor| point.y - floor)
     }
 
+    /// Whether it is a piece of an upper storey, whose stems carry on those from below.
+    pub fn is_raised(&self) -> bool {
+        self.floor.is_some()
+    }
+
     pub fn wetness(&self, point: Vec3, normal: Vec3) -> f32 {
         wetness(self.fields_at(point, normal))
     }
