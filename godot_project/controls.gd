@@ -1,4 +1,4 @@
-extends PanelContainer
+extends "panel.gd"
 ## A slider for each number of the building's look, and for its assembly, the hour and the wind.
 
 const LANDS: Array[String] = ["Temperate", "Wet", "Dry", "Cold"]
@@ -9,17 +9,11 @@ const BUILD_SECONDS := 6.0
 @export var assembler: BuildingAssembler
 @export var world: TimewornWorld
 
-@onready var _grid := GridContainer.new()
 @onready var _report := Label.new()
 
 
 func _ready() -> void:
-	_grid.columns = 2
-	var margin := MarginContainer.new()
-	for side: String in ["left", "right", "top", "bottom"]:
-		margin.add_theme_constant_override("margin_" + side, 12)
-	margin.add_child(_grid)
-	add_child(margin)
+	super()
 	var look := building.look
 	_add_slider(world, "hour", 0.0, 24.0)
 	_add_slider(world, "wind_strength", 0.0, 2.0)
@@ -47,6 +41,7 @@ func _ready() -> void:
 	building.parts_changed.connect(_follow_assembler)
 	_report.autowrap_mode = TextServer.AUTOWRAP_WORD
 	_add_row("vine_number", _report)
+	_add_link("The street", "res://street.tscn")
 	look.changed.connect(_follow_look)
 	_follow_look()
 
@@ -60,23 +55,3 @@ func _follow_look() -> void:
 
 func _follow_assembler() -> void:
 	(_grid.get_node("progress") as HSlider).set_value_no_signal(assembler.progress)
-
-
-func _add_slider(owner_of_value: Object, property: String, low: float, high: float) -> HSlider:
-	var slider := HSlider.new()
-	slider.min_value = low
-	slider.max_value = high
-	slider.step = 0.001
-	slider.custom_minimum_size = Vector2(180, 24)
-	slider.value = owner_of_value.get(property)
-	slider.value_changed.connect(func(value: float) -> void: owner_of_value.set(property, value))
-	_add_row(property, slider)
-	return slider
-
-
-func _add_row(title: String, control: Control) -> void:
-	var label := Label.new()
-	label.text = title.capitalize()
-	control.name = title
-	_grid.add_child(label)
-	_grid.add_child(control)

@@ -1,12 +1,14 @@
 extends Camera3D
-## Drag to go round the house, and scroll to go nearer.
+## Drag to go round the target, and scroll to go nearer.
 
 const RADIANS_PER_PIXEL := 0.006
 
-var target := Vector3(0.0, 4.2, 0.0)
-var turn := deg_to_rad(32.0)
-var tilt := deg_to_rad(3.0)
-var distance := 20.5
+@export var target := Vector3(0.0, 4.2, 0.0)
+## In radians.
+@export var turn := 0.5585
+@export var tilt := 0.0524
+@export var distance := 20.5
+@export var max_distance := 36.0
 
 
 func _process(_delta: float) -> void:
@@ -23,4 +25,4 @@ func _unhandled_input(event: InputEvent) -> void:
 	if click and click.button_index == MOUSE_BUTTON_WHEEL_UP:
 		distance = maxf(distance * 0.94, 6.0)
 	elif click and click.button_index == MOUSE_BUTTON_WHEEL_DOWN:
-		distance = minf(distance / 0.94, 36.0)
+		distance = minf(distance / 0.94, max_distance)

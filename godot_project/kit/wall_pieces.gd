@@ -46,10 +46,16 @@ func broken(ends: Vector2) -> Mesh:
 		var left := right - WIDTH / steps
 		var sag := 0.5 * sin(PI * step / (steps - 1.0)) * _dice.randf_range(0.3, 1.2)
 		var height := snappedf(lerpf(ends.y, ends.x, step / (steps - 1.0)) - sag, 0.15)
-		outline.append_array([Vector2(right, height - 0.001 * step), Vector2(left, height - 0.001 * step)])
+		outline.append_array(
+			[Vector2(right, height - 0.001 * step), Vector2(left, height - 0.001 * step)]
+		)
 		var top := Vector3(right - 0.02, height + 0.13, -0.02)
 		if _dice.randf() < 0.75:
-			builder.box(_stone(), Vector3(left + _dice.randf_range(0.0, 0.1), height - 0.02, 0.02 - THICKNESS), top)
+			builder.box(
+				_stone(),
+				Vector3(left + _dice.randf_range(0.0, 0.1), height - 0.02, 0.02 - THICKNESS),
+				top
+			)
 	builder.prism(_palette.plaster, outline, -THICKNESS, 0.0)
 	return builder.commit()
 

@@ -86,6 +86,50 @@ func test_an_open_scene_grows_vines_and_says_why_not():
 	between(FileAccess.get_file_as_bytes(opened.scene_file_path).size(), 100, 3000, "the bytes")
 
 
+func test_a_batch_takes_over_buildings_that_stay_selectable():
+	var batch = BuildingBatch.new()
+	batch.name = "Town"
+	for x in [0.0, 30.0]:
+		var building = AgedBuilding.new()
+		building.position.x = x
+		building.add_child(Shapes.hut(), true)
+		batch.add_child(building, true)
+	var path = save_scene(batch, "town.tscn")
+	batch.free()
+	EditorInterface.open_scene_from_path(path)
+	await frames(3)
+	batch = EditorInterface.get_edited_scene_root()
+	await until(func(): return batch.get_info().taken_over == 2, "it draws both")
+	equal(batch.get_info().forms.size(), 1, "the forms")
+
+	EditorInterface.set_main_screen_editor("3D")
+	await frames(5)
+	var view = EditorInterface.get_editor_viewport_3d(0)
+	var click = InputEventMouseButton.new()
+	click.button_index = MOUSE_BUTTON_LEFT
+	click.position = view.get_camera_3d().unproject_position(Vector3(0, 0.5, 0))
+	batch.get_child(0).position = -view.get_camera_3d().global_basis.z * 4.0
+	EditorInterface.get_selection().clear()
+	await frames(5)
+	var surface = view.get_parent().get_parent().get_child(1)
+	for is_pressed in [true, false]:
+		click.pressed = is_pressed
+		surface.gui_input.emit(click)
+	await frames(3)
+	var selected = EditorInterface.get_selection().get_selected_nodes()
+	check(selected.size() == 1 and batch.get_child(0).is_ancestor_of(selected[0]), "the click")
+
+	batch.add(Towns.piece("block", Vector3(4, 4, 4)), Transform3D(), look({"vine": 1.0}))
+	await until(func(): return batch.get_info().vines == 1, "vines show to the editor's camera")
+	batch.age = 1.0
+	await frames(2)
+	var guest = batch.get_child(1)
+	check(guest.get_standing_parts().size() < guest.get_part_count(), "the town's age tells")
+	EditorInterface.save_scene_as(path, false)
+	var text = FileAccess.get_file_as_string(path)
+	check(text.length() < 4000 and not "wear" in text, "more than settings was saved")
+
+
 func test_the_aging_follows_a_reimport():
 	var files = EditorInterface.get_resource_filesystem()
 	var path = scratch("shed.glb")

@@ -31,6 +31,8 @@ func test_samplers():
 	]:
 		defines += "#define TIMEWORN_%s\n" % feature
 	equal(_samplers(defines), COMPATIBILITY_SAMPLERS, "the samplers with all of glTF's maps")
+	defines = defines.replace("EMISSION_OPERATOR +", "BATCHED")
+	equal(_samplers(defines), COMPATIBILITY_SAMPLERS, "those of a batch, with no emission map")
 
 
 func test_varyings():

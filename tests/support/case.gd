@@ -6,6 +6,7 @@ const Shapes = preload("shapes.gd")
 const Stage = preload("stage.gd")
 const Pictures = preload("pictures.gd")
 const Ivy = preload("ivy.gd")
+const Towns = preload("towns.gd")
 const BUILDING_SHADER = "res://addons/timeworn/shaders/building.gdshader"
 ## Each real model's file and meters per unit.
 const MODELS = {
@@ -107,6 +108,14 @@ func assembled(building, settings = {}):
 		assembler.set(key, settings[key])
 	building.add_child(assembler)
 	return assembler
+
+
+func batched(parent = self, settings = {}):
+	var batch = BuildingBatch.new()
+	for key in settings:
+		batch.set(key, settings[key])
+	parent.add_child(batch)
+	return batch
 
 
 ## A real model at its own size.

@@ -154,10 +154,11 @@ fn check_types(godot: &Godot) -> Result<()> {
         let folder = files::root().join(source);
         for file in files::list(&folder)?
             .into_iter()
-            .filter(|file| file.extension().is_some_and(|end| end == "gd"))
+            .filter(|file| file.extension().is_some_and(|end| end == "gd" || end == "gdshader"))
         {
             files::copy(&folder.join(&file), &project.folder.join(&file))?;
-            scripts.push(format!("res://{}", file.to_string_lossy().replace('\\', "/")));
+            let path = format!("res://{}", file.to_string_lossy().replace('\\', "/"));
+            scripts.extend(path.ends_with(".gd").then_some(path));
         }
     }
     let control = project.folder.join("untyped.gd");

@@ -258,11 +258,15 @@ fn far_levels_keep_the_outline_and_no_triangle_spans_two_parts() {
     };
     // It is negative if the triangles are wound the wrong way.
     let volume = |level: usize| -> f32 {
-        let skin = triangles(level).into_iter().filter(|it| it[0].marks.finish == crate::parts::Finish::Skin);
+        let skin = triangles(level)
+            .into_iter()
+            .filter(|it| it[0].marks.finish == crate::parts::Finish::Skin);
         skin.map(|[a, b, c]| a.position.dot(c.position.cross(b.position)) / 6.0).sum()
     };
     for level in 0..=joined.errors.len() {
-        assert!(triangles(level).iter().all(|it| it.iter().all(|v| v.marks.part == it[0].marks.part)));
+        assert!(
+            triangles(level).iter().all(|it| it.iter().all(|v| v.marks.part == it[0].marks.part))
+        );
         assert!((0.85..1.4).contains(&(volume(level) / 288.0)), "level {level}: {}", volume(level));
     }
     assert!(triangles(joined.errors.len()).len() * 50 < triangles(0).len());

@@ -36,7 +36,8 @@ fn laid(min: [f32; 3], max: [f32; 3], is_wall: bool) -> Laid {
 
 #[test]
 fn roles_and_fits_follow_from_the_shapes() {
-    let posts = (0..5).map(|post| post as f32 * 0.5).map(|x| cuboid([x, 0.0, 0.0], [x + 0.08, 1.0, 0.08]));
+    let posts =
+        (0..5).map(|post| post as f32 * 0.5).map(|x| cuboid([x, 0.0, 0.0], [x + 0.08, 1.0, 0.08]));
     let rail = model(posts.chain([cuboid([0.0, 1.0, 0.0], [2.1, 1.1, 0.08])]));
     let kit = [
         (turned(wall(2.4 * 1.352), Quat::from_rotation_y(0.7)), Role::Variant),
@@ -54,10 +55,13 @@ fn roles_and_fits_follow_from_the_shapes() {
     let (models, roles): (Vec<Model>, Vec<Role>) = kit.into_iter().unzip();
     let proposals = propose(&models);
     assert_eq!(proposals.iter().map(|it| it.role).collect::<Vec<_>>(), roles);
-    let ((plain, canted, _), (steep, low, _)) = (proposals[0].loan.unwrap(), proposals[2].loan.unwrap());
+    let ((plain, canted, _), (steep, low, _)) =
+        (proposals[0].loan.unwrap(), proposals[2].loan.unwrap());
     assert_eq!((plain, steep), (1, 3));
     assert!((canted.x_axis.length() - 1.352).abs() < 1e-3 && (low.y_axis.y - 0.57735).abs() < 1e-3);
-    assert!(canted.transform_vector3(Vec3::Z).distance(Quat::from_rotation_y(0.7) * Vec3::Z) < 1e-3);
+    assert!(
+        canted.transform_vector3(Vec3::Z).distance(Quat::from_rotation_y(0.7) * Vec3::Z) < 1e-3
+    );
 }
 
 #[test]
@@ -95,7 +99,8 @@ fn pieces_take_turns_from_the_top_down() {
 #[test]
 fn walls_side_by_side_or_above_each_other_have_other_vines() {
     let wall = |at: usize| [(at % 9) as f32 * 2.0, (at / 9) as f32 * 3.0];
-    let front: Vec<Laid> = (0..36).map(wall).map(|[x, y]| laid([x, y, 0.0], [x + 2.0, y + 3.0, 0.3], true)).collect();
+    let front: Vec<Laid> =
+        (0..36).map(wall).map(|[x, y]| laid([x, y, 0.0], [x + 2.0, y + 3.0, 0.3], true)).collect();
     let variants: Vec<u8> = seats(&front).iter().map(|seat| seat.salt % 4).collect();
     assert!((1..36).all(|at| at % 9 == 0 || variants[at] != variants[at - 1]));
     assert!((9..36).all(|at| variants[at] != variants[at - 9]));
@@ -103,7 +108,8 @@ fn walls_side_by_side_or_above_each_other_have_other_vines() {
 
 #[test]
 fn paving_joins_no_two_houses() {
-    let paving = (0..6).map(|at| at as f32 * 2.0).map(|x| laid([x, 0.0, 0.0], [x + 2.0, 0.1, 2.0], false));
+    let paving =
+        (0..6).map(|at| at as f32 * 2.0).map(|x| laid([x, 0.0, 0.0], [x + 2.0, 0.1, 2.0], false));
     let walls = [0.0, 2.0, 10.0].map(|x| laid([x, 0.0, 0.0], [x + 2.0, 3.0, 0.3], true));
     let pieces: Vec<Laid> = walls.into_iter().chain(paving).collect();
     assert_eq!(buildings(&pieces), [vec![0, 1], vec![2], (3..9).collect()]);
@@ -117,7 +123,8 @@ fn nothing_is_left_on_a_wall_when_it_starts_to_fall() {
         let walls = ruin.parts.iter().zip(&ruin.values).filter(|it| it.0.class == Class::Wall);
         walls.flat_map(|it| *it.1).collect()
     };
-    let [first, last] = [f32::min, f32::max].map(|pick| move |load| values(load).into_iter().reduce(pick).unwrap());
+    let [first, last] =
+        [f32::min, f32::max].map(|pick| move |load| values(load).into_iter().reduce(pick).unwrap());
     assert!(values(Load::Free).len() > 6 * ORDERS && first(Load::Free) < 0.5);
     assert_eq!(first(Load::Bearing), NEVER);
     assert!(last(Load::Roof) <= first(Load::Roofed) && first(Load::Roofed) < 0.9);
@@ -127,7 +134,8 @@ fn nothing_is_left_on_a_wall_when_it_starts_to_fall() {
 #[test]
 fn an_upper_storey_is_dry_and_its_vines_reach_over_the_seams() {
     let grown = |lift: f32| {
-        let piece = Model { berth: Some(Berth::new(lift, Load::Bearing)), ruin_detail: 0.0, ..wall(2.4) };
+        let piece =
+            Model { berth: Some(Berth::new(lift, Load::Bearing)), ruin_detail: 0.0, ..wall(2.4) };
         let site = bake(&piece).unwrap().site;
         let settings = Settings { sides: Sides::Only(Vec3::Z), ..Settings::default() };
         (site.fields.at(Vec3::Y * 0.2, Vec3::Z).w, grow(&piece, &site, &settings, None).unwrap())
@@ -135,7 +143,9 @@ fn an_upper_storey_is_dry_and_its_vines_reach_over_the_seams() {
     let ((ground_damp, ground), (upper_damp, upper)) = (grown(0.5), grown(3.2));
     assert!(ground_damp > 0.4 && upper_damp < 0.1, "{ground_damp} and {upper_damp}");
     assert!(!ground.weeds.leaves.is_empty() && upper.weeds.leaves.is_empty());
-    let reach = |growth: &crate::vine::Growth| Bounds::of(growth.vines.leaves.iter().flat_map(|it| it.corners()));
+    let reach = |growth: &crate::vine::Growth| {
+        Bounds::of(growth.vines.leaves.iter().flat_map(|it| it.corners()))
+    };
     assert!(reach(&ground).min.y < -0.3 && reach(&ground).max.y > 2.7);
     assert!(reach(&upper).min.y < 0.0 && reach(&upper).size().x > 2.4);
 }

@@ -73,7 +73,8 @@ fn cells_are_full_and_compact_at_any_spacing() {
     for (spacing, columns) in [(2.0, 100), (15.0, 100), (400.0, 100), (12.0, 10_000)] {
         let mut town = town();
         for number in 0..10_000 {
-            let place = at((number % columns) as f32 * spacing, (number / columns) as f32 * spacing);
+            let place =
+                at((number % columns) as f32 * spacing, (number / columns) as f32 * spacing);
             add(&mut town, place, Look::default());
         }
         let cells: Vec<&Cell> = town.cells(0).iter().map(|it| it.1).collect();
@@ -111,7 +112,8 @@ fn the_towns_age_only_adds_decay_and_spreads_the_houses() {
         assert!((0..50).all(|slot| town.looks.shown(slot).grime >= 0.75));
         (0..50).map(|slot| town.looks.shown(slot).wear).collect()
     };
-    let range = |wears: Vec<f64>| wears.iter().fold([1.0f64, 0.0], |[a, b], &it| [a.min(it), b.max(it)]);
+    let range =
+        |wears: Vec<f64>| wears.iter().fold([1.0f64, 0.0], |[a, b], &it| [a.min(it), b.max(it)]);
     for step in 0..10 {
         let [before, after] = [step, step + 1].map(|step| wears_at(f64::from(step) / 10.0, 1.0));
         assert!(before.iter().zip(after).all(|(before, after)| *before <= after));
@@ -131,12 +133,20 @@ const PLAN: &str = r#"{"version": 1, "buildings": [
 fn a_plan_reads_the_same_however_it_is_typed() {
     let plan = Plan::from_json(PLAN).unwrap();
     assert_eq!(plan.models[1], ("wall.glb".into(), "line 3, buildings[1]".into()));
-    assert_eq!(plan.buildings[1].content, Content::Pieces(vec![(1, at(0.0, 0.0)), (0, Affine3A::from_translation(Vec3::Y * 3.0))]));
-    assert!(plan.buildings[0].place.transform_point3(Vec3::X).distance(Vec3::new(1.0, 2.0, 1.0)) < 1e-5);
-    let shouted = PLAN.to_uppercase().replace("HOUSE.GLB", "house.glb").replace("WALL.GLB", "wall.glb");
+    assert_eq!(
+        plan.buildings[1].content,
+        Content::Pieces(vec![(1, at(0.0, 0.0)), (0, Affine3A::from_translation(Vec3::Y * 3.0))])
+    );
+    assert!(
+        plan.buildings[0].place.transform_point3(Vec3::X).distance(Vec3::new(1.0, 2.0, 1.0)) < 1e-5
+    );
+    let shouted =
+        PLAN.to_uppercase().replace("HOUSE.GLB", "house.glb").replace("WALL.GLB", "wall.glb");
     let quoted = PLAN.replace("[1, 2, 3]", r#"["1", " 2.0", "3e0"]"#).replace("0.5", "\"0.5\"");
-    let named = PLAN.replace("[1, 2, 3]", r#"{"Z": 3, "x": 1, "y": 2}"#).replace("90", "[0, 90, 0]");
-    let wide: Vec<u8> = format!("\u{feff}{PLAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let named =
+        PLAN.replace("[1, 2, 3]", r#"{"Z": 3, "x": 1, "y": 2}"#).replace("90", "[0, 90, 0]");
+    let wide: Vec<u8> =
+        format!("\u{feff}{PLAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let windows = format!("\u{feff}{}", PLAN.replace('\n', "\r\n"));
     for text in [shouted, quoted, named, windows, decode(&wide).unwrap()] {
         assert_eq!(Plan::from_json(&text).as_ref(), Ok(&plan), "{text}");
