@@ -14,8 +14,9 @@ const vec3 TIMEWORN_GREENS[5] = {
 // The vine number at which vines start, and the stems' length in meters there and at 1.
 const float TIMEWORN_FIRST_VINE = 0.3;
 const vec2 TIMEWORN_STEM_LENGTHS = vec2(1.4, 4.2);
-// The share of a wall that they cover at most, and one repeat of the patches in meters.
-const float TIMEWORN_GREEN_COVER = 0.66;
+// The share of a wall that they cover: at its foot at first, there at 1, and above their reach at 1.
+const vec3 TIMEWORN_GREEN_COVER = vec3(0.68, 0.85, 0.3);
+// One repeat of the patches, in meters.
 const float TIMEWORN_GREEN_SIZE = 11.0;
 
 group_uniforms set_by_timeworn;
@@ -32,11 +33,10 @@ vec4 timeworn_find_green(TimewornLook look, float height, float meters) {
 	return vec4(shows, grown, height - timeworn_ground_level, look.stain > 0.14 ? 4.0 : look.land);
 }
 
-// The cover follows rust/core/src/vine/room.rs: upper walls start later, and stay thinner.
 void timeworn_paint_green(inout TimewornSurface surface, TimewornSpot spot, vec4 green, vec2 shift) {
-	float share = timeworn_ramp(2.0 * timeworn_ramp(1.0, 4.0, green.z) - 0.8, TIMEWORN_STEM_LENGTHS.y, green.y);
-	float cover = TIMEWORN_GREEN_COVER * share * (1.0 - 0.6 * timeworn_ramp(4.5, 8.0, green.z));
-	cover *= timeworn_ramp(green.y * 1.8 + 0.6, green.y * 0.9, green.z + 2.0 - 2.0 * share) * 0.75 + 0.25 * share;
+	float share = timeworn_ramp(TIMEWORN_STEM_LENGTHS.x, TIMEWORN_STEM_LENGTHS.y, green.y);
+	float above = TIMEWORN_GREEN_COVER.z * timeworn_ramp(0.45, 1.0, share) * (1.0 - 0.5 * timeworn_ramp(5.0, 8.0, green.z));
+	float cover = mix(above, mix(TIMEWORN_GREEN_COVER.x, TIMEWORN_GREEN_COVER.y, share), timeworn_ramp(green.y, 0.15 * green.y, green.z));
 	cover *= timeworn_ramp(0.6, 0.3, abs(spot.normal.y)) * spot.outdoors;
 	vec4 patches = textureLod(timeworn_noise, spot.uv * vec2(1.0, 0.5) / TIMEWORN_GREEN_SIZE + shift, 2.0);
 	// Patches that are smaller than a pixel are only a tint.

@@ -108,17 +108,23 @@ func test_buildings_that_it_takes_over_look_the_same_in_fewer_calls():
 
 func test_cells_are_culled_and_far_ones_are_coarser():
 	var view = stage()
-	view.mesh_lod_threshold = 1.0
-	var batch = batched(view, {"ruin_detail": 0.1})
-	batch.add_many(_block, Towns.square(2500), look({"age": 0.4, "land": 2}).to_numbers())
+	var batch = batched(view, {"ruin_detail": 0.05})
+	batch.add_many(_block, Towns.square(1600), look({"age": 0.4, "land": 2}).to_numbers())
 	batch.rebuild_now()
-	var whole = 2500 * batch.get_info().forms[0].triangles[0]
-	view.face(Vector3(100, 0, 100), 12.0, Vector3.UP)
-	between(await _triangles(view), 1, whole / 8, "the triangles of one house's cells")
+	view.face(Vector3(105, 0, 105), 12.0, Vector3.UP)
+	var near_by = await _triangles(view)
 	view.camera.set_perspective(60.0, 1.0, 4000.0)
-	view.camera.look_at_from_position(Vector3(0, 700, 500), Vector3.ZERO)
-	between(await _triangles(view), 2500 * 10, whole / 8, "the triangles of the whole town")
-	between(Pictures.covered(await view.picture()), 500, 4000, "its pixels")
+	view.camera.look_at_from_position(Vector3(0, 600, 400), Vector3.ZERO)
+	var whole = await _triangles(view)
+	var fine = await view.picture()
+	between(near_by, 1, whole / 3, "the triangles of one house's cells")
+	view.mesh_lod_threshold = 1.0
+	between(await _triangles(view), 1, whole / 10, "the triangles from afar")
+	var coarse = await view.picture()
+	near(Pictures.covered(coarse) / float(Pictures.covered(fine)), 1.0, 0.1, "their cover")
+	between(Pictures.color_distance(fine, coarse), 0, 4, "their color's distance")
+	batch.age = 1.0
+	between(Pictures.color_distance(fine, await view.picture()), 6, 100, "the control")
 
 
 func test_vines_are_drawn_where_there_are_any_and_fade_into_green():

@@ -108,5 +108,18 @@ static func check_walls(test, batch, id, layout, storey):
 			test.equal(count, 0, "the leaves of " + title)
 	test.equal(repeats(batch, id, layout), 0, "the neighbors with the same vines")
 	if storey > 0.0:
-		var bands = leaves_by_height(batch.get_leaves(id), [storey, storey - 0.6, storey + 0.6])
+		var bands = leaves_by_height(_on_blank_columns(batch, id, layout), [storey, storey - 0.7, storey + 0.7])
+		print("NOTE ", bands)
 		test.between(2.0 * bands[0] / (bands[1] + bands[2]), 0.6, 1.8, "the leaves at the seam")
+
+
+## The leaves where one blank wall stands on another, since windows make bands of their own.
+static func _on_blank_columns(batch, id, layout):
+	var columns = {}
+	for number in layout.models.size():
+		var title = name_of(layout.models[number])
+		var origin = layout.places[number].origin
+		if (title == "wall_plain" or title.ends_with("_Straight")) and origin.y < 4.0:
+			columns.get_or_add(Vector2(origin.x, origin.z), []).append(batch.get_leaves(id, number))
+	var stacked = columns.values().filter(func(column): return column.size() == 2)
+	return stacked.reduce(func(all, column): return all + column[0] + column[1], [])

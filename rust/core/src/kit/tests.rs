@@ -146,6 +146,6 @@ fn an_upper_storey_is_dry_and_its_vines_reach_over_the_seams() {
     let reach = |growth: &crate::vine::Growth| {
         Bounds::of(growth.vines.leaves.iter().flat_map(|it| it.corners()))
     };
-    assert!(reach(&ground).min.y < -0.3 && reach(&ground).max.y > 2.7);
+    assert!(reach(&ground).min.y < -0.3 && reach(&ground).max.y > 2.65);
     assert!(reach(&upper).min.y < 0.0 && reach(&upper).size().x > 2.4);
 }

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use glam::{Affine3A, Vec3};
 
 use super::MAX_NODES;
+use crate::kit::{Berth, Load, Wall};
 use crate::model::hash_floats;
 
 /// How many different growths one model has. The seed picks one.
@@ -70,7 +71,21 @@ impl Default for Settings {
     }
 }
 
+/// A kit's growths differ in how much they cover, so that a wall of pieces isn't evenly clad.
+const KIT_DENSITIES: [f32; VARIANTS as usize] = [1.25, 0.75, 1.1, 0.9];
+/// An upper storey has this share of that, and stems that have one to reach are this much longer.
+const UPPER_DENSITY: f32 = 0.68;
+const BEARING_REACH: f32 = 1.3;
+
 impl Settings {
+    /// Adapts them to one piece of a building. Vines keep to the front of a piece that is a `wall`.
+    pub fn seat(&mut self, berth: Berth, wall: Option<Wall>) {
+        self.sides = wall.map_or(self.sides, |wall| Sides::Only(wall.front));
+        self.density *= KIT_DENSITIES[usize::from(self.variant)];
+        self.density *= if berth.is_raised() { UPPER_DENSITY } else { 1.0 };
+        self.reach *= if berth.load == Load::Bearing { BEARING_REACH } else { 1.0 };
+    }
+
     /// Growth stops at this many stem nodes. Smaller leaves make more cards for each.
     pub fn node_budget(&self) -> usize {
         (MAX_NODES as f32 * self.leaf_size.min(1.0)) as usize

@@ -55,6 +55,9 @@ pub struct Tip {
 impl Tip {
     /// Takes a step of at most `length` meters, and says whether it could.
     pub fn advance(&mut self, host: &Host, room: &Room, drift: &Drift, length: f32) -> bool {
+        if host.below_seam(self.crawler.point) < BERTH {
+            return false;
+        }
         let (from, heading) = (self.crawler, self.steer(host, room, drift));
         let turns = std::iter::once(0.0).chain(DEFLECTIONS.map(|angle| angle * self.hand));
         let next = turns.into_iter().find_map(|angle| {

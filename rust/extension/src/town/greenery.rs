@@ -5,7 +5,7 @@ use std::rc::Rc;
 use timeworn_core::glam::Affine3A;
 use timeworn_core::kit::{FLOAT_DISTANCE, Fit, Load, Role};
 use timeworn_core::town::Looks;
-use timeworn_core::vine::{self, Sides, VARIANTS};
+use timeworn_core::vine::{self, VARIANTS};
 
 use super::form::Casting;
 use super::settings::{Mapping, Settings};
@@ -14,9 +14,6 @@ use super::thickets::{Planting, Thickets};
 use crate::aging::Pace;
 use crate::vines::growths::{self, Host};
 use crate::vines::markers;
-
-/// A kit's growths differ in how much they cover, so that a wall of pieces isn't evenly clad.
-const KIT_DENSITIES: [f32; VARIANTS as usize] = [1.25, 0.7, 1.05, 0.85];
 
 #[derive(Default)]
 pub struct Greenery {
@@ -188,10 +185,9 @@ impl Order<'_> {
         (settings.variant, settings.pergolas) = (variant, false);
         let grower = grower.map(|grower| grower.upcast());
         markers::direct(&mut settings, grower.as_ref(), &root, fitting.from_local);
-        if host.berth.is_some() {
+        if let Some(berth) = host.berth {
             let wall = host.source.profile(basis, self.settings.scene.meters_per_unit).wall();
-            settings.sides = wall.map_or(settings.sides, |wall| Sides::Only(wall.front));
-            settings.density *= KIT_DENSITIES[usize::from(variant)];
+            settings.seat(berth, wall);
         }
         let is_own = std::ptr::eq(host, self.piece);
         let to_ruin =

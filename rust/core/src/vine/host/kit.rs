@@ -32,12 +32,12 @@ pub fn apron(soup: &Soup, settings: &Settings) -> Vec<(usize, Triangle)> {
         return Vec::new();
     };
     let below = match berth.is_raised() {
-        true => 2.0 * OVERLAP,
+        true => OVERLAP,
         false => berth.lift() + wall.min.y - soup.bounds.min.y,
     };
     let [left, right] = wall.end_heights.map(|height| height + wall.min.y);
     let (min, max) = (wall.min, wall.max);
-    let above = if berth.load == Load::Bearing { OVERLAP } else { 0.0 };
+    let above = if berth.load == Load::Bearing { OVERLAP / 2.0 } else { 0.0 };
     let strips = [
         ([min.x - OVERLAP, min.y - below], [max.x + OVERLAP, min.y], PROUD),
         ([min.x - OVERLAP, min.y], [min.x, left], 0.0),

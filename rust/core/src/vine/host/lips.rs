@@ -133,6 +133,7 @@ impl Lips {
 fn lip(host: &Host, on_edge: Vec3, outward: Vec3) -> Option<Lip> {
     let point = on_edge + outward * STAND_OUT;
     let is_lip = host.clearance(point) > MIN_HEIGHT
+        && host.below_seam(point) > STACKED
         && host.rays.is_clear(point, Vec3::NEG_Y, FALL)
         && host.rays.is_clear(point, Vec3::Y, FALL)
         && host.rays.is_clear(point, outward, 1.5)

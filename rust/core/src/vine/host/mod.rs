@@ -15,6 +15,7 @@ use zones::{Zone, Zones};
 
 use super::{Role, Settings};
 use crate::bake::{Face, Site};
+use crate::kit::Load;
 use crate::math::Bounds;
 use crate::mesh::{Hit, Rays, Soup, Triangle};
 use crate::model::Model;
@@ -83,6 +84,13 @@ impl<'a> Host<'a> {
     /// Whether it is a piece of an upper storey, whose stems carry on those from below.
     pub fn is_raised(&self) -> bool {
         self.floor.is_some()
+    }
+
+    /// How far a point is under the next storey's piece, in meters; infinite if there is none. What
+    /// gets there carries on in that piece's growth: turning aside or hanging from it would mark the seam.
+    pub fn below_seam(&self, point: Vec3) -> f32 {
+        let is_bearing = self.soup.model.berth.is_some_and(|berth| berth.load == Load::Bearing);
+        if is_bearing { self.soup.bounds.max.y - point.y } else { f32::INFINITY }
     }
 
     pub fn wetness(&self, point: Vec3, normal: Vec3) -> f32 {

@@ -25,6 +25,8 @@ const BUD_SPREAD: f32 = 1.9;
 const BUD_LUSHNESS: f32 = 0.9;
 const BUD_LUCK: f32 = 0.25;
 const BUD_FOOT: f32 = 0.9;
+/// Under another piece they come sooner, so that a storey doesn't thin out below the next.
+const BUD_SEAM: f32 = 0.7;
 /// How far shoots spread from a main stem, in meters, where it is least and most lush.
 const SPREAD: [f32; 2] = [0.4, 2.0];
 
@@ -57,7 +59,8 @@ impl Growing<'_> {
             let sector = self.room.sector(node.point, node.normal);
             self.buds.resize_with(self.buds.len().max(sector + 1), BinaryHeap::new);
             let turn = BUD_BIRTH * node.birth + BUD_SPREAD * spread - BUD_LUSHNESS * lushness
-                + BUD_FOOT * ramp(1.0, 0.2, self.host.clearance(node.point));
+                + BUD_FOOT * ramp(1.0, 0.2, self.host.clearance(node.point))
+                - BUD_SEAM * ramp(1.6, 0.3, self.host.below_seam(node.point));
             for is_left in [true, false] {
                 let turn = millimeters(turn + self.dice.within(BUD_LUCK));
                 self.buds[sector].push(Reverse(Bud { turn, stem, node: index, is_left }));

@@ -25,6 +25,8 @@ use crate::random::Dice;
 pub const STEP: f32 = 0.12;
 /// The angles from the steepest line, in radians, of the stems that leave a root at the wall's foot.
 const FAN: [f32; 3] = [0.12, 0.8, -0.75];
+/// The share of that on an upper storey, where they come from below.
+const STOREY_FAN: f32 = 0.45;
 /// The pace of all but a root's first stem.
 const LESSER_PACE: [f32; 2] = [0.6, 0.92];
 /// A bud waits at least this long, in meters of growth.
@@ -115,6 +117,7 @@ impl Growing<'_> {
         let count = if root.is_at_foot { 2 + usize::from(self.dice.chance(0.5)) } else { 2 };
         for (number, lean) in FAN[..count].iter().enumerate() {
             let lean = lean * (hand + self.dice.within(0.45));
+            let lean = if self.host.is_raised() { lean * STOREY_FAN } else { lean };
             let pace = self.reach
                 * if number == 0 && !is_weak { 1.0 } else { self.dice.between(LESSER_PACE) };
             let mut crawler = root.crawler;
