@@ -20,7 +20,10 @@ func _check_alike(view, scene, place, numbers, settings = {}):
 	var wanted = await view.picture()
 	building.free()
 	var batch = batched(view, settings)
-	# So that its look is on the second page.
+	# So that its look is on a second page, which comes after the materials have been made.
+	batch.add(scene, place.translated(Vector3.UP * 999), look(numbers))
+	batch.rebuild_now()
+	await view.picture()
 	var others = batch.add_many(_block, Towns.square(4200), [])
 	var id = batch.add(scene, place, look(numbers))
 	batch.remove_many(others)

@@ -104,6 +104,20 @@ func test_sizes_share_bakes_within_the_tolerance_and_up_to_a_limit():
 	for step in 30:
 		add.call(Vector3(1.0 + step % 6 * 0.3, 1.0 + step / 6 * 0.3, 0.5))
 	equal(batch.get_info().forms.size(), 12, "the forms of 33 sizes")
+	batch.size_tolerance = 10.0
+	batch.rebuild_now()
+	equal(batch.get_info().forms.size(), 2, "the forms within a wide tolerance")
+
+
+func test_a_building_shows_while_its_new_size_is_baked():
+	var batch = batched(self, {"ruin_detail": 0.3})
+	var id = batch.add(_block, Towns.at(0), null)
+	batch.rebuild_now()
+	for step in range(1, 4):
+		batch.move(id, Transform3D(Basis.from_scale(Vector3(1, 1.37 * step, 1)), Vector3.ZERO))
+		await frames()
+		equal(batch.get_info().cells, 1, "the cells that are drawn")
+	check(batch.is_baking(), "it isn't baking")
 
 
 func test_vines_are_those_of_a_grower():

@@ -74,6 +74,14 @@ func test_pieces_share_their_look_and_their_ground():
 	check(_leaves(batch, id).min() > 100, "old vines are on every storey")
 	check(batch.get_leaves(id).all(func(leaf): return leaf.origin.z < 0.01), "they turned with it")
 	equal(batch.get_info().forms.size(), 3, "the forms after a move")
+	var leaves = batch.get_leaves(id)
+	batch.move(id, Towns.at(0, 3e6))
+	batch.move(id, Transform3D(Basis(Vector3.UP, PI), Vector3.ZERO))
+	equal(batch.get_leaves(id), leaves, "the leaves after a long way there and back")
+	batch.scale = Vector3.ONE * 0.3
+	batch.rebuild_now()
+	var forms = batch.get_info().forms
+	check(forms.any(func(form): return "0.8 m" in form.berth), "a small one has " + str(forms))
 
 
 func test_a_grid_map_becomes_buildings():

@@ -66,10 +66,17 @@ func test_plan_file_is_read_by_itself_and_spares_other_buildings():
 	var own = batch.add(load(scratch("plan_wall.tres")), Towns.at(30), null)
 	await batch.rebuilt
 	equal([batch.get_count(), batch.get_last_error()], [3, ""], "the town")
+	var ids = batch.get_plan_ids()
+	batch.default_look = look({"grime": 1.0})
+	batch.rebuild_now()
+	equal([batch.get_look(ids[0]).grime, batch.get_look(ids[1]).grime], [0.0, 1.0], "the grime")
+	_write(PLAN.replace("0.5", "1.0"))
+	batch.rebuild_now()
+	equal(batch.get_look(batch.get_plan_ids()[0]).wear, 1.0, "the wear after the file has changed")
 	expect_log("can't be opened")
 	batch.plan_file = "res://none.json"
 	batch.rebuild_now()
 	check(batch.get_count() == 3 and "none.json" in batch.get_last_error(), "a missing file")
 	batch.plan_file = ""
-	batch.rebuild_now()
+	await batch.rebuilt
 	equal([Array(batch.get_ids()), batch.get_last_error()], [[own], ""], "with no plan")

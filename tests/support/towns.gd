@@ -71,10 +71,16 @@ static func name_of(model):
 	)
 
 
-## How many stalks are in each of these 0.3 m bands of height.
-static func leaves_by_height(leaves, middles):
-	var count = func(y): return leaves.filter(func(it): return absf(it.origin.y - y) < 0.15).size()
-	return middles.map(count)
+## How many 0.2 m stretches of wall have a stalk within 0.15 m of a height. Leaves are in their
+## pieces' spaces but for their heights, a list for each column.
+static func cover_at(height, columns):
+	var count = 0
+	for column in columns:
+		var stretches = {}
+		for stalk in column.filter(func(it): return absf(it.y - height) < 0.15):
+			stretches[floori(stalk.x / 0.2)] = true
+		count += stretches.size()
+	return count
 
 
 ## The pairs of touching pieces of one model whose leaves lie alike. `origin` is the building's.
@@ -108,18 +114,22 @@ static func check_walls(test, batch, id, layout, storey):
 			test.equal(count, 0, "the leaves of " + title)
 	test.equal(repeats(batch, id, layout), 0, "the neighbors with the same vines")
 	if storey > 0.0:
-		var bands = leaves_by_height(_on_blank_columns(batch, id, layout), [storey, storey - 0.7, storey + 0.7])
-		print("NOTE ", bands)
-		test.between(2.0 * bands[0] / (bands[1] + bands[2]), 0.6, 1.8, "the leaves at the seam")
+		var columns = _blank_columns(batch, id, layout)
+		var cover = [0.0, -0.7, 0.7].map(func(step): return cover_at(storey + step, columns))
+		print("NOTE ", cover)
+		test.between(2.0 * cover[0] / (cover[1] + cover[2]), 0.65, 1.5, "the cover at the seam")
 
 
-## The leaves where one blank wall stands on another, since windows make bands of their own.
-static func _on_blank_columns(batch, id, layout):
+## The stalks where one blank wall stands on another, since windows make bands of their own.
+static func _blank_columns(batch, id, layout):
 	var columns = {}
 	for number in layout.models.size():
 		var title = name_of(layout.models[number])
-		var origin = layout.places[number].origin
-		if (title == "wall_plain" or title.ends_with("_Straight")) and origin.y < 4.0:
-			columns.get_or_add(Vector2(origin.x, origin.z), []).append(batch.get_leaves(id, number))
+		var place = layout.places[number]
+		if (title == "wall_plain" or title.ends_with("_Straight")) and place.origin.y < 4.0:
+			place.origin.y = 0.0
+			var to_own = (batch.get_building_transform(id) * place).inverse()
+			var stalks = batch.get_leaves(id, number).map(func(leaf): return to_own * leaf.origin)
+			columns.get_or_add(place.origin, []).append(stalks)
 	var stacked = columns.values().filter(func(column): return column.size() == 2)
-	return stacked.reduce(func(all, column): return all + column[0] + column[1], [])
+	return stacked.map(func(column): return column[0] + column[1])

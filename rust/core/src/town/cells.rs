@@ -12,12 +12,15 @@ use crate::math::Bounds;
 /// Places are told apart at this many steps a unit.
 const STEPS: f32 = 16.0;
 
+/// A place on the curve, and then a member's number, so that a heap of them at one place splits too.
+pub type Key = u128;
+
 pub struct Cells {
     /// By where each starts on the curve.
-    cells: BTreeMap<u64, Cell>,
+    cells: BTreeMap<Key, Cell>,
     capacity: usize,
     /// The cells that have changed or gone.
-    stale: Vec<u64>,
+    stale: Vec<Key>,
 }
 
 pub struct Cell {
@@ -25,8 +28,6 @@ pub struct Cell {
     /// Holds its members' origins.
     pub origins: Bounds,
     is_stale: bool,
-    /// It tries to split at this many. That rises while its members are all at one place.
-    limit: usize,
 }
 
 impl Cells {
@@ -38,15 +39,15 @@ impl Cells {
         self.cells.is_empty()
     }
 
-    pub fn get(&self, key: u64) -> Option<&Cell> {
+    pub fn get(&self, key: Key) -> Option<&Cell> {
         self.cells.get(&key)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (u64, &Cell)> {
+    pub fn iter(&self) -> impl Iterator<Item = (Key, &Cell)> {
         self.cells.iter().map(|(key, cell)| (*key, cell))
     }
 
-    pub fn take_stale(&mut self) -> Vec<u64> {
+    pub fn take_stale(&mut self) -> Vec<Key> {
         for key in &self.stale {
             self.cells.get_mut(key).into_iter().for_each(|cell| cell.is_stale = false);
         }
@@ -55,31 +56,27 @@ impl Cells {
 
     /// `origin` tells where any member is.
     pub fn add(&mut self, member: u32, origin: impl Fn(u32) -> Vec3) {
-        let key = self.key_at(origin(member));
+        let (key, capacity) = (self.key_at(code(member, origin(member))), self.capacity);
         let cell = self.touch(key);
         cell.members.push(member);
         cell.origins.extend([origin(member)]);
-        if cell.members.len() <= cell.limit {
+        if cell.members.len() <= capacity {
             return;
         }
-        let codes = cell.members.iter().map(|&member| code(origin(member)));
-        let (low, high) = codes.fold((u64::MAX, 0), |(low, high), it| (low.min(it), high.max(it)));
-        let Some(bit) = (low ^ high).checked_ilog2() else {
-            cell.limit *= 2;
-            return;
-        };
+        let code = |&member: &u32| code(member, origin(member));
+        let span = |(low, high): (Key, Key), code: Key| (low.min(code), high.max(code));
+        let (low, high) = cell.members.iter().map(code).fold((Key::MAX, 0), span);
+        let bit = (low ^ high).ilog2();
         let line = high >> bit << bit;
-        let halves: (Vec<u32>, Vec<u32>) =
-            cell.members.iter().partition(|&&member| code(origin(member)) < line);
+        let halves: (Vec<u32>, Vec<u32>) = cell.members.iter().partition(|it| code(it) < line);
         for (key, members) in [(key, halves.0), (line, halves.1)] {
-            let limit = self.capacity.max(members.len());
             let origins = Bounds::of(members.iter().map(|&member| origin(member)));
-            *self.touch(key) = Cell { members, origins, is_stale: true, limit };
+            *self.touch(key) = Cell { members, origins, is_stale: true };
         }
     }
 
     pub fn remove(&mut self, member: u32, origin: Vec3) {
-        let key = self.key_at(origin);
+        let key = self.key_at(code(member, origin));
         let members = &mut self.touch(key).members;
         if let Some(at) = members.iter().rposition(|&other| other == member) {
             members.swap_remove(at);
@@ -89,14 +86,13 @@ impl Cells {
         }
     }
 
-    fn key_at(&self, point: Vec3) -> u64 {
-        self.cells.range(..=code(point)).next_back().map_or(0, |(key, _)| *key)
+    fn key_at(&self, code: Key) -> Key {
+        self.cells.range(..=code).next_back().map_or(0, |(key, _)| *key)
     }
 
-    fn touch(&mut self, key: u64) -> &mut Cell {
-        let (members, origins, limit) = (Vec::new(), Bounds::EMPTY, self.capacity);
-        let cell =
-            self.cells.entry(key).or_insert(Cell { members, origins, is_stale: false, limit });
+    fn touch(&mut self, key: Key) -> &mut Cell {
+        let empty = Cell { members: Vec::new(), origins: Bounds::EMPTY, is_stale: false };
+        let cell = self.cells.entry(key).or_insert(empty);
         if !std::mem::replace(&mut cell.is_stale, true) {
             self.stale.push(key);
         }
@@ -104,7 +100,7 @@ impl Cells {
     }
 }
 
-fn code(point: Vec3) -> u64 {
+fn code(member: u32, point: Vec3) -> Key {
     let spread = |along: f32| {
         let bits = u64::from(((along * STEPS) as i32).cast_unsigned() ^ 1 << 31);
         let masks = [
@@ -116,5 +112,5 @@ fn code(point: Vec3) -> u64 {
         ];
         masks.into_iter().fold(bits, |bits, (shift, mask)| (bits | bits << shift) & mask)
     };
-    spread(point.x) | spread(point.z) << 1
+    Key::from(spread(point.x) | spread(point.z) << 1) << 32 | Key::from(member)
 }

@@ -9,7 +9,7 @@ pub mod plan;
 #[cfg(test)]
 mod tests;
 
-pub use cells::{Cell, Cells};
+pub use cells::{Cell, Cells, Key};
 use glam::{Affine3A, Vec3};
 pub use looks::{Looks, PAGE, PAGE_SIDE, TownAge};
 use rustc_hash::FxHashMap;
@@ -157,7 +157,7 @@ impl Town {
         &self.groups[&group]
     }
 
-    pub fn take_stale_cells(&mut self, group: u32) -> Vec<u64> {
+    pub fn take_stale_cells(&mut self, group: u32) -> Vec<Key> {
         self.groups.get_mut(&group).map(Cells::take_stale).unwrap_or_default()
     }
 

@@ -85,10 +85,10 @@ fn cells_are_full_and_compact_at_any_spacing() {
 }
 
 #[test]
-fn buildings_at_one_place_share_a_cell() {
+fn buildings_at_one_place_fill_no_cell_past_its_capacity() {
     let mut town = town();
     (0..5000).for_each(|_| _ = add(&mut town, at(1.0, 1.0), Look::default()));
-    assert_eq!(town.cells(0).iter().count(), 1);
+    assert_eq!(town.cells(0).iter().map(|it| it.1.members.len()).max(), Some(64));
 }
 
 #[test]

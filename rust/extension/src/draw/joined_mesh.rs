@@ -16,6 +16,7 @@ use super::derived_mesh::{
 use super::mold::{Coat, Member, Mold};
 use crate::engine::{to_vec3, to_vector3};
 
+#[derive(Clone)]
 pub struct JoinedMesh {
     mesh: Gd<ArrayMesh>,
     /// In the bake's space.

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::bake::Joined;
 use timeworn_core::glam::Affine3A;
-use timeworn_core::town::Town;
+use timeworn_core::town::{Key, Town};
 
 use super::settings::Showing;
 use crate::aging::Pace;
@@ -16,7 +16,7 @@ use crate::workers::Job;
 #[derive(Default)]
 pub struct Body {
     /// Before the mesh, so that the server lets go of that before it is freed.
-    cells: FxHashMap<u64, Crowd>,
+    cells: FxHashMap<Key, Crowd>,
     shown: Option<Cast>,
     pending: Option<(Rc<Mold>, Affine3A, Job<Joined>)>,
     /// Why the last mold, which has the key, gave no mesh.
@@ -28,15 +28,25 @@ pub struct Body {
     pub rubble: Option<bool>,
 }
 
+#[derive(Clone)]
 struct Cast {
     mold: Rc<Mold>,
     mesh: JoinedMesh,
     /// From the mesh's space to that of a piece's place.
     to_model: Affine3A,
     is_laid: bool,
+    /// Another form's, which stands in until this one has its own. Its materials are that form's to set.
+    is_borrowed: bool,
 }
 
 impl Body {
+    /// One that shows this one's mesh meanwhile, so that a building which changes its size doesn't vanish.
+    pub fn lend(&self) -> Body {
+        let shown =
+            self.shown.clone().map(|cast| Cast { is_laid: false, is_borrowed: true, ..cast });
+        Body { shown, ..Body::default() }
+    }
+
     pub fn mesh(&self) -> Option<&JoinedMesh> {
         self.shown.as_ref().map(|cast| &cast.mesh)
     }
@@ -52,7 +62,9 @@ impl Body {
 
     /// The old mesh shows until the new one is ready.
     pub fn want(&mut self, mold: Rc<Mold>, to_model: Affine3A) {
-        if let Some(cast) = self.shown.as_mut().filter(|it| it.mold.mesh_key == mold.mesh_key) {
+        if let Some(cast) =
+            self.shown.as_mut().filter(|it| !it.is_borrowed && it.mold.mesh_key == mold.mesh_key)
+        {
             if cast.mold.key != mold.key {
                 cast.mesh.dress(&mold);
                 self.told = None;
@@ -82,7 +94,8 @@ impl Body {
         if let Ok(mut mesh) = outcome {
             mesh.dress(&mold);
             self.cells.clear();
-            (self.shown, self.told) = (Some(Cast { mold, mesh, to_model, is_laid: false }), None);
+            (self.shown, self.told) =
+                (Some(Cast { mold, mesh, to_model, is_laid: false, is_borrowed: false }), None);
         }
     }
 
@@ -97,7 +110,9 @@ impl Body {
         let mut stale = town.take_stale_cells(group);
         let Some(cast) = &mut self.shown else { return !stale.is_empty() };
         if self.told.as_ref().is_none_or(|told| (&told.0, told.1) != (showing, has_vines)) {
-            cast.tell(pages, showing, has_vines, self.rubble.unwrap_or(showing.rubble));
+            if !cast.is_borrowed {
+                cast.tell(pages, showing, has_vines, self.rubble.unwrap_or(showing.rubble));
+            }
             let last = self.told.replace((showing.clone(), has_vines));
             if last.is_none_or(|last| last.0.stance != showing.stance) {
                 self.cells.values().for_each(|crowd| crowd.stand(showing.stance));

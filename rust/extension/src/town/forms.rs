@@ -63,22 +63,25 @@ impl Forms {
         let (shape, key) = (shape_of(basis), (Rc::as_ptr(source), berth));
         let sizes = self.sizes.get(&key).map_or(&[][..], Vec::as_slice);
         let gaps = sizes.iter().map(|&(inverse, form)| (shape * inverse, form));
-        let nearest = (gaps.filter(|(stretch, _)| stretch.determinant() > 0.0))
-            .map(|(stretch, form)| {
+        let mut gaps =
+            gaps.filter(|(stretch, _)| stretch.determinant() > 0.0).map(|(stretch, form)| {
                 let off = (stretch - Mat3::IDENTITY).abs().to_cols_array();
                 (off.into_iter().fold(0.0, f32::max), form)
-            })
-            .min_by(|a, b| a.0.total_cmp(&b.0));
-        match nearest {
-            Some((gap, form)) if gap <= tolerance + NOISE || sizes.len() >= MAX_SIZES => form,
-            _ => {
-                let added = if berth.is_some() { PIECE_TRIANGLES } else { TRIANGLE_BUDGET };
-                let casting = Casting::new(source.clone(), basis, berth);
-                let form = self.open(town, Form::new(Some(casting)), source.triangles + added);
-                self.sizes.entry(key).or_default().push((shape.inverse(), form));
-                form
-            }
+            });
+        let nearest = gaps.clone().min_by(|a, b| a.0.total_cmp(&b.0));
+        // The earliest, so that a wider tolerance merges forms.
+        let near_enough = gaps.find(|(gap, _)| *gap <= tolerance + NOISE);
+        if let Some((_, form)) = near_enough.or(nearest.filter(|_| sizes.len() >= MAX_SIZES)) {
+            return form;
         }
+        let mut form = Form::new(Some(Casting::new(source.clone(), basis, berth)));
+        if let Some((_, nearest)) = nearest {
+            form.body = self.all[&nearest].body.lend();
+        }
+        let added = if berth.is_some() { PIECE_TRIANGLES } else { TRIANGLE_BUDGET };
+        let form = self.open(town, form, source.triangles + added);
+        self.sizes.entry(key).or_default().push((shape.inverse(), form));
+        form
     }
 
     pub fn open(&mut self, town: &mut Town, form: Form, triangles: usize) -> u32 {

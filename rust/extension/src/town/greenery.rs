@@ -23,15 +23,17 @@ pub struct Greenery {
     lender: Option<Casting>,
     /// By variant.
     pending: [Option<Planting>; VARIANTS as usize],
-    /// The growth that the fit was last measured with, and how it did.
-    measured: Option<(growths::Key, Fit)>,
+    /// The growth that the fit is measured with, and once that has ended, how it did.
+    trial: Option<(Planting, Option<Fit>)>,
 }
 
 impl Greenery {
     /// For each piece of work on the threads, whether it is still running.
     pub fn waiting(&self) -> impl Iterator<Item = bool> {
         let lender = self.lender.iter().filter(|lender| lender.tracker.is_baking());
-        let growing = self.pending.iter().flatten().map(|planting| !planting.growth.work.is_done());
+        let trial = self.trial.iter().filter(|trial| trial.1.is_none()).map(|trial| &trial.0);
+        let growing =
+            self.pending.iter().flatten().chain(trial).map(|it| !it.growth.work.is_done());
         lender.map(|lender| lender.tracker.is_waiting()).chain(growing)
     }
 
@@ -60,6 +62,7 @@ impl Greenery {
         let known = self.lender.take();
         self.lender = loan.and_then(|loan| self.find_lender(known, casting, loan, settings, find));
         self.lender.iter_mut().for_each(|lender| lender.refresh(settings, pace));
+        self.trial.take_if(|_| self.lender.is_none());
         let order = Order { piece: casting, settings, usual };
         let fit = loan.map(|loan| loan.fit).filter(|_| self.lender.is_some());
         let Some(fit) = fit.map_or(Some(None), |fit| self.accepted(&order, fit, pace)) else {
@@ -135,28 +138,26 @@ impl Greenery {
     /// `None` until the fit has been measured, and then the fit unless it is rejected.
     fn accepted(&mut self, order: &Order, fit: Affine3A, pace: Pace) -> Option<Option<Affine3A>> {
         let lender = self.lender.as_ref()?;
-        let trial = order.plant((lender, fit), 0)?;
-        let key = (trial.growth.key.0, trial.growth.key.1 ^ trial.fit_key());
-        if self.measured.is_none_or(|measured| measured.0 != key) {
+        let Some(planting) = order.plant((lender, fit), 0) else {
+            self.trial = None;
+            return None;
+        };
+        let known = self.trial.take().filter(|known| known.0.is_same(&planting));
+        let (trial, measured) = self.trial.insert(known.unwrap_or((planting, None)));
+        if measured.is_none() {
             if pace == Pace::Block {
                 trial.growth.work.wait();
             }
             let site = |casting: &Casting| casting.tracker.shown()?.bake.as_ref()?.site()?.ok();
             let (host, piece) = (site(lender)?, site(order.piece)?);
             let to_piece = order.piece.to_model()?.inverse() * trial.to_model;
-            let measured = match trial.growth.result() {
-                Some(Ok(grown)) => Fit::measure(&grown.growth, &host.ruin, &piece.ruin, to_piece),
-                Some(Err(_)) => Fit { on_host: 0.0, on_piece: 100.0 },
-                None => {
-                    self.pending[0] = Some(trial);
-                    return None;
-                }
-            };
-            self.measured = Some((key, measured));
+            *measured = Some(match trial.growth.result()? {
+                Ok(grown) => Fit::measure(&grown.growth, &host.ruin, &piece.ruin, to_piece),
+                Err(_) => Fit { on_host: 0.0, on_piece: 100.0 },
+            });
         }
-        let (_, measured) = self.measured?;
+        let measured = (*measured)?;
         if measured.is_rejected() {
-            self.pending[0] = None;
             self.problems.push(format!(
                 "Its fit is rejected, so it grows vines of its own: {:.0}% of the vine of \"{}\" would \
                  float over {FLOAT_DISTANCE} m from it, against {:.0}% there. Correct the fit, or make it a host.",

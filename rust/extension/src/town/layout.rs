@@ -11,6 +11,9 @@ use super::Batch;
 use super::source::Source;
 use crate::scene::shape_of;
 
+/// Scales are told apart at this many steps a meter.
+const KEY_STEPS: f32 = 200.0;
+
 pub enum Content {
     Whole(Rc<Source>),
     /// Each with its place in the building, whose ground is at y = 0.
@@ -41,6 +44,12 @@ impl Layout {
 }
 
 impl Scale {
+    /// Changes with all of it but the batch's heading, and not with rounding.
+    pub fn key(self) -> ([i32; 9], u32) {
+        let shape = (shape_of(self.basis) * self.meters_per_unit).to_cols_array();
+        (shape.map(|it| (it * KEY_STEPS).round() as i32), self.tolerance.to_bits())
+    }
+
     /// A piece at `place` in a building, in that building's meters.
     pub fn laid(self, origin: Affine3A, source: &Source, place: Affine3A) -> Laid {
         let basis = self.basis * Mat3::from(origin.matrix3);
@@ -54,21 +63,26 @@ impl Batch {
     /// The layout has been checked, and so has the room.
     pub fn add(&mut self, layout: &Layout, look: Look, scale: Scale) -> i64 {
         let luck = Some(luck_at(layout.origin));
-        self.place(layout, scale, |town, pieces| town.add(layout.origin, pieces, look, luck))
+        let id =
+            self.place(layout, scale, |town, pieces| town.add(layout.origin, pieces, look, luck));
+        if let (Content::Pieces(pieces), Ok(slot)) = (&layout.content, self.town.slot(id)) {
+            self.kits.insert(slot, pieces.iter().map(|piece| piece.1.to_cols_array()).collect());
+        }
+        id
     }
 
     /// The building in `slot` as it would be at another origin.
     pub fn layout_at(&self, slot: u32, origin: Affine3A) -> Option<Layout> {
-        let to_own = self.town.origin(slot).inverse();
-        let mut pieces = Vec::new();
-        for piece in self.town.pieces(slot) {
-            let casting = self.forms.all[&piece.group].casting.as_ref()?;
-            if casting.berth.is_none() {
-                return Some(Layout { content: Content::Whole(casting.source.clone()), origin });
+        let castings =
+            self.town.pieces(slot).map(|piece| self.forms.all[&piece.group].casting.as_ref());
+        let mut sources = castings.flatten().map(|casting| casting.source.clone());
+        let content = match self.kits.get(&slot) {
+            Some(places) => {
+                Content::Pieces(sources.zip(places.iter().map(Affine3A::from_cols_array)).collect())
             }
-            pieces.push((casting.source.clone(), to_own * piece.place()));
-        }
-        Some(Layout { content: Content::Pieces(pieces), origin })
+            None => Content::Whole(sources.next()?),
+        };
+        Some(Layout { content, origin })
     }
 
     /// The layout has been checked.

@@ -23,6 +23,7 @@ use godot::prelude::*;
 pub use guests::{Desk, Visit};
 pub use layout::{Content, Layout, Scale};
 pub use plan_file::PlanFile;
+use rustc_hash::FxHashMap;
 pub use settings::{Mapping, Settings, Showing};
 use timeworn_core::glam::{Affine3A, Vec3};
 use timeworn_core::town::{Placement, Town, TownError};
@@ -43,8 +44,20 @@ pub struct Batch {
     showing: Option<Showing>,
     /// Where the cameras were when the vines were picked. `None` if they must be picked again.
     cameras: Option<Vec<Vec3>>,
+    /// The places of each kit building's pieces in it, by its slot. Worked out anew, they would drift.
+    kits: FxHashMap<u32, Box<[[f32; 12]]>>,
     /// The newest form, and the seeds with vines, at the last refresh.
-    refreshed: (Option<u32>, u8),
+    refreshed: (u32, u8),
+    last_checked: u32,
+}
+
+/// Which forms a refresh looks at, besides those that are new or whose work has ended.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    NoOthers,
+    /// One, in turn, so that a check takes no longer with a large kit.
+    Next,
+    All,
 }
 
 impl Batch {
@@ -65,28 +78,41 @@ impl Batch {
     /// Stale ids are passed over.
     pub fn remove(&mut self, ids: &[i64]) {
         for &id in ids {
-            self.slot(id).into_iter().for_each(|slot| self.town.remove(slot));
+            if let Ok(slot) = self.slot(id) {
+                self.town.remove(slot);
+                self.kits.remove(&slot);
+            }
         }
     }
 
-    /// Takes in the edits, and says whether they call for a bake or a growth.
-    pub fn settle(&mut self) -> bool {
+    /// Takes in the edits, surveys the models, and bakes and grows what is missing.
+    pub fn refresh(&mut self, settings: &Settings, scope: Scope, pace: Pace) {
         self.guests.seat(&mut self.town, &mut self.forms);
         self.forms.sweep(&mut self.town);
-        let now = (self.forms.all.keys().next_back().copied(), self.town.looks.vined_seeds());
-        std::mem::replace(&mut self.refreshed, now) != now
-    }
-
-    /// Surveys every model, and bakes and grows what is missing.
-    pub fn refresh(&mut self, settings: &Settings, pace: Pace) {
+        let (all, seeds) = (&self.forms.all, self.town.looks.vined_seeds());
+        let now = (all.keys().next_back().map_or(0, |&last| last).max(self.refreshed.0), seeds);
+        let (newest, last_seeds) = std::mem::replace(&mut self.refreshed, now);
+        if scope == Scope::Next {
+            let next = all.range(self.last_checked + 1..).next().or(all.first_key_value());
+            self.last_checked = next.map_or(0, |(&number, _)| number);
+        }
+        let is_due = |&(&number, form): &(&u32, &form::Form)| {
+            scope == Scope::All
+                || seeds != last_seeds
+                || number > newest
+                || form.status() == [true, false]
+                || scope == Scope::Next && number == self.last_checked
+        };
+        let due: Vec<u32> = all.iter().filter(is_due).map(|(&number, _)| number).collect();
+        if due.is_empty() {
+            return;
+        }
         let sources: Vec<_> = self.forms.castings().map(|it| it.source.clone()).collect();
-        let find = |name: &str| sources.iter().find(|source| source.name == name).cloned();
+        let find = |name: &str| sources.iter().find(|it| it.name == name).cloned();
         // Everything is started before anything is waited for, so that the threads have work.
         for pace in [Pace::Background].into_iter().chain((pace == Pace::Block).then_some(pace)) {
-            self.forms
-                .all
-                .values_mut()
-                .for_each(|form| form.refresh(settings, &self.town, &find, pace));
+            let forms = self.forms.all.iter_mut().filter(|it| due.binary_search(it.0).is_ok());
+            forms.for_each(|(_, form)| form.refresh(settings, &self.town, &find, pace));
         }
     }
 
@@ -95,8 +121,8 @@ impl Batch {
         let mut is_stale =
             self.pages.send(&mut self.town.looks) | (self.showing.as_ref() != Some(&showing));
         for (&group, form) in &mut self.forms.all {
-            let thickets = &form.greenery.thickets;
-            is_stale |= thickets.is_stale
+            let thickets = &mut form.greenery.thickets;
+            is_stale |= std::mem::take(&mut thickets.is_stale)
                 | form.body.draw(
                     group,
                     &mut self.town,

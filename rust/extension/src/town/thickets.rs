@@ -2,10 +2,8 @@
 //!
 //! They are picked again as the cameras move, so far and bare buildings cost nothing for vines.
 
-use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use rustc_hash::FxBuildHasher;
 use timeworn_core::glam::{Affine3A, Vec3};
 use timeworn_core::look::packed_seed;
 use timeworn_core::math::{Bounds, axis_lengths};
@@ -42,8 +40,8 @@ pub struct Thickets {
 }
 
 impl Planting {
-    pub fn fit_key(&self) -> u64 {
-        FxBuildHasher.hash_one(self.to_model.to_cols_array().map(f32::to_bits))
+    pub fn is_same(&self, other: &Planting) -> bool {
+        Rc::ptr_eq(&self.growth, &other.growth) && self.to_model == other.to_model
     }
 
     fn grown(&self) -> Option<&Grown> {
@@ -61,10 +59,7 @@ impl Thickets {
     }
 
     pub fn plant(&mut self, variant: usize, planting: Planting) {
-        let is_same = self.plantings[variant].as_ref().is_some_and(|known| {
-            Rc::ptr_eq(&known.growth, &planting.growth) && known.to_model == planting.to_model
-        });
-        if !is_same {
+        if self.plantings[variant].as_ref().is_none_or(|known| !known.is_same(&planting)) {
             (self.crowds[variant], self.is_stale) = ([None, None], true);
         }
         self.plantings[variant] = Some(planting);
@@ -91,7 +86,6 @@ impl Thickets {
         showing: &Showing,
         cameras: &[Vec3],
     ) {
-        self.is_stale = false;
         let mut lists: [[Option<Instances>; 2]; COUNT] = Default::default();
         let Some(meters_per_unit) = self.pick(group, town, showing, cameras, &mut lists) else {
             return;

@@ -26,7 +26,7 @@ const BUD_LUSHNESS: f32 = 0.9;
 const BUD_LUCK: f32 = 0.25;
 const BUD_FOOT: f32 = 0.9;
 /// Under another piece they come sooner, so that a storey doesn't thin out below the next.
-const BUD_SEAM: f32 = 0.7;
+const BUD_SEAM: f32 = 0.5;
 /// How far shoots spread from a main stem, in meters, where it is least and most lush.
 const SPREAD: [f32; 2] = [0.4, 2.0];
 

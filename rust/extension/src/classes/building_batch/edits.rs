@@ -156,6 +156,7 @@ impl BuildingBatch {
             godot_error!("BuildingBatch.{method}: called on another thread. Use call_deferred().");
             return None;
         }
+        self.laid_at = self.laid_at.or_else(|| Some(self.scale().key()));
         let outcome = edit(self);
         self.refusal = outcome.as_ref().err().map(|why| format!("BuildingBatch.{method}: {why}."));
         self.refusal.iter().for_each(|refusal| godot_error!("{refusal}"));

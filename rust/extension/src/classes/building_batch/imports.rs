@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
-use godot::classes::{FileAccess, GridMap};
+use godot::classes::{FileAccess, GridMap, Time};
 use godot::prelude::*;
 use rustc_hash::FxBuildHasher;
 use timeworn_core::look::Look;
@@ -13,21 +13,26 @@ use crate::aging::Pace;
 use crate::classes::{AgedBuilding, BuildingLook};
 use crate::engine;
 use crate::scene::{global_transform, place_below};
-use crate::town::{Layout, PlanFile, grid_map};
+use crate::town::{Batch, Layout, PlanFile, Scope, grid_map};
 
 #[derive(Default)]
 pub struct Imports {
     plan: Import,
-    /// The `plan_file` that was last read.
-    path: GString,
+    /// `plan_file` has been set since it was last read.
+    pub is_plan_new: bool,
+    /// That file's time, and whether it was so recent that another write could have the same.
+    plan_time: (Option<u64>, bool),
     grids: BTreeMap<InstanceId, Import>,
 }
 
 #[derive(Default)]
 struct Import {
-    /// Of what it was last read from.
-    key: u64,
+    /// Of what it was last read from, and for a grid, of its place too.
+    keys: [u64; 2],
     ids: Vec<i64>,
+    /// The numbers of the buildings that came with no look, and the one that they were given.
+    unstyled: Vec<usize>,
+    usual: Look,
     problem: Option<String>,
 }
 
@@ -71,48 +76,73 @@ impl BuildingBatch {
                 (this.to_local() * global_transform(&grid.clone().upcast()), this.scale());
             let layouts = grid_map::read(&grid, place, &mut this.batch.forms, scale)?;
             let look = look.map_or_else(|| this.usual_look(), |look| look.bind().numbers());
-            this.replace(&[], layouts.into_iter().map(|layout| (layout, None)).collect(), look)
+            let mut import = Import::default();
+            import.replace(this, layouts.into_iter().map(|it| (it, None)).collect(), look)?;
+            Ok(import.ids)
         });
         added.unwrap_or_default().into()
     }
 }
 
 impl BuildingBatch {
-    /// `plan_file`, if it has to be read again. A game looks at the file's time only in `rebuild_now()`.
+    /// `plan_file`, if it has to be read. A game looks at the file again only in `rebuild_now()`.
     pub(super) fn plan_to_load(&mut self, pace: Pace) -> Option<GString> {
-        let path = self.plan_file.clone();
-        let is_same = std::mem::replace(&mut self.imports.path, path.clone()) == path;
-        if path.is_empty() && !is_same {
-            self.batch.remove(&std::mem::take(&mut self.imports.plan).ids);
+        let (path, is_new) =
+            (self.plan_file.clone(), std::mem::take(&mut self.imports.is_plan_new));
+        if path.is_empty() && is_new {
+            std::mem::take(&mut self.imports.plan).remove(self);
         }
-        if path.is_empty() || is_same && !engine::is_editor() && pace != Pace::Block {
+        if path.is_empty() || !is_new && !engine::is_editor() && pace != Pace::Block {
             return None;
         }
+        let Imports { plan, plan_time, .. } = &mut self.imports;
         let time = FileAccess::file_exists(&path).then(|| FileAccess::get_modified_time(&path));
-        let key = FxBuildHasher.hash_one((&path, time, self.usual_look().pack().map(f32::to_bits)));
-        (std::mem::replace(&mut self.imports.plan.key, key) != key).then_some(path)
+        let now = Time::singleton().get_unix_time_from_system() as u64;
+        let (last, was_recent) =
+            std::mem::replace(plan_time, (time, time.is_some_and(|it| it.abs_diff(now) < 2)));
+        let is_due = is_new || pace == Pace::Block && plan.problem.is_some();
+        if !is_due && !was_recent && last == time {
+            return None;
+        }
+        let key = FxBuildHasher.hash_one(time.map(|_| FileAccess::get_md5(&path)));
+        (std::mem::replace(&mut plan.keys[0], key) != key || is_due).then_some(path)
     }
 
-    /// Takes in a plan that was read, and if it `surveys`, the grids below it.
+    /// Takes in a plan that was read, the grids below it, and `default_look`.
     pub(super) fn import(
         &mut self,
         plan: Option<Result<PlanFile, String>>,
-        surveys: bool,
+        scope: Scope,
         pace: Pace,
     ) {
+        let look = self.usual_look();
+        for import in [&mut self.imports.plan].into_iter().chain(self.imports.grids.values_mut()) {
+            import.restyle(&mut self.batch, look);
+        }
         if let Some(plan) = plan {
             let fault = self.replace_plan(plan).err();
             self.imports.plan.problem = fault.map(|why| format!("{}: {why}.", self.plan_file));
             self.due.signal = true;
         }
-        if surveys {
-            let mut known = std::mem::take(&mut self.imports.grids);
-            for grid in self.grids() {
-                let import = self.import_grid(&grid, known.remove(&grid.instance_id()), pace);
-                self.imports.grids.insert(grid.instance_id(), import);
-            }
-            known.values().for_each(|import| self.batch.remove(&import.ids));
+        if scope == Scope::NoOthers {
+            return;
         }
+        let mut known = std::mem::take(&mut self.imports.grids);
+        let is_below = |grid: &Gd<GridMap>| self.base().is_ancestor_of(grid);
+        let grids = match scope == Scope::All || engine::is_editor() {
+            true => self.grids(),
+            false => known
+                .keys()
+                .filter_map(|&id| Gd::try_from_instance_id(id).ok())
+                .filter(is_below)
+                .collect(),
+        };
+        for grid in grids {
+            let mut import = known.remove(&grid.instance_id()).unwrap_or_default();
+            self.import_grid(&grid, &mut import, pace);
+            self.imports.grids.insert(grid.instance_id(), import);
+        }
+        known.into_values().for_each(|import| import.remove(self));
     }
 
     /// Those below it, but not below another batch or a building.
@@ -131,64 +161,83 @@ impl BuildingBatch {
         grids
     }
 
-    fn import_grid(&mut self, grid: &Gd<GridMap>, known: Option<Import>, pace: Pace) -> Import {
-        let (known, name, look) = (known.unwrap_or_default(), grid.get_name(), self.usual_look());
+    fn import_grid(&mut self, grid: &Gd<GridMap>, import: &mut Import, pace: Pace) {
+        let name = grid.get_name();
         if grid.is_visible() {
-            self.batch.remove(&known.ids);
-            let problem = format!(
-                "\"{name}\" draws itself, so it doesn't age. Hide it when you have edited it: the batch then draws it, and its collision stays."
-            );
-            return Import { problem: Some(problem), ..Import::default() };
+            std::mem::take(import).remove(self);
+            import.problem = Some(format!(
+                "\"{name}\" draws itself, so it doesn't age. Hide it when you have edited it: the \
+                 batch then draws it, and its collision stays."
+            ));
+            return;
         }
-        // A large grid takes long to compare.
-        if known.key != 0 && !engine::is_editor() && pace != Pace::Block {
-            return known;
-        }
-        let place = place_below(&self.base(), &grid.clone().upcast());
-        let numbers = (place.to_cols_array().map(f32::to_bits), look.pack().map(f32::to_bits));
-        let key = FxBuildHasher.hash_one((grid_map::fingerprint(grid), numbers));
-        if key == known.key {
-            return known;
-        }
-        self.due.signal = true;
-        let scale = self.scale();
-        let layouts = grid_map::read(grid, place, &mut self.batch.forms, scale);
-        let layouts = layouts.map(|all| all.into_iter().map(|layout| (layout, None)).collect());
-        match layouts.and_then(|layouts| self.replace(&known.ids, layouts, look)) {
-            Ok(ids) => Import { key, ids, problem: None },
-            Err(why) => {
-                Import { key, ids: known.ids, problem: Some(format!("\"{name}\": {why}.")) }
-            }
+        let (place, scale) = (place_below(&self.base(), &grid.clone().upcast()), self.scale());
+        // A large grid takes long to compare, so a game does that only until it has cells.
+        let compares = import.ids.is_empty() || engine::is_editor() || pace == Pace::Block;
+        let keys = [
+            if compares { grid_map::fingerprint(grid) } else { import.keys[0] },
+            FxBuildHasher.hash_one((place.to_cols_array().map(f32::to_bits), scale.key())),
+        ];
+        if std::mem::replace(&mut import.keys, keys) != keys {
+            let outcome =
+                grid_map::read(grid, place, &mut self.batch.forms, scale).and_then(|all| {
+                    import.replace(
+                        self,
+                        all.into_iter().map(|it| (it, None)).collect(),
+                        self.usual_look(),
+                    )
+                });
+            import.problem = outcome.err().map(|why| format!("\"{name}\": {why}."));
+            self.due.signal = true;
         }
     }
 
     fn replace_plan(&mut self, plan: Result<PlanFile, String>) -> Result<(), String> {
-        let (layouts, last) =
-            (plan?.layouts(&mut self.batch.forms)?, self.imports.plan.ids.clone());
-        self.imports.plan.ids = self.replace(&last, layouts, self.usual_look())?;
-        self.imports.plan.problem = None;
-        Ok(())
+        let layouts = plan?.layouts(&mut self.batch.forms)?;
+        let mut import = std::mem::take(&mut self.imports.plan);
+        let outcome = import.replace(self, layouts, self.usual_look());
+        self.imports.plan = Import { problem: None, ..import };
+        outcome
+    }
+}
+
+impl Import {
+    fn remove(self, owner: &mut BuildingBatch) {
+        owner.batch.remove(&self.ids);
+        owner.due.signal |= !self.ids.is_empty();
     }
 
-    /// Buildings with no look take `usual`, with their number added to its seed.
+    fn restyle(&mut self, batch: &mut Batch, usual: Look) {
+        if std::mem::replace(&mut self.usual, usual) != usual {
+            for &number in &self.unstyled {
+                let slot = batch.slot(self.ids[number]);
+                slot.into_iter().for_each(|slot| batch.town.set_look(slot, seeded(usual, number)));
+            }
+        }
+    }
+
+    /// Buildings with no look take `usual`. If it fails, the old ones stay.
     fn replace(
         &mut self,
-        last: &[i64],
+        owner: &mut BuildingBatch,
         layouts: Vec<(Layout, Option<Look>)>,
         usual: Look,
-    ) -> Result<Vec<i64>, String> {
-        let going = last.iter().filter(|&&id| self.batch.slot(id).is_ok()).count();
+    ) -> Result<(), String> {
+        let (scale, batch) = (owner.scale(), &mut owner.batch);
+        let going = self.ids.iter().filter(|&&id| batch.slot(id).is_ok()).count();
         layouts.iter().try_for_each(|(layout, _)| layout.check())?;
-        self.batch
-            .town
-            .check_room(layouts.len().saturating_sub(going))
-            .map_err(|it| it.to_string())?;
-        self.batch.remove(last);
-        let scale = self.scale();
-        let add = |(number, (layout, look)): (i64, (Layout, Option<Look>))| {
-            let seeded = Look { seed: usual.seed.wrapping_add(number), ..usual };
-            self.batch.add(&layout, look.unwrap_or(seeded), scale)
+        batch.town.check_room(layouts.len().saturating_sub(going)).map_err(|it| it.to_string())?;
+        batch.remove(&self.ids);
+        self.usual = usual;
+        self.unstyled = (0..layouts.len()).filter(|&number| layouts[number].1.is_none()).collect();
+        let add = |(number, (layout, look)): (usize, (Layout, Option<Look>))| {
+            batch.add(&layout, look.unwrap_or(seeded(usual, number)), scale)
         };
-        Ok((0..).zip(layouts).map(add).collect())
+        self.ids = layouts.into_iter().enumerate().map(add).collect();
+        Ok(())
     }
+}
+
+fn seeded(look: Look, number: usize) -> Look {
+    Look { seed: look.seed.wrapping_add(number as i64), ..look }
 }

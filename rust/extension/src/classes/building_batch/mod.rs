@@ -3,6 +3,9 @@ mod imports;
 mod queries;
 mod refresh;
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{RenderingServer, Texture2D};
 use godot::prelude::*;
@@ -127,6 +130,13 @@ pub struct BuildingBatch {
     #[init(val = 1)]
     layers: u32,
 
+    /// Looks for edits to its models, its host map and its grids while the game runs, one model at a
+    /// time. If off, call `rebuild_now()` after such an edit.
+    #[export_group(name = "")]
+    #[export]
+    #[init(val = true)]
+    watch_edits: bool,
+
     batch: Batch,
     imports: imports::Imports,
     problems: Problems,
@@ -135,7 +145,10 @@ pub struct BuildingBatch {
     due: Due,
     /// While it is in a world: that, and what picks its vines before each frame.
     world: Option<(Rid, Connection)>,
-    style_connection: Option<Connection>,
+    /// To `style`, `default_look` and `host_map`.
+    connections: [Option<Connection>; 3],
+    /// The key of the scale that its pieces were given their forms at.
+    laid_at: Option<([i32; 9], u32)>,
     base: Base<Node3D>,
 }
 
@@ -144,7 +157,7 @@ pub struct BuildingBatch {
 struct Due {
     /// It was woken by an edit of buildings, for which no model needs another look.
     is_edit: bool,
-    survey: bool,
+    survey: Arc<AtomicBool>,
     signal: bool,
 }
 
@@ -156,7 +169,7 @@ impl INode3D for BuildingBatch {
                 self.base_mut().set_notify_transform(true);
                 self.batch.guests.desk.batch.set(Some(self.id()));
                 self.share_age();
-                self.due.survey = true;
+                self.wake();
                 watcher::add::<Self>(self.id());
             }
             Node3DNotification::EXIT_TREE => watcher::remove(self.id()),
@@ -242,12 +255,14 @@ impl BuildingBatch {
 
     #[func]
     fn set_plan_file(&mut self, path: GString) {
+        self.imports.is_plan_new |= !path.is_empty() || !self.plan_file.is_empty();
         self.plan_file = path;
         self.wake();
     }
 
     #[func]
     fn set_default_look(&mut self, look: Option<Gd<BuildingLook>>) {
+        self.connections[1] = self.follow(look.as_ref());
         self.default_look = look;
         self.wake();
     }
@@ -255,13 +270,13 @@ impl BuildingBatch {
     #[func]
     fn set_meters_per_unit(&mut self, meters: f64) {
         self.meters_per_unit = clamp_or(meters, 0.0001, 10_000.0, 1.0);
-        self.rescale();
+        self.wake();
     }
 
     #[func]
     fn set_size_tolerance(&mut self, share: f64) {
         self.size_tolerance = clamp_or(share, 0.0, 1e6, 0.1);
-        self.rescale();
+        self.wake();
     }
 
     #[func]
@@ -290,6 +305,7 @@ impl BuildingBatch {
 
     #[func]
     fn set_host_map(&mut self, map: Option<Gd<VineHostMap>>) {
+        self.connections[2] = self.follow(map.as_ref());
         self.host_map = map;
         self.wake();
     }
@@ -332,10 +348,7 @@ impl BuildingBatch {
 
     #[func]
     fn set_style(&mut self, style: Option<Gd<AgingStyle>>) {
-        let id = self.id();
-        self.style_connection = style
-            .as_ref()
-            .map(|style| Connection::new(style, "changed", move || watcher::wake(id)));
+        self.connections[0] = self.follow(style.as_ref());
         self.style = style;
         self.wake();
     }

@@ -88,9 +88,9 @@ impl BuildingBatch {
                     "it has no kit pieces. Add some with add_pieces(), a plan or a GridMap".into(),
                 );
             }
-            let map = this.host_map.get_or_insert_with(VineHostMap::new_gd);
+            let mut map = this.host_map.clone().unwrap_or_else(VineHostMap::new_gd);
             map.bind_mut().complete(&pieces, this.meters_per_unit);
-            this.wake();
+            this.set_host_map(Some(map));
             Ok(())
         });
     }

@@ -1,6 +1,7 @@
 //! Brings a batch up to date with its properties, its edits and its models.
 
 use std::rc::Rc;
+use std::sync::atomic::Ordering;
 
 use godot::prelude::*;
 use timeworn_core::town::TownAge;
@@ -11,9 +12,9 @@ use crate::aging::watcher::{self, Status, Watched};
 use crate::aging::{Outcome, Pace, clocks};
 use crate::classes::AgedBuilding;
 use crate::draw::{Features, MaterialSettings, Stance};
-use crate::engine;
+use crate::engine::{self, Connection};
 use crate::scene::{SceneSettings, global_transform};
-use crate::town::{Desk, PlanFile, Scale, Settings, Showing};
+use crate::town::{Desk, PlanFile, Scale, Scope, Settings, Showing};
 
 impl Watched for BuildingBatch {
     fn refresh(mut this: Gd<Self>, pace: Pace) {
@@ -36,7 +37,7 @@ impl Watched for BuildingBatch {
 
     fn status(&self) -> Status {
         let [is_busy, is_waiting] = self.batch.status();
-        Status { is_busy, is_waiting, watches_edits: true }
+        Status { is_busy, is_waiting, watches_edits: self.watch_edits }
     }
 }
 
@@ -47,11 +48,19 @@ impl BuildingBatch {
 
     fn update(&mut self, plan: Option<Result<PlanFile, String>>, pace: Pace) -> Outcome {
         let is_edit = std::mem::take(&mut self.due.is_edit) || self.batch.guests.desk.has_offers();
-        let surveys = std::mem::take(&mut self.due.survey) || !is_edit || pace == Pace::Block;
-        self.import(plan, surveys, pace);
-        if self.batch.settle() || surveys || self.status().is_busy && !self.status().is_waiting {
-            self.batch.refresh(&self.settings(), pace);
+        let scale = self.scale();
+        let is_rescaled = scale.basis.inverse().is_finite()
+            && self.laid_at.replace(scale.key()).is_some_and(|last| last != scale.key());
+        if is_rescaled {
+            self.batch.lay_all(scale);
         }
+        let scope = match self.due.survey.swap(false, Ordering::Relaxed) {
+            is_due if is_due || is_rescaled || pace == Pace::Block => Scope::All,
+            _ if is_edit => Scope::NoOthers,
+            _ => Scope::Next,
+        };
+        self.import(plan, scope, pace);
+        self.batch.refresh(&self.settings(), scope, pace);
         self.show_look();
         let is_busy = self.is_baking();
         let rebuilt = (self.due.signal || pace == Pace::Block) && !is_busy;
@@ -72,7 +81,7 @@ impl BuildingBatch {
 
     /// After a change that its models must be looked at again for.
     pub(super) fn wake(&mut self) {
-        self.due.survey = true;
+        self.due.survey.store(true, Ordering::Relaxed);
         if self.base().is_inside_tree() {
             watcher::wake(self.id());
         }
@@ -153,8 +162,16 @@ impl BuildingBatch {
         self.redraw();
     }
 
-    pub(super) fn rescale(&mut self) {
-        self.batch.lay_all(self.scale());
-        self.wake();
+    /// Has its models looked at again whenever the resource says that it has changed.
+    pub(super) fn follow<T: Inherits<Object>>(
+        &self,
+        resource: Option<&Gd<T>>,
+    ) -> Option<Connection> {
+        let (id, survey) = (self.id(), self.due.survey.clone());
+        let wake = move || {
+            survey.store(true, Ordering::Relaxed);
+            watcher::wake(id);
+        };
+        Some(Connection::new(resource?, "changed", wake))
     }
 }
