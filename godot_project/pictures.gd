@@ -9,6 +9,13 @@ const LANDS := 4
 const CELL := Vector2i(640, 560)
 const STRIP_CELL := Vector2i(480, 420)
 const SMALL_CELL := Vector2i(400, 350)
+const STREET_CELL := Vector2i(960, 540)
+## Where the camera stands and what it looks at.
+const STREET_VIEWS: Array[Array] = [
+	[Vector3(60, 2.4, 4.2), Vector3(36, 4.2, -6.5)],
+	[Vector3(9, 2.2, 3.0), Vector3(34, 4.2, -6.0)],
+]
+const STREET_DAY := 13.0
 const DAY := 10.0
 const NIGHT := 22.0
 
@@ -67,9 +74,25 @@ func _write(folder: String) -> void:
 	for preset in PRESETS:
 		await _take(_preset(preset), CELL)
 	_save(PRESETS.size(), folder.path_join("close.png"))
+	await _write_street(folder)
 	# Godot can deadlock if it quits with pipelines queued for compiling, so wait behind them.
 	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(Time.get_ticks_msec))
 	quit()
+
+
+func _write_street(folder: String) -> void:
+	_demo.free()
+	_demo = (load("res://street.tscn") as PackedScene).instantiate()
+	_demo.get_node("Controls").free()
+	_viewport.add_child(_demo)
+	(_demo.get_node("Town") as BuildingBatch).rebuild_now()
+	var camera: Camera3D = _demo.get_node("Camera")
+	camera.set_process(false)
+	for view in STREET_VIEWS:
+		camera.look_at_from_position(view[0], view[1])
+		for hour: float in [STREET_DAY, NIGHT]:
+			await _photograph(STREET_CELL, hour)
+	_save(2, folder.path_join("street.png"))
 
 
 func _preset(title: String) -> BuildingLook:
@@ -102,12 +125,16 @@ func _aim(target: Vector3, distance: float) -> void:
 
 
 func _take(look: BuildingLook, size: Vector2i, hour: float = DAY) -> void:
-	(_demo.get_node("World") as TimewornWorld).hour = hour
-	_viewport.size = size
 	look.seed = _building.look.seed
 	_building.look = look
 	_vines.pergolas = size == CELL
 	_vines.rebuild_now()
+	await _photograph(size, hour)
+
+
+func _photograph(size: Vector2i, hour: float) -> void:
+	(_demo.get_node("World") as TimewornWorld).hour = hour
+	_viewport.size = size
 	for frame in 3:
 		await RenderingServer.frame_post_draw
 	_cells.append(_viewport.get_texture().get_image())

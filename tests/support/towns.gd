@@ -116,7 +116,6 @@ static func check_walls(test, batch, id, layout, storey):
 	if storey > 0.0:
 		var columns = _blank_columns(batch, id, layout)
 		var cover = [0.0, -0.7, 0.7].map(func(step): return cover_at(storey + step, columns))
-		print("NOTE ", cover)
 		test.between(2.0 * cover[0] / (cover[1] + cover[2]), 0.65, 1.5, "the cover at the seam")
 
 

@@ -84,6 +84,7 @@ impl Default for Look {
 impl Look {
     /// The same look with every number in range. A NaN becomes the number's default.
     #[must_use]
+    #[inline]
     pub fn clamped(self) -> Look {
         let unit = |number| clamp_or(number, 0.0, 1.0, 0.0);
         Look {
@@ -100,6 +101,7 @@ impl Look {
     }
 
     /// From wear, grime, missing, glow, stain, vine, hue, value, seed and land, as bulk calls give them.
+    #[inline]
     pub fn from_numbers(numbers: [f32; NUMBERS]) -> Look {
         let [wear, grime, missing, glow, stain, vine, hue, value, seed, land] =
             numbers.map(f64::from);
@@ -114,11 +116,13 @@ impl Look {
     }
 
     /// How overgrown the building is: `vine`, or what the land and the neglect grow, if that is more.
+    #[inline]
     pub fn vine_number(&self) -> f64 {
         self.vine.max(self.land.wetness() * self.neglect())
     }
 
     /// How long no one has cared for it, 0 to 1.
+    #[inline]
     pub fn neglect(&self) -> f64 {
         (self.wear * NEGLECT_PER_WEAR + self.missing * NEGLECT_PER_MISSING).clamp(0.0, 1.0)
     }
@@ -164,6 +168,7 @@ impl Look {
 }
 
 /// Clamps `number`, and gives `default` for a NaN.
+#[inline]
 pub fn clamp_or(number: f64, low: f64, high: f64, default: f64) -> f64 {
     // Adding zero turns −0 into 0: the packed sign bits carry the land.
     if number.is_nan() { default } else { number.clamp(low, high) + 0.0 }

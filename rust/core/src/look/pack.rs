@@ -10,6 +10,7 @@
 //! A high half is never below 1, so every float is positive, finite and normal.
 
 use half::f16;
+use half::slice::HalfFloatSliceExt;
 
 use super::{Land, Look};
 use crate::random::mix;
@@ -33,26 +34,28 @@ impl Look {
         f16::from_f32(self.clamped().missing as f32).to_f32()
     }
 
+    #[inline]
     pub fn pack(&self) -> [f32; 4] {
         let look = self.clamped();
-        let half = |number: f64| f16::from_f32(number as f32).to_bits();
+        let (seed, mut halves) = (f64::from(packed_seed(look.seed)), [f16::ZERO; 8]);
+        let lows = [look.wear, look.missing, look.hue, 0.0];
+        let highs = [look.grime, seed, look.value, look.glow].map(|number| 1.0 + number);
+        // All at once, which most processors do in one step.
+        halves.convert_from_f32_slice(
+            [lows, highs].map(|row| row.map(|it| it as f32)).as_flattened(),
+        );
         let byte = |number: f64| (number * 255.0 + 0.5) as u16;
-        let pair = |low: u16, high: f64| {
-            f32::from_bits(u32::from(half(1.0 + high)) << 16 | u32::from(low))
-        };
-        let land = look.land as u16;
-        [
-            pair(half(look.wear) | ((land & 1) * SIGN), look.grime),
-            pair(half(look.missing) | ((land >> 1) * SIGN), f64::from(packed_seed(look.seed))),
-            pair(half(look.hue), look.value),
-            pair(byte(look.stain) | byte(look.vine_number()) << 8, look.glow),
-        ]
+        let (land, bytes) = (look.land as u16, byte(look.stain) | byte(look.vine_number()) << 8);
+        let more = [(land & 1) * SIGN, (land >> 1) * SIGN, 0, bytes];
+        std::array::from_fn(|at| {
+            let [low, high] = [halves[at].to_bits() | more[at], halves[4 + at].to_bits()];
+            f32::from_bits(u32::from(high) << 16 | u32::from(low))
+        })
     }
 
     /// Of floats that `pack` made, without unpacking the rest.
-    pub fn seed_and_vine_number(floats: [f32; 4]) -> (u16, f64) {
-        let seed = f16::from_bits((floats[1].to_bits() >> 16) as u16).to_f32() - 1.0;
-        (seed as u16, f64::from((floats[3].to_bits() >> 8) as u8) / 255.0)
+    pub fn packed_vine_number(floats: [f32; 4]) -> f32 {
+        f32::from((floats[3].to_bits() >> 8) as u8) * (1.0 / 255.0)
     }
 
     /// The look in these floats, its vine number as `vine`; `None` if `pack` can't have made them.

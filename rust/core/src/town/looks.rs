@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::look::Look;
+use crate::look::{Look, packed_seed};
 use crate::math::to_byte;
-use crate::vine::schedule::grown_at;
+use crate::vine::schedule::ROWS;
 
 /// The shader reads looks from pages of this many texels each way. An edit sends one page.
 pub const PAGE_SIDE: usize = 64;
@@ -24,6 +24,8 @@ struct Given {
     packed: [f32; 4],
     /// The packed look has the vine number in its place.
     vine: u8,
+    /// The packed seed's low bits.
+    seed: u8,
     /// `None` if the town's age is in the look already.
     luck: Option<u8>,
 }
@@ -104,20 +106,23 @@ impl Looks {
         self.set(slot, look);
     }
 
+    #[inline]
     pub(super) fn set(&mut self, slot: u32, look: Look) {
         let given = &mut self.given[slot as usize];
         (given.packed, given.vine) = (look.pack(), to_byte(look.vine as f32));
+        given.seed = packed_seed(look.seed) as u8;
         self.show(slot);
     }
 
+    #[inline]
     fn show(&mut self, slot: u32) {
-        let Given { mut packed, luck, .. } = self.given[slot as usize];
+        let Given { mut packed, luck, seed, .. } = self.given[slot as usize];
         if let Some(luck) = luck.filter(|_| self.age.age > 0.0 || self.age.max_missing < 1.0) {
             packed = self.age.apply(self.given(slot), luck).pack();
         }
         self.shown[slot as usize] = packed;
-        let (seed, vine_number) = Look::seed_and_vine_number(packed);
-        self.vined_seeds |= u8::from(grown_at(vine_number, true) > 0.0) << (seed % 8);
+        let has_vines = Look::packed_vine_number(packed) >= ROWS[0].0 as f32;
+        self.vined_seeds |= u8::from(has_vines) << (seed % 8);
         let page = slot as usize / PAGE;
         if self.last_page.replace(page) != Some(page) {
             self.stale_pages.insert(page);

@@ -136,6 +136,7 @@ impl Town {
         slots.map(|(slot, _)| self.id(slot))
     }
 
+    #[inline]
     pub fn slot(&self, id: i64) -> Result<u32, TownError> {
         let building = self.buildings.get(id as u32 as usize);
         let is_current = building.is_some_and(|it| it.first != NONE) && self.id(id as u32) == id;

@@ -24,8 +24,9 @@ const CROWD_PUSH: f32 = 0.7;
 const DEFLECTIONS: [f32; 5] = [0.5, 1.0, 1.55, -0.8, -1.55];
 /// Stems keep this far from glass and doors, in meters, so that there is room for leaves.
 const BERTH: f32 = 0.04;
-/// A stem ends this near the next storey's piece, in meters.
-const SEAM: f32 = 0.1;
+/// A stem ends this near the next storey's piece, in meters, and within the second if it climbs by
+/// less than the third, as a sine.
+const SEAM: [f32; 3] = [0.05, 0.35, 0.5];
 /// A surface whose normal rises more than this has no steepest line.
 const FLAT_TOP: f32 = 0.93;
 /// How far a stem goes on over a flat top, in meters.
@@ -57,7 +58,8 @@ pub struct Tip {
 impl Tip {
     /// Takes a step of at most `length` meters, and says whether it could.
     pub fn advance(&mut self, host: &Host, room: &Room, drift: &Drift, length: f32) -> bool {
-        if host.below_seam(self.crawler.point) < SEAM {
+        let below_seam = host.below_seam(self.crawler.point);
+        if below_seam < SEAM[0] || below_seam < SEAM[1] && self.crawler.heading.y.abs() < SEAM[2] {
             return false;
         }
         let (from, heading) = (self.crawler, self.steer(host, room, drift));

@@ -115,7 +115,7 @@ pub fn bind_to(shader: &mut Gd<Shader>) {
 
 /// Whole rows of RGBA floats as an image.
 pub fn float_image(width: usize, floats: &[f32]) -> Option<Gd<Image>> {
-    let bytes = PackedFloat32Array::from(floats).to_byte_array();
+    let bytes = PackedByteArray::from(bytemuck::cast_slice::<f32, u8>(floats));
     Image::create_from_data(
         width as i32,
         (floats.len() / 4 / width) as i32,

@@ -62,6 +62,7 @@ pub enum Scope {
 
 impl Batch {
     /// A guest's id is no script's to use.
+    #[inline]
     pub fn slot(&self, id: i64) -> Result<u32, String> {
         let slot = if self.guests.has(id) { Err(TownError::Stale(id)) } else { self.town.slot(id) };
         slot.map_err(|error| error.to_string())

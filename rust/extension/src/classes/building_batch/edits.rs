@@ -192,7 +192,11 @@ impl BuildingBatch {
     }
 
     fn slots(&self, ids: &[i64]) -> Result<Vec<u32>, String> {
-        ids.iter().map(|&id| self.batch.slot(id)).collect()
+        let mut slots = Vec::with_capacity(ids.len());
+        for &id in ids {
+            slots.push(self.batch.slot(id)?);
+        }
+        Ok(slots)
     }
 
     fn move_to(&mut self, ids: &[i64], place: impl Fn(usize) -> Affine3A) -> Result<(), String> {
@@ -233,7 +237,7 @@ fn looks_of(
     floats: &PackedFloat32Array,
     count: usize,
     usual: Option<Look>,
-) -> Result<impl Fn(usize) -> Look + Sync, String> {
+) -> Result<impl Fn(usize) -> Look, String> {
     let is_shared = floats.len() == NUMBERS || floats.is_empty() && usual.is_some();
     let rows = rows_of::<NUMBERS>(floats, "looks", (!is_shared).then_some(count))?;
     Ok(move |at: usize| {
