@@ -44,6 +44,7 @@ pub fn axis_lengths(basis: impl Into<Mat3>) -> Vec3 {
 }
 
 /// 0 to 1 as a byte.
+#[inline]
 pub fn to_byte(unit: f32) -> u8 {
     (unit * 255.0 + 0.5) as u8
 }

@@ -84,7 +84,6 @@ impl Default for Look {
 impl Look {
     /// The same look with every number in range. A NaN becomes the number's default.
     #[must_use]
-    #[inline]
     pub fn clamped(self) -> Look {
         let unit = |number| clamp_or(number, 0.0, 1.0, 0.0);
         Look {
@@ -100,15 +99,7 @@ impl Look {
         }
     }
 
-    /// From wear, grime, missing, glow, stain, vine, hue, value, seed and land, as bulk calls give them.
-    #[inline]
-    pub fn from_numbers(numbers: [f32; NUMBERS]) -> Look {
-        let [wear, grime, missing, glow, stain, vine, hue, value, seed, land] =
-            numbers.map(f64::from);
-        let (seed, land) = (seed as i64, Land::from_index(land as i64));
-        Look { wear, grime, missing, glow, stain, vine, hue, value, seed, land }
-    }
-
+    /// Wear, grime, missing, glow, stain, vine, hue, value, seed and land, as bulk calls take them.
     pub fn to_numbers(&self) -> [f32; NUMBERS] {
         let Look { wear, grime, missing, glow, stain, vine, hue, value, seed, land } = *self;
         let (seed, land) = (packed_seed(seed).into(), (land as u8).into());
@@ -116,13 +107,11 @@ impl Look {
     }
 
     /// How overgrown the building is: `vine`, or what the land and the neglect grow, if that is more.
-    #[inline]
     pub fn vine_number(&self) -> f64 {
         self.vine.max(self.land.wetness() * self.neglect())
     }
 
     /// How long no one has cared for it, 0 to 1.
-    #[inline]
     pub fn neglect(&self) -> f64 {
         (self.wear * NEGLECT_PER_WEAR + self.missing * NEGLECT_PER_MISSING).clamp(0.0, 1.0)
     }
@@ -168,7 +157,6 @@ impl Look {
 }
 
 /// Clamps `number`, and gives `default` for a NaN.
-#[inline]
 pub fn clamp_or(number: f64, low: f64, high: f64, default: f64) -> f64 {
     // Adding zero turns −0 into 0: the packed sign bits carry the land.
     if number.is_nan() { default } else { number.clamp(low, high) + 0.0 }

@@ -9,10 +9,12 @@
 //!
 //! A high half is never below 1, so every float is positive, finite and normal.
 
+use glam::{Vec4, vec4};
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 
-use super::{Land, Look};
+use super::{Land, Look, NEGLECT_PER_MISSING, NEGLECT_PER_WEAR, NUMBERS};
+use crate::math::to_byte;
 use crate::random::mix;
 
 /// Seeds below this pack exactly.
@@ -23,6 +25,7 @@ pub const TABLE_ADDRESS: f32 = -2.0;
 const SIGN: u16 = 0x8000;
 
 /// The seed as the shader sees it.
+#[inline]
 pub fn packed_seed(seed: i64) -> u16 {
     let in_range = (0..SEED_COUNT).contains(&seed);
     (if in_range { seed as u64 } else { mix(seed as u64) % SEED_COUNT as u64 }) as u16
@@ -34,19 +37,37 @@ impl Look {
         f16::from_f32(self.clamped().missing as f32).to_f32()
     }
 
-    #[inline]
     pub fn pack(&self) -> [f32; 4] {
-        let look = self.clamped();
-        let (seed, mut halves) = (f64::from(packed_seed(look.seed)), [f16::ZERO; 8]);
-        let lows = [look.wear, look.missing, look.hue, 0.0];
-        let highs = [look.grime, seed, look.value, look.glow].map(|number| 1.0 + number);
-        // All at once, which most processors do in one step.
-        halves.convert_from_f32_slice(
-            [lows, highs].map(|row| row.map(|it| it as f32)).as_flattened(),
+        Look::pack_numbers(&self.clamped().to_numbers())
+    }
+
+    /// Packs what [`Look::to_numbers`] gives. It clamps them itself, four at a time, since a town
+    /// restyles 100,000 in one call.
+    #[inline]
+    pub fn pack_numbers(numbers: &[f32; NUMBERS]) -> [f32; 4] {
+        let [wear, grime, missing, glow, stain, vine, hue, value, seed, land] = *numbers;
+        let clamped = |row: Vec4, low: Vec4, high: Vec4, usual: Vec4| {
+            // Adding zero turns −0 into 0: the sign bits carry the land.
+            Vec4::select(row.is_nan_mask(), usual, row).clamp(low, high) + 0.0
+        };
+        let lows = clamped(
+            vec4(wear, missing, hue, stain),
+            Vec4::Z * -0.5,
+            Vec4::ONE - Vec4::Z * 0.5,
+            Vec4::ZERO,
         );
-        let byte = |number: f64| (number * 255.0 + 0.5) as u16;
-        let (land, bytes) = (look.land as u16, byte(look.stain) | byte(look.vine_number()) << 8);
-        let more = [(land & 1) * SIGN, (land >> 1) * SIGN, 0, bytes];
+        let highs =
+            clamped(vec4(grime, vine, value, glow), Vec4::ZERO, Vec4::ONE + Vec4::Z, Vec4::Z);
+        let land = Land::from_index(land as i64);
+        let neglect = lows.x * NEGLECT_PER_WEAR as f32 + lows.y * NEGLECT_PER_MISSING as f32;
+        let vine_number = highs.y.max(land.wetness() as f32 * neglect.min(1.0));
+        let highs = highs.with_y(packed_seed(seed as i64).into()) + 1.0;
+        let mut halves = [f16::ZERO; 8];
+        halves.convert_from_f32_slice(
+            [lows.with_w(0.0), highs].map(|row| row.to_array()).as_flattened(),
+        );
+        let (land, bytes) = (land as u16, [lows.w, vine_number].map(to_byte));
+        let more = [(land & 1) * SIGN, (land >> 1) * SIGN, 0, u16::from_le_bytes(bytes)];
         std::array::from_fn(|at| {
             let [low, high] = [halves[at].to_bits() | more[at], halves[4 + at].to_bits()];
             f32::from_bits(u32::from(high) << 16 | u32::from(low))
@@ -105,6 +126,7 @@ mod tests {
         ) {
             let look = Look { wear, grime, missing, glow, stain, vine, hue, value, seed, land };
             let floats = look.pack();
+            prop_assert_eq!(Look::pack_numbers(&look.to_numbers()), floats);
             prop_assert!(floats.iter().all(|float| float.is_normal() && *float > 0.0));
             let (sent, got) = (look.clamped(), Look::unpack(floats).unwrap());
             let numbers = |l: Look, vine| [l.wear, l.grime, l.missing, l.glow, l.stain, l.hue, l.value, vine];

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::look::{Look, packed_seed};
+use crate::look::{Look, NUMBERS, packed_seed};
 use crate::math::to_byte;
 use crate::vine::schedule::ROWS;
 
@@ -94,29 +94,35 @@ impl Looks {
 
     pub fn set_age(&mut self, age: TownAge) {
         if std::mem::replace(&mut self.age, age) != age {
-            (0..self.given.len() as u32).for_each(|slot| self.show(slot));
+            (0..self.given.len() as u32)
+                .for_each(|slot| self.show(slot, self.given[slot as usize]));
         }
     }
 
     /// `slot` is one that it has, or the next.
-    pub(super) fn open(&mut self, slot: u32, look: Look, luck: Option<u8>) {
+    pub(super) fn open(&mut self, slot: u32, numbers: &[f32; NUMBERS], luck: Option<u8>) {
         self.given.resize(self.given.len().max(slot as usize + 1), Given::default());
         self.shown.resize(self.given.len().next_multiple_of(PAGE), [0.0; 4]);
         self.given[slot as usize].luck = luck;
-        self.set(slot, look);
+        self.set(slot, numbers);
     }
 
+    /// `numbers` are as [`Look::to_numbers`] gives them.
     #[inline]
-    pub(super) fn set(&mut self, slot: u32, look: Look) {
-        let given = &mut self.given[slot as usize];
-        (given.packed, given.vine) = (look.pack(), to_byte(look.vine as f32));
-        given.seed = packed_seed(look.seed) as u8;
-        self.show(slot);
+    pub fn set(&mut self, slot: u32, numbers: &[f32; NUMBERS]) {
+        let [.., vine, _, _, seed, _] = *numbers;
+        let given = Given {
+            packed: Look::pack_numbers(numbers),
+            vine: to_byte(vine),
+            seed: packed_seed(seed as i64) as u8,
+            luck: self.given[slot as usize].luck,
+        };
+        self.given[slot as usize] = given;
+        self.show(slot, given);
     }
 
-    #[inline]
-    fn show(&mut self, slot: u32) {
-        let Given { mut packed, luck, seed, .. } = self.given[slot as usize];
+    #[inline(always)]
+    fn show(&mut self, slot: u32, Given { mut packed, luck, seed, .. }: Given) {
         if let Some(luck) = luck.filter(|_| self.age.age > 0.0 || self.age.max_missing < 1.0) {
             packed = self.age.apply(self.given(slot), luck).pack();
         }

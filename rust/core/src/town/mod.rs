@@ -14,7 +14,7 @@ use glam::{Affine3A, Vec3};
 pub use looks::{Looks, PAGE, PAGE_SIDE, TownAge};
 use rustc_hash::FxHashMap;
 
-use crate::look::Look;
+use crate::look::NUMBERS;
 use crate::random::mix;
 
 /// Every GPU that Godot runs on takes 256 pages of looks.
@@ -181,7 +181,7 @@ impl Town {
         &mut self,
         origin: Affine3A,
         pieces: &[Placement],
-        look: Look,
+        look: &[f32; NUMBERS],
         luck: Option<u8>,
     ) -> i64 {
         let slot = self.free_slots.pop().unwrap_or_else(|| {
@@ -191,15 +191,6 @@ impl Town {
         self.looks.open(slot, look, luck);
         self.lay(slot, origin, pieces);
         self.id(slot)
-    }
-
-    pub fn set_look(&mut self, slot: u32, look: Look) {
-        self.looks.set(slot, look);
-    }
-
-    /// `look` gives the look for each place in `slots`.
-    pub fn set_looks(&mut self, slots: &[u32], look: impl Fn(usize) -> Look) {
-        slots.iter().enumerate().for_each(|(at, &slot)| self.looks.set(slot, look(at)));
     }
 
     /// Gives a building other pieces, or other places for them.

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::plan::{Content, MAX_BYTES, Plan};
 use super::*;
 use crate::json::decode;
-use crate::look::Land;
+use crate::look::{Land, Look};
 use crate::testing::seeded;
 
 fn at(x: f32, z: f32) -> Affine3A {
@@ -19,7 +19,7 @@ fn town() -> Town {
 }
 
 fn add(town: &mut Town, place: Affine3A, look: Look) -> i64 {
-    town.add(place, &[Placement::new(0, place, 0.0, 0)], look, Some(luck_at(place)))
+    town.add(place, &[Placement::new(0, place, 0.0, 0)], &look.to_numbers(), Some(luck_at(place)))
 }
 
 proptest! {
@@ -46,7 +46,7 @@ proptest! {
                     town.lay(town.slot(alive[pick].0).unwrap(), place, &pieces);
                     alive[pick].1 = place;
                 }
-                _ => alive.push((town.add(place, &pieces, Look::default(), None), place)),
+                _ => alive.push((town.add(place, &pieces, &Look::default().to_numbers(), None), place)),
             }
             for key in if pick % 7 == 0 { town.take_stale_cells(0) } else { Vec::new() } {
                 copy.remove(&key);
@@ -97,7 +97,7 @@ fn one_look_makes_one_page_stale() {
     (0..3 * PAGE).for_each(|number| _ = add(&mut town, at(number as f32, 0.0), Look::default()));
     assert_eq!(town.looks.take_stale_pages().len(), 3);
     let look = Look { wear: 0.5, land: Land::Cold, seed: 9, ..Look::default() };
-    town.set_look(PAGE as u32 + 2, look);
+    town.looks.set(PAGE as u32 + 2, &look.to_numbers());
     assert_eq!(Vec::from_iter(town.looks.take_stale_pages()), [1]);
     assert_eq!(town.looks.page(1)[8..12], look.pack());
     assert_eq!(town.looks.given(PAGE as u32 + 2), look);

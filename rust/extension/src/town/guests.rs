@@ -177,10 +177,10 @@ impl Guests {
                     if (last_form, last_place) != (form, place) {
                         town.lay(slot, place, &pieces);
                     }
-                    town.set_look(slot, look);
+                    town.looks.set(slot, &look.to_numbers());
                     id
                 }
-                None => town.add(place, &pieces, look, None),
+                None => town.add(place, &pieces, &look.to_numbers(), None),
             };
             self.ids.insert(id);
             self.seated.insert(building, (id, form, place));

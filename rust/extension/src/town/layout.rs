@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use timeworn_core::glam::{Affine3A, Mat3};
 use timeworn_core::kit::{Laid, seats};
-use timeworn_core::look::Look;
+use timeworn_core::look::NUMBERS;
 use timeworn_core::town::{Placement, Town, check_place, luck_at};
 
 use super::Batch;
@@ -61,7 +61,7 @@ impl Scale {
 
 impl Batch {
     /// The layout has been checked, and so has the room.
-    pub fn add(&mut self, layout: &Layout, look: Look, scale: Scale) -> i64 {
+    pub fn add(&mut self, layout: &Layout, look: &[f32; NUMBERS], scale: Scale) -> i64 {
         let luck = Some(luck_at(layout.origin));
         let id =
             self.place(layout, scale, |town, pieces| town.add(layout.origin, pieces, look, luck));

@@ -67,8 +67,9 @@ impl BuildingBatch {
             let source = this.batch.forms.source(model_in(&model)?, None)?;
             let (rows, to_local) =
                 (rows_of::<12>(&transforms, "transforms", None)?, this.to_local());
-            let usual = this.usual_look();
-            let look = looks_of(&looks, rows.len(), Some(usual))?;
+            let looks =
+                if looks.is_empty() { this.usual_look().to_numbers().into() } else { looks };
+            let looks = looks_of(&looks, rows.len())?;
             let layout = |rows| Layout {
                 content: Content::Whole(source.clone()),
                 origin: to_local * place_from_rows(rows),
@@ -78,11 +79,8 @@ impl BuildingBatch {
             }
             this.batch.town.check_room(rows.len()).map_err(|error| error.to_string())?;
             let scale = this.scale();
-            Ok(rows
-                .iter()
-                .enumerate()
-                .map(|(at, rows)| this.batch.add(&layout(rows), look(at), scale))
-                .collect::<Vec<_>>())
+            let add = |(rows, look)| this.batch.add(&layout(rows), look, scale);
+            Ok(rows.iter().zip(looks).map(add).collect::<Vec<_>>())
         });
         added.unwrap_or_default().into()
     }
@@ -92,7 +90,8 @@ impl BuildingBatch {
     fn set_look(&mut self, id: i64, look: Option<Gd<BuildingLook>>) -> bool {
         let restyled = self.edit("set_look", false, |this| {
             let look = look.ok_or("the look is null. Pass a BuildingLook")?;
-            this.batch.town.set_look(this.batch.slot(id)?, look.bind().numbers());
+            let slot = this.batch.slot(id)?;
+            this.batch.town.looks.set(slot, &look.bind().numbers().to_numbers());
             Ok(())
         });
         restyled.is_some()
@@ -102,8 +101,11 @@ impl BuildingBatch {
     #[func]
     fn set_looks(&mut self, ids: PackedInt64Array, looks: PackedFloat32Array) -> bool {
         let restyled = self.edit("set_looks", false, |this| {
-            let (slots, look) = (this.slots(ids.as_slice())?, looks_of(&looks, ids.len(), None)?);
-            this.batch.town.set_looks(&slots, look);
+            let (slots, looks) = (this.slots(ids.as_slice())?, looks_of(&looks, ids.len())?);
+            slots
+                .into_iter()
+                .zip(looks)
+                .for_each(|(slot, look)| this.batch.town.looks.set(slot, look));
             Ok(())
         });
         restyled.is_some()
@@ -186,7 +188,7 @@ impl BuildingBatch {
             layout.check()?;
             this.batch.town.check_room(1).map_err(|error| error.to_string())?;
             let look = look.map_or_else(|| this.usual_look(), |look| look.bind().numbers());
-            Ok(this.batch.add(&layout, look, this.scale()))
+            Ok(this.batch.add(&layout, &look.to_numbers(), this.scale()))
         });
         added.unwrap_or(-1)
     }
@@ -233,15 +235,10 @@ fn rows_of<'a, const N: usize>(
     }
 }
 
+/// One look is repeated for all.
 fn looks_of(
     floats: &PackedFloat32Array,
     count: usize,
-    usual: Option<Look>,
-) -> Result<impl Fn(usize) -> Look, String> {
-    let is_shared = floats.len() == NUMBERS || floats.is_empty() && usual.is_some();
-    let rows = rows_of::<NUMBERS>(floats, "looks", (!is_shared).then_some(count))?;
-    Ok(move |at: usize| {
-        rows.get(if is_shared { 0 } else { at })
-            .map_or(usual.unwrap_or_default(), |row| Look::from_numbers(*row))
-    })
+) -> Result<impl Iterator<Item = &[f32; NUMBERS]>, String> {
+    Ok(rows_of(floats, "looks", (floats.len() != NUMBERS).then_some(count))?.iter().cycle())
 }

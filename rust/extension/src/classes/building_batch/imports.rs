@@ -211,7 +211,9 @@ impl Import {
         if std::mem::replace(&mut self.usual, usual) != usual {
             for &number in &self.unstyled {
                 let slot = batch.slot(self.ids[number]);
-                slot.into_iter().for_each(|slot| batch.town.set_look(slot, seeded(usual, number)));
+                slot.into_iter().for_each(|slot| {
+                    batch.town.looks.set(slot, &seeded(usual, number).to_numbers())
+                });
             }
         }
     }
@@ -231,7 +233,7 @@ impl Import {
         self.usual = usual;
         self.unstyled = (0..layouts.len()).filter(|&number| layouts[number].1.is_none()).collect();
         let add = |(number, (layout, look)): (usize, (Layout, Option<Look>))| {
-            batch.add(&layout, look.unwrap_or(seeded(usual, number)), scale)
+            batch.add(&layout, &look.unwrap_or(seeded(usual, number)).to_numbers(), scale)
         };
         self.ids = layouts.into_iter().enumerate().map(add).collect();
         Ok(())
