@@ -57,11 +57,11 @@ func _show(hour: float) -> void:
 	else:
 		_light.rotation_degrees = Vector3(-35.0, -30.0, 0.0)
 		_light.light_color = Color(0.55, 0.68, 1.0)
-	_light.light_energy = lerpf(0.32, 1.15, day)
+	_light.light_energy = lerpf(0.45, 1.15, day)
 	var horizon := Color(0.13, 0.16, 0.26).lerp(Color(0.76, 0.82, 0.87), day)
 	_sky.sky_top_color = Color(0.03, 0.05, 0.12).lerp(Color(0.33, 0.52, 0.78), day)
 	_sky.sky_horizon_color = horizon
 	_sky.ground_horizon_color = horizon
 	_sky.ground_bottom_color = horizon
 	_environment.fog_light_color = horizon
-	_environment.ambient_light_color = Color(0.22, 0.25, 0.35).lerp(Color(0.58, 0.62, 0.7), day)
+	_environment.ambient_light_color = Color(0.26, 0.3, 0.42).lerp(Color(0.58, 0.62, 0.7), day)

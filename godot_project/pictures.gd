@@ -12,7 +12,7 @@ const SMALL_CELL := Vector2i(400, 350)
 const STREET_CELL := Vector2i(960, 540)
 ## Where the camera stands and what it looks at.
 const STREET_VIEWS: Array[Array] = [
-	[Vector3(60, 2.4, 4.2), Vector3(36, 4.2, -6.5)],
+	[Vector3(72, 2.6, 2.5), Vector3(40, 4.4, -7.5)],
 	[Vector3(9, 2.2, 3.0), Vector3(34, 4.2, -6.0)],
 ]
 const STREET_DAY := 13.0

@@ -29,7 +29,7 @@ void fragment() {
 	at += is_pavement ? vec2(dice(floor(at.yy)), 0.0) : vec2(0.0, dice(floor(at.xx)));
 	vec2 inside = min(fract(at), 1.0 - fract(at)) * size;
 	float blur = length(fwidth(place));
-	float detail = 1.0 - smoothstep(0.04, 0.3, blur);
+	float detail = 1.0 - smoothstep(0.1, 0.7, blur);
 	float joint = mix(0.2, 1.0 - smoothstep(0.004, (is_pavement ? 0.015 : 0.035) + blur * 0.5, min(inside.x, inside.y)), detail);
 	float own = mix(0.5, dice(floor(at) + sign(place.y)), detail);
 	vec3 stone = mix(vec3(0.17, 0.16, 0.155), vec3(0.27, 0.235, 0.19), own) * (0.7 + 0.6 * broad) * (is_pavement ? 1.45 : 1.0);

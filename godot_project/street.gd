@@ -68,8 +68,8 @@ func _lay_out(layout: Layout, lot: Vector4i, along: float) -> Vector2:
 func _look(along: float, dice: RandomNumberGenerator) -> BuildingLook:
 	var look := BuildingLook.new()
 	look.seed = dice.randi_range(0, 2047)
-	look.age = along * 1.3 - 0.05
-	look.missing += 0.35 * smoothstep(0.72, 1.0, along)
+	look.age = along * 1.15 - 0.03
+	look.missing += 0.35 * smoothstep(0.78, 1.0, along)
 	look.vine = smoothstep(0.15, 0.95, along)
 	look.glow = 1.0 - smoothstep(0.45, 0.7, along)
 	look.hue = dice.randf_range(-0.016, 0.016)

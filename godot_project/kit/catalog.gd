@@ -24,7 +24,7 @@ func _init() -> void:
 		"wall_window": walls.window(),
 		"wall_door": walls.door(),
 		"wall_canted": walls.canted(),
-		"wall_broken_high": walls.broken(Vector2(2.4, 1.5)),
+		"wall_broken_high": walls.broken(Vector2(2.1, 1.5)),
 		"wall_broken_low": walls.broken(Vector2(1.5, 1.05)),
 		"plinth": walls.plinth(),
 		"plinth_canted": walls.plinth(Walls.WIDTH * Walls.CANT),
@@ -42,6 +42,6 @@ func _init() -> void:
 		var run := SPAN / 2.0 + Roofs.EAVE
 		pieces["gable_%d" % pitch] = roofs.gable(SPAN, pitch, false)
 		pieces["slope_%d" % pitch] = roofs.slope(Walls.WIDTH, run, pitch)
-		pieces["slope_end_%d" % pitch] = roofs.slope(Walls.WIDTH + VERGE, run, pitch)
+		pieces["slope_end_%d" % pitch] = roofs.slope(Walls.WIDTH + VERGE, run, pitch, VERGE + 0.05)
 	for title in pieces:
 		pieces[title].resource_name = title

@@ -31,7 +31,7 @@ func house(bays: int, storeys: int, pitch: int, door_side: int) -> void:
 	_lay_roof(bays, Walls.PLINTH + storeys * Walls.HEIGHT, pitch)
 
 
-## A yard's wall along X, whose ends are canted back. Where it is `broken`, its middle has come down.
+## A yard's wall along X, whose ends are canted back. Where it is `broken`, it has partly come down.
 func yard_wall(broken: bool) -> void:
 	var titles: Array[String] = ["wall_plain", "wall_plain"]
 	if broken:
@@ -44,9 +44,12 @@ func yard_wall(broken: bool) -> void:
 	for end: float in [-1.0, 1.0]:
 		var turn := Basis(Vector3.UP, end * PI / 4.0)
 		var foot := Vector3(end * Walls.WIDTH, Walls.PLINTH, 0.0) + turn.x * end * length / 2.0
-		for title: String in ["plinth_canted", "wall_canted"]:
-			models.append(_pieces[title])
-			places.append(Transform3D(turn, foot))
+		models.append(_pieces["plinth_canted"])
+		places.append(Transform3D(turn, foot))
+		models.append(_pieces["wall_broken_high" if broken else "wall_canted"])
+		places.append(
+			Transform3D(turn.scaled_local(Vector3(Walls.CANT, 1, 1)) if broken else turn, foot)
+		)
 
 
 func _lay_side(side: int, size: Vector2, storeys: int, has_door: bool) -> void:

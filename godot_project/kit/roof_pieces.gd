@@ -19,16 +19,17 @@ func _init(palette: Palette) -> void:
 
 
 ## Tiles on boards and rafters. It falls from a ridge along X toward +Z, over `run` meters.
-func slope(width: float, run: float, pitch_degrees: float) -> Mesh:
+## The rafters keep `verge` meters from its ends.
+func slope(width: float, run: float, pitch_degrees: float, verge: float = 0.0) -> Mesh:
 	var builder := Builder.new()
 	var pitch := deg_to_rad(pitch_degrees)
 	var tilt := Transform3D(Basis(Vector3.RIGHT, pitch))
 	var length := run / cos(pitch)
 	var half := width / 2.0
 	builder.box(_palette.wood, Vector3(-half, 0.0, 0.0), Vector3(half, 0.03, length), tilt)
-	var rafters := maxi(roundi(width / 0.6), 1)
+	var rafters := maxi(roundi((width - 2.0 * verge) / 0.6), 1)
 	for rafter in rafters + 1:
-		var x := lerpf(-half + 0.03, half - 0.03, rafter / float(rafters))
+		var x := (half - verge - 0.03) * lerpf(-1.0, 1.0, rafter / float(rafters))
 		builder.box(
 			_palette.wood,
 			Vector3(x - 0.05, -0.14, 0.0),

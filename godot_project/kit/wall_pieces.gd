@@ -36,7 +36,7 @@ func canted() -> Mesh:
 	return builder.commit()
 
 
-## A wall that has come down to `ends`, its heights at the left and the right, with stones in the break.
+## A wall that has come down to `ends`, its heights at the left and the right.
 func broken(ends: Vector2) -> Mesh:
 	var builder := Builder.new()
 	var outline := PackedVector2Array([Vector2(-WIDTH / 2.0, 0.0), Vector2(WIDTH / 2.0, 0.0)])

@@ -1,7 +1,8 @@
 extends "../support/case.gd"
 
 const PLAN = """{"version": 1, "buildings": [
-{"model": "plan_hut.tscn", "position": [1, 0, 3], "rotation": 90, "look": {"wear": 0.5, "land": "wet"}},
+{"model": "plan_hut.tscn", "position": [1, 0, 3], "rotation": 90,
+"look": {"wear": 0.5, "land": "wet"}},
 {"pieces": [{"model": "plan_wall.tres"}, {"model": "plan_wall.tres", "position": [0, 3, 0]}]}
 ]}"""
 
@@ -40,9 +41,9 @@ func test_a_faulty_plan_is_reported_and_the_town_stays():
 	batch.load_plan(_write(PLAN))
 	var ids = batch.get_ids()
 	for row in [
-		["]}\n]}", "]}\n", "line 4"],
+		["]}\n]}", "]}\n", "line 5"],
 		["rotation", "turn", 'line 2, buildings[0]: unknown key "turn"'],
-		["plan_wall", "no_wall", 'line 3, buildings[1]: the model "no_wall.tres" is missing'],
+		["plan_wall", "no_wall", 'line 4, buildings[1]: the model "no_wall.tres" is missing'],
 		["plan_hut.tscn", "../tests/support/main.gd", "no scene or mesh file"],
 		["plan_hut.tscn", "res://addons/timeworn/presets/peak.tres", "is a BuildingLook"],
 		['"version": 1', '"version": 3', "version 3"],

@@ -108,16 +108,25 @@ fn salts(pieces: &[Laid], touching: &[Vec<usize>]) -> Vec<u8> {
     let mut salts: Vec<u8> = Vec::with_capacity(pieces.len());
     for (piece, neighbors) in touching.iter().enumerate() {
         let luck = mix(piece as u64) as usize % ORDERS;
+        // One that is straight above or beside counts most, and then one in the same storey.
+        let nearness = |other: usize| {
+            let (a, b) = (pieces[piece].bounds, pieces[other].bounds);
+            let shared = a.max.min(b.max) - a.min.max(b.min);
+            let is_beside = shared.min_element() > -TOUCH && shared.max_element() > BED;
+            1 + 100 * u32::from(is_beside)
+                + 8 * u32::from(shared.y > BED && shared.x.max(shared.z) > TOUCH)
+        };
+        let near = neighbors.iter().filter(|&&other| pieces[other].is_wall);
+        let mut near: Vec<usize> =
+            near.flat_map(|other| touching[*other].iter().chain([other])).copied().collect();
+        near.retain(|&other| other < piece && pieces[other].is_wall);
+        near.sort_unstable();
+        near.dedup();
         let sameness = |salt: &usize| -> u32 {
-            let earlier = neighbors.iter().filter(|&&other| other < piece && pieces[other].is_wall);
-            let same =
-                earlier.filter(|&&other| usize::from(salts[other]) % variants == salt % variants);
-            // One that is straight above or beside counts more than one at a corner.
-            let shared = |other: &usize| {
-                let (a, b) = (pieces[piece].bounds, pieces[*other].bounds);
-                1 + 3 * u32::from((a.max.min(b.max) - a.min.max(b.min)).max_element() > BED)
-            };
-            same.map(shared).sum()
+            let same = near
+                .iter()
+                .filter(|&&other| usize::from(salts[other]) % variants == salt % variants);
+            same.map(|&other| nearness(other)).sum()
         };
         let choices = (0..variants).map(|step| (luck + step) % ORDERS);
         salts.push(choices.min_by_key(sameness).unwrap_or(luck) as u8);

@@ -103,6 +103,7 @@ fn walls_side_by_side_or_above_each_other_have_other_vines() {
         (0..36).map(wall).map(|[x, y]| laid([x, y, 0.0], [x + 2.0, y + 3.0, 0.3], true)).collect();
     let variants: Vec<u8> = seats(&front).iter().map(|seat| seat.salt % 4).collect();
     assert!((1..36).all(|at| at % 9 == 0 || variants[at] != variants[at - 1]));
+    assert!((2..9).all(|at| variants[at] != variants[at - 2]));
     assert!((9..36).all(|at| variants[at] != variants[at - 9]));
 }
 

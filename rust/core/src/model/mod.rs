@@ -13,7 +13,7 @@ pub use material::{Material, Rule, Thumbnail};
 pub use mesh::{Mesh, MeshError, Surface};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::kit::Berth;
+use crate::kit::{Berth, Load};
 use crate::surface::Kind;
 
 /// The most triangles in one building. A bake of that many takes about 1 GB.
@@ -73,6 +73,11 @@ impl Placed {
 }
 
 impl Model {
+    /// Whether it is a kit's piece that a wall stands on.
+    pub(crate) fn is_bearing(&self) -> bool {
+        self.berth.is_some_and(|berth| berth.load == Load::Bearing)
+    }
+
     /// The same for two models exactly when they bake the same.
     pub fn content_key(&self) -> u128 {
         let mut hasher = Xxh3::new();

@@ -20,8 +20,6 @@ const CORNER_REACH: f32 = 0.5;
 /// Between roots at density 1, in meters: at the wall's foot, and above it.
 const FOOT_SPACING: f32 = 1.15;
 const UPPER_SPACING: f32 = 1.7;
-/// The same on an upper storey's piece, where a row of roots would show the seam.
-const STOREY_SPACING: f32 = 1.9;
 /// A root this near the ground, in meters, comes out of it. Others keep the second distance from it.
 const FOOT: f32 = 0.4;
 const MIN_UPPER_HEIGHT: f32 = 2.0;
@@ -80,7 +78,8 @@ pub fn find(
             });
             (
                 spot.wetness + luck + CORNER_BONUS * f32::from(corner)
-                    - BARRED_COST * f32::from(is_barred),
+                    - BARRED_COST * f32::from(is_barred)
+                    + host.at_crossing(spot.point) * f32::from(host.clearance(spot.point) < foot),
                 spot,
             )
         })
@@ -91,8 +90,18 @@ pub fn find(
     for (_, spot) in scored {
         let is_at_foot = host.clearance(spot.point) < foot;
         let spacing = if is_at_foot { FOOT_SPACING } else { UPPER_SPACING };
-        let spacing = thinning * if host.is_raised() { STOREY_SPACING } else { spacing };
-        if taken.has_any_within(spot.point, spacing) || !is_at_foot && !has_headway(host, spot) {
+        // On a kit's upper storey, a root anywhere else would start in the middle of a bare wall.
+        let is_stray = host.is_raised()
+            && host.front.is_some()
+            && !roots.is_empty()
+            && !(is_at_foot
+                && host.at_crossing(spot.point) > 0.0
+                && host.below_seam(spot.point).is_finite());
+        let spacing = spacing * if host.at_crossing(spot.point) > 0.0 { 1.0 } else { thinning };
+        if is_stray
+            || taken.has_any_within(spot.point, spacing)
+            || !is_at_foot && !has_headway(host, spot)
+        {
             continue;
         }
         if let Some(crawler) = land(host, spot, is_at_foot) {

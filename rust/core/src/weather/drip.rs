@@ -59,6 +59,8 @@ impl Probe<'_> {
                 - SHALLOW_LOSS * f32::from(is_shallow)
                 - distance / self.shape.length(DRIP_LENGTH)
         });
+        // A kit's wall goes on in the piece above.
+        let top = top.filter(|_| !self.shape.soup.model.is_bearing());
         ledge
             .or(top.map(|top| UNDER_WALL_TOP - top / self.shape.length(DRIP_LENGTH)))
             .unwrap_or(0.0)

@@ -21,12 +21,14 @@ const PIECE_TRIANGLES: usize = TRIANGLE_BUDGET / 10;
 /// Rounding alone makes shapes differ by this much.
 const NOISE: f32 = 1e-3;
 
+/// For one model and berth: the inverse of each form's shape, and its number.
+type Sizes = Vec<(Mat3, u32)>;
+
 #[derive(Default)]
 pub struct Forms {
     pub all: BTreeMap<u32, Form>,
     sources: FxHashMap<(InstanceId, Option<String>), Rc<Source>>,
-    /// For each model and berth: the inverse of each form's shape, and its number.
-    sizes: FxHashMap<(*const Source, Option<Berth>), Vec<(Mat3, u32)>>,
+    sizes: FxHashMap<(*const Source, Option<Berth>), Sizes>,
     next: u32,
 }
 

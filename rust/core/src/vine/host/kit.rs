@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::Host;
 use crate::kit::{Load, Wall};
+use crate::math::{Bounds, ramp};
 use crate::mesh::{Rays, Soup, Triangle};
 use crate::vine::{Settings, Sides};
 
@@ -17,7 +18,9 @@ const INSET: f32 = 0.01;
 /// In a building of pieces they reach this far onto the next piece, in meters, which hides the seam.
 const OVERLAP: f32 = 0.17;
 /// A plinth or a band under it stands about this far out, in meters.
-const PROUD: f32 = 0.06;
+const PROUD: f32 = 0.08;
+/// Stems cross between storeys this share of a piece's width from its middle, beside its windows.
+const CROSSING: f32 = 0.39;
 
 /// Strips in a wall piece's face for its neighbors, and for what it stands on.
 pub fn apron(soup: &Soup, settings: &Settings) -> Vec<(usize, Triangle)> {
@@ -32,7 +35,7 @@ pub fn apron(soup: &Soup, settings: &Settings) -> Vec<(usize, Triangle)> {
         return Vec::new();
     };
     let below = match berth.is_raised() {
-        true => OVERLAP,
+        true => 1.6 * OVERLAP,
         false => berth.lift() + wall.min.y - soup.bounds.min.y,
     };
     let [left, right] = wall.end_heights.map(|height| height + wall.min.y);
@@ -73,6 +76,12 @@ pub fn front(host: &Host, settings: &Settings) -> Option<Vec3> {
     };
     // A model's front is +Z by glTF's rule, unless it has hardly any faces there.
     is_piece.then(|| if area_toward(-axis) > 2.0 * area_toward(axis) { -axis } else { axis })
+}
+
+pub fn at_crossing(bounds: Bounds, front: Vec3, point: Vec3) -> f32 {
+    let across = Vec3::Y.cross(front);
+    let from_middle = (point - bounds.center()).dot(across).abs();
+    ramp(2.0 * OVERLAP, 0.0, (from_middle - CROSSING * bounds.size().dot(across.abs())).abs())
 }
 
 pub fn is_on_face(host: &Host, front: Vec3, point: Vec3, normal: Vec3) -> bool {

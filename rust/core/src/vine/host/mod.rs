@@ -15,7 +15,6 @@ use zones::{Zone, Zones};
 
 use super::{Role, Settings};
 use crate::bake::{Face, Site};
-use crate::kit::Load;
 use crate::math::Bounds;
 use crate::mesh::{Hit, Rays, Soup, Triangle};
 use crate::model::Model;
@@ -89,8 +88,14 @@ impl<'a> Host<'a> {
     /// How far a point is under the next storey's piece, in meters; infinite if there is none. What
     /// gets there carries on in that piece's growth: turning aside or hanging from it would mark the seam.
     pub fn below_seam(&self, point: Vec3) -> f32 {
-        let is_bearing = self.soup.model.berth.is_some_and(|berth| berth.load == Load::Bearing);
-        if is_bearing { self.soup.bounds.max.y - point.y } else { f32::INFINITY }
+        if self.soup.model.is_bearing() { self.soup.bounds.max.y - point.y } else { f32::INFINITY }
+    }
+
+    /// 1 where stems cross from storey to storey in any piece of a kit, falling to 0 beside that.
+    pub fn at_crossing(&self, point: Vec3) -> f32 {
+        let is_stacked = self.is_raised() || self.soup.model.is_bearing();
+        let front = self.front.filter(|_| is_stacked);
+        front.map_or(0.0, |front| kit::at_crossing(self.soup.bounds, front, point))
     }
 
     pub fn wetness(&self, point: Vec3, normal: Vec3) -> f32 {
