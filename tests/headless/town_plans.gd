@@ -36,6 +36,15 @@ func test_a_plan_reads_the_same_however_it_is_typed():
 	equal(_town(batch), town, "the town")
 
 
+func test_a_plan_takes_imported_scenes_and_meshes():
+	if has_models():
+		var files = ["kaykit-dungeon/wall_doorway.glb", "kaykit-halloween/arch.obj"]
+		var buildings = files.map(func(file): return {"model": "../models/" + file})
+		var batch = batched()
+		batch.load_plan(_write(JSON.stringify({"buildings": buildings})))
+		equal([batch.get_count(), batch.get_last_error()], [2, ""], "the town")
+
+
 func test_a_faulty_plan_is_reported_and_the_town_stays():
 	var batch = batched()
 	batch.load_plan(_write(PLAN))
@@ -44,7 +53,7 @@ func test_a_faulty_plan_is_reported_and_the_town_stays():
 		["]}\n]}", "]}\n", "line 5"],
 		["rotation", "turn", 'line 2, buildings[0]: unknown key "turn"'],
 		["plan_wall", "no_wall", 'line 4, buildings[1]: the model "no_wall.tres" is missing'],
-		["plan_hut.tscn", "../tests/support/main.gd", "no scene or mesh file"],
+		["plan_hut.tscn", "../tests/support/plugin.gd", "no scene or mesh file"],
 		["plan_hut.tscn", "res://addons/timeworn/presets/peak.tres", "is a BuildingLook"],
 		['"version": 1', '"version": 3', "version 3"],
 		["90", "[".repeat(5000), "more than 16 deep"],

@@ -72,16 +72,8 @@ pub fn check_length(found: u64, limit: usize) -> Result<(), JsonError> {
 }
 
 /// A file's text: UTF-8, or UTF-16 with a byte-order mark, which PowerShell writes.
-pub fn decode(bytes: &[u8]) -> Result<String, JsonError> {
-    let wide = |rest: &[u8], read: fn([u8; 2]) -> u16| {
-        String::from_utf16(&rest.as_chunks().0.iter().copied().map(read).collect::<Vec<_>>()).ok()
-    };
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        _ => String::from_utf8(bytes.to_vec()).ok(),
-    };
-    text.ok_or(JsonError::Syntax("the file is not UTF-8 or UTF-16 text".into()))
+pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 impl<'a> Json<'a> {

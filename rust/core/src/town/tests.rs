@@ -148,7 +148,7 @@ fn a_plan_reads_the_same_however_it_is_typed() {
     let wide: Vec<u8> =
         format!("\u{feff}{PLAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let windows = format!("\u{feff}{}", PLAN.replace('\n', "\r\n"));
-    for text in [shouted, quoted, named, windows, decode(&wide).unwrap()] {
+    for text in [shouted, quoted, named, windows, decode(&wide).into()] {
         assert_eq!(Plan::from_json(&text).as_ref(), Ok(&plan), "{text}");
     }
 }

@@ -25,7 +25,7 @@ impl PlanFile {
         let length = file.get_length();
         check_length(length, MAX_BYTES).map_err(|error| error.to_string())?;
         let bytes = file.get_buffer(length as i64);
-        let plan = decode(bytes.as_slice()).and_then(|text| Plan::from_json(&text));
+        let plan = Plan::from_json(&decode(bytes.as_slice()));
         let plan = plan.map_err(|error| error.to_string())?;
         let folder = file.get_path().get_base_dir();
         let models = (plan.models.iter())
@@ -61,18 +61,16 @@ fn load(folder: &GString, model: &str) -> Result<Gd<Resource>, String> {
     let path =
         if given.is_absolute_path() { given } else { folder.path_join(&given).simplify_path() };
     let mut loader = ResourceLoader::singleton();
-    // By its ending first, so that a plan can't have a script loaded.
-    let ending = path.get_extension().to_lower();
-    let is_model =
-        |class: &str| loader.clone().get_recognized_extensions_for_type(class).contains(&ending);
-    if !path.begins_with("uid://") && !is_model("PackedScene") && !is_model("Mesh") {
+    if !loader.exists(&path) {
         return Err(format!(
-            "the model {model:?} is no scene or mesh file. Give the path of one, with its ending"
+            "the model {model:?} is missing. Put it at {path}, or correct the path"
         ));
     }
-    let loaded = loader.exists(&path).then(|| loader.load(&path)).flatten();
-    let loaded = loaded.ok_or(format!(
-        "the model {model:?} is missing, or can't be loaded. It was looked for at {path}"
-    ))?;
+    // Before it is loaded, so that a plan can't have a script run.
+    let is_model = |class: &str| loader.exists_ex(&path).type_hint(class).done();
+    let loaded = ["PackedScene", "Mesh"].into_iter().any(is_model).then(|| loader.load(&path));
+    let loaded = loaded
+        .flatten()
+        .ok_or(format!("{model:?} is no scene or mesh file that loads. Name one"))?;
     model_in(&loaded.to_variant())
 }
