@@ -16,6 +16,17 @@ func _open(building, file):
 	return opened
 
 
+func _undo():
+	var undo = InputEventKey.new()
+	undo.keycode = KEY_Z
+	undo.command_or_control_autoremap = true
+	undo.pressed = true
+	# Through the menu, since the editor drops key presses while it shows the progress of a scan.
+	var menus = EditorInterface.get_base_control().find_children("*", "MenuBar", true, false)
+	check(menus[0].get_menu_popup(0).activate_item_by_event(undo), "the Scene menu has no Undo")
+	await frames(2)
+
+
 func test_looks_reach_the_shader():
 	check(Engine.is_editor_hint(), "this is not the editor")
 	for route in ["node", "multimesh", "building"]:
@@ -55,14 +66,7 @@ func test_the_inspector_ages_an_open_scene_and_saves_settings_only():
 	var text = FileAccess.get_file_as_string(opened.scene_file_path)
 	check("wear = 0.6" in text, "the look wasn't saved")
 	between(text.length() - size_before, 0, 400, "the bytes that were added")
-	var undo = InputEventKey.new()
-	undo.keycode = KEY_Z
-	undo.command_or_control_autoremap = true
-	undo.pressed = true
-	# Through the menu, since the editor drops key presses while it shows the progress of a scan.
-	var menus = EditorInterface.get_base_control().find_children("*", "MenuBar", true, false)
-	check(menus[0].get_menu_popup(0).activate_item_by_event(undo), "the Scene menu has no Undo")
-	await frames(2)
+	await _undo()
 	equal(opened.age, 0.0, "the age after undo")
 
 
@@ -128,6 +132,31 @@ func test_a_batch_takes_over_buildings_that_stay_selectable():
 	EditorInterface.save_scene_as(path, false)
 	var text = FileAccess.get_file_as_string(path)
 	check(text.length() < 4000 and not "wear" in text, "more than settings was saved")
+
+
+func test_islands_are_laid_out_as_one_undo_step_inside_drawn_walls():
+	var placer = IslandPlacer.new()
+	placer.name = "Islands"
+	for number in 3:
+		placer.add_child(Shapes.box(Vector3(9, 1, 9)), true)
+	var path = save_scene(placer, "islands.tscn")
+	placer.free()
+	EditorInterface.open_scene_from_path(path)
+	await frames(3)
+	placer = EditorInterface.get_edited_scene_root()
+	var moved = func(): return placer.get_children().filter(func(it): return it.position.x != 0.0)
+	placer.lay_out_button.call()
+	equal(moved.call().size(), 3, "the islands that moved")
+	await _undo()
+	equal(moved.call().size(), 0, "those after undo")
+
+	var view = stage()
+	view.face(Vector3.ZERO, 250.0, Vector3.UP)
+	var shown = IslandPlacer.new()
+	view.add_child(shown)
+	near((await view.picture()).get_used_rect().size.x, 128, 2, "the walls' width in pixels")
+	shown.bounds = Rect2(0, 0, 100, 50)
+	near((await view.picture()).get_used_rect().size.x, 64, 2, "that of smaller ones")
 
 
 func test_the_aging_follows_a_reimport():

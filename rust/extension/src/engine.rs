@@ -45,10 +45,28 @@ pub fn start_compiling(shader: &Gd<Shader>) {
     }
 }
 
-/// By name, since a game has no editor classes.
+/// It is called by name, since a game has no editor classes.
+fn editor() -> Option<Gd<Object>> {
+    is_editor().then(|| Engine::singleton().get_singleton("EditorInterface")).flatten()
+}
+
 pub fn mark_scene_unsaved() {
-    let editor = is_editor().then(|| Engine::singleton().get_singleton("EditorInterface"));
-    editor.flatten().into_iter().for_each(|mut it| _ = it.call("mark_scene_as_unsaved", &[]));
+    editor().into_iter().for_each(|mut editor| _ = editor.call("mark_scene_as_unsaved", &[]));
+}
+
+/// Sets one property of several objects as one of the editor's undo steps.
+pub fn set_undoably(action: &str, property: &str, values: Vec<(Gd<Object>, Variant)>) {
+    let history = editor().map(|mut editor| editor.call("get_editor_undo_redo", &[]));
+    let Some(mut history) = history.and_then(|it| it.try_to::<Gd<Object>>().ok()) else { return };
+    history.call("create_action", &[action.to_variant()]);
+    for (object, value) in values {
+        for (method, value) in
+            [("add_do_property", value), ("add_undo_property", object.get(property))]
+        {
+            history.call(method, &[object.to_variant(), property.to_variant(), value]);
+        }
+    }
+    history.call("commit_action", &[]);
 }
 
 pub fn free_drawn(rid: Rid) {

@@ -5,6 +5,7 @@ mod aging_style;
 mod building_assembler;
 mod building_batch;
 mod building_look;
+mod island_placer;
 mod part_attachment;
 mod part_marker;
 mod ruin_volume;

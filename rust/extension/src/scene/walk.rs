@@ -266,7 +266,7 @@ impl Walk<'_> {
 }
 
 /// The mesh that a node draws. Of a tree of CSG shapes, the root draws all.
-fn mesh_of(node: &Gd<GeometryInstance3D>, flush: bool) -> Option<Gd<Mesh>> {
+pub(super) fn mesh_of(node: &Gd<GeometryInstance3D>, flush: bool) -> Option<Gd<Mesh>> {
     let mut node = match node.clone().try_cast::<MeshInstance3D>() {
         Ok(instance) => return instance.get_mesh(),
         Err(node) => node,

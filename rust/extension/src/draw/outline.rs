@@ -1,0 +1,47 @@
+//! Lines that only the editor shows. They exist only in the rendering server, so nothing is saved.
+
+use godot::classes::base_material_3d::ShadingMode;
+use godot::classes::mesh::PrimitiveType;
+use godot::classes::rendering_server::ShadowCastingSetting;
+use godot::classes::{ImmediateMesh, RenderingServer, StandardMaterial3D};
+use godot::prelude::*;
+
+use crate::engine;
+
+pub struct Outline {
+    instance: Rid,
+    _mesh: Gd<ImmediateMesh>,
+}
+
+impl Outline {
+    /// Each loop is closed, and in the node's space. `None` if the node is in no world.
+    pub fn new(node: &Gd<Node3D>, loops: &[(Color, Vec<Vector3>)]) -> Option<Outline> {
+        let (scenario, mut mesh) = (node.get_world_3d()?.get_scenario(), ImmediateMesh::new_gd());
+        for (color, points) in loops {
+            let mut material = StandardMaterial3D::new_gd();
+            material.set_shading_mode(ShadingMode::UNSHADED);
+            material.set_albedo(*color);
+            mesh.surface_begin_ex(PrimitiveType::LINE_STRIP).material(&material).done();
+            points.iter().chain(points.first()).for_each(|&point| mesh.surface_add_vertex(point));
+            mesh.surface_end();
+        }
+        let mut server = RenderingServer::singleton();
+        let instance = server.instance_create2(mesh.get_rid(), scenario);
+        server.instance_geometry_set_cast_shadows_setting(instance, ShadowCastingSetting::OFF);
+        let outline = Outline { instance, _mesh: mesh };
+        outline.follow(node);
+        Some(outline)
+    }
+
+    pub fn follow(&self, node: &Gd<Node3D>) {
+        let mut server = RenderingServer::singleton();
+        server.instance_set_transform(self.instance, node.get_global_transform());
+        server.instance_set_visible(self.instance, node.is_visible_in_tree());
+    }
+}
+
+impl Drop for Outline {
+    fn drop(&mut self) {
+        engine::free_drawn(self.instance);
+    }
+}
