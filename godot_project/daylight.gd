@@ -64,4 +64,4 @@ func _show(hour: float) -> void:
 	_sky.ground_horizon_color = horizon
 	_sky.ground_bottom_color = horizon
 	_environment.fog_light_color = horizon
-	_environment.ambient_light_color = Color(0.26, 0.3, 0.42).lerp(Color(0.58, 0.62, 0.7), day)
+	_environment.ambient_light_color = Color(0.3, 0.35, 0.5).lerp(Color(0.58, 0.62, 0.7), day)

@@ -36,9 +36,9 @@ void fragment() {
 	stone *= 1.0 - 0.55 * smoothstep(0.3, 0.0, abs(CURB - abs(place.y) - 0.08)) * float(!is_pavement);
 
 	float neglect = smoothstep(0.2, 1.05, place.x / street_length) + 0.25 * smoothstep(CURB, half_width, abs(place.y));
-	float wild = neglect * 0.85 + (broad - 0.5) * 1.1 + (fine - 0.5) * 0.7 + (own - 0.5) * 0.12;
+	float wild = neglect * 0.85 + (broad - 0.5) * 1.1 + (fine - 0.5) * 0.7 + (own - 0.5) * 0.3;
 	vec3 earth = mix(vec3(0.06, 0.052, 0.042), vec3(0.06, 0.1, 0.025), smoothstep(0.1, 0.4, wild));
-	vec3 color = mix(stone, earth, max(joint, 0.75 * smoothstep(0.45, 0.8, wild)));
+	vec3 color = mix(stone, earth, max(joint, 0.75 * smoothstep(0.66, 0.8, wild)));
 	ALBEDO = OUTPUT_IS_SRGB ? pow(color, vec3(1.0 / 2.2)) : color;
 	ROUGHNESS = 0.85;
 	SPECULAR = 0.2;

@@ -83,7 +83,7 @@ static func cover_at(height, columns):
 	return count
 
 
-## The pairs of touching pieces of one model whose leaves lie alike. `origin` is the building's.
+## The pairs of pieces above each other or within two bays whose leaves lie alike.
 static func repeats(batch, id, layout):
 	var patterns = []
 	var origin = batch.get_building_transform(id)
@@ -97,7 +97,9 @@ static func repeats(batch, id, layout):
 			var one = layout.places[a]
 			var other = layout.places[b]
 			var apart = (one.origin - other.origin).abs()
-			var is_beside = apart.length() < 3.1 and one.basis.is_equal_approx(other.basis)
+			var reach = 4.81 if apart.y == 0.0 else 3.1
+			var is_in_face = one.basis.is_equal_approx(other.basis)
+			var is_beside = is_in_face and apart.length() < reach
 			if is_beside and patterns[a] != null and patterns[b] != null:
 				found += int(patterns[a].distance_to(patterns[b]) < 0.001)
 	return found

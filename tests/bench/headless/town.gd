@@ -70,40 +70,32 @@ func test_restyling():
 	)
 
 
-## Headless Godot keeps each MultiMesh's buffer in memory, so this has what a GPU would hold.
-func _resident_bytes():
-	var pages = FileAccess.open("/proc/self/statm", FileAccess.READ).get_line().get_slice(" ", 1)
-	return int(pages) * 4096.0
+func test_memory():
+	if not FileAccess.open("/proc/self/statm", FileAccess.READ):
+		skipped = "only Linux tells a process's memory"
+		return
+	var args = ["--headless", "--path", ProjectSettings.globalize_path("res://")]
+	args += ["--script", "res://tests/support/main.gd", "--", "bench/alone"]
+	DirAccess.remove_absolute(scratch("town_bytes"))
+	equal(OS.execute(OS.get_executable_path(), args), 0, "the other process's exit status")
+	var bytes = FileAccess.open(scratch("town_bytes"), FileAccess.READ).get_var()
+	# A transform and a look alone take this much.
+	between(bytes[0] / 1e5, 64, INF, "the bytes of a building")
+	var detail = "%.1f MB against %.1f MB" % [bytes[0] / 1e6, bytes[1] / 1e6]
+	figure("Town: memory of each further building", bytes[0] / 1e5, " B", "at most 256", "")
+	figure("Town: memory of 100,000, over 10,000", bytes[0] / bytes[1], "×", "at most 12", detail)
 
 
-func test_growth():
-	_town(1)
-	var inputs = {}
-	for count in [10000, 100000]:
-		inputs[count] = [_house, Towns.square(count), Towns.looks(count)]
-	var fill = func(batch, count):
-		batch.callv("add_many", inputs[count])
-		batch.rebuild_now()
-	var time = func(count):
+func test_adding():
+	var time = func(places, looks):
 		var batch = _town(1).batch
-		var taken = timed(fill.bind(batch, count))
+		var fill = func():
+			batch.add_many(_house, places, looks)
+			batch.rebuild_now()
+		var taken = timed(fill)
 		batch.free()
 		return taken
-	if FileAccess.open("/proc/self/statm", FileAccess.READ):
-		# Many towns that stay, so that memory which was freed before hides little.
-		var bytes = []
-		for row in [[100000, 2], [100000, 4], [10000, 40]]:
-			var batches = range(row[1]).map(func(_n): return _town(1).batch)
-			var before = _resident_bytes()
-			for batch in batches:
-				fill.call(batch, row[0])
-				print("ROUND")
-			bytes.append((_resident_bytes() - before) / row[1])
-		var detail = "%.1f MB against %.1f MB" % [bytes[1] / 1e6, bytes[2] / 1e6]
-		figure("Town: memory of each further building", bytes[1] / 1e5, " B", "at most 256", "")
-		figure(
-			"Town: memory of 100,000, over 10,000", bytes[1] / bytes[2], "×", "at most 12", detail
-		)
-	var times = await race([time.bind(100000), time.bind(10000)], 9)
-	var told = "%.0f ms against %.1f ms" % times
-	figure("Town: time to add 100,000, over 10,000", times[0] / times[1], "×", "at most 12", told)
+	var task = func(count): return time.bind(Towns.square(count), Towns.looks(count))
+	var times = await race([100000, 10000].map(task), 9)
+	var detail = "%.0f ms against %.1f ms" % times
+	figure("Town: time to add 100,000, over 10,000", times[0] / times[1], "×", "at most 12", detail)

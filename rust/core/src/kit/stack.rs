@@ -108,13 +108,15 @@ fn salts(pieces: &[Laid], touching: &[Vec<usize>]) -> Vec<u8> {
     let mut salts: Vec<u8> = Vec::with_capacity(pieces.len());
     for (piece, neighbors) in touching.iter().enumerate() {
         let luck = mix(piece as u64) as usize % ORDERS;
-        // One that is straight above or beside counts most, and then one in the same storey.
+        // In one face, what is straight above or beside counts most, and then the same storey.
         let nearness = |other: usize| {
             let (a, b) = (pieces[piece].bounds, pieces[other].bounds);
             let shared = a.max.min(b.max) - a.min.max(b.min);
             let is_beside = shared.min_element() > -TOUCH && shared.max_element() > BED;
-            1 + 100 * u32::from(is_beside)
-                + 8 * u32::from(shared.y > BED && shared.x.max(shared.z) > TOUCH)
+            let thin_axis = |bounds: Bounds| if bounds.size().x < bounds.size().z { 0 } else { 2 };
+            let is_in_face = thin_axis(a) == thin_axis(b) && shared[thin_axis(a)] > 0.0;
+            1 + u32::from(is_in_face)
+                * (100 * u32::from(is_beside) + 20 * u32::from(shared.y > BED))
         };
         let near = neighbors.iter().filter(|&&other| pieces[other].is_wall);
         let mut near: Vec<usize> =

@@ -62,14 +62,15 @@ impl Look {
         let neglect = lows.x * NEGLECT_PER_WEAR as f32 + lows.y * NEGLECT_PER_MISSING as f32;
         let vine_number = highs.y.max(land.wetness() as f32 * neglect.min(1.0));
         let highs = highs.with_y(packed_seed(seed as i64).into()) + 1.0;
-        let mut halves = [f16::ZERO; 8];
-        halves.convert_from_f32_slice(
-            [lows.with_w(0.0), highs].map(|row| row.to_array()).as_flattened(),
-        );
+        let [low_halves, high_halves] = [lows.with_w(0.0), highs].map(|row| {
+            let mut halves = [f16::ZERO; 4];
+            halves.convert_from_f32_slice(row.as_ref());
+            halves
+        });
         let (land, bytes) = (land as u16, [lows.w, vine_number].map(to_byte));
         let more = [(land & 1) * SIGN, (land >> 1) * SIGN, 0, u16::from_le_bytes(bytes)];
         std::array::from_fn(|at| {
-            let [low, high] = [halves[at].to_bits() | more[at], halves[4 + at].to_bits()];
+            let [low, high] = [low_halves[at].to_bits() | more[at], high_halves[at].to_bits()];
             f32::from_bits(u32::from(high) << 16 | u32::from(low))
         })
     }

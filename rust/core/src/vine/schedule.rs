@@ -17,8 +17,8 @@ const BIRTH_SLACK: f32 = 1e-3;
 
 /// In meters of growth: a storey's stems start this long before the first ones below can be there, at
 /// the latest by the second, and are done after the third.
-const STOREY_HEAD_START: f32 = 0.5;
-const LAST_STOREY_START: f32 = 3.65;
+const STOREY_HEAD_START: f32 = 0.35;
+const LAST_STOREY_START: f32 = 3.75;
 const STOREY_SPAN: f32 = 1.15;
 /// The top of a ground floor, in meters.
 const GROUND_FLOOR: f32 = 3.2;
@@ -171,7 +171,7 @@ mod tests {
     fn storeys_start_in_turn_and_all_end_grown() {
         let shown = |grown| [3.2, 5.9, 30.0].map(|lift| grown_above(grown, lift));
         assert_eq!([shown(2.6), shown(FULLY_GROWN)], [[0.0; 3], [FULLY_GROWN; 3]]);
-        let [second, third, _] = shown(3.5);
+        let [second, third, _] = shown(3.65);
         assert!(second > 2.7 && third < 0.5, "{second} and {third}");
     }
 

@@ -25,7 +25,7 @@ use crate::random::Dice;
 pub const STEP: f32 = 0.12;
 /// The angles from the steepest line, in radians, of the stems that leave a root at the wall's foot.
 const FAN: [f32; 3] = [0.12, 0.8, -0.75];
-/// The share of that on an upper storey, where they come from below.
+/// The share of that where they go from storey to storey in a kit.
 const STOREY_FAN: f32 = 0.45;
 /// The pace of all but a root's first stem.
 const LESSER_PACE: [f32; 2] = [0.6, 0.92];
@@ -113,11 +113,13 @@ impl Growing<'_> {
     fn sprout(&mut self, root: &Root) {
         let hand = self.dice.side();
         let lushness = self.drift.lushness(root.crawler.point);
-        let is_weak = root.is_found && lushness < VIGOR && self.stems.len() > 2 * FAN.len();
+        let crosses = self.host.at_crossing(root.crawler.point) > 0.0;
+        let is_weak =
+            root.is_found && !crosses && lushness < VIGOR && self.stems.len() > 2 * FAN.len();
         let count = if root.is_at_foot { 2 + usize::from(self.dice.chance(0.5)) } else { 2 };
         for (number, lean) in FAN[..count].iter().enumerate() {
             let lean = lean * (hand + self.dice.within(0.45));
-            let lean = if self.host.is_raised() { lean * STOREY_FAN } else { lean };
+            let lean = if crosses || self.host.is_raised() { lean * STOREY_FAN } else { lean };
             let pace = self.reach
                 * if number == 0 && !is_weak { 1.0 } else { self.dice.between(LESSER_PACE) };
             let mut crawler = root.crawler;
