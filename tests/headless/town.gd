@@ -128,14 +128,14 @@ func test_vines_are_those_of_a_grower():
 	var growths = VineGrower.get_growth_count()
 	var batch = batched()
 	var id = batch.add(hut, place, look(numbers))
-	var bare = batch.add(hut, Towns.at(20), look({"seed": 6}))
+	var bare = batch.add(hut, Towns.at(20) * place, look({"seed": 6}))
 	batch.rebuild_now()
 	var got = batch.get_leaves(id)
 	between(wanted.size(), 1000, INF, "the grower's leaves")
 	equal(got.size(), wanted.size(), "the leaves")
 	near(got[-1].origin.distance_to(wanted[-1].origin), 0, 0.001, "the last leaf's offset")
 	equal(batch.get_leaves(bare).size(), 0, "the leaves on a kept house")
-	equal(VineGrower.get_growth_count() - growths, 1, "the growths, which the first one shares")
+	equal(VineGrower.get_growth_count() - growths, 0, "the growths besides the grower's")
 
 
 func test_a_scene_brings_its_csg_and_its_buildings_settings():
