@@ -49,6 +49,8 @@ pub fn prepare(godot: &Godot) -> Result<Project> {
     let project = Project::scratch("tests", EDITOR_PLUGIN)?;
     project.add(&addon::build()?, addon::FOLDER)?;
     project.add(&files::root().join("tests"), "tests")?;
+    // These preload the demo's scripts, and the editor parses every script that it finds.
+    files::remove(&project.folder.join("tests/demo"))?;
     project.add_models()?;
     files::remove(&project.folder.join("scratch"))?;
     // Or the editor would open the scenes of the last run's tests.
