@@ -14,11 +14,13 @@
 //! | [`vine`] | Grows vines, weeds and pergolas on a baked model, and draws their leaves |
 //! | [`kit`] | What a kit's piece is, what it carries, and whose vines it may borrow |
 //! | [`town`] | Many buildings in cells, and the plans that list them |
+//! | [`grass`] | Where blades stand on a ground, cell by cell |
 //! | [`islands`] | Places discs inside walls |
 //!
 //! Lengths are meters and +Y is up. Results don't depend on the number of threads.
 
 pub mod bake;
+pub mod grass;
 pub mod islands;
 pub mod json;
 pub mod kit;

@@ -108,6 +108,12 @@ impl Bounds {
         (self.min - other.max).max(other.min - self.max).max(Vec3::ZERO).length()
     }
 
+    /// What is in both.
+    pub fn overlap(&self, other: &Bounds) -> Option<Bounds> {
+        self.touches(other)
+            .then(|| Bounds { min: self.min.max(other.min), max: self.max.min(other.max) })
+    }
+
     pub fn touches(&self, other: &Bounds) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }

@@ -8,6 +8,14 @@ pub fn mix(key: u64) -> u64 {
     xxhash_rust::xxh3::xxh3_64(&key.to_le_bytes())
 }
 
+/// As [`mix`], for loops that are run millions of times: SplitMix64's finalizer.
+#[inline]
+pub fn scramble(key: u64) -> u64 {
+    let key = (key ^ key >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let key = (key ^ key >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    key ^ key >> 31
+}
+
 /// A stream of numbers from 0 up to 1.
 pub struct Dice(Pcg32);
 

@@ -7,6 +7,7 @@
 //! | `aging` | Keeps each `AgedBuilding` up to date: watching, baking, showing |
 //! | `vines` | Keeps each `VineGrower` up to date: growing, showing, answering |
 //! | `town` | Keeps each `BuildingBatch` up to date: its models, cells, vines, plans and guests |
+//! | `grass` | Keeps each `GrassGrower` up to date: its ground, neighbors, cameras and actors |
 //! | `ruin` | Which parts stand or fly, their collision, and queries about them |
 //! | `scene` | Reads the user's nodes, meshes and materials; changes none of them |
 //! | `draw` | Shader variants, derived meshes and textures, and drawing them in a user's place |
@@ -19,6 +20,7 @@ mod cache;
 mod classes;
 mod draw;
 mod engine;
+mod grass;
 mod ruin;
 mod scene;
 mod town;

@@ -1,4 +1,4 @@
-//! Timeworn's own thread pool, which is joined before the library is unloaded.
+//! Timeworn's own thread pools, which are joined before the library is unloaded.
 
 use std::cell::{OnceCell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -14,7 +14,14 @@ struct Workers {
     threads: Vec<JoinHandle<()>>,
 }
 
-static WORKERS: Mutex<Option<Workers>> = Mutex::new(None);
+static WORKERS: Mutex<[Option<Workers>; 2]> = Mutex::new([None, None]);
+
+/// Each has threads of its own, so that what a camera waits for isn't queued behind a town's bakes.
+#[derive(Clone, Copy)]
+pub enum Lane {
+    Long,
+    Quick,
+}
 
 /// Work on the pool. Dropping it before its turn comes cancels it.
 pub struct Job<T>(Arc<OnceLock<Result<T, String>>>);
@@ -28,6 +35,10 @@ pub struct Upload<T, U> {
 
 impl<T: Send + Sync + 'static> Job<T> {
     pub fn start(work: impl FnOnce() -> Result<T, String> + Send + 'static) -> Self {
+        Job::start_in(Lane::Long, work)
+    }
+
+    pub fn start_in(lane: Lane, work: impl FnOnce() -> Result<T, String> + Send + 'static) -> Self {
         let result = Arc::new(OnceLock::new());
         let wanted = Arc::downgrade(&result);
         let run = move || {
@@ -38,7 +49,7 @@ impl<T: Send + Sync + 'static> Job<T> {
                 let _ = result.set(catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(bug));
             }
         };
-        match pool() {
+        match lane.pool() {
             Some(pool) => pool.spawn_fifo(run),
             None => run(),
         }
@@ -93,33 +104,36 @@ impl<T: Send + Sync + 'static, U> Upload<T, U> {
     }
 }
 
-/// Runs `work` with the pool's threads, and waits for it.
-pub fn run<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    match pool() {
-        Some(pool) => pool.install(work),
-        None => work(),
+impl Lane {
+    /// Runs `work` with its threads, and waits for it.
+    pub fn run<T: Send>(self, work: impl FnOnce() -> T + Send) -> T {
+        match self.pool() {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
     }
-}
 
-/// `None` where threads can't be started.
-fn pool() -> Option<Arc<ThreadPool>> {
-    let mut workers = lock(&WORKERS);
-    if workers.is_none() {
-        let mut threads = Vec::new();
-        let builder = ThreadPoolBuilder::new().spawn_handler(|worker| {
-            threads
-                .push(std::thread::Builder::new().name("timeworn".into()).spawn(|| worker.run())?);
-            Ok(())
-        });
-        let pool = Arc::new(builder.build().ok()?);
-        *workers = Some(Workers { pool, threads });
+    /// `None` where threads can't be started.
+    fn pool(self) -> Option<Arc<ThreadPool>> {
+        let workers = &mut lock(&WORKERS)[self as usize];
+        if workers.is_none() {
+            let mut threads = Vec::new();
+            let builder = ThreadPoolBuilder::new().spawn_handler(|worker| {
+                threads.push(
+                    std::thread::Builder::new().name("timeworn".into()).spawn(|| worker.run())?,
+                );
+                Ok(())
+            });
+            let pool = Arc::new(builder.build().ok()?);
+            *workers = Some(Workers { pool, threads });
+        }
+        workers.as_ref().map(|workers| workers.pool.clone())
     }
-    workers.as_ref().map(|workers| workers.pool.clone())
 }
 
 pub fn shut_down() {
-    let workers = lock(&WORKERS).take();
-    if let Some(Workers { pool, threads }) = workers {
+    let all = std::mem::take(&mut *lock(&WORKERS));
+    for Workers { pool, threads } in all.into_iter().flatten() {
         drop(pool);
         for thread in threads {
             let _ = thread.join();

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::hash_floats;
+use crate::math::Bounds;
 
 /// Triangles with one material. `normals`, `uvs` and `colors` are empty or one per position.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +37,7 @@ pub enum MeshError {
 #[derive(Debug)]
 pub struct Mesh {
     surfaces: Vec<Surface>,
+    bounds: Bounds,
     key: u128,
 }
 
@@ -60,12 +62,17 @@ impl Mesh {
             hash_floats(vectors.flat_map(Vec3::to_array), &mut hasher);
             hash_floats(uvs.iter().flat_map(Vec2::to_array), &mut hasher);
         }
-        let mesh = Mesh { surfaces, key: hasher.digest128() };
+        let bounds = Bounds::of(surfaces.iter().flat_map(|it| it.positions.iter().copied()));
+        let mesh = Mesh { surfaces, bounds, key: hasher.digest128() };
         if mesh.triangle_count() == 0 { Err(MeshError::Empty) } else { Ok(mesh) }
     }
 
     pub fn surfaces(&self) -> &[Surface] {
         &self.surfaces
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
     }
 
     pub fn triangle_count(&self) -> usize {

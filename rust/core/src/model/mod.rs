@@ -14,6 +14,7 @@ pub use mesh::{Mesh, MeshError, Surface};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::kit::{Berth, Load};
+use crate::math::Bounds;
 use crate::surface::Kind;
 
 /// The most triangles in one building. A bake of that many takes about 1 GB.
@@ -66,6 +67,12 @@ pub struct Model {
 }
 
 impl Placed {
+    /// A box round them all.
+    pub fn bounds_of<'a>(all: impl IntoIterator<Item = &'a Placed>) -> Bounds {
+        let each = all.into_iter().map(|placed| placed.mesh.bounds().moved(placed.transform));
+        Bounds::of(each.flat_map(|bounds| [bounds.min, bounds.max]))
+    }
+
     /// Whether it is scaled to nothing along an axis, so that no point can be taken back to its mesh.
     pub(crate) fn is_flattened(&self) -> bool {
         !self.transform.inverse().is_finite()

@@ -72,6 +72,7 @@ pub struct Town {
     groups: FxHashMap<u32, Cells>,
     /// Of the buildings that aren't where their first piece is.
     origins: FxHashMap<u32, Affine3A>,
+    moves: u64,
 }
 
 impl Placement {
@@ -121,6 +122,11 @@ pub fn check_place(place: Affine3A) -> Result<Affine3A, TownError> {
 impl Town {
     pub fn count(&self) -> usize {
         self.buildings.len() - self.free_slots.len()
+    }
+
+    /// How often a building has come, gone or moved.
+    pub fn moves(&self) -> u64 {
+        self.moves
     }
 
     pub fn piece_count(&self) -> usize {
@@ -222,6 +228,7 @@ impl Town {
     }
 
     fn lift(&mut self, slot: u32) {
+        self.moves += 1;
         self.origins.remove(&slot);
         let mut at = std::mem::replace(&mut self.buildings[slot as usize].first, NONE);
         while let Some(piece) = self.placements.get(at as usize) {
@@ -239,7 +246,7 @@ impl Town {
         std::iter::successors(first, move |&at| some(self.placements[at as usize].next))
     }
 
-    fn id(&self, slot: u32) -> i64 {
+    pub fn id(&self, slot: u32) -> i64 {
         i64::from(self.buildings[slot as usize].generation) << 32 | i64::from(slot)
     }
 }

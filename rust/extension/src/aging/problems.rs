@@ -30,6 +30,11 @@ impl Problems {
         self.0.join("\n")
     }
 
+    /// The same, after why a call was refused.
+    pub fn text_after(&self, refusal: Option<&str>) -> String {
+        refusal.into_iter().chain(self.0.iter().map(String::as_str)).collect::<Vec<_>>().join("\n")
+    }
+
     pub fn warnings(&self) -> PackedStringArray {
         self.0.iter().map(GString::from).collect()
     }

@@ -81,6 +81,11 @@ impl Tracker {
         self.shown.as_ref()
     }
 
+    /// The one that was last asked for, ended or not.
+    pub fn latest(&self) -> Option<&Fitting> {
+        self.pending.as_ref().or(self.shown.as_ref())
+    }
+
     /// The shown bake, if it is of the meshes that were last surveyed.
     pub fn current(&self) -> Option<(&Survey, &Fitting)> {
         let (survey, fitting) = self.survey.as_ref().zip(self.shown.as_ref())?;

@@ -160,6 +160,12 @@ fn refresh(id: InstanceId) {
     });
 }
 
+/// Does now what would be done before this frame is drawn, for a node that depends on the others.
+pub fn refresh_woken_but(node: InstanceId) {
+    let woken: Vec<_> = lock(&WOKEN).extract_if(.., |other| *other != node).collect();
+    woken.into_iter().for_each(refresh);
+}
+
 fn refresh_woken() {
     let woken = std::mem::take(&mut *lock(&WOKEN));
     woken.into_iter().for_each(refresh);

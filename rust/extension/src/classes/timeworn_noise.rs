@@ -7,7 +7,7 @@ use timeworn_core::noise::{
     Fractal, FractalType, NoiseSettings, NoiseType, Warp,
 };
 
-use crate::workers;
+use crate::workers::Lane;
 
 /// Makes noise images at once, on all cores. `NoiseTexture2D` has no image until a frame later.
 #[derive(GodotClass)]
@@ -23,7 +23,8 @@ impl TimewornNoise {
         let bytes =
             noise.ok_or("the noise is null. Pass a FastNoiseLite".into()).and_then(|noise| {
                 let settings = settings_of(&noise);
-                workers::run(|| noise::seamless_image(&settings, size))
+                Lane::Long
+                    .run(|| noise::seamless_image(&settings, size))
                     .map_err(|error| error.to_string())
             });
         let bytes = bytes

@@ -11,7 +11,7 @@ use super::VineHostEntry;
 use crate::engine::{self, to_transform};
 use crate::town::Mapping;
 use crate::town::source::{Source, model_in, name_of};
-use crate::workers;
+use crate::workers::Lane;
 
 /// Gives each piece of a kit one role in a `BuildingBatch`'s vines.
 ///
@@ -143,7 +143,7 @@ impl VineHostMap {
             .iter()
             .map(|(source, basis)| source.model(*basis, self.meters_per_unit as f32))
             .unzip();
-        let proposals = workers::run(|| kit::propose(&models));
+        let proposals = Lane::Long.run(|| kit::propose(&models));
         let known = self.roles();
         let set_role = |piece: usize| {
             known.get(&pieces[piece].0.name).map(|it| it.role).filter(|&it| it != Role::Unmapped)
@@ -187,7 +187,7 @@ impl VineHostMap {
         };
         let ((host, from_host), (model, from_piece)) = (read(host)?, read(own)?);
         let fit = from_piece * own.fit * from_host.inverse();
-        let measured = workers::run(|| {
+        let measured = Lane::Long.run(|| {
             let [host, piece] = [&host, &model].map(|it| Specimen::new(it, &Profile::of(it)));
             host?.lend(&piece?, fit).filter(|_| fit.is_finite())
         });

@@ -9,7 +9,7 @@ use timeworn_core::town::place_to_rows;
 
 use crate::engine::{self, to_transform, to_vector3};
 
-/// Where and how a batch is drawn.
+/// Where and how it is drawn.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Stance {
     /// Invalid while it is not in a world, or hidden.
@@ -35,6 +35,7 @@ pub struct Instances {
 pub struct Crowd {
     multimesh: Rid,
     instance: Rid,
+    mesh: Rid,
     count: usize,
     is_mirrored: bool,
 }
@@ -82,7 +83,7 @@ impl Crowd {
         let (multimesh, instance) = (server.multimesh_create(), server.instance_create());
         server.instance_set_base(instance, multimesh);
         server.instance_geometry_set_material_override(instance, material);
-        Crowd { multimesh, instance, count: 0, is_mirrored: false }
+        Crowd { multimesh, instance, mesh: Rid::Invalid, count: 0, is_mirrored: false }
     }
 
     pub fn len(&self) -> usize {
@@ -91,26 +92,45 @@ impl Crowd {
 
     /// There is at least one instance.
     pub fn fill(&mut self, mesh: Rid, instances: &Instances, stance: Stance) {
+        self.load(mesh, instances.count, &instances.floats, instances.bounds);
+        // The server scales a level's error by the node's transform alone.
+        RenderingServer::singleton().instance_geometry_set_lod_bias(self.instance, instances.scale);
+        self.is_mirrored = instances.is_mirrored;
+        self.stand(stance);
+    }
+
+    /// Each of `count` instances has a transform, perhaps a color, and custom data.
+    pub fn load(&mut self, mesh: Rid, count: usize, floats: &[f32], bounds: Bounds) {
         let mut server = RenderingServer::singleton();
-        if std::mem::replace(&mut self.count, instances.count) != instances.count {
+        let is_other = std::mem::replace(&mut self.mesh, mesh) != mesh;
+        // A filled buffer that is given another mesh is read back from the GPU, which stalls that.
+        if is_other && self.count > 0 {
+            server.multimesh_allocate_data(
+                self.multimesh,
+                0,
+                MultimeshTransformFormat::TRANSFORM_3D,
+            );
+        }
+        if std::mem::replace(&mut self.count, count) != count || is_other {
             let format = MultimeshTransformFormat::TRANSFORM_3D;
-            (server.multimesh_allocate_data_ex(self.multimesh, self.count as i32, format))
-                .color_format(instances.has_colors)
+            server.multimesh_set_mesh(self.multimesh, mesh);
+            (server.multimesh_allocate_data_ex(self.multimesh, count as i32, format))
+                .color_format(floats.len() > count * 16)
                 .custom_data_format(true)
                 .done();
         }
         // First, or the server works the bounds out and keeps a copy of the buffer for that.
-        let Bounds { min, max } = instances.bounds;
-        server.multimesh_set_custom_aabb(
-            self.multimesh,
-            Aabb::new(to_vector3(min), to_vector3(max - min)),
-        );
-        server.multimesh_set_buffer(self.multimesh, &instances.floats.as_slice().into());
-        server.multimesh_set_mesh(self.multimesh, mesh);
-        // The server scales a level's error by the node's transform alone.
-        server.instance_geometry_set_lod_bias(self.instance, instances.scale);
-        self.is_mirrored = instances.is_mirrored;
-        self.stand(stance);
+        self.set_bounds(bounds);
+        server.multimesh_set_buffer(self.multimesh, &floats.into());
+    }
+
+    pub fn set_bounds(&self, Bounds { min, max }: Bounds) {
+        let aabb = Aabb::new(to_vector3(min), to_vector3(max - min));
+        RenderingServer::singleton().multimesh_set_custom_aabb(self.multimesh, aabb);
+    }
+
+    pub fn show_first(&self, count: usize) {
+        RenderingServer::singleton().multimesh_set_visible_instances(self.multimesh, count as i32);
     }
 
     pub fn stand(&self, stance: Stance) {

@@ -1,5 +1,7 @@
 //! Lines that only the editor shows. They exist only in the rendering server, so nothing is saved.
 
+use std::f32::consts::{FRAC_1_SQRT_2, TAU};
+
 use godot::classes::base_material_3d::ShadingMode;
 use godot::classes::mesh::PrimitiveType;
 use godot::classes::rendering_server::ShadowCastingSetting;
@@ -11,6 +13,18 @@ use crate::engine;
 pub struct Outline {
     instance: Rid,
     _mesh: Gd<ImmediateMesh>,
+}
+
+/// The edges of a box round the origin, or of the upright cylinder in it.
+pub fn box_loops(size: Vector3, is_round: bool) -> impl Iterator<Item = Vec<Vector3>> {
+    let (corners, radius) = if is_round { (32, 0.5) } else { (4, FRAC_1_SQRT_2) };
+    let point = move |corner: u8, y: f32| {
+        let angle = TAU * (f32::from(corner) / f32::from(corners) + 0.125);
+        Vector3::new(angle.cos() * radius, y, angle.sin() * radius) * size
+    };
+    let rims = [-0.5, 0.5].map(|y| (0..corners).map(|corner| point(corner, y)).collect());
+    let posts = (0..4).map(move |post| [-0.5, 0.5].map(|y| point(post * corners / 4, y)).to_vec());
+    rims.into_iter().chain(posts)
 }
 
 impl Outline {

@@ -11,7 +11,7 @@ use timeworn_core::noise::{PATTERN_SIZE, patterns};
 use timeworn_core::vine::picture;
 
 use crate::engine::{self, lock};
-use crate::workers;
+use crate::workers::Lane;
 
 #[derive(Default)]
 struct Textures {
@@ -49,7 +49,7 @@ impl Drawing {
 
     fn image(&self) -> Option<Gd<Image>> {
         if self.pixels.get().is_none() {
-            workers::run(|| self.prepare());
+            Lane::Long.run(|| self.prepare());
         }
         let pixels = self.pixels.get()?.as_slice();
         let (width, height) = (self.width as i32, (pixels.len() / 4 / self.width) as i32);

@@ -12,6 +12,7 @@ use crate::engine;
 
 const USUAL_FOLDER: &str = "res://addons/timeworn";
 pub const ASSEMBLING: &str = "#define TIMEWORN_ASSEMBLING\n";
+pub const STILL: &str = "#define TIMEWORN_STILL\n";
 pub const BATCHED: &str = "#define TIMEWORN_BATCHED\n";
 
 #[derive(Default)]

@@ -36,7 +36,7 @@ impl VineMaterial {
     pub fn set_wind(&mut self, wind: Vector3) {
         let is_still = wind == Vector3::ZERO;
         if self.is_still.replace(is_still) != Some(is_still) {
-            let still = if is_still { "#define TIMEWORN_STILL\n" } else { "" };
+            let still = if is_still { variants::STILL } else { "" };
             let shader = variants::variant(SHADER, &format!("{}{still}", self.defines));
             self.material.set_shader(shader.ok().as_ref());
         }

@@ -16,7 +16,7 @@ const STEPS: f32 = 4096.0;
 pub struct Frame {
     /// From the building node's own space.
     pub from_local: Affine3A,
-    from_global: Affine3A,
+    pub from_global: Affine3A,
 }
 
 impl Frame {
@@ -34,13 +34,15 @@ impl Frame {
 
     /// Where a node is that need not be below the building.
     pub fn place_of(&self, node: &Gd<Node3D>) -> Affine3A {
-        let mut place = self.from_global * global_transform(node);
-        // What is very small is a mesh in tiny units, and keeps its digits.
-        if place.matrix3.abs().to_cols_array().into_iter().any(|x| x > 0.1) {
-            place = Affine3A::from_cols_array(&place.to_cols_array().map(rounded));
-        }
-        place
+        snapped(self.from_global * global_transform(node))
     }
+}
+
+/// Without the noise that turning and moving leave in it.
+pub fn snapped(place: Affine3A) -> Affine3A {
+    // What is very small is a mesh in tiny units, and keeps its digits.
+    let is_tiny = place.matrix3.abs().to_cols_array().into_iter().all(|x| x <= 0.1);
+    if is_tiny { place } else { Affine3A::from_cols_array(&place.to_cols_array().map(rounded)) }
 }
 
 /// What is left of a basis without its heading: its scale, its mirroring and a strong lean.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use godot::classes::base_material_3d::TextureParam;
 use godot::classes::image::{Format, Interpolation};
-use godot::classes::{BaseMaterial3D, Material, Texture2D};
+use godot::classes::{BaseMaterial3D, Image, Material, Texture2D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::model::Thumbnail;
@@ -61,17 +61,19 @@ pub fn shut_down() {
     WATCHED.take();
 }
 
+/// An uncompressed copy without mipmaps, since some textures hand out the image that they keep.
+pub fn plain_image(image: &Gd<Image>) -> Option<Gd<Image>> {
+    let mut image = (!image.is_empty()).then(|| image.duplicate_resource())?;
+    image.clear_mipmaps();
+    (!image.is_compressed() || image.decompress() == godot::global::Error::OK).then_some(image)
+}
+
 fn read_thumbnail(texture: &Gd<Texture2D>) -> Option<Thumbnail> {
     // These have no picture until some frames later, so reading them would make the bake a race.
     if texture.is_class("NoiseTexture2D") || texture.is_class("ViewportTexture") {
         return None;
     }
-    // Some textures hand out the image that they keep.
-    let mut image = texture.get_image().filter(|image| !image.is_empty())?.duplicate_resource();
-    image.clear_mipmaps();
-    if image.is_compressed() && image.decompress() != godot::global::Error::OK {
-        return None;
-    }
+    let mut image = plain_image(&texture.get_image()?)?;
     let [width, height] =
         [image.get_width(), image.get_height()].map(|side| side.min(Thumbnail::SIDE as i32));
     image.resize_ex(width, height).interpolation(Interpolation::NEAREST).done();

@@ -18,7 +18,7 @@ use crate::draw::Recipe;
 use crate::engine::{self, to_affine};
 
 /// Nodes in this group, and all below them, don't age.
-const IGNORE_GROUP: &str = "timeworn_ignore";
+pub const IGNORE_GROUP: &str = "timeworn_ignore";
 
 #[derive(Default)]
 pub struct Found {
@@ -195,12 +195,7 @@ impl Walk<'_> {
         };
         let materials = (0..source.surfaces.len())
             .map(|surface| {
-                let material = self.material(match &instance {
-                    Ok(instance) => instance.get_active_material(surface as i32),
-                    Err(_) => node
-                        .get_material_override()
-                        .or_else(|| mesh.surface_get_material(surface as i32)),
-                });
+                let material = self.material(material_of(node, &mesh, surface));
                 let problem = match &material.recipe {
                     _ if !source.surfaces[surface].has_faces() => {
                         Some("is left as it was: it is lines or points. Give it faces".into())
@@ -265,8 +260,22 @@ impl Walk<'_> {
     }
 }
 
+/// The material that a node draws a surface of its mesh with.
+pub fn material_of(
+    node: &Gd<GeometryInstance3D>,
+    mesh: &Gd<Mesh>,
+    surface: usize,
+) -> Option<Gd<Material>> {
+    match node.clone().try_cast::<MeshInstance3D>() {
+        Ok(instance) => instance.get_active_material(surface as i32),
+        Err(_) => {
+            node.get_material_override().or_else(|| mesh.surface_get_material(surface as i32))
+        }
+    }
+}
+
 /// The mesh that a node draws. Of a tree of CSG shapes, the root draws all.
-pub(super) fn mesh_of(node: &Gd<GeometryInstance3D>, flush: bool) -> Option<Gd<Mesh>> {
+pub fn mesh_of(node: &Gd<GeometryInstance3D>, flush: bool) -> Option<Gd<Mesh>> {
     let mut node = match node.clone().try_cast::<MeshInstance3D>() {
         Ok(instance) => return instance.get_mesh(),
         Err(node) => node,

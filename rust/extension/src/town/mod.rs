@@ -5,9 +5,9 @@
 //! | `source`, `forms`, `form` | The user's models, and the few forms that each is baked in |
 //! | `body`, `greenery`, `thickets` | A form's mesh and cells, whose vines it has, and drawing those |
 //! | `layout`, `plan_file`, `grid_map`, `guests` | The ways in which buildings come |
+//! | `shapes` | Where they stand, for grass |
 
 mod body;
-mod cameras;
 mod form;
 mod forms;
 mod greenery;
@@ -16,6 +16,7 @@ mod guests;
 mod layout;
 mod plan_file;
 mod settings;
+mod shapes;
 pub mod source;
 mod thickets;
 
@@ -30,6 +31,8 @@ use timeworn_core::town::{Placement, Town, TownError};
 
 use crate::aging::Pace;
 use crate::draw::{LookPages, building_shader, vine_shader};
+use crate::engine::to_vec3;
+use crate::scene::cameras_on;
 use crate::vines::queries::Shown;
 
 /// A kit of a hundred unmapped pieces gets a line for each, but no more lines than this.
@@ -144,7 +147,8 @@ impl Batch {
         if !self.forms.all.values_mut().any(|form| has_vines(&form)) {
             return;
         }
-        let cameras = node.map(cameras::looking_at).unwrap_or_default();
+        let cameras = node.into_iter().flat_map(cameras_on);
+        let cameras: Vec<_> = cameras.map(|it| to_vec3(it.get_camera_transform().origin)).collect();
         let has_moved = |last: &Vec<Vec3>| {
             last.len() != cameras.len()
                 || last

@@ -9,6 +9,7 @@ use crate::aging::watcher::{self, Status, Watched};
 use crate::aging::{Aging, Outcome, Pace, Settings, bakes, clocks, report};
 use crate::draw::{MaterialSettings, Numbers, addon_folder};
 use crate::engine::{self, Connection};
+use crate::grass::rolls::{BUILDINGS, wake_growers};
 use crate::ruin::{Assembly, Collision, Standing};
 use crate::scene::{GroundSetting, SceneSettings, place_below};
 use crate::town::Visit;
@@ -152,9 +153,13 @@ impl INode3D for AgedBuilding {
                 self.visit = batch.map(|batch| Visit::new(batch.bind().desk(), &node));
                 self.listen_for_moves();
                 watcher::add::<Self>(self.id());
+                BUILDINGS.set(self.id(), true);
+                wake_growers();
             }
             Node3DNotification::EXIT_TREE => {
                 watcher::remove(self.id());
+                BUILDINGS.set(self.id(), false);
+                wake_growers();
                 self.aging.take_off();
                 (self.collision, self.visit) = (None, None);
             }
@@ -163,7 +168,10 @@ impl INode3D for AgedBuilding {
                 self.update_collision();
                 self.offer();
             }
-            Node3DNotification::VISIBILITY_CHANGED => self.offer(),
+            Node3DNotification::VISIBILITY_CHANGED => {
+                self.offer();
+                wake_growers();
+            }
             _ => {}
         }
     }
@@ -459,7 +467,12 @@ impl AgedBuilding {
 
     fn update(&mut self, pace: Pace) -> Outcome {
         let (root, settings) = (self.base().clone(), self.settings());
+        let latest = |aging: &Aging| Some(aging.tracker.latest()?.bake.as_ref()?.key);
+        let before = latest(&self.aging);
         let outcome = self.aging.refresh(&root, &settings, pace);
+        if latest(&self.aging) != before {
+            wake_growers();
+        }
         if let Some(visit) = &mut self.visit {
             visit.mold(&self.aging.tracker, &settings.materials);
             self.offer();

@@ -8,6 +8,7 @@ use timeworn_core::parts::order_of;
 use super::AgedBuilding;
 use crate::aging::watcher::Watched;
 use crate::draw::Features;
+use crate::grass::rolls::wake_growers;
 use crate::ruin::{Assembly, Collision, ShownParts, Standing};
 use crate::scene::global_transform;
 
@@ -77,9 +78,17 @@ impl AgedBuilding {
 
     /// `None` takes the assembler away.
     pub fn set_assembly(&mut self, assembler: InstanceId, assembly: Option<Assembly>) {
+        let had_one = self.has_assembler();
         self.assemblers.retain(|known| known.0 != assembler);
         self.assemblers.extend(assembly.map(|assembly| (assembler, assembly)));
         self.show_look();
+        if self.has_assembler() != had_one {
+            wake_growers();
+        }
+    }
+
+    pub fn has_assembler(&self) -> bool {
+        !self.assemblers.is_empty()
     }
 
     pub(super) fn assembly(&self) -> Assembly {

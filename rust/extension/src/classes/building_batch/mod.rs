@@ -16,6 +16,7 @@ use super::{AgingStyle, BuildingLook, SurfaceRule, VineHostMap};
 use crate::aging::Problems;
 use crate::aging::watcher::{self, Watched};
 use crate::engine::Connection;
+use crate::grass::rolls::{BATCHES, wake_growers};
 use crate::town::Batch;
 
 const VINE_DISTANCE: f64 = 120.0;
@@ -159,6 +160,8 @@ struct Due {
     is_edit: bool,
     survey: Arc<AtomicBool>,
     signal: bool,
+    /// The key of the buildings' places and shapes that the grass knows.
+    shapes: u64,
 }
 
 #[godot_api]
@@ -171,8 +174,13 @@ impl INode3D for BuildingBatch {
                 self.share_age();
                 self.wake();
                 watcher::add::<Self>(self.id());
+                BATCHES.set(self.id(), true);
             }
-            Node3DNotification::EXIT_TREE => watcher::remove(self.id()),
+            Node3DNotification::EXIT_TREE => {
+                watcher::remove(self.id());
+                BATCHES.set(self.id(), false);
+                wake_growers();
+            }
             Node3DNotification::ENTER_WORLD => {
                 let id = self.id();
                 let each_frame =
@@ -192,7 +200,8 @@ impl INode3D for BuildingBatch {
             }
             Node3DNotification::CHILD_ORDER_CHANGED => self.wake(),
             Node3DNotification::TRANSFORM_CHANGED | Node3DNotification::VISIBILITY_CHANGED => {
-                self.show_look()
+                self.show_look();
+                wake_growers();
             }
             _ => {}
         }
@@ -225,8 +234,7 @@ impl BuildingBatch {
     /// line each. Empty when all is well.
     #[func]
     fn get_last_error(&self) -> String {
-        let lines = self.refusal.iter().cloned().chain([self.problems.text()]);
-        lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+        self.problems.text_after(self.refusal.as_deref())
     }
 
     /// Whether a bake or a growth is running for it.

@@ -13,8 +13,9 @@ use crate::aging::{Outcome, Pace, clocks};
 use crate::classes::AgedBuilding;
 use crate::draw::{Features, MaterialSettings, Stance};
 use crate::engine::{self, Connection};
+use crate::grass::rolls::wake_growers;
 use crate::scene::{SceneSettings, global_transform};
-use crate::town::{Desk, PlanFile, Scale, Scope, Settings, Showing};
+use crate::town::{Batch, Desk, PlanFile, Scale, Scope, Settings, Showing};
 
 impl Watched for BuildingBatch {
     fn refresh(mut this: Gd<Self>, pace: Pace) {
@@ -42,6 +43,10 @@ impl Watched for BuildingBatch {
 }
 
 impl BuildingBatch {
+    pub fn batch(&self) -> &Batch {
+        &self.batch
+    }
+
     pub fn desk(&self) -> Rc<Desk> {
         self.batch.guests.desk.clone()
     }
@@ -61,6 +66,10 @@ impl BuildingBatch {
         };
         self.import(plan, scope, pace);
         self.batch.refresh(&self.settings(), scope, pace);
+        let shapes = self.batch.shapes_key();
+        if std::mem::replace(&mut self.due.shapes, shapes) != shapes {
+            wake_growers();
+        }
         self.show_look();
         let is_busy = self.is_baking();
         let rebuilt = (self.due.signal || pace == Pace::Block) && !is_busy;

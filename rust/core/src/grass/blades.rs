@@ -1,0 +1,175 @@
+//! A cell's blades as `shaders/grass.gdshader` reads them, and the meshes that it bends.
+
+use glam::{IVec2, Mat3, Vec2, Vec3, Vec3Swizzles};
+use noise::{NoiseFn, Perlin};
+
+use super::lattice::TOP_LEVEL;
+use super::{Cell, Field, Root};
+use crate::math::{Bounds, along_plane, cell_of};
+
+/// From one clump to the next, and from one lush patch to the next, in meters.
+const CLUMP: f32 = 0.42;
+const PATCH: f32 = 3.1;
+/// The least and the most that a clump, and a blade in it, multiply its height by.
+const CLUMP_SIZES: [f32; 2] = [0.62, 1.42];
+const BLADE_SIZES: [f32; 2] = [0.62, 1.2];
+/// How much taller a lush patch is.
+const PATCH_SIZE: f32 = 0.42;
+/// Each blade has this many more at its root, of one triangle each. Nearby they are the short layer under
+/// it, and far off, where blades are few, they make it a tuft.
+const COMPANIONS: usize = 2;
+/// The number of one more, which lies on the ground and shades that. The farthest mesh lacks it.
+pub const THATCH: usize = COMPANIONS + 1;
+/// The most that the shader's lands and stalks add to a blade's length.
+const MAX_STRETCH: f32 = 1.6;
+/// The farthest that it moves those from the root for each detail distance, in meters.
+const MAX_SPREAD: f32 = 0.05;
+/// A cell knows how many of its blades show at this many distances for each doubling.
+const STEPS: usize = 4;
+
+/// What is drawn from a distance on, in detail distances. The shader has finished the change by then.
+pub struct BladeMesh {
+    pub from: f32,
+    segments: usize,
+}
+
+pub const BLADE_MESHES: [BladeMesh; 4] = [
+    BladeMesh { from: 0.0, segments: 8 },
+    BladeMesh { from: 0.5, segments: 4 },
+    BladeMesh { from: 1.5, segments: 2 },
+    BladeMesh { from: 3.5, segments: 1 },
+];
+
+/// A MultiMesh's buffer: three rows of a transform, a color and custom data for each. Those that show
+/// from farthest come first.
+pub struct Blades {
+    pub instances: Vec<[f32; 20]>,
+    /// Which of [`BLADE_MESHES`] they need.
+    pub mesh: usize,
+    pub outline: Outline,
+}
+
+/// What is kept of a cell once the GPU has its blades.
+#[derive(Clone, Copy)]
+pub struct Outline {
+    pub roots: Bounds,
+    /// The largest size, and the largest by a wall.
+    sizes: [f32; 2],
+    /// How many blades show from each distance.
+    counts: [u32; STEPS * (TOP_LEVEL as usize + 1)],
+    level: u8,
+}
+
+/// The shader's settings that blades need room for.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Room {
+    pub height: f32,
+    pub width: f32,
+    pub neglect_height: f32,
+}
+
+impl Outline {
+    /// `distance` is in detail distances.
+    pub fn count_at(&self, distance: f32) -> usize {
+        self.counts[((distance.log2() * STEPS as f32) as usize).min(self.counts.len() - 1)] as usize
+    }
+
+    pub fn bounds(&self, room: Room) -> Bounds {
+        let length =
+            self.sizes[0].max(self.sizes[1] * room.neglect_height) * room.height * MAX_STRETCH;
+        // A blade that is bent far is shorter than one that stands.
+        let reach = Vec3::new(0.8, 1.0, 0.8) * length
+            + (room.width * 4.0 + MAX_SPREAD) * (2 << self.level) as f32;
+        Bounds { min: self.roots.min - reach.with_y(reach.y / 2.0), max: self.roots.max + reach }
+    }
+}
+
+impl BladeMesh {
+    /// Its vertices as (side, share of the length, number of the blade), and its indices.
+    pub fn arrays(&self) -> (Vec<Vec3>, Vec<i32>) {
+        let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+        for blade in 0..=if self.segments > 1 { THATCH } else { COMPANIONS } {
+            let (segments, first) = (if blade == 0 { self.segments } else { 1 }, vertices.len());
+            vertices.extend((0..=2 * segments).map(|at| {
+                let along = (at / 2) as f32 / segments as f32;
+                Vec3::new((at % 2) as f32 * 2.0 - 1.0, along, blade as f32)
+            }));
+            let strip = (0..2 * segments - 1).flat_map(|at| [at + at % 2, at + 1 - at % 2, at + 2]);
+            indices.extend(strip.map(|at| (first + at) as i32));
+        }
+        (vertices, indices)
+    }
+}
+
+impl Field {
+    pub(super) fn blades(&self, cell: Cell, mesh: usize) -> Blades {
+        const REACH: usize = 16;
+        let patches = Perlin::new(self.lattice.hash(0, IVec2::MAX) as u32);
+        let mut found = Vec::with_capacity(self.lattice.sites_per_cell());
+        let (mut roots, mut sizes) = (Bounds::EMPTY, [0.0_f32; 2]);
+        self.each_root(cell, |root| {
+            let (size, instance) = self.instance(&root, &patches);
+            let largest = &mut sizes[usize::from(root.verdict.slot > 0)];
+            *largest = largest.max(size);
+            roots.extend([root.spot.position]);
+            found.push(instance);
+        });
+        // Positive floats sort as their bits do.
+        let rank = |(at, blade): (u64, &[f32; 20])| u64::from(!blade[REACH].to_bits()) << 32 | at;
+        let mut order: Vec<u64> = (0..).zip(&found).map(rank).collect();
+        order.sort_unstable();
+        let instances: Vec<_> = order.into_iter().map(|rank| found[rank as u32 as usize]).collect();
+        let counts = std::array::from_fn(|step| {
+            let distance = libm::exp2f(step as f32 / STEPS as f32);
+            instances.partition_point(|blade| blade[REACH] >= distance) as u32
+        });
+        Blades { instances, mesh, outline: Outline { roots, sizes, counts, level: cell.level } }
+    }
+
+    /// Its size, and its instance: Y is the ground's normal and Z the way that it leans, both of that length.
+    /// X is shorter at an edge.
+    fn instance(&self, root: &Root, patches: &Perlin) -> (f32, [f32; 20]) {
+        let Root { site, spot, verdict, .. } = root;
+        let (normal, color) = self.ground.look_at(spot);
+        let (outward, clump) = self.clump(site.position);
+        let own = [site.number(2), site.number(3)];
+        let lush = patches.get((site.position / PATCH).as_dvec2().to_array()) as f32;
+        let between = |[low, high]: [f32; 2], share: f32| low + (high - low) * share;
+        let size = root.size
+            * between(CLUMP_SIZES, clump[0] * clump[0].sqrt())
+            * between(BLADE_SIZES, own[0])
+            * (1.15 - 0.45 * outward.length_squared().min(1.0))
+            * (1.0 + PATCH_SIZE * lush);
+        let stray = Vec2::new((own[0] * 16.0).fract(), (own[1] * 16.0).fract()) - 0.47;
+        let lean = outward * 1.3 + (Vec2::new(clump[1], clump[2]) - 0.5) * 0.9 + stray * 1.1;
+        let lean = along_plane(lean.extend(0.0).xzy(), normal);
+        let rows =
+            (Mat3::from_cols(normal.cross(lean) * root.size, normal, lean) * size).transpose();
+        let tone = 0.55 * (clump[3] * 2.0 - 1.0) - 0.6 * lush;
+        let nearness = if verdict.is_inside { -1.0 } else { verdict.nearness };
+        let instance = bytemuck::cast([
+            rows.x_axis.extend(spot.position.x).to_array(),
+            rows.y_axis.extend(spot.position.y).to_array(),
+            rows.z_axis.extend(spot.position.z).to_array(),
+            color.extend(own[1]).to_array(),
+            [self.lattice.reach(site), nearness, verdict.slot.into(), tone],
+        ]);
+        (size, instance)
+    }
+
+    /// The way from the nearest clump's middle, in clumps, and four numbers of that clump's own.
+    fn clump(&self, place: Vec2) -> (Vec2, [f32; 4]) {
+        let place = place / CLUMP;
+        let first = cell_of((place - 0.5).extend(0.0)).truncate();
+        let mut nearest = (Vec2::INFINITY, [0; 8]);
+        for square in [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| first + step) {
+            let bytes = self.lattice.hash(TOP_LEVEL + 1, square).to_le_bytes();
+            let middle = Vec2::new(bytes[4].into(), bytes[5].into()) * (0.8 / 255.0) + 0.1;
+            let outward = place - square.as_vec2() - middle;
+            if outward.length_squared() < nearest.0.length_squared() {
+                nearest = (outward, bytes);
+            }
+        }
+        (nearest.0, std::array::from_fn(|at| f32::from(nearest.1[at]) / 255.0))
+    }
+}

@@ -1,0 +1,86 @@
+//! What grass grows on: meshes, or an image of heights.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::lattice::Sites;
+use super::{Heights, Meshes};
+use crate::math::Bounds;
+
+pub enum Ground {
+    Meshes(Meshes),
+    Heights(Heights),
+}
+
+/// Where the ground is, at one site. Under an overhang a site has several.
+#[derive(Clone, Copy)]
+pub struct Spot {
+    pub site: u32,
+    pub position: Vec3,
+    /// The upward part of the face's normal.
+    pub flatness: f32,
+    /// For meshes: the triangle, and the weights of its last two corners.
+    pub triangle: [u32; 2],
+    pub weights: Vec2,
+}
+
+impl Ground {
+    pub fn key(&self) -> u64 {
+        match self {
+            Ground::Meshes(meshes) => meshes.key,
+            Ground::Heights(heights) => heights.key(),
+        }
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        match self {
+            Ground::Meshes(meshes) => meshes.bounds,
+            Ground::Heights(heights) => heights.bounds,
+        }
+    }
+
+    /// How far a point is above or below the nearest ground in its column; `None` where there is none,
+    /// and until a cell has been grown.
+    pub fn clearance(&self, point: Vec3) -> Option<f32> {
+        match self {
+            Ground::Meshes(meshes) => meshes.clearance(point),
+            Ground::Heights(heights) => Some((point.y - heights.under(point.xz())?.0).abs()),
+        }
+    }
+
+    pub(super) fn touches(&self, column: Bounds) -> bool {
+        match self {
+            Ground::Meshes(meshes) => meshes.touches(column),
+            Ground::Heights(heights) => heights.bounds.touches(&column),
+        }
+    }
+
+    /// No less than its area in a box, seen from above.
+    pub(super) fn area_in(&self, within: Bounds) -> f32 {
+        match self {
+            Ground::Meshes(meshes) => meshes.area_in(within),
+            Ground::Heights(_) => within.size().xz().element_product(),
+        }
+    }
+
+    pub(super) fn flattest(&self) -> f32 {
+        match self {
+            Ground::Meshes(meshes) => meshes.flattest(),
+            Ground::Heights(_) => 1.0,
+        }
+    }
+
+    pub(super) fn spots(&self, sites: &Sites) -> Vec<Spot> {
+        match self {
+            Ground::Meshes(meshes) => meshes.spots(sites),
+            Ground::Heights(heights) => heights.spots(sites),
+        }
+    }
+
+    /// The normal that it is shaded with, and its color in sRGB.
+    pub(super) fn look_at(&self, spot: &Spot) -> (Vec3, Vec3) {
+        match self {
+            Ground::Meshes(meshes) => meshes.look_at(spot),
+            Ground::Heights(heights) => heights.look_at(spot),
+        }
+    }
+}

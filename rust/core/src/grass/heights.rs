@@ -1,0 +1,75 @@
+//! Ground that is an image of heights, centered on the origin. Its outermost pixels lie on its edges.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
+use rustc_hash::FxHasher;
+
+use super::ground::Spot;
+use super::lattice::Sites;
+use super::{Colors, Paint, Picture};
+use crate::math::Bounds;
+use crate::model::hash_floats;
+
+pub struct Heights {
+    image: Arc<Picture<f32>>,
+    colors: Option<Arc<Colors>>,
+    /// Its width and depth, and the height of a pixel of 1.
+    size: Vec3,
+    pub(super) bounds: Bounds,
+}
+
+impl Heights {
+    /// A pixel that is no number is a hole. `None` if all are.
+    pub fn new(
+        image: Arc<Picture<f32>>,
+        colors: Option<Arc<Colors>>,
+        size: Vec3,
+    ) -> Option<Heights> {
+        let solid = image.pixels().iter().filter(|height| height.is_finite());
+        let widen = |[low, high]: [f32; 2], height: &f32| [low.min(*height), high.max(*height)];
+        let [low, high] = solid.fold([f32::INFINITY, f32::NEG_INFINITY], widen);
+        let bounds =
+            Bounds::of([Vec3::new(-0.5, low, -0.5) * size, Vec3::new(0.5, high, 0.5) * size]);
+        (low <= high).then_some(Heights { image, colors, size, bounds })
+    }
+
+    pub(super) fn key(&self) -> u64 {
+        let mut key = FxHasher::default();
+        (&self.image, &self.colors).hash(&mut key);
+        hash_floats(self.size.to_array(), &mut key);
+        key.finish()
+    }
+
+    /// The height and the normal.
+    pub(super) fn under(&self, place: Vec2) -> Option<(f32, Vec3)> {
+        let (uv, steps) = (self.uv(place), (self.image.size() - 1).as_vec2());
+        let ([a, b, c, d], along) = self.image.round(uv * steps, |pixel| self.image.inside(pixel));
+        let height = a.lerp(b, along.x).lerp(c.lerp(d, along.x), along.y) * self.size.y;
+        let rise = Vec2::new((b - a).lerp(d - c, along.y), (c - a).lerp(d - b, along.x));
+        let slope = rise * self.size.y * steps / self.size.xz();
+        let is_inside = uv.cmpge(Vec2::ZERO).all() && uv.cmple(Vec2::ONE).all();
+        (is_inside && height.is_finite())
+            .then(|| (height, Vec3::new(-slope.x, 1.0, -slope.y).normalize_or(Vec3::X)))
+    }
+
+    pub(super) fn spots(&self, sites: &Sites) -> Vec<Spot> {
+        let spot = |(site, place): (u32, Vec2)| {
+            let (height, normal) = self.under(place)?;
+            let position = Vec3::new(place.x, height, place.y);
+            Some(Spot { site, position, flatness: normal.y, triangle: [0; 2], weights: Vec2::ZERO })
+        };
+        (0..).zip(sites.all.iter().map(|site| site.position)).filter_map(spot).collect()
+    }
+
+    pub(super) fn look_at(&self, spot: &Spot) -> (Vec3, Vec3) {
+        let place = spot.position.xz();
+        let color = self.colors.as_ref().map(|colors| colors.clamped(self.uv(place)));
+        (self.under(place).map_or(Vec3::Y, |under| under.1), color.unwrap_or(Paint::MEADOW.color))
+    }
+
+    fn uv(&self, place: Vec2) -> Vec2 {
+        place / self.size.xz() + 0.5
+    }
+}

@@ -1,0 +1,269 @@
+//! Keeps one grower's meadow in step with its ground, its neighbors and the cameras.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `ground`, `paint`, `pictures` | Read the ground and its color |
+//! | `neighbors`, `rolls` | Find the buildings and the volumes, and how neglected each building is |
+//! | `eyes`, `treads` | Follow the cameras and the actors |
+//! | `sward` | Draws the cells |
+
+mod eyes;
+mod ground;
+mod neighbors;
+mod paint;
+mod pictures;
+pub mod rolls;
+mod sward;
+mod treads;
+
+use std::sync::Arc;
+
+use godot::classes::Texture2D;
+use godot::prelude::*;
+pub use ground::{GroundSource, HeightImage};
+use timeworn_core::glam::{Affine3A, Vec3};
+use timeworn_core::grass::{self, Crop, Field, GrassError, Neighbors};
+use timeworn_core::math::Bounds;
+
+use crate::aging::Pace;
+use crate::draw::{GrassStyle, Stance, grass_shader};
+use crate::scene::{Frame, global_transform};
+use crate::workers::{Job, Lane};
+
+/// Buildings are gathered again when a camera has moved this share of the view distance.
+const REGION_STEP: f32 = 0.25;
+
+/// What a grower's properties ask for. Lengths are meters.
+pub struct Order {
+    pub ground: GroundSource,
+    pub obstacles: Vec<NodePath>,
+    pub mask: Option<Gd<Texture2D>>,
+    pub meters_per_unit: f32,
+    /// Without its mask and its altitude.
+    pub settings: grass::Settings,
+}
+
+#[derive(Default)]
+pub struct Meadow {
+    ground: ground::GroundReader,
+    pictures: pictures::Pictures,
+    neighborhood: neighbors::Neighborhood,
+    /// `None` if nothing can grow.
+    wanted: Option<Placed>,
+    shown: Option<Placed>,
+    pending: Option<(Placed, Job<Crop>)>,
+    /// Where the cameras were for the last crop, and which steps of the region they were in at the last
+    /// survey.
+    eyes: Vec<Vec3>,
+    region: Vec<Bounds>,
+    pub sward: sward::Sward,
+    treads: treads::Treads,
+    problems: Vec<String>,
+    /// Why nothing is wanted, and why the last crop failed.
+    refusal: Option<String>,
+    failure: Option<String>,
+    /// `rebuilt` is owed.
+    is_changed: bool,
+}
+
+/// A field, and the node that carries it.
+#[derive(Clone)]
+struct Placed {
+    field: Arc<Field>,
+    anchor: InstanceId,
+    /// From the field's space to that node's own.
+    to_anchor: Affine3A,
+}
+
+impl Placed {
+    fn to_global(&self) -> Option<Affine3A> {
+        let to_global =
+            global_transform(&Gd::try_from_instance_id(self.anchor).ok()?) * self.to_anchor;
+        to_global.inverse().is_finite().then_some(to_global)
+    }
+
+    fn eyes(&self, node: &Gd<Node3D>) -> Vec<eyes::Eye> {
+        let found = self.to_global().map(|it| eyes::on(node, it, self.field.ground()));
+        found.unwrap_or_default()
+    }
+
+    fn is_same(&self, other: &Placed) -> bool {
+        (self.field.key(), self.anchor, self.to_anchor)
+            == (other.field.key(), other.anchor, other.to_anchor)
+    }
+}
+
+impl Meadow {
+    /// Reads the scene. The work that follows from it is left to `stream`.
+    pub fn survey(&mut self, node: &Gd<Node3D>, order: &Order, pace: Pace) {
+        self.problems.clear();
+        self.pictures.begin(pace);
+        let read = self.read(node, order, pace).and_then(|(mut placed, frame, settings)| {
+            self.region = region(&placed, &placed.eyes(node));
+            let neighbors =
+                self.neighborhood.gather(node, order, &frame, &self.region, &mut self.problems);
+            placed.field = with_neighbors(&placed, settings, neighbors)?;
+            Ok(placed)
+        });
+        self.pictures.end();
+        self.refusal = read.as_ref().err().cloned();
+        self.is_changed |= pace == Pace::Block
+            || match (&self.wanted, &read) {
+                (Some(last), Ok(now)) => !last.is_same(now),
+                (last, now) => last.is_some() != now.is_ok(),
+            };
+        self.wanted = read.ok();
+    }
+
+    /// Takes a finished crop, and asks for the next if the field or a camera needs one. Says whether a
+    /// rebuild has ended.
+    pub fn stream(&mut self, node: &Gd<Node3D>, pace: Pace) -> bool {
+        let Some(wanted) = self.wanted.clone() else {
+            (self.shown, self.pending, self.failure) = (None, None, None);
+            self.sward.clear();
+            return std::mem::take(&mut self.is_changed);
+        };
+        self.reap(pace);
+        let is_shown = |this: &Self| this.shown.as_ref().is_some_and(|it| it.is_same(&wanted));
+        let eyes: Vec<Vec3> = wanted.eyes(node).iter().map(|eye| eye.position).collect();
+        let has_moved = eyes.len() != self.eyes.len()
+            || eyes.iter().zip(&self.eyes).any(|(a, b)| a.distance(*b) > wanted.field.stride());
+        if self.pending.is_none() && (has_moved || !is_shown(self)) {
+            self.eyes = eyes.clone();
+            let (field, known) = (wanted.field.clone(), self.sward.keys());
+            let grow = move || {
+                field.check_slopes().map_err(|error| error.to_string())?;
+                Ok(field.crop(&eyes, &known))
+            };
+            self.pending = Some((wanted.clone(), Job::start_in(Lane::Quick, grow)));
+            self.reap(pace);
+        }
+        is_shown(self) && std::mem::take(&mut self.is_changed)
+    }
+
+    /// Whether a camera has left the region whose buildings are known.
+    pub fn has_strayed(&self, node: &Gd<Node3D>) -> bool {
+        self.wanted.as_ref().is_some_and(|it| region(it, &it.eyes(node)) != self.region)
+    }
+
+    pub fn is_growing(&self) -> bool {
+        self.pending.is_some()
+    }
+
+    /// For just before a frame is drawn. `stance` lacks its transform.
+    pub fn draw(&mut self, node: &Gd<Node3D>, style: &GrassStyle, stance: Stance) {
+        let Some(shown) = &self.shown else { return };
+        let stance = match shown.to_global() {
+            Some(to_global) => Stance { to_global, ..stance },
+            None => Stance { scenario: Rid::Invalid, ..stance },
+        };
+        self.sward.draw(&shown.field, style, stance, &shown.eyes(node));
+        self.sward.material.set_buildings(self.neighborhood.states());
+    }
+
+    /// Lets the actors push, and the grass rise, for one frame.
+    pub fn tread(&mut self, node: &Gd<Node3D>, style: &GrassStyle, recovery_time: f32) {
+        let ground =
+            self.shown.as_ref().and_then(|it| Some((&**it.field.ground(), it.to_global()?)));
+        if let Some(dents) = self.treads.advance(node, ground, style, recovery_time) {
+            self.sward.material.set_dents(dents);
+        }
+    }
+
+    /// Lets go of all that is drawn.
+    pub fn leave(&mut self) {
+        (self.shown, self.pending) = (None, None);
+        self.sward.clear();
+    }
+
+    /// And apart from them, that there is no ground yet: a script often makes that a moment later.
+    pub fn problems(&self) -> (Vec<String>, Option<String>) {
+        let failure = self.failure.clone().or(grass_shader().err());
+        let all = self.refusal.clone().or(failure).map(|why| format!("No grass grows: {why}."));
+        let is_quiet = self.refusal.as_deref() == Some(ground::NO_GROUND);
+        let (quiet, loud) = if is_quiet { (all, None) } else { (None, all) };
+        (loud.into_iter().chain(self.problems.iter().cloned()).collect(), quiet)
+    }
+
+    /// The feet of all blades in a global box, by the scene as it is now.
+    pub fn positions(
+        &mut self,
+        node: &Gd<Node3D>,
+        order: &Order,
+        within: Bounds,
+    ) -> Result<Vec<Vec<Vec3>>, GrassError> {
+        // What is wrong with the scene is the survey's to report.
+        let known = std::mem::take(&mut self.problems);
+        let read = self.read(node, order, Pace::Background);
+        self.problems = known;
+        let Ok((placed, frame, settings)) = read else { return Ok(Vec::new()) };
+        let (to_global, mut neighborhood) = (frame.from_global.inverse(), self.neighborhood.fork());
+        let reach = placed.field.ground().bounds().grown(1.0).moved(to_global);
+        let Some(local) = within.overlap(&reach).map(|it| it.moved(frame.from_global)) else {
+            return Ok(Vec::new());
+        };
+        let neighbors = neighborhood.gather(node, order, &frame, &[local], &mut Vec::new());
+        let Ok(field) = with_neighbors(&placed, settings, neighbors) else { return Ok(Vec::new()) };
+        let states = neighborhood.states();
+        let is_built = |slot: u16| states[usize::from(slot)][1] == u8::MAX;
+        let keep = |foot| Some(to_global.transform_point3(foot)).filter(|it| within.contains(*it));
+        Lane::Quick.run(|| field.positions(local.grown(1e-3), is_built, keep))
+    }
+
+    /// The field without its neighbors.
+    fn read(
+        &mut self,
+        node: &Gd<Node3D>,
+        order: &Order,
+        pace: Pace,
+    ) -> Result<(Placed, Frame, grass::Settings), String> {
+        let anchor = order.ground.anchor(node)?;
+        let frame = Frame::of(&anchor, order.meters_per_unit);
+        if !frame.is_usable() {
+            return Err("the ground's scale is 0 or NaN. Give it a size".into());
+        }
+        let reading = ground::Reading { node, order, frame: &frame, pace };
+        let ground = self.ground.read(&reading, &mut self.pictures, &mut self.problems)?;
+        let mask = order.mask.as_ref().and_then(|mask| self.pictures.colors(mask));
+        let to_global = frame.from_global.inverse();
+        let mut settings = grass::Settings { mask, ..order.settings.clone() };
+        // Or a ground that rises and sinks would grow anew in every frame.
+        if settings.heights.iter().any(|limit| limit.is_finite()) {
+            let height = Vec3::from(to_global.matrix3.row(1)).extend(to_global.translation.y);
+            settings.altitude = (height * order.meters_per_unit * 4096.0).round() / 4096.0;
+        }
+        let field = Field::new(ground, settings.clone(), Neighbors::default());
+        let field = Arc::new(field.map_err(|error| error.to_string())?);
+        let placed =
+            Placed { field, anchor: anchor.instance_id(), to_anchor: frame.from_local.inverse() };
+        Ok((placed, frame, settings))
+    }
+
+    fn reap(&mut self, pace: Pace) {
+        self.pending.iter().filter(|_| pace == Pace::Block).for_each(|pending| pending.1.wait());
+        if let Some((placed, job)) = self.pending.take_if(|pending| pending.1.is_done()) {
+            self.failure = job.read(|crop| Ok(self.sward.take(crop))).and_then(Result::err);
+            self.failure.iter().for_each(|_| self.sward.clear());
+            self.shown = Some(placed);
+        }
+    }
+}
+
+fn with_neighbors(
+    placed: &Placed,
+    settings: grass::Settings,
+    neighbors: Neighbors,
+) -> Result<Arc<Field>, String> {
+    let field = Field::new(placed.field.ground().clone(), settings, neighbors);
+    field.map(Arc::new).map_err(|error| error.to_string())
+}
+
+/// What the cameras can see of the ground until they have moved a step.
+fn region(placed: &Placed, eyes: &[eyes::Eye]) -> Vec<Bounds> {
+    let (view, ground) = (placed.field.view_distance(), placed.field.ground().bounds().grown(1.0));
+    let step = view * REGION_STEP;
+    let round = |eye: &eyes::Eye| {
+        Bounds::of([(eye.position / step).round() * step]).grown(view + step).overlap(&ground)
+    };
+    eyes.iter().filter_map(round).collect()
+}

@@ -1,0 +1,106 @@
+//! The user's images and textures as plain pictures, read once and again when they change.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use godot::classes::image::Format;
+use godot::classes::{Image, Texture2D};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use timeworn_core::grass::{Colors, Picture};
+
+use crate::aging::Pace;
+use crate::engine::Connection;
+use crate::scene::plain_image;
+
+/// Colors are scaled down to this many pixels a side; heights that have more are refused.
+const COLOR_SIDE: i32 = 2048;
+const HEIGHT_SIDE: i32 = 8193;
+
+#[derive(Default)]
+pub struct Pictures {
+    colors: Shelf<Option<Arc<Colors>>>,
+    heights: Shelf<Result<Arc<Picture<f32>>, String>>,
+}
+
+struct Shelf<T>(FxHashMap<InstanceId, Entry<T>>);
+
+struct Entry<T> {
+    value: T,
+    is_stale: Arc<AtomicBool>,
+    is_used: bool,
+    _on_changed: Connection,
+}
+
+impl<T> Default for Shelf<T> {
+    fn default() -> Self {
+        Shelf(FxHashMap::default())
+    }
+}
+
+impl<T: Clone> Shelf<T> {
+    fn get(&mut self, source: &Gd<Resource>, read: impl FnOnce() -> T) -> T {
+        let id = source.instance_id();
+        let known = self.0.remove(&id).filter(|entry| !entry.is_stale.load(Ordering::Relaxed));
+        let entry = known.unwrap_or_else(|| {
+            let is_stale = Arc::new(AtomicBool::new(false));
+            let flag = is_stale.clone();
+            let _on_changed =
+                Connection::new(source, "changed", move || flag.store(true, Ordering::Relaxed));
+            Entry { value: read(), is_stale, is_used: true, _on_changed }
+        });
+        self.0.entry(id).or_insert(Entry { is_used: true, ..entry }).value.clone()
+    }
+
+    fn sweep(&mut self) {
+        self.0.retain(|_, entry| std::mem::take(&mut entry.is_used));
+    }
+}
+
+impl Pictures {
+    /// An `Image` never says that it has changed, so `rebuild_now()` reads them all again.
+    pub fn begin(&mut self, pace: Pace) {
+        if pace == Pace::Block {
+            *self = Pictures::default();
+        }
+    }
+
+    /// Forgets those that weren't asked for since the last call.
+    pub fn end(&mut self) {
+        self.colors.sweep();
+        self.heights.sweep();
+    }
+
+    /// `None` while it has no image, as a `NoiseTexture2D` at first.
+    pub fn colors(&mut self, texture: &Gd<Texture2D>) -> Option<Arc<Colors>> {
+        self.colors.get(&texture.clone().upcast(), || {
+            let mut image = plain_image(&texture.get_image()?)?;
+            let [width, height] =
+                [image.get_width(), image.get_height()].map(|it| it.min(COLOR_SIDE));
+            image.convert(Format::RGB8);
+            image.resize(width, height);
+            Picture::new(width as usize, image.get_data().as_slice()).map(Arc::new)
+        })
+    }
+
+    pub fn heights(&mut self, source: &Gd<Resource>) -> Result<Arc<Picture<f32>>, String> {
+        self.heights.get(source, || {
+            let image = source.clone().try_cast::<Image>().map(Some).or_else(|other| {
+                other.try_cast::<Texture2D>().map(|texture| texture.get_image())
+            });
+            let image = image.map_err(|other| {
+                format!("height_image is a {}. Give it an Image or a Texture2D", other.get_class())
+            })?;
+            if image.as_ref().is_some_and(|it| it.get_width().max(it.get_height()) > HEIGHT_SIDE) {
+                return Err(format!(
+                    "height_image is over {HEIGHT_SIDE} pixels a side. Split it among several growers"
+                ));
+            }
+            let picture = image.as_ref().and_then(plain_image).and_then(|mut image| {
+                image.convert(Format::RF);
+                Picture::new(image.get_width() as usize, image.get_data().as_slice())
+            });
+            picture.map(Arc::new).ok_or("height_image has no pixels. Fill it, or clear it".into())
+        })
+    }
+}
