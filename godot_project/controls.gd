@@ -42,6 +42,7 @@ func _ready() -> void:
 	_report.autowrap_mode = TextServer.AUTOWRAP_WORD
 	_add_row("vine_number", _report)
 	_add_link("The street", "res://street.tscn")
+	_add_link("The islands", "res://showcase.tscn")
 	look.changed.connect(_follow_look)
 	_follow_look()
 

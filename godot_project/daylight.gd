@@ -57,8 +57,13 @@ func _show(hour: float) -> void:
 	else:
 		_light.rotation_degrees = Vector3(-35.0, -30.0, 0.0)
 		_light.light_color = Color(0.55, 0.68, 1.0)
-	_light.light_energy = lerpf(0.45, 1.15, day)
+	var turning := minf(absf(hour - SUNRISE), absf(hour - SUNSET))
+	# The light is out for a moment as the moon takes the sun's place.
+	_light.light_energy = (
+		lerpf(0.45 + 3.0 * minf(height, 0.2), 1.15, day) * minf(turning * 2.5, 1.0)
+	)
 	var horizon := Color(0.13, 0.16, 0.26).lerp(Color(0.76, 0.82, 0.87), day)
+	horizon = horizon.lerp(Color(0.86, 0.56, 0.42), 0.6 * smoothstep(0.22, 0.0, absf(height - 0.2)))
 	_sky.sky_top_color = Color(0.03, 0.05, 0.12).lerp(Color(0.33, 0.52, 0.78), day)
 	_sky.sky_horizon_color = horizon
 	_sky.ground_horizon_color = horizon

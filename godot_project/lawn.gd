@@ -1,6 +1,11 @@
 @tool
 extends Node3D
-## Flat, mottled ground.
+## Flat, mottled ground, with grass.
+
+## What it must not grow through, besides the buildings.
+@export var paving: Node3D
+
+var grass := GrassGrower.new()
 
 
 func _ready() -> void:
@@ -13,7 +18,7 @@ func _ready() -> void:
 	image.generate_mipmaps()
 	var material := StandardMaterial3D.new()
 	material.albedo_texture = ImageTexture.create_from_image(image)
-	material.albedo_color = Color(0.64, 0.7, 0.43)
+	material.albedo_color = Color(0.7, 0.86, 0.44)
 	material.metallic_specular = 0.1
 	material.uv1_scale = Vector3.ONE * 40.0
 	var plane := PlaneMesh.new()
@@ -22,3 +27,7 @@ func _ready() -> void:
 	var instance := MeshInstance3D.new()
 	instance.mesh = plane
 	add_child(instance)
+	grass.blade_height = 0.24
+	instance.add_child(grass)
+	if paving:
+		grass.obstacles = [grass.get_path_to(paving)]

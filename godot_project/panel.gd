@@ -17,7 +17,7 @@ func _add_link(title: String, scene: String) -> void:
 	var button := Button.new()
 	button.text = title
 	button.pressed.connect(get_tree().change_scene_to_file.bind(scene))
-	_add_row("go_to", button)
+	_add_row("" if _grid.has_node("go_to") else "go_to", button)
 
 
 func _add_slider(owner_of_value: Object, property: String, low: float, high: float) -> HSlider:
@@ -35,6 +35,7 @@ func _add_slider(owner_of_value: Object, property: String, low: float, high: flo
 func _add_row(title: String, control: Control) -> void:
 	var label := Label.new()
 	label.text = title.capitalize()
-	control.name = title
+	if title:
+		control.name = title
 	_grid.add_child(label)
 	_grid.add_child(control)

@@ -32,10 +32,10 @@ func _initialize() -> void:
 
 func _write(folder: String) -> void:
 	_viewport.msaa_3d = Viewport.MSAA_4X
-	_viewport.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	_viewport.render_target_update_mode = SubViewport.UPDATE_DISABLED
 	root.size = Vector2i(64, 64)
 	root.add_child(_viewport)
-	_demo = (load("res://main.tscn") as PackedScene).instantiate()
+	_demo = (load("res://house.tscn") as PackedScene).instantiate()
 	_demo.get_node("Controls").free()
 	_viewport.add_child(_demo)
 	_building = _demo.get_node("Building")
@@ -135,7 +135,12 @@ func _take(look: BuildingLook, size: Vector2i, hour: float = DAY) -> void:
 func _photograph(size: Vector2i, hour: float) -> void:
 	(_demo.get_node("World") as TimewornWorld).hour = hour
 	_viewport.size = size
-	for frame in 3:
+	await process_frame
+	await process_frame
+	for grass: GrassGrower in _demo.find_children("*", "GrassGrower", true, false):
+		grass.rebuild_now()
+	for frame in 2:
+		_viewport.render_target_update_mode = SubViewport.UPDATE_ONCE
 		await RenderingServer.frame_post_draw
 	_cells.append(_viewport.get_texture().get_image())
 

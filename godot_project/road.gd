@@ -7,6 +7,7 @@ const Palette := preload("kit/palette.gd")
 const Street := preload("street.gd")
 
 ## In meters.
+const SIZE := Vector2(Street.LENGTH * 2.0, 14.0)
 const LANTERN_SPACING := 7.5
 const LANTERN_HEIGHT := 3.0
 const LIT_SHARE := 0.55
@@ -56,15 +57,35 @@ func _pave() -> void:
 	var material := ShaderMaterial.new()
 	material.shader = preload("road.gdshader")
 	material.set_shader_parameter("mottling", ImageTexture.create_from_image(image))
-	material.set_shader_parameter("street_length", Street.LENGTH)
+	material.set_shader_parameter("wildness", _wildness(Vector2(0.0, 1.0)))
 	var plane := PlaneMesh.new()
-	plane.size = Vector2(Street.LENGTH * 2.0, 14.0)
+	plane.size = SIZE
 	plane.material = material
 	var paving := MeshInstance3D.new()
 	paving.mesh = plane
 	paving.position = Vector3(Street.LENGTH / 2.0, 0.01, 0.0)
 	paving.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 	add_child(paving)
+	var weeds := GrassGrower.new()
+	weeds.density_mask = _wildness(Vector2(0.6, 1.0))
+	weeds.blade_height = 0.24
+	weeds.color_override = 1.0
+	weeds.color = Color(0.35, 0.43, 0.22)
+	paving.add_child(weeds)
+
+
+## How far the weeds have taken the paving, with `levels` as black and white.
+func _wildness(levels: Vector2) -> ImageTexture:
+	var noise := FastNoiseLite.new()
+	noise.frequency = 0.15
+	var image := Image.create(int(SIZE.x * 3.0), int(SIZE.y * 3.0), false, Image.FORMAT_L8)
+	for z in image.get_height():
+		for x in image.get_width():
+			var place := Vector2(x, z) / 3.0 - Vector2(Street.LENGTH, SIZE.y) / 2.0
+			var wild := 0.85 * smoothstep(0.2, 1.05, place.x / Street.LENGTH)
+			wild += 0.2 * smoothstep(3.5, 7.0, absf(place.y)) + 0.8 * noise.get_noise_2dv(place)
+			image.set_pixel(x, z, Color.WHITE * inverse_lerp(levels.x, levels.y, wild))
+	return ImageTexture.create_from_image(image)
 
 
 func _lantern() -> Mesh:

@@ -11,4 +11,5 @@ func _ready() -> void:
 	_add_slider(world, "wind_strength", 0.0, 2.0)
 	_add_slider(town, "age", 0.0, 1.0)
 	_add_slider(town, "age_spread", 0.0, 2.0)
-	_add_link("The house", "res://main.tscn")
+	_add_link("The house", "res://house.tscn")
+	_add_link("The islands", "res://showcase.tscn")

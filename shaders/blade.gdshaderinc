@@ -95,7 +95,7 @@ TimewornBlade timeworn_find_blade(mat4 model, float own, vec4 custom, vec3 verte
 	blade.height *= mix(1.0, mix(0.5, 1.0, timeworn_ramp(1.0, 3.5, away)), blade.companion) * sqrt(shown) * sunk;
 	// Those that are left cover as much as all did, from above too, and none gets too thin for a pixel.
 	float steepness = abs(dot(blade.to_eye, blade.ground_normal)) / max(meters, 1e-3);
-	float widening = 1.0 + max(away - 1.0, 0.0) * (0.55 + 1.5 * steepness);
+	float widening = 1.0 + max(away - 1.0, 0.0) * (0.55 + 2.0 * steepness);
 	blade.width = timeworn_blade.x * (0.7 + 0.6 * blade.own.y + 0.5 * blade.rank) * widening;
 	blade.width = min(max(blade.width, 1.3 * eye.w * meters), 3.0 * blade.width) * shown * min(sunk * 4.0, 1.0);
 	// At an edge nothing may reach out over the bare ground.

@@ -6,7 +6,7 @@
 
 // Each land's color at a brightness of 1, and in w how far it pulls the ground's toward that.
 const vec4 TIMEWORN_LAND_COLORS[4] = {
-	vec4(1.0, 1.0, 1.0, 0.0), vec4(0.22, 1.05, 0.3, 0.6), vec4(2.15, 1.4, 0.42, 0.8), vec4(0.95, 1.3, 1.3, 0.7)
+	vec4(1.0, 1.0, 1.0, 0.0), vec4(0.22, 1.05, 0.3, 0.6), vec4(1.85, 1.4, 0.48, 0.75), vec4(0.95, 1.25, 1.05, 0.65)
 };
 const vec3 TIMEWORN_PARCHED = vec3(1.32, 1.1, 0.95);
 const vec3 TIMEWORN_LUSH = vec3(0.72, 0.9, 0.98);
@@ -47,8 +47,8 @@ vec3 timeworn_blade_color(TimewornBlade blade, TimewornBladePoint point, vec3 gr
 	// The short blades lie deep in the shade of the long ones.
 	float height = point.along * mix(1.0, mix(1.0, 0.5, near), blade.companion);
 	float shade = mix(mix(TIMEWORN_SHADES.x, TIMEWORN_SHADES.y, height), 0.42 + 1.2 * point.along, blade.farness);
-	// The thatch is as bright as the ground by the time that it goes.
-	color *= blade.thatch < 0.0 ? shade : mix(TIMEWORN_SHADES.x, 1.0, timeworn_ramp(0.0, 0.38, blade.farness));
+	// The thatch is nearly as bright as the ground by the time that it goes.
+	color *= blade.thatch < 0.0 ? shade : mix(TIMEWORN_SHADES.x, 0.8, timeworn_ramp(0.0, 0.4, blade.farness));
 	// A gust turns up the paler side, which is what shows it traveling.
 	color = mix(color, color * 1.4 + 0.25 * timeworn_luma(color), point.swept * mix(height, 0.8, blade.farness));
 	vec3 head = timeworn_is_flower(blade) ? TIMEWORN_PETALS[blade.own.x < 0.15 ? 3 : timeworn_land] : straw * 1.15;

@@ -85,7 +85,7 @@ TimewornBladePoint timeworn_shape_blade(TimewornBlade blade, float edge, float t
 	// One that is seen edge-on opens toward the eye.
 	vec3 opened = mix(side + across * (1.0 - abs(facing)) * mix(0.5, 0.9, blade.farness), across, blade.head);
 	float head = timeworn_ridge(blade.along - 0.75, 0.26) * blade.head;
-	float taper = (1.0 - along * along * along) * (0.75 + 0.5 * along);
+	float taper = (1.0 - along * along * along) * mix(0.75 + 0.5 * along, 1.15, min(blade.farness * 2.5, 1.0));
 	float width = blade.width * mix(taper, 0.2 * step(blade.along, 0.99) + (timeworn_is_flower(blade) ? 1.7 : 0.5) * sqrt(head), blade.head);
 
 	vec3 own_normal = cross(side, tangent);

@@ -7,7 +7,7 @@ func test_the_sliders_change_the_house():
 	view.size = Vector2i(160, 120)
 	view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
 	add_child(view)
-	var demo = load("res://main.tscn").instantiate()
+	var demo = load("res://house.tscn").instantiate()
 	view.add_child(demo)
 	demo.get_node("Controls").hide()
 	var building = demo.get_node("Building")

@@ -4,6 +4,7 @@ use timeworn_core::bake::{
     BROAD_FLAG, DAMP_PER_DRIP, FLIGHT_TEXEL, PART_TEXELS, PARTS_PER_ROW, WEAR_STEPS,
     WETNESS_PER_CREVICE, WETNESS_PER_DAMP,
 };
+use timeworn_core::grass;
 use timeworn_core::look::TABLE_ADDRESS;
 use timeworn_core::noise::PATTERN_SIZE;
 use timeworn_core::parts::{Finish, ORDERS};
@@ -50,6 +51,13 @@ fn shared_constants_agree() {
         ("green", "TIMEWORN_FIRST_VINE", schedule::ROWS[0].0 as f32),
         ("growth", "TIMEWORN_VARIANTS", f32::from(VARIANTS)),
         ("growth", "TIMEWORN_LIFE_SLOTS", ORDERS as f32 / f32::from(VARIANTS)),
+        ("blade", "TIMEWORN_MAX_EYES", grass::MAX_EYES as f32),
+        ("blade", "TIMEWORN_FOUR_SEGMENTS", grass::BLADE_MESHES[1].from),
+        ("blade", "TIMEWORN_TWO_SEGMENTS", grass::BLADE_MESHES[2].from),
+        ("blade", "TIMEWORN_ONE_SEGMENT", grass::BLADE_MESHES[3].from),
+        ("blade", "TIMEWORN_THATCH", grass::THATCH as f32),
+        ("blade_shape", "TIMEWORN_DENT_SIDE", grass::DENT_SIDE as f32),
+        ("blade_shape", "TIMEWORN_DENT_SIZE", grass::DENT_SIZE),
         ("noise", "TIMEWORN_NOISE_PIXELS", PATTERN_SIZE as f32),
         ("painted_projection", "PAINTED_SNAP", PROJECTION_SNAP),
     ] {

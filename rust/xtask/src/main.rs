@@ -5,17 +5,20 @@
 //! | `godot` | Finds or installs the engine, runs it, and judges its log |
 //! | `addon` | Builds the addon and its zip |
 //! | `project` | Scratch Godot projects under `target/` |
-//! | `demo`, `test`, `sheet`, `bench` | One command each |
+//! | `demo`, `film`, `test`, `sheet`, `bench` | One command each |
+//! | `webp` | The clip's container |
 //! | `files` | Folders and child processes |
 
 mod addon;
 mod bench;
 mod demo;
 mod files;
+mod film;
 mod godot;
 mod project;
 mod sheet;
 mod test;
+mod webp;
 
 use std::process::ExitCode;
 
@@ -26,6 +29,8 @@ use clap::Parser;
 enum Task {
     /// Opens the demo; with no display, writes its pictures instead
     Demo(demo::Options),
+    /// Films the showcase into target/film
+    Film(film::Options),
     /// Runs every test
     Test(test::Options),
     /// Draws a model at several ages into one PNG
@@ -39,6 +44,7 @@ enum Task {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Demo(options) => demo::run(&options),
+        Task::Film(options) => film::run(&options),
         Task::Test(options) => test::run(&options),
         Task::Sheet(options) => sheet::run(&options),
         Task::Bench(options) => bench::run(&options),

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 
 use crate::godot::{Godot, Log, Mode, RENDERERS};
 use crate::project::Project;
-use crate::{addon, demo, files};
+use crate::{addon, demo, files, film};
 
 pub const RUNNER: &str = "res://tests/support/main.gd";
 const EDITOR_PLUGIN: &str =
@@ -35,6 +35,7 @@ enum Suite {
     Editor,
     Install,
     Demo,
+    Film,
 }
 
 #[derive(Default)]
@@ -79,6 +80,12 @@ pub fn run(options: &Options) -> Result<()> {
             }
             Suite::Types => {
                 tally.add_check(check_types(&godot));
+                continue;
+            }
+            Suite::Film => {
+                if "film".contains(filter) {
+                    tally.add_check(film::check(&godot));
+                }
                 continue;
             }
             Suite::Headless => script(&project, Mode::Headless, "headless"),
