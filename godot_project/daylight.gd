@@ -6,8 +6,10 @@ const SUNRISE := 5.0
 const SUNSET := 19.0
 
 @export var world: TimewornWorld
-## How far shadows reach, in meters. The haze is set by it too.
+## How far shadows reach, in meters.
 @export var reach := 50.0
+## How many times as far the haze hides everything.
+@export var clearness := 2.6
 
 var _sky := ProceduralSkyMaterial.new()
 var _environment := Environment.new()
@@ -20,6 +22,7 @@ func _ready() -> void:
 	_environment.background_mode = Environment.BG_SKY
 	_environment.sky = Sky.new()
 	_environment.sky.sky_material = _sky
+	_sky.sky_cover = _stars()
 	_environment.sky.radiance_size = Sky.RADIANCE_SIZE_64
 	_environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
 	_environment.tonemap_mode = Environment.TONE_MAPPER_FILMIC
@@ -30,7 +33,7 @@ func _ready() -> void:
 	_environment.fog_mode = Environment.FOG_MODE_DEPTH
 	_environment.fog_density = 1.0
 	_environment.fog_depth_begin = reach * 0.7
-	_environment.fog_depth_end = reach * 2.6
+	_environment.fog_depth_end = reach * clearness
 	_environment.fog_sky_affect = 0.0
 	_light.shadow_enabled = true
 	_light.directional_shadow_max_distance = reach
@@ -45,6 +48,16 @@ func _process(_delta: float) -> void:
 	if world and world.hour != _shown_hour:
 		_shown_hour = world.hour
 		_show(world.hour)
+
+
+func _stars() -> ImageTexture:
+	var dice := RandomNumberGenerator.new()
+	dice.seed = 1
+	var image := Image.create(4096, 2048, false, Image.FORMAT_L8)
+	for star in 3500:
+		var row := int(acos(dice.randf_range(0.06, 1.0)) / PI * 2048.0)
+		image.set_pixel(dice.randi() % 4096, row, Color.WHITE * (0.25 + pow(dice.randf(), 3.0)))
+	return ImageTexture.create_from_image(image)
 
 
 func _show(hour: float) -> void:
@@ -62,11 +75,12 @@ func _show(hour: float) -> void:
 	_light.light_energy = (
 		lerpf(0.45 + 3.0 * minf(height, 0.2), 1.15, day) * minf(turning * 2.5, 1.0)
 	)
-	var horizon := Color(0.13, 0.16, 0.26).lerp(Color(0.76, 0.82, 0.87), day)
+	var horizon := Color(0.13, 0.16, 0.26).lerp(Color(0.7, 0.81, 0.92), day)
 	horizon = horizon.lerp(Color(0.86, 0.56, 0.42), 0.6 * smoothstep(0.22, 0.0, absf(height - 0.2)))
 	_sky.sky_top_color = Color(0.03, 0.05, 0.12).lerp(Color(0.33, 0.52, 0.78), day)
 	_sky.sky_horizon_color = horizon
 	_sky.ground_horizon_color = horizon
 	_sky.ground_bottom_color = horizon
+	_sky.sky_cover_modulate = Color.WHITE * (1.0 - smoothstep(0.0, 0.12, height))
 	_environment.fog_light_color = horizon
 	_environment.ambient_light_color = Color(0.3, 0.35, 0.5).lerp(Color(0.58, 0.62, 0.7), day)

@@ -47,6 +47,8 @@ struct TimewornBlade {
 	// How rank it has grown by a neglected wall, and how little of its own shape can be seen.
 	float rank;
 	float farness;
+	// How much of the wind a wall keeps off it.
+	float shelter;
 	// How much of a stalk's head it has, and whether it is one of the short blades at another's root.
 	float head;
 	float companion;
@@ -85,14 +87,18 @@ TimewornBlade timeworn_find_blade(mat4 model, float own, vec4 custom, vec3 verte
 	blade.along = timeworn_merge_rows(vertex.y, away);
 
 	vec2 building = texelFetch(timeworn_buildings, ivec2(int(custom.z + 0.5), 0), 0).rg;
+	blade.shelter = 0.75 * timeworn_ramp(0.45, 0.9, custom.y);
 	blade.rank = building.r * smoothstep(0.0, 0.85, custom.y);
 	float shown = timeworn_ramp(custom.x, custom.x * 0.75, away) * (custom.y < 0.0 ? 1.0 - building.g : 1.0);
-	float sunk = smoothstep(1.0, 0.65, meters / timeworn_distances.y);
-	bool is_stalk = vertex.z < 0.5 && blade.own.z < timeworn_flowers * (0.03 + 0.09 * max(blade.tone, 0.0) + 0.2 * blade.rank);
+	float sunk = 1.0 - smoothstep(0.65, 1.0, meters / timeworn_distances.y);
+	// Stalks come in drifts, of the clumps of one tone.
+	bool is_stalk = vertex.z < 0.5 && blade.own.z < timeworn_flowers * (0.02 + 0.6 * timeworn_ridge(blade.tone - 0.3, 0.07) + 0.2 * blade.rank);
 	blade.head = is_stalk ? timeworn_ramp(TIMEWORN_TWO_SEGMENTS * 0.8, TIMEWORN_TWO_SEGMENTS * 0.55, away) : 0.0;
 	blade.height = timeworn_blade.y * length(model[1].xyz) * timeworn_meters_per_unit * TIMEWORN_LAND_LENGTHS[timeworn_land];
 	blade.height *= mix(1.0, timeworn_neglect_height, blade.rank * (0.55 + 0.45 * blade.own.y)) * (is_stalk ? 1.3 : 1.0);
+	blade.height *= 1.0 + 0.25 * blade.farness;
 	blade.height *= mix(1.0, mix(0.5, 1.0, timeworn_ramp(1.0, 3.5, away)), blade.companion) * sqrt(shown) * sunk;
+	blade.height = min(blade.height, length(model[2].xyz) * timeworn_meters_per_unit);
 	// Those that are left cover as much as all did, from above too, and none gets too thin for a pixel.
 	float steepness = abs(dot(blade.to_eye, blade.ground_normal)) / max(meters, 1e-3);
 	float widening = 1.0 + max(away - 1.0, 0.0) * (0.55 + 2.0 * steepness);
@@ -102,7 +108,7 @@ TimewornBlade timeworn_find_blade(mat4 model, float own, vec4 custom, vec3 verte
 	float inner = timeworn_ramp(0.6, 1.0, length(model[0].xyz) / length(model[1].xyz));
 	float spacing = min(timeworn_spacing, 0.1) * inner;
 	blade.spread = 0.45 * spacing * away * blade.companion;
-	float thatch = 1.45 * spacing * max(away, 1.0) * shown * timeworn_ramp(0.2, 0.12, timeworn_spacing);
+	float thatch = 1.45 * spacing * max(away, 1.0) * shown * sunk * timeworn_ramp(0.2, 0.12, timeworn_spacing);
 	blade.thatch = vertex.z > TIMEWORN_THATCH - 0.5 ? thatch * timeworn_ramp(1.0, 0.7, away / TIMEWORN_ONE_SEGMENT) : -1.0;
 	return blade;
 }

@@ -6,18 +6,18 @@
 
 // Each land's color at a brightness of 1, and in w how far it pulls the ground's toward that.
 const vec4 TIMEWORN_LAND_COLORS[4] = {
-	vec4(1.0, 1.0, 1.0, 0.0), vec4(0.22, 1.05, 0.3, 0.6), vec4(1.85, 1.4, 0.48, 0.75), vec4(0.95, 1.25, 1.05, 0.65)
+	vec4(1.0, 1.0, 1.0, 0.0), vec4(0.2, 0.8, 0.3, 0.62), vec4(1.85, 1.4, 0.48, 0.75), vec4(0.95, 1.25, 1.05, 0.65)
 };
-const vec3 TIMEWORN_PARCHED = vec3(1.32, 1.1, 0.95);
-const vec3 TIMEWORN_LUSH = vec3(0.72, 0.9, 0.98);
+const vec3 TIMEWORN_PARCHED = vec3(1.42, 1.2, 1.0);
+const vec3 TIMEWORN_LUSH = vec3(0.6, 0.76, 0.85);
 const vec3 TIMEWORN_STRAW = vec3(0.5, 0.4, 0.17);
 const vec3 TIMEWORN_PETALS[4] = {
 	vec3(0.9, 0.68, 0.05), vec3(0.42, 0.36, 0.85), vec3(0.75, 0.09, 0.04), vec3(0.85, 0.85, 0.8)
 };
 // The brightness of a root and of a tip.
-const vec2 TIMEWORN_SHADES = vec2(0.32, 1.5);
+const vec2 TIMEWORN_SHADES = vec2(0.4, 1.9);
 // What the light that comes through a blade, and off it, is multiplied by.
-const vec3 TIMEWORN_GLOW = vec3(0.62, 0.6, 0.2);
+const vec3 TIMEWORN_GLOW = vec3(0.95, 0.8, 0.25);
 const float TIMEWORN_GLEAM = 0.1;
 
 group_uniforms set_by_timeworn;

@@ -23,7 +23,7 @@ struct TimewornBladePoint {
 	vec3 offset;
 	vec3 normal;
 	float along;
-	// How much of the head's color it has, and how far a gust lays it over.
+	// How much of the head's color it has, and how far a gust or an actor lays it over.
 	float head;
 	float swept;
 };
@@ -58,10 +58,10 @@ TimewornBladePoint timeworn_shape_blade(TimewornBlade blade, float edge, float t
 
 	float gust = smoothstep(0.15, 0.95, timeworn_gust(place, time - 0.12 * blade.own.y));
 	float breeze = length(timeworn_wind);
-	vec3 wind = timeworn_wind * 2.3 / (0.55 + breeze);
+	vec3 wind = timeworn_wind * 2.3 / (0.55 + breeze) * (1.0 - blade.shelter);
 	float flutter = sin(time * (4.0 + 3.0 * blade.own.x) + blade.own.y * 40.0 - 1.5 * blade.along) * (1.0 - blade.farness);
 	float droop = mix(TIMEWORN_DROOP.x, TIMEWORN_DROOP.y, blade.own.x * blade.own.x) * (1.0 - 0.6 * blade.head) + 0.7 * blade.companion;
-	vec3 bend = blade.lean * (droop + 0.16 * length(wind) * flutter) + wind * (0.2 + 1.15 * gust + 0.08 * flutter);
+	vec3 bend = blade.lean * (droop / (1.0 + 0.9 * length(wind) * gust) + 0.16 * length(wind) * flutter) + wind * (0.2 + 1.15 * gust + 0.08 * flutter);
 	bend = mix(bend, dent * 2.0 + blade.lean * 0.35, min(flattened * 1.3, 1.0));
 	bend -= up * dot(bend, up);
 	vec3 way = bend / max(length(bend), 1e-4);
@@ -69,9 +69,10 @@ TimewornBladePoint timeworn_shape_blade(TimewornBlade blade, float edge, float t
 	// A stalk spends its upper rows on its head.
 	float neck = timeworn_is_flower(blade) ? 0.94 : 0.82;
 	float along = mix(blade.along, min(blade.along * 2.0 * neck, mix(neck, 1.0, blade.along * 2.0 - 1.0)), blade.head);
-	float total = min(length(bend), 2.3);
-	float start = mix(0.2 * total, TIMEWORN_TRODDEN * flattened, flattened);
-	float curl = 0.8 * total * (1.0 - 0.9 * flattened) * along * sqrt(along);
+	float total = min(length(bend), 2.0);
+	float swept = gust * min(length(wind), 1.0);
+	float start = mix((0.2 + 0.25 * swept) * total, TIMEWORN_TRODDEN * flattened, flattened);
+	float curl = (0.8 - 0.35 * swept) * total * (1.0 - 0.9 * flattened) * along * sqrt(along);
 	float chord = start + 0.4 * curl;
 	vec3 spine = (way * sin(chord) + up * cos(chord)) * blade.height * along * (1.0 - 0.04 * curl * curl);
 	vec3 tangent = way * sin(start + curl) + up * cos(start + curl);
@@ -86,14 +87,13 @@ TimewornBladePoint timeworn_shape_blade(TimewornBlade blade, float edge, float t
 	vec3 opened = mix(side + across * (1.0 - abs(facing)) * mix(0.5, 0.9, blade.farness), across, blade.head);
 	float head = timeworn_ridge(blade.along - 0.75, 0.26) * blade.head;
 	float taper = (1.0 - along * along * along) * mix(0.75 + 0.5 * along, 1.15, min(blade.farness * 2.5, 1.0));
-	float width = blade.width * mix(taper, 0.2 * step(blade.along, 0.99) + (timeworn_is_flower(blade) ? 1.7 : 0.5) * sqrt(head), blade.head);
+	float width = blade.width * mix(taper, 0.3 * step(blade.along, 0.99) + (timeworn_is_flower(blade) ? 1.7 : 0.5) * sqrt(head), blade.head);
 
 	vec3 own_normal = cross(side, tangent);
 	own_normal = own_normal * (dot(own_normal, up) < 0.0 ? -1.0 : 1.0) + across * edge * 0.6;
 	// Far off it is lit as the ground is, which keeps it from sparkling.
 	vec3 normal = normalize(blade.ground_normal + own_normal * mix(0.75, 0.12, blade.farness));
-	float swept = gust * min(length(wind), 1.0);
-	return TimewornBladePoint(blade.lean * blade.spread + spine + opened * edge * 0.5 * width, normal, along, min(head * 2.5, 1.0), swept);
+	return TimewornBladePoint(blade.lean * blade.spread + spine + opened * edge * 0.5 * width, normal, along, min(head * 2.5, 1.0), max(swept, flattened));
 }
 
 #endif

@@ -35,6 +35,6 @@ void light() {
 	// A blade is thin, so some light reaches whichever side is turned away.
 	DIFFUSE_LIGHT += light * max(facing * 0.85 + 0.15, 0.12 * shares.x);
 	float against = max(-dot(VIEW, LIGHT), 0.0);
-	DIFFUSE_LIGHT += light * TIMEWORN_GLOW * against * against * shares.x;
+	DIFFUSE_LIGHT += light * TIMEWORN_GLOW * against * against * against * shares.x;
 	SPECULAR_LIGHT += light * TIMEWORN_GLEAM * shares.y * pow(max(dot(NORMAL, normalize(VIEW + LIGHT)), 0.0), 24.0);
 }

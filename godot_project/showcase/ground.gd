@@ -16,8 +16,11 @@ const COLORS: Array[Array] = [
 	[Color("94824a"), Color("ab8e55"), Color("a8704a"), Color("e0c795")],
 	[Color("687a60"), Color("96967c"), Color("62676e"), Color("8f9191")],
 ]
-const CRAGS: Array[float] = [5.0, 3.5, 6.5, 10.0]
+const CRAGS: Array[float] = [4.5, 3.0, 6.0, 8.0]
+## The level of the noise above which no grass grows.
+const BARREN_FROM: Array[float] = [2.0, 2.0, 0.02, -0.14]
 const DIRT := Color("8f7652")
+const SOIL := Color("c29a66")
 const SNOW := Color("e4eaf0")
 
 var _land: int
@@ -66,7 +69,8 @@ func height_at(place: Vector2) -> float:
 	var shore := minf(inland * 0.2, 0.45)
 	var wild := smoothstep(14.5, 18.0, place.length())
 	var summit := Vector2(0.3 - 0.2 * _land, -0.8).normalized() * _radius * 0.8
-	var crag := smoothstep(1.0, 0.15, place.distance_to(summit) / 10.0 + rough * 0.3)
+	var crag := smoothstep(1.0, 0.15, place.distance_to(summit) / 15.0 + rough * 0.3)
+	crag *= 1.15 - 1.1 * absf(_noise.get_noise_2dv(place * 1.8))
 	var hills := crag * CRAGS[_land] * (1.0 + rough * 0.35) + _noise.get_noise_2dv(place) * 1.1
 	return lerpf(shore, GREEN + wild * hills, bank)
 
@@ -100,14 +104,23 @@ func shallows() -> ArrayMesh:
 	return surface.commit()
 
 
-## Black on the paths, over these bounds.
-func mask(bounds: AABB) -> ImageTexture:
-	var image := Image.create(MASK_SIDE, MASK_SIDE, false, Image.FORMAT_L8)
+## Where the meadow grows and where the paths are, over these bounds.
+func masks(bounds: AABB) -> Array[ImageTexture]:
+	var meadow := Image.create(MASK_SIDE, MASK_SIDE, false, Image.FORMAT_L8)
+	var paths: Image = meadow.duplicate()
 	for z in MASK_SIDE:
 		for x in MASK_SIDE:
 			var at := bounds.position + Vector3(x + 0.5, 0.0, z + 0.5) * bounds.size / MASK_SIDE
-			image.set_pixel(x, z, Color.WHITE * (1.0 - _trodden(Vector2(at.x, at.z))))
-	return ImageTexture.create_from_image(image)
+			var place := Vector2(at.x, at.z)
+			var trodden := _trodden(place)
+			var grows := 1.0 - 0.96 * _barren(place)
+			meadow.set_pixel(x, z, Color.WHITE * (1.0 - trodden) * grows)
+			paths.set_pixel(x, z, Color.WHITE * trodden * grows * _patchy(place * 4.0, -0.3))
+	return [ImageTexture.create_from_image(meadow), ImageTexture.create_from_image(paths)]
+
+
+func turf_color() -> Color:
+	return COLORS[_land][0]
 
 
 func rock_color() -> Color:
@@ -116,6 +129,15 @@ func rock_color() -> Color:
 
 func _coast(angle: float) -> float:
 	return _radius * (1.0 + 0.24 * _noise.get_noise_2dv(Vector2.from_angle(angle) * 13.0))
+
+
+## Bare soil on dry land, and snow on cold.
+func _barren(place: Vector2) -> float:
+	return _patchy(place * 1.9, BARREN_FROM[_land])
+
+
+func _patchy(place: Vector2, from: float) -> float:
+	return smoothstep(from, from + 0.2, _noise.get_noise_2dv(place + Vector2.ONE * 90.0))
 
 
 func _trodden(place: Vector2) -> float:
@@ -136,11 +158,13 @@ func _color(point: Vector3, normal: Vector3) -> Color:
 	var color: Color = colors[0].lerp(
 		colors[1], smoothstep(-0.25, 0.45, _noise.get_noise_2dv(place * 1.7))
 	)
+	var is_cold := _land == BuildingLook.LAND_COLD
+	color = color.lerp(SNOW if is_cold else SOIL, smoothstep(0.1, 0.9, _barren(place)))
 	color = color.lerp(DIRT.lerp(colors[3], 0.3).darkened(grain * 0.25), _trodden(place))
 	color = color.lerp(colors[3], smoothstep(0.95, 0.55, point.y + grain * 0.2))
 	var layers := _noise.get_noise_3dv(point * Vector3(3.0, 24.0, 3.0))
 	color = color.lerp(rock_color().darkened(layers * 0.5), smoothstep(0.78, 0.64, normal.y))
-	if _land == BuildingLook.LAND_COLD:
+	if is_cold:
 		var lies := smoothstep(0.4, 0.62, normal.y + grain * 0.3)
 		color = color.lerp(SNOW, smoothstep(4.6, 5.6, point.y + grain * 1.5) * lies)
 	return color.darkened(0.3 * smoothstep(0.3, 0.05, point.y))

@@ -30,6 +30,9 @@ const STAGGER := 0.09
 var grass := GrassGrower.new()
 var houses: Array[AgedBuilding] = []
 
+## They take the paths back.
+var _weeds := GrassGrower.new()
+
 
 func _ready() -> void:
 	var paths: Array[Vector4] = [Vector4(0.0, 0.0, 3.0 - 2.0 * land, radius)]
@@ -39,18 +42,31 @@ func _ready() -> void:
 	var shape := Ground.new(land, radius, paths)
 	var ground := _add_mesh(shape.mesh())
 	add_child(Sea.new(shape.shallows()))
-	grass.land = land
-	grass.min_height = 0.6
-	grass.max_height = 5.2 if land == BuildingLook.LAND_COLD else 100.0
-	grass.view_distance = 190.0
-	grass.flowers = 0.5
-	grass.density_mask = shape.mask(ground.get_aabb())
-	ground.add_child(grass)
-	grass.obstacles = [grass.get_path_to(_add_mesh(Scenery.new().mesh(shape, land)))]
+	var scenery := _add_mesh(Scenery.new().mesh(shape, land))
+	var masks := shape.masks(ground.get_aabb())
+	for grower: GrassGrower in [grass, _weeds]:
+		grower.land = land
+		grower.min_height = 0.6
+		grower.view_distance = 190.0
+		grower.flowers = 0.5
+		grower.density_mask = masks.pop_front()
+		ground.add_child(grower)
+		grower.obstacles = [grower.get_path_to(scenery)]
+	if land == BuildingLook.LAND_COLD:
+		grass.max_height = 5.0
+		# Or the tufts in the snow would be white.
+		grass.color_override = 0.75
+		grass.color = Color("8f8c66")
+	_weeds.color_override = 0.85
+	_weeds.color = shape.turf_color()
 
 
 ## From bare ground (0) to overgrown ruin (1).
 func show_time(time: float) -> void:
+	var wild := smoothstep(STAGES[2], 1.0, time)
+	grass.blade_height = lerpf(0.24, 0.46, wild)
+	_weeds.visible = wild > 0.1
+	_weeds.blade_height = 0.42 * inverse_lerp(0.1, 1.0, wild)
 	for index in houses.size():
 		var own := time - STAGGER * fposmod(index * 0.3 + land * 0.13, 1.0)
 		var decline := clampf(inverse_lerp(STAGES[2], STAGES[3], own), 0.0, 1.0)
@@ -68,6 +84,7 @@ func rebuild_now() -> void:
 	for house in houses:
 		(house.get_node("Vines") as VineGrower).rebuild_now()
 	grass.rebuild_now()
+	_weeds.rebuild_now()
 
 
 func _add_house(lot: Vector3) -> AgedBuilding:
@@ -86,6 +103,10 @@ func _add_house(lot: Vector3) -> AgedBuilding:
 	vines.name = "Vines"
 	var assembler := BuildingAssembler.new()
 	assembler.name = "Assembler"
+	assembler.flying_share = 0.09
+	assembler.swing = 0.4
+	assembler.push = 0.5
+	assembler.turn = 50.0
 	for child: Node in [model, vines, assembler]:
 		house.add_child(child)
 	add_child(house)

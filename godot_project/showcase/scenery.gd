@@ -12,6 +12,8 @@ const TREES: Array[Array] = [
 	[5, Color("7c803f"), Vector2(4.6, 1.5)],
 	[19, Color("2f4a3c"), Vector2(3.0, 5.2)],
 ]
+## On each of a crown's nine lobes.
+const LEAVES := 80
 const BARK := Color("55432f")
 ## Nothing stands nearer to the middle, where the village is.
 const CLEARING := 17.0
@@ -27,7 +29,6 @@ func mesh(ground: Ground, land: int) -> Mesh:
 	_ground = ground
 	_dice.seed = land
 	_surface.begin(Mesh.PRIMITIVE_TRIANGLES)
-	_surface.set_smooth_group(-1)
 	for group in BOULDER_GROUPS:
 		var foot := _spot(-0.2, 4.0, 9.0)
 		for boulder in 3:
@@ -42,7 +43,6 @@ func mesh(ground: Ground, land: int) -> Mesh:
 			_add_fir(_spot(1.2, 5.0, 0.9), crown, color)
 		else:
 			_add_tree(_spot(1.2, 9.0, 0.7), crown, color)
-	_surface.generate_normals()
 	_surface.set_material(Ground.material())
 	return _surface.commit()
 
@@ -52,6 +52,10 @@ static func _corners(shape: PrimitiveMesh, rings: int) -> PackedVector3Array:
 	shape.set("rings", rings)
 	shape.set("height", 1.0)
 	return shape.get_faces()
+
+
+func _direction() -> Vector3:
+	return Vector3(_dice.randfn(), _dice.randfn(), _dice.randfn()).normalized()
 
 
 func _way() -> Vector2:
@@ -79,7 +83,26 @@ func _add_tree(foot: Vector3, crown: Vector2, color: Color) -> void:
 		var out := _way() * crown.x * _dice.randf_range(0.15, 0.36)
 		var up := _dice.randf_range(-0.25, 0.36)
 		var size := Vector3(crown.x, crown.y, crown.x) * _dice.randf_range(0.36, 0.56)
-		_add(_ball, top + Vector3(out.x, up * crown.y, out.y), size, color.lightened(up * 0.2))
+		var middle := top + Vector3(out.x, up * crown.y, out.y)
+		_add(_ball, middle, size * 0.8, color.darkened(0.3))
+		for leaf in LEAVES:
+			var way := _direction()
+			var shade := 0.14 * way.y + _dice.randf_range(-0.08, 0.1)
+			_add_leaf(
+				middle + way * size * _dice.randf_range(0.4, 0.6), way, color.lightened(shade)
+			)
+
+
+## Both of its sides are lit as the crown is there.
+func _add_leaf(at: Vector3, outward: Vector3, color: Color) -> void:
+	var face := outward + _direction() * 0.7
+	var along := face.cross(_direction()).normalized() * 0.3
+	var across := face.cross(along).normalized() * 0.17
+	_surface.set_color(color)
+	_surface.set_normal((outward + Vector3.UP * 0.7).normalized())
+	var corners: Array[Vector3] = [at + along, at + across - along * 0.6, at - across - along * 0.6]
+	for corner: int in [0, 1, 2, 0, 2, 1]:
+		_surface.add_vertex(corners[corner])
 
 
 func _add_fir(foot: Vector3, crown: Vector2, color: Color) -> void:
@@ -96,8 +119,14 @@ func _add(
 ) -> void:
 	var turn := Basis(Vector3.UP, _dice.randf() * TAU)
 	var phase := _dice.randf() * TAU
+	var points := PackedVector3Array()
 	for corner in corners:
 		var dent := 1.0 + 0.13 * sin(corner.dot(Vector3(17, 11, 23)) + phase)
 		var girth := 1.0 - taper * (corner.y + 0.5)
-		_surface.set_color(color.darkened(0.12 - 0.3 * corner.y))
-		_surface.add_vertex(at + turn * (corner * Vector3(girth, 1.0, girth)) * dent * size)
+		points.append(at + turn * (corner * Vector3(girth, 1.0, girth)) * dent * size)
+	for index in points.size():
+		var first := index - index % 3
+		var normal := Plane(points[first], points[first + 1], points[first + 2]).normal
+		_surface.set_normal(normal if normal else Vector3.UP)
+		_surface.set_color(color.darkened(0.12 - 0.3 * corners[index].y))
+		_surface.add_vertex(points[index])

@@ -9,7 +9,7 @@ func _init(shallows: Mesh = null) -> void:
 	mesh = shallows
 	if not shallows:
 		var plane := PlaneMesh.new()
-		plane.size = Vector2.ONE * 3000.0
+		plane.size = Vector2.ONE * 5000.0
 		var arrays := plane.get_mesh_arrays()
 		arrays[Mesh.ARRAY_TEX_UV] = null
 		mesh = ArrayMesh.new()

@@ -90,6 +90,32 @@ func test_an_open_scene_grows_vines_and_says_why_not():
 	between(FileAccess.get_file_as_bytes(opened.scene_file_path).size(), 100, 3000, "the bytes")
 
 
+func test_grass_streams_round_the_editors_camera_and_saves_settings_only():
+	var ground = Shapes.plane(600.0)
+	ground.name = "Ground"
+	var grower = GrassGrower.new()
+	grower.density = 2.0
+	for child in [grower, GrassKeepOut.new()]:
+		ground.add_child(child, true)
+	var path = save_scene(ground, "meadow.tscn")
+	ground.free()
+	EditorInterface.open_scene_from_path(path)
+	EditorInterface.set_main_screen_editor("3D")
+	await frames(3)
+	ground = EditorInterface.get_edited_scene_root()
+	grower = ground.get_node("GrassGrower")
+	await until(func(): return grower.get_info().drawn > 1000, "it has grown")
+	var grown = grower.get_info().grown
+	await frames(10)
+	equal(grower.get_info().grown, grown, "the blades grown for a still camera")
+	ground.position.x = 200.0
+	await until(func(): return grower.get_info().grown > grown * 1.5, "it has followed")
+	grower.density = 0.0
+	await until(func(): return "density is 0" in grower.get_last_error(), "it warns")
+	EditorInterface.save_scene_as(path, false)
+	between(FileAccess.get_file_as_bytes(path).size(), 100, 1500, "the bytes")
+
+
 func test_a_batch_takes_over_buildings_that_stay_selectable():
 	var batch = BuildingBatch.new()
 	batch.name = "Town"

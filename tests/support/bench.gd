@@ -41,3 +41,26 @@ func frame_time(view):
 	view.get_texture().get_image()
 	view.render_target_update_mode = SubViewport.UPDATE_DISABLED
 	return (Time.get_ticks_usec() - start) / 1000.0 / FRAMES
+
+
+## Runs a file of `bench/alone` in a process of its own, where no memory that was freed before can
+## hide what it takes, and gives its answer. Headless Godot keeps each MultiMesh's buffer in memory,
+## so that counts what a GPU would hold too.
+func alone(file):
+	if not FileAccess.open("/proc/self/statm", FileAccess.READ):
+		skipped = "only Linux tells a process's memory"
+		return null
+	var args = ["--headless", "--path", ProjectSettings.globalize_path("res://")]
+	args += ["--script", "res://tests/support/main.gd", "--", "bench/alone", file]
+	DirAccess.remove_absolute(scratch("answer"))
+	equal(OS.execute(OS.get_executable_path(), args), 0, "the other process's exit status")
+	return FileAccess.open(scratch("answer"), FileAccess.READ).get_var()
+
+
+func answer(value):
+	FileAccess.open(scratch("answer"), FileAccess.WRITE).store_var(value)
+
+
+func resident_bytes():
+	var pages = FileAccess.open("/proc/self/statm", FileAccess.READ).get_line().get_slice(" ", 1)
+	return int(pages) * 4096.0

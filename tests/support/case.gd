@@ -8,6 +8,7 @@ const Pictures = preload("pictures.gd")
 const Ivy = preload("ivy.gd")
 const Towns = preload("towns.gd")
 const BUILDING_SHADER = "res://addons/timeworn/shaders/building.gdshader"
+const TERRAIN = "res://models/gdquest-terrain/terrain.glb"
 ## Each real model's file and meters per unit.
 const MODELS = {
 	"cottage": ["quaternius-medieval-village/cottage.tscn", 1.0],
@@ -98,6 +99,17 @@ func vined(parent, settings = {}):
 	for key in settings:
 		grower.set(key, settings[key])
 	parent.add_child(grower)
+	grower.rebuild_now()
+	return grower
+
+
+## A grower below `ground`, which goes below `parent`, that has grown.
+func grassed(ground, settings = {}, parent = self):
+	var grower = GrassGrower.new()
+	for key in settings:
+		grower.set(key, settings[key])
+	ground.add_child(grower)
+	parent.add_child(ground)
 	grower.rebuild_now()
 	return grower
 

@@ -3,6 +3,7 @@ extends RefCounted
 ## Small models and textures for tests.
 
 const PLASTER = Color(0.85, 0.8, 0.7)
+const TURF = Color(0.4, 0.52, 0.25)
 ## The centers of the windows in the front wall of `house()`, which is at z = 2.
 const WINDOWS = [-2.5, -1.5, -0.5, 0.5, 1.5, 2.5]
 
@@ -28,6 +29,26 @@ static func box(size, center = Vector3.ZERO, with_material = material()):
 	mesh.size = size
 	mesh.material = with_material
 	return node(mesh, center)
+
+
+static func plane(side, with_material = material("Turf", TURF)):
+	var mesh = PlaneMesh.new()
+	mesh.size = Vector2(side, side)
+	mesh.material = with_material
+	return node(mesh)
+
+
+## Rolling ground of 128 × 128 squares.
+static func hills(side):
+	var mesh = PlaneMesh.new()
+	mesh.size = Vector2(side, side)
+	mesh.subdivide_width = 127
+	mesh.subdivide_depth = 127
+	var arrays = mesh.get_mesh_arrays()
+	var points = arrays[Mesh.ARRAY_VERTEX]
+	for at in points.size():
+		points[at].y = sin(points[at].x / 23.0) * sin(points[at].z / 31.0)
+	return from_arrays(arrays, material("Turf", TURF))
 
 
 static func group(nodes):

@@ -1,11 +1,4 @@
-extends "../../support/case.gd"
-## Runs in a process of its own, where no memory that was freed before can hide what a town takes.
-## Headless Godot keeps each MultiMesh's buffer in memory, so this counts what a GPU would hold too.
-
-
-func _resident_bytes():
-	var pages = FileAccess.open("/proc/self/statm", FileAccess.READ).get_line().get_slice(" ", 1)
-	return int(pages) * 4096.0
+extends "../../support/bench.gd"
 
 
 func test_towns_that_stay():
@@ -19,11 +12,11 @@ func test_towns_that_stay():
 			batch.rebuild_now()
 	var bytes = []
 	for row in rows:
-		var before = _resident_bytes()
+		var before = resident_bytes()
 		for batch in row[3]:
 			batch.callv("add_many", row[2])
 			batch.rebuild_now()
-		bytes.append((_resident_bytes() - before) / row[1])
+		bytes.append((resident_bytes() - before) / row[1])
 	# The first row only uses up what the bakes freed.
 	check(bytes[1] > 0 and bytes[2] > 0, "the towns took no memory")
-	FileAccess.open(scratch("town_bytes"), FileAccess.WRITE).store_var(bytes.slice(1))
+	answer(bytes.slice(1))

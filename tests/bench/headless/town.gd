@@ -71,14 +71,9 @@ func test_restyling():
 
 
 func test_memory():
-	if not FileAccess.open("/proc/self/statm", FileAccess.READ):
-		skipped = "only Linux tells a process's memory"
+	var bytes = alone("town_memory")
+	if not bytes:
 		return
-	var args = ["--headless", "--path", ProjectSettings.globalize_path("res://")]
-	args += ["--script", "res://tests/support/main.gd", "--", "bench/alone"]
-	DirAccess.remove_absolute(scratch("town_bytes"))
-	equal(OS.execute(OS.get_executable_path(), args), 0, "the other process's exit status")
-	var bytes = FileAccess.open(scratch("town_bytes"), FileAccess.READ).get_var()
 	# A transform and a look alone take this much.
 	between(bytes[0] / 1e5, 64, INF, "the bytes of a building")
 	var detail = "%.1f MB against %.1f MB" % [bytes[0] / 1e6, bytes[1] / 1e6]

@@ -3,13 +3,14 @@
 use glam::{IVec2, Mat3, Vec2, Vec3, Vec3Swizzles};
 use noise::{NoiseFn, Perlin};
 
+use super::footprint::Verge;
 use super::lattice::TOP_LEVEL;
 use super::{Cell, Field, Root};
 use crate::math::{Bounds, along_plane, cell_of};
 
-/// From one clump to the next, and from one lush patch to the next, in meters.
+/// From one clump to the next, and from one lush patch to the next at two sizes, in meters.
 const CLUMP: f32 = 0.42;
-const PATCH: f32 = 3.1;
+const PATCHES: [f32; 2] = [2.7, 9.3];
 /// The least and the most that a clump, and a blade in it, multiply its height by.
 const CLUMP_SIZES: [f32; 2] = [0.62, 1.42];
 const BLADE_SIZES: [f32; 2] = [0.62, 1.2];
@@ -21,9 +22,11 @@ const COMPANIONS: usize = 2;
 /// The number of one more, which lies on the ground and shades that. The farthest mesh lacks it.
 pub const THATCH: usize = COMPANIONS + 1;
 /// The most that the shader's lands and stalks add to a blade's length.
-const MAX_STRETCH: f32 = 1.6;
+const MAX_STRETCH: f32 = 1.9;
 /// The farthest that it moves those from the root for each detail distance, in meters.
 const MAX_SPREAD: f32 = 0.05;
+/// More than any blade needs, in meters.
+const MAX_HEADROOM: f32 = 100.0;
 /// A cell knows how many of its blades show at this many distances for each doubling.
 const STEPS: usize = 4;
 
@@ -126,14 +129,15 @@ impl Field {
         Blades { instances, mesh, outline: Outline { roots, sizes, counts, level: cell.level } }
     }
 
-    /// Its size, and its instance: Y is the ground's normal and Z the way that it leans, both of that length.
-    /// X is shorter at an edge.
+    /// Its size, and its instance. Y is the ground's normal, as long as that size. Z is the way that it
+    /// leans, as long as its headroom. X is as long as Y, but shorter at an edge.
     fn instance(&self, root: &Root, patches: &Perlin) -> (f32, [f32; 20]) {
         let Root { site, spot, verdict, .. } = root;
         let (normal, color) = self.ground.look_at(spot);
         let (outward, clump) = self.clump(site.position);
         let own = [site.number(2), site.number(3)];
-        let lush = patches.get((site.position / PATCH).as_dvec2().to_array()) as f32;
+        let lush = PATCHES.map(|size| patches.get((site.position / size).as_dvec2().to_array()));
+        let lush = (0.6 * lush[0] + 0.75 * lush[1]) as f32;
         let between = |[low, high]: [f32; 2], share: f32| low + (high - low) * share;
         let size = root.size
             * between(CLUMP_SIZES, clump[0] * clump[0].sqrt())
@@ -142,11 +146,14 @@ impl Field {
             * (1.0 + PATCH_SIZE * lush);
         let stray = Vec2::new((own[0] * 16.0).fract(), (own[1] * 16.0).fract()) - 0.47;
         let lean = outward * 1.3 + (Vec2::new(clump[1], clump[2]) - 0.5) * 0.9 + stray * 1.1;
+        let Verge { nearness, outward, openness, headroom } = verdict.verge;
+        let lean = lean + outward * 2.5 * nearness * nearness;
         let lean = along_plane(lean.extend(0.0).xzy(), normal);
+        let side = normal.cross(lean) * size * root.size.min(0.5 + 0.5 * openness);
         let rows =
-            (Mat3::from_cols(normal.cross(lean) * root.size, normal, lean) * size).transpose();
-        let tone = 0.55 * (clump[3] * 2.0 - 1.0) - 0.6 * lush;
-        let nearness = if verdict.is_inside { -1.0 } else { verdict.nearness };
+            Mat3::from_cols(side, normal * size, lean * headroom.min(MAX_HEADROOM)).transpose();
+        let tone = 0.42 * (clump[3] * 2.0 - 1.0) - 0.85 * lush;
+        let nearness = if verdict.is_inside { -1.0 } else { nearness };
         let instance = bytemuck::cast([
             rows.x_axis.extend(spot.position.x).to_array(),
             rows.y_axis.extend(spot.position.y).to_array(),

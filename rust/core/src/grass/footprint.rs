@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use glam::{IVec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::math::{Bounds, ramp, to_byte};
 use crate::mesh::Triangle;
@@ -21,6 +21,8 @@ const FLUSH: f32 = 0.03;
 const WALL_FOOT: [f32; 2] = [1.0, 0.3];
 /// Ground that is farther than this below the foot is another level.
 const MAX_DROP: f32 = 2.0;
+/// Nearer than this to anything that it holds, a blade is at an edge.
+const EDGE: f32 = 0.5;
 const HEIGHT_STEPS: f32 = 65_000.0;
 
 pub struct Footprint {
@@ -33,8 +35,24 @@ pub struct Footprint {
 #[derive(Debug, PartialEq)]
 pub enum Place {
     Inside,
+    Outside(Verge),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Verge {
     /// 1 at a wall, and 0 from `VERGE` on.
-    Outside(f32),
+    pub nearness: f32,
+    /// Away from that wall, at any length.
+    pub outward: Vec2,
+    /// 0 at an edge, and 1 from `EDGE` on.
+    pub openness: f32,
+    /// Up to what is above.
+    pub headroom: f32,
+}
+
+impl Verge {
+    pub const CLEAR: Verge =
+        Verge { nearness: 0.0, outward: Vec2::ZERO, openness: 1.0, headroom: f32::INFINITY };
 }
 
 #[derive(Clone, Copy)]
@@ -46,6 +64,7 @@ struct Column {
     /// In how many of the four directions there is a wall.
     walls_round: u8,
     nearness: u8,
+    openness: u8,
 }
 
 struct Grid {
@@ -70,14 +89,24 @@ impl Footprint {
 
     pub(super) fn place_of(&self, point: Vec3) -> Place {
         let grid = self.grid.get_or_init(|| Grid::new(self));
-        let Some(column) = grid.column_at(point) else { return Place::Outside(0.0) };
-        let is_under = column.low <= column.high && grid.step(point.y - FLUSH) <= column.high;
-        let is_indoors = column.walls_round >= 3;
-        if is_under && (is_indoors || column.low <= grid.step(point.y + HEADROOM)) {
-            Place::Inside
-        } else {
-            Place::Outside(f32::from(column.nearness) / 255.0)
+        if !grid.bounds.contains(point) {
+            return Place::Outside(Verge::CLEAR);
         }
+        let at = ((point - grid.bounds.min).xz() / grid.width).as_ivec2();
+        let column = grid.column(at);
+        let is_under = column.low <= column.high && grid.step(point.y - FLUSH) <= column.high;
+        let low = grid.bounds.min.y + f32::from(column.low) / HEIGHT_STEPS * grid.bounds.size().y;
+        let headroom = if is_under { low - point.y } else { f32::INFINITY };
+        if headroom <= HEADROOM || is_under && column.walls_round >= 3 {
+            return Place::Inside;
+        }
+        let nearness = |step: IVec2| f32::from(grid.column(at + step).nearness) / 255.0;
+        Place::Outside(Verge {
+            nearness: nearness(IVec2::ZERO),
+            outward: [IVec2::X, IVec2::Y].map(|step| nearness(-step) - nearness(step)).into(),
+            openness: f32::from(column.openness) / 255.0,
+            headroom,
+        })
     }
 }
 
@@ -86,7 +115,14 @@ impl Grid {
         let bounds = footprint.bounds();
         let width = COLUMN.max(bounds.size().xz().max_element() / MAX_COLUMNS);
         let size = (bounds.size().xz() / width).as_ivec2() + 1;
-        let empty = Column { low: u16::MAX, high: 0, is_wall: false, walls_round: 0, nearness: 0 };
+        let empty = Column {
+            low: u16::MAX,
+            high: 0,
+            is_wall: false,
+            walls_round: 0,
+            nearness: 0,
+            openness: 0,
+        };
         let columns = vec![empty; size.element_product() as usize];
         let mut grid = Grid { bounds, width, size, columns };
         let own = footprint.bounds;
@@ -96,13 +132,18 @@ impl Grid {
             grid.draw(triangle.points, if is_steep { wall_foot } else { f32::NEG_INFINITY });
         }
         grid.count_walls();
-        grid.measure_nearness();
+        let to_walls = grid.distances(|column| column.is_wall);
+        let to_any = grid.distances(|column| column.low <= column.high);
+        for (at, column) in grid.columns.iter_mut().enumerate() {
+            column.nearness = to_byte(ramp(VERGE, 0.0, to_walls[at] * width));
+            column.openness = to_byte(ramp(0.0, EDGE, to_any[at] * width));
+        }
         grid
     }
 
-    fn column_at(&self, point: Vec3) -> Option<&Column> {
-        let at = ((point - self.bounds.min).xz() / self.width).as_ivec2().min(self.size - 1);
-        self.bounds.contains(point).then(|| &self.columns[(at.y * self.size.x + at.x) as usize])
+    fn column(&self, at: IVec2) -> &Column {
+        let at = at.clamp(IVec2::ZERO, self.size - 1);
+        &self.columns[(at.y * self.size.x + at.x) as usize]
     }
 
     fn step(&self, height: f32) -> u16 {
@@ -137,9 +178,9 @@ impl Grid {
         }
     }
 
-    /// A chamfer distance, in two sweeps.
-    fn measure_nearness(&mut self) {
-        let start = |column: &Column| if column.is_wall { 0.0 } else { f32::INFINITY };
+    /// Each column's chamfer distance from the nearest of some, in columns.
+    fn distances(&self, counts: impl Fn(&Column) -> bool) -> Vec<f32> {
+        let start = |column: &Column| if counts(column) { 0.0 } else { f32::INFINITY };
         let (mut far, across) = (self.columns.iter().map(start).collect::<Vec<_>>(), self.size.x);
         let steps = [(1, 1.0), (across - 1, 1.41), (across, 1.0), (across + 1, 1.41)];
         for _ in 0..2 {
@@ -150,9 +191,7 @@ impl Grid {
             }
             far.reverse();
         }
-        for (column, far) in self.columns.iter_mut().zip(far) {
-            column.nearness = to_byte(ramp(VERGE, 0.0, far * self.width));
-        }
+        far
     }
 }
 

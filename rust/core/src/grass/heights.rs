@@ -12,40 +12,50 @@ use super::{Colors, Paint, Picture};
 use crate::math::Bounds;
 use crate::model::hash_floats;
 
+/// An image of heights, and their range. A pixel that is no number is a hole.
+pub struct Relief {
+    image: Picture<f32>,
+    range: [f32; 2],
+}
+
 pub struct Heights {
-    image: Arc<Picture<f32>>,
+    relief: Arc<Relief>,
     colors: Option<Arc<Colors>>,
     /// Its width and depth, and the height of a pixel of 1.
     size: Vec3,
     pub(super) bounds: Bounds,
 }
 
-impl Heights {
-    /// A pixel that is no number is a hole. `None` if all are.
-    pub fn new(
-        image: Arc<Picture<f32>>,
-        colors: Option<Arc<Colors>>,
-        size: Vec3,
-    ) -> Option<Heights> {
+impl Relief {
+    /// `None` if it is all holes.
+    pub fn new(image: Picture<f32>) -> Option<Relief> {
         let solid = image.pixels().iter().filter(|height| height.is_finite());
         let widen = |[low, high]: [f32; 2], height: &f32| [low.min(*height), high.max(*height)];
-        let [low, high] = solid.fold([f32::INFINITY, f32::NEG_INFINITY], widen);
+        let range = solid.fold([f32::INFINITY, f32::NEG_INFINITY], widen);
+        (range[0] <= range[1]).then_some(Relief { image, range })
+    }
+}
+
+impl Heights {
+    pub fn new(relief: Arc<Relief>, colors: Option<Arc<Colors>>, size: Vec3) -> Heights {
+        let [low, high] = relief.range;
         let bounds =
             Bounds::of([Vec3::new(-0.5, low, -0.5) * size, Vec3::new(0.5, high, 0.5) * size]);
-        (low <= high).then_some(Heights { image, colors, size, bounds })
+        Heights { relief, colors, size, bounds }
     }
 
     pub(super) fn key(&self) -> u64 {
         let mut key = FxHasher::default();
-        (&self.image, &self.colors).hash(&mut key);
+        (&self.relief.image, &self.colors).hash(&mut key);
         hash_floats(self.size.to_array(), &mut key);
         key.finish()
     }
 
     /// The height and the normal.
     pub(super) fn under(&self, place: Vec2) -> Option<(f32, Vec3)> {
-        let (uv, steps) = (self.uv(place), (self.image.size() - 1).as_vec2());
-        let ([a, b, c, d], along) = self.image.round(uv * steps, |pixel| self.image.inside(pixel));
+        let image = &self.relief.image;
+        let (uv, steps) = (self.uv(place), (image.size() - 1).as_vec2());
+        let ([a, b, c, d], along) = image.round(uv * steps, |pixel| image.inside(pixel));
         let height = a.lerp(b, along.x).lerp(c.lerp(d, along.x), along.y) * self.size.y;
         let rise = Vec2::new((b - a).lerp(d - c, along.y), (c - a).lerp(d - b, along.x));
         let slope = rise * self.size.y * steps / self.size.xz();

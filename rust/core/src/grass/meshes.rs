@@ -126,7 +126,7 @@ impl Meshes {
         let area = |face: Face| {
             let ([min, max], [a, b, c]) = (face.corners(), face.points.map(Vec3Swizzles::xz));
             let boxed = (max.min(high) - min.max(low)).element_product();
-            if face.normal.y > 0.0 { boxed.min((b - a).perp_dot(c - a).abs() / 2.0) } else { 0.0 }
+            boxed.min((b - a).perp_dot(c - a).abs() / 2.0)
         };
         self.faces(self.index(), [low, high]).map(|(_, face)| f64::from(area(face))).sum::<f64>()
             as f32

@@ -32,7 +32,7 @@ pub use footprint::{Footprint, VERGE};
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 pub use ground::Ground;
 use ground::Spot;
-pub use heights::Heights;
+pub use heights::{Heights, Relief};
 pub use lattice::Cell;
 use lattice::{Lattice, Site};
 pub use meshes::{GroundMesh, Meshes};
@@ -85,6 +85,8 @@ pub struct Settings {
     pub heights: [f32; 2],
     /// Its red is the share that grows, over the ground's bounds.
     pub mask: Option<Arc<Colors>>,
+    /// Whether the ground is mirrored along X, and the mask with it.
+    pub is_mirrored: bool,
     /// All blades are drawn up to the first distance, and none beyond the second.
     pub detail_distance: f32,
     pub view_distance: f32,
@@ -132,7 +134,7 @@ impl Field {
         let slopes = [(max_slope, 2e-5), (whole, 1e-5)]
             .map(|(degrees, slack)| libm::cosf(degrees.to_radians()) - slack);
         let mut key = FxHasher::default();
-        (ground.key(), seed, settings.mask.as_ref().map(|mask| mask.key())).hash(&mut key);
+        (ground.key(), seed, &settings.mask, settings.is_mirrored).hash(&mut key);
         hash_floats([density, max_slope, lattice.detail_distance], &mut key);
         hash_floats(settings.altitude.to_array().into_iter().chain(heights), &mut key);
         Ok(Field { ground, settings, neighbors, lattice, slopes, key: key.finish() })
@@ -182,6 +184,7 @@ impl Field {
                     feet.extend(keep(root.spot.position));
                 }
             });
+            feet.shrink_to_fit();
             feet
         };
         Ok(self.finest_cells(within).par_iter().map(feet).collect())
@@ -201,12 +204,13 @@ impl Field {
 
     /// The share of blades that the limits and the mask leave.
     fn vigor(&self, spot: &Spot) -> f32 {
-        let Settings { altitude, heights: [low, high], mask, .. } = &self.settings;
+        let Settings { altitude, heights: [low, high], mask, is_mirrored, .. } = &self.settings;
         let height = altitude.dot(spot.position.extend(1.0));
         let fade = HEIGHT_FADE.min((high - low) / 4.0).max(1e-6);
         let masked = mask.as_ref().map_or(1.0, |mask| {
             let bounds = self.ground.bounds();
-            mask.clamped((spot.position - bounds.min).xz() / bounds.size().xz()).x
+            let uv = (spot.position - bounds.min).xz() / bounds.size().xz();
+            mask.clamped(if *is_mirrored { uv.with_x(1.0 - uv.x) } else { uv }).x
         });
         ramp(self.slopes[0], self.slopes[1], spot.flatness)
             * ramp(0.0, fade, (height - low).min(high - height))

@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec3, Vec3Swizzles};
 use rustc_hash::FxBuildHasher;
 
 use super::Footprint;
-use super::footprint::Place;
+use super::footprint::{Place, Verge};
 use crate::math::{Bounds, UNIT_CUBE, axis_lengths, ramp};
 use crate::model::hash_floats;
 
@@ -50,7 +50,8 @@ pub struct Verdict {
     /// The building that it is in or nearest to.
     pub slot: u16,
     pub is_inside: bool,
-    pub nearness: f32,
+    /// In the field's space.
+    pub verge: Verge,
 }
 
 impl Neighbor {
@@ -82,6 +83,10 @@ impl KeepOut {
         from_field.is_finite().then_some(KeepOut { from_field, size, is_round, fade, bounds })
     }
 
+    pub fn touches(&self, bounds: &Bounds) -> bool {
+        self.bounds.touches(bounds)
+    }
+
     fn vigor(&self, point: Vec3) -> f32 {
         let local = self.from_field.transform_point3(point);
         let mut beyond = (local.abs() - 0.5).max(Vec3::ZERO) * self.size;
@@ -100,14 +105,14 @@ impl Neighbors {
 
     pub(super) fn near(&self, bounds: Bounds) -> Neighbors {
         let standing = self.standing.iter().filter(|it| it.bounds.touches(&bounds));
-        let keep_outs = self.keep_outs.iter().filter(|it| it.bounds.touches(&bounds));
+        let keep_outs = self.keep_outs.iter().filter(|it| it.touches(&bounds));
         Neighbors { standing: standing.cloned().collect(), keep_outs: keep_outs.cloned().collect() }
     }
 
     /// `None` where no blade can ever stand.
     #[inline]
     pub(super) fn judge(&self, point: Vec3) -> Option<Verdict> {
-        let mut verdict = Verdict { vigor: 1.0, slot: 0, is_inside: false, nearness: 0.0 };
+        let mut verdict = Verdict { vigor: 1.0, slot: 0, is_inside: false, verge: Verge::CLEAR };
         for keep_out in self.keep_outs.iter().filter(|it| it.bounds.contains(point)) {
             verdict.vigor = verdict.vigor.min(keep_out.vigor(point));
         }
@@ -116,9 +121,16 @@ impl Neighbors {
             match neighbor.footprint.place_of(neighbor.from_field.transform_point3(point)) {
                 Place::Inside if !neighbor.may_lift || verdict.is_inside => return None,
                 Place::Inside => verdict = Verdict { slot, is_inside: true, ..verdict },
-                Place::Outside(nearness) => {
-                    if slot > 0 && !verdict.is_inside && nearness > verdict.nearness {
-                        verdict = Verdict { slot, nearness, ..verdict };
+                Place::Outside(own) => {
+                    let (back, verge) =
+                        (neighbor.from_field.matrix3.transpose(), &mut verdict.verge);
+                    verge.openness = verge.openness.min(own.openness);
+                    verge.headroom = verge.headroom.min(own.headroom / back.y_axis.length());
+                    if slot > 0 && !verdict.is_inside && own.nearness > verge.nearness {
+                        let outward = (back * own.outward.extend(0.0).xzy()).xz();
+                        (verge.nearness, verge.outward) =
+                            (own.nearness, outward.normalize_or_zero());
+                        verdict.slot = slot;
                     }
                 }
             }

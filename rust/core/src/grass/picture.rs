@@ -23,10 +23,6 @@ impl<T: bytemuck::Pod> Picture<T> {
         })
     }
 
-    pub fn key(&self) -> u64 {
-        self.key
-    }
-
     pub(super) fn size(&self) -> IVec2 {
         self.size
     }

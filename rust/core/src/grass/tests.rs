@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, Vec4};
 use proptest::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::footprint::Place;
+use super::footprint::{Place, Verge};
 use super::*;
 use crate::model::{Material, Placed, Surface};
 use crate::testing::{add_face, cuboid, piece, seeded};
@@ -19,6 +19,7 @@ fn settings(density: f32) -> Settings {
         altitude: Vec4::Y,
         heights: [f32::NEG_INFINITY, f32::INFINITY],
         mask: None,
+        is_mirrored: false,
         detail_distance: 6.0,
         view_distance: 96.0,
     }
@@ -185,6 +186,10 @@ fn bad_settings_are_named() {
         Some(GrassError::Heights)
     );
     assert_eq!(error(1e7, settings(1.0)), Some(GrassError::TooLarge));
+    let mut flipped = slope(2000.0, 0.0);
+    flipped.triangles.iter_mut().for_each(|corners| corners.reverse());
+    let flipped = field(ground([flipped]), settings(160.0));
+    assert_eq!(flipped.positions(EVERYWHERE, |_| true, Some), Err(GrassError::TooMany));
     let greedy = Settings { detail_distance: 1000.0, view_distance: 1e5, ..settings(2000.0) };
     let most = field(ground([slope(1e5, 0.0)]), greedy);
     assert!(most.cells_for(&[Vec3::Y]).len() * most.lattice.sites_per_cell() < 8_000_000);
@@ -204,10 +209,13 @@ fn a_house_without_a_floor_is_kept_clear_but_not_its_eaves() {
     for inside in [at(0.0, 0.0, 0.0), at(-1.0, -0.5, 1.0), at(1.9, 0.4, 0.0)] {
         assert_eq!(inside, Place::Inside);
     }
-    assert!(matches!(at(2.2, 0.0, 0.0), Place::Outside(near) if near > 0.8));
-    assert!(matches!(at(2.9, 0.0, 0.0), Place::Outside(near) if (0.3..0.55).contains(&near)));
+    assert!(
+        matches!(at(2.2, 0.0, 0.0), Place::Outside(it) if it.nearness > 0.8 && it.outward.x > 0.0)
+    );
+    assert!(matches!(at(2.9, 0.0, 0.0), Place::Outside(it) if (0.3..0.55).contains(&it.nearness)));
+    assert!(matches!(at(2.9, 2.0, 0.0), Place::Outside(it) if (it.headroom - 1.0).abs() < 0.01));
     for clear in [at(4.2, 0.0, 0.0), at(0.0, -9.0, 0.0)] {
-        assert_eq!(clear, Place::Outside(0.0));
+        assert_eq!(clear, Place::Outside(Verge::CLEAR));
     }
     assert_ne!(at(0.0, 3.5, 0.0), Place::Inside);
 }
@@ -239,8 +247,9 @@ fn neighbors_clear_their_own_shapes() {
 #[test]
 fn a_height_image_is_ground_with_holes() {
     let pixels = [0.0, 0.5, 1.0, 0.0, 0.5, 1.0, 0.0, 0.5, f32::NAN];
-    let image = Arc::new(Picture::new(3, bytemuck::cast_slice::<f32, u8>(&pixels)).unwrap());
-    let heights = Heights::new(image, None, Vec3::new(10.0, 2.0, 20.0)).unwrap();
+    let image = Picture::new(3, bytemuck::cast_slice::<f32, u8>(&pixels)).unwrap();
+    let heights =
+        Heights::new(Relief::new(image).unwrap().into(), None, Vec3::new(10.0, 2.0, 20.0));
     let all = feet(&field(Arc::new(Ground::Heights(heights)), settings(16.0)), EVERYWHERE);
     assert_eq!(all.len(), 150 * 16);
     assert!(all.iter().all(|it| (it.y - 1.0 - it.x / 5.0).abs() < 1e-4 && it.x.min(it.z) < 0.0));

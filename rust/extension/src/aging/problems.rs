@@ -5,7 +5,11 @@ use godot::prelude::*;
 use crate::engine;
 
 #[derive(Default)]
-pub struct Problems(Vec<String>);
+pub struct Problems {
+    all: Vec<String>,
+    /// How many of the first ones are not quiet.
+    logged: usize,
+}
 
 impl Problems {
     /// Replaces them, and says whether they changed. A game has no scene dock to show warnings in, so
@@ -17,25 +21,32 @@ impl Problems {
         quiet: Option<String>,
     ) -> bool {
         if !engine::is_editor() {
-            for problem in problems.iter().filter(|problem| !self.0.contains(problem)) {
+            for problem in
+                problems.iter().filter(|problem| !self.all[..self.logged].contains(problem))
+            {
                 godot_warn!("{} \"{}\": {problem}", node.get_class(), node.get_name());
             }
         }
+        self.logged = problems.len();
         problems.extend(quiet);
-        std::mem::replace(&mut self.0, problems) != self.0
+        std::mem::replace(&mut self.all, problems) != self.all
     }
 
     /// A line each.
     pub fn text(&self) -> String {
-        self.0.join("\n")
+        self.all.join("\n")
     }
 
     /// The same, after why a call was refused.
     pub fn text_after(&self, refusal: Option<&str>) -> String {
-        refusal.into_iter().chain(self.0.iter().map(String::as_str)).collect::<Vec<_>>().join("\n")
+        refusal
+            .into_iter()
+            .chain(self.all.iter().map(String::as_str))
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     pub fn warnings(&self) -> PackedStringArray {
-        self.0.iter().map(GString::from).collect()
+        self.all.iter().map(GString::from).collect()
     }
 }

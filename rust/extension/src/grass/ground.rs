@@ -6,14 +6,14 @@ use std::sync::Arc;
 use godot::classes::{GeometryInstance3D, Texture2D};
 use godot::prelude::*;
 use timeworn_core::glam::Vec3;
-use timeworn_core::grass::{Ground, GroundMesh, Heights, Meshes, Picture};
+use timeworn_core::grass::{Ground, GroundMesh, Heights, Meshes};
 use timeworn_core::model::Placed;
 
 use super::Order;
 use super::paint::paint_of;
 use super::pictures::Pictures;
 use crate::aging::Pace;
-use crate::classes::AgedBuilding;
+use crate::classes::{AgedBuilding, GrassActor};
 use crate::scene::{Frame, IGNORE_GROUP, SourceMesh, material_of, mesh_of, place_below};
 
 pub enum GroundSource {
@@ -117,22 +117,23 @@ impl GroundReader {
     }
 }
 
+/// What moves about, or is in a picture of its own.
+const NO_GROUNDS: [&str; 4] = ["CharacterBody3D", "RigidBody3D", "AnimatableBody3D", "Viewport"];
+
 fn is_ground(node: &Gd<Node>) -> bool {
     node.clone().try_cast::<Node3D>().ok().is_none_or(|node| node.is_visible())
         && !node.is_in_group(IGNORE_GROUP)
-        && !node.is_class("Viewport")
-        && !node.is_class("CharacterBody3D")
-        && !node.is_class("RigidBody3D")
+        && !NO_GROUNDS.iter().any(|class| node.is_class(*class))
+        && !node.get_children().iter_shared().any(|it| it.try_cast::<GrassActor>().is_ok())
         && node.clone().try_cast::<AgedBuilding>().is_err()
 }
 
 fn heights(image: &HeightImage, frame: &Frame, pictures: &mut Pictures) -> Result<Ground, String> {
-    let heights: Arc<Picture<f32>> = pictures.heights(&image.heights)?;
+    let heights = pictures.heights(&image.heights)?;
     let colors = image.colors.as_ref().and_then(|colors| pictures.colors(colors));
     let shape = frame.from_local.matrix3;
     if shape.y_axis.x != 0.0 || shape.y_axis.z != 0.0 {
         return Err("a height image can't lean. Set this node upright".into());
     }
-    let found = Heights::new(heights, colors, frame.from_local.transform_vector3(image.size));
-    found.map(Ground::Heights).ok_or("height_image holds no number. Fill it with heights".into())
+    Ok(Ground::Heights(Heights::new(heights, colors, shape * image.size)))
 }

@@ -17,6 +17,7 @@ mod sward;
 mod treads;
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use godot::classes::Texture2D;
 use godot::prelude::*;
@@ -32,6 +33,8 @@ use crate::workers::{Job, Lane};
 
 /// Buildings are gathered again when a camera has moved this share of the view distance.
 const REGION_STEP: f32 = 0.25;
+/// A game is told that there is no ground once that has lasted this long.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 /// What a grower's properties ask for. Lengths are meters.
 pub struct Order {
@@ -39,7 +42,7 @@ pub struct Order {
     pub obstacles: Vec<NodePath>,
     pub mask: Option<Gd<Texture2D>>,
     pub meters_per_unit: f32,
-    /// Without its mask and its altitude.
+    /// Without what depends on the ground: the mask, the mirroring and the altitude.
     pub settings: grass::Settings,
 }
 
@@ -62,6 +65,8 @@ pub struct Meadow {
     /// Why nothing is wanted, and why the last crop failed.
     refusal: Option<String>,
     failure: Option<String>,
+    /// Since when nothing is wanted.
+    refused: Option<Instant>,
     /// `rebuilt` is owed.
     is_changed: bool,
 }
@@ -97,6 +102,7 @@ impl Meadow {
     /// Reads the scene. The work that follows from it is left to `stream`.
     pub fn survey(&mut self, node: &Gd<Node3D>, order: &Order, pace: Pace) {
         self.problems.clear();
+        let last_region = self.region.clone();
         self.pictures.begin(pace);
         let read = self.read(node, order, pace).and_then(|(mut placed, frame, settings)| {
             self.region = region(&placed, &placed.eyes(node));
@@ -107,8 +113,13 @@ impl Meadow {
         });
         self.pictures.end();
         self.refusal = read.as_ref().err().cloned();
+        self.refused = self.refusal.as_ref().map(|_| self.refused.unwrap_or_else(Instant::now));
         self.is_changed |= pace == Pace::Block
             || match (&self.wanted, &read) {
+                // Other neighbors come with another region, which is a camera's doing.
+                (Some(last), Ok(now)) if self.region != last_region => {
+                    last.field.key().0 != now.field.key().0
+                }
                 (Some(last), Ok(now)) => !last.is_same(now),
                 (last, now) => last.is_some() != now.is_ok(),
             };
@@ -180,7 +191,8 @@ impl Meadow {
     pub fn problems(&self) -> (Vec<String>, Option<String>) {
         let failure = self.failure.clone().or(grass_shader().err());
         let all = self.refusal.clone().or(failure).map(|why| format!("No grass grows: {why}."));
-        let is_quiet = self.refusal.as_deref() == Some(ground::NO_GROUND);
+        let is_quiet = self.refusal.as_deref() == Some(ground::NO_GROUND)
+            && self.refused.is_some_and(|since| since.elapsed() < PATIENCE);
         let (quiet, loud) = if is_quiet { (all, None) } else { (None, all) };
         (loud.into_iter().chain(self.problems.iter().cloned()).collect(), quiet)
     }
@@ -226,7 +238,11 @@ impl Meadow {
         let ground = self.ground.read(&reading, &mut self.pictures, &mut self.problems)?;
         let mask = order.mask.as_ref().and_then(|mask| self.pictures.colors(mask));
         let to_global = frame.from_global.inverse();
-        let mut settings = grass::Settings { mask, ..order.settings.clone() };
+        let mut settings = grass::Settings {
+            mask,
+            is_mirrored: frame.from_local.matrix3.determinant() < 0.0,
+            ..order.settings.clone()
+        };
         // Or a ground that rises and sinks would grow anew in every frame.
         if settings.heights.iter().any(|limit| limit.is_finite()) {
             let height = Vec3::from(to_global.matrix3.row(1)).extend(to_global.translation.y);

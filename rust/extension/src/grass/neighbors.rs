@@ -15,7 +15,7 @@ use super::Order;
 use super::rolls::{BATCHES, BUILDINGS, KEEP_OUTS};
 use crate::aging::bakes::SharedBake;
 use crate::classes::{AgedBuilding, BuildingBatch};
-use crate::scene::{Frame, SceneSettings, Survey, global_transform, snapped};
+use crate::scene::{Frame, SceneSettings, Survey, global_transform, place_below, snapped};
 
 /// The grass under a building has gone when it is assembled this far.
 const CLEARING: f32 = 0.04;
@@ -59,7 +59,13 @@ impl Neighborhood {
         region: &[Bounds],
         problems: &mut Vec<String>,
     ) -> Neighbors {
-        let to_field = |node: Gd<Node3D>| frame.from_global * global_transform(&node);
+        let anchor = order.ground.anchor(node).ok();
+        // What the ground carries keeps its bits while the ground moves.
+        let to_field =
+            |node: Gd<Node3D>| match anchor.as_ref().filter(|it| it.is_ancestor_of(&node)) {
+                Some(anchor) => frame.from_local * place_below(anchor, &node),
+                None => frame.from_global * global_transform(&node),
+            };
         let mut found = self.obstacles(node, order, &to_field, problems);
         for building in BUILDINGS.beside(node) {
             let (own, place) = (building.bind(), to_field(building.clone().upcast()));
@@ -88,6 +94,7 @@ impl Neighborhood {
             .beside(node)
             .into_iter()
             .filter_map(|volume| volume.bind().volume(snapped(to_field(volume.clone().upcast()))));
+        let keep_outs = keep_outs.filter(|it| region.iter().any(|region| it.touches(region)));
         Neighbors { standing: standing.collect(), keep_outs: keep_outs.collect() }
     }
 

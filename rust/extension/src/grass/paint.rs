@@ -1,7 +1,7 @@
 //! What color a material gives the ground, as far as that can be told without drawing it.
 
 use godot::classes::base_material_3d::{Flags, TextureParam};
-use godot::classes::{BaseMaterial3D, Material, ShaderMaterial, Texture2D};
+use godot::classes::{BaseMaterial3D, Material, RenderingServer, ShaderMaterial, Texture2D};
 use godot::prelude::*;
 use timeworn_core::glam::{Affine3A, Vec3Swizzles};
 use timeworn_core::grass::Paint;
@@ -53,13 +53,18 @@ fn standard(
 
 /// `None` if the shader has none of the usual uniforms, and its albedo names no vertex color.
 fn own(material: &Gd<ShaderMaterial>, pictures: &mut Pictures) -> Option<Paint> {
-    let code = material.get_shader()?.get_code().to_string();
+    let shader = material.get_shader()?;
+    let value = |name: &str| {
+        let default =
+            || RenderingServer::singleton().shader_get_parameter_default(shader.get_rid(), name);
+        Some(material.get_shader_parameter(name)).filter(|it| !it.is_nil()).unwrap_or_else(default)
+    };
+    let code = shader.get_code().to_string();
     let shows_vertex_colors =
         code.split(';').any(|it| it.split_once("ALBEDO").is_some_and(|it| it.1.contains("COLOR")));
-    let color =
-        COLOR_UNIFORMS.iter().find_map(|name| material.get_shader_parameter(*name).try_to().ok());
+    let color = COLOR_UNIFORMS.iter().find_map(|name| value(name).try_to().ok());
     let texture = (TEXTURE_UNIFORMS.iter())
-        .find_map(|name| material.get_shader_parameter(*name).try_to::<Gd<Texture2D>>().ok())
+        .find_map(|name| value(name).try_to::<Gd<Texture2D>>().ok())
         .and_then(|texture| pictures.colors(&texture));
     (shows_vertex_colors || color.is_some() || texture.is_some()).then(|| Paint {
         texture,

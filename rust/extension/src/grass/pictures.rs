@@ -7,7 +7,7 @@ use godot::classes::image::Format;
 use godot::classes::{Image, Texture2D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use timeworn_core::grass::{Colors, Picture};
+use timeworn_core::grass::{Colors, Picture, Relief};
 
 use crate::aging::Pace;
 use crate::engine::Connection;
@@ -20,7 +20,7 @@ const HEIGHT_SIDE: i32 = 8193;
 #[derive(Default)]
 pub struct Pictures {
     colors: Shelf<Option<Arc<Colors>>>,
-    heights: Shelf<Result<Arc<Picture<f32>>, String>>,
+    heights: Shelf<Result<Arc<Relief>, String>>,
 }
 
 struct Shelf<T>(FxHashMap<InstanceId, Entry<T>>);
@@ -83,7 +83,7 @@ impl Pictures {
         })
     }
 
-    pub fn heights(&mut self, source: &Gd<Resource>) -> Result<Arc<Picture<f32>>, String> {
+    pub fn heights(&mut self, source: &Gd<Resource>) -> Result<Arc<Relief>, String> {
         self.heights.get(source, || {
             let image = source.clone().try_cast::<Image>().map(Some).or_else(|other| {
                 other.try_cast::<Texture2D>().map(|texture| texture.get_image())
@@ -100,7 +100,8 @@ impl Pictures {
                 image.convert(Format::RF);
                 Picture::new(image.get_width() as usize, image.get_data().as_slice())
             });
-            picture.map(Arc::new).ok_or("height_image has no pixels. Fill it, or clear it".into())
+            let picture = picture.ok_or("height_image has no pixels. Fill it, or clear it")?;
+            Ok(Relief::new(picture).ok_or("height_image holds no number. Fill it with heights")?.into())
         })
     }
 }

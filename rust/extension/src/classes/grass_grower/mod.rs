@@ -137,7 +137,7 @@ pub struct GrassGrower {
     color_image: Option<Gd<Texture2D>>,
 
     /// Every blade is drawn up to here, and a quarter of them at twice this. Time and memory grow with its
-    /// square.
+    /// square, so it counts up to 180 blades' spacing: 14 m at the default density.
     #[export_group(name = "Drawing")]
     #[export(range = (2.0, 30.0, 0.1, or_greater, suffix = "m"))]
     #[var(set)]

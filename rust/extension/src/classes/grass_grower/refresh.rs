@@ -160,6 +160,7 @@ impl GrassGrower {
                 altitude: Vec4::ZERO,
                 heights: [self.min_height, self.max_height].map(limit),
                 mask: None,
+                is_mirrored: false,
                 detail_distance: self.detail_distance as f32,
                 view_distance: self.view_distance as f32,
             },
