@@ -15,6 +15,9 @@ const STREET_VIEWS: Array[Array] = [
 	[Vector3(72, 2.6, 2.5), Vector3(40, 4.4, -7.5)],
 	[Vector3(9, 2.2, 3.0), Vector3(34, 4.2, -6.0)],
 ]
+const ISLAND_VIEW: Array[Vector3] = [Vector3(0.5, 4.2, 19), Vector3(0.0, 5.4, -6)]
+const ISLAND_CELL := Vector2i(800, 450)
+const ISLANDS_TIME := 0.92
 const STREET_DAY := 13.0
 const DAY := 10.0
 const NIGHT := 22.0
@@ -35,9 +38,7 @@ func _write(folder: String) -> void:
 	_viewport.render_target_update_mode = SubViewport.UPDATE_DISABLED
 	root.size = Vector2i(64, 64)
 	root.add_child(_viewport)
-	_demo = (load("res://house.tscn") as PackedScene).instantiate()
-	_demo.get_node("Controls").free()
-	_viewport.add_child(_demo)
+	_open("res://house.tscn")
 	_building = _demo.get_node("Building")
 	_vines = _building.get_node("Vines")
 
@@ -75,16 +76,14 @@ func _write(folder: String) -> void:
 		await _take(_preset(preset), CELL)
 	_save(PRESETS.size(), folder.path_join("close.png"))
 	await _write_street(folder)
+	await _write_islands(folder)
 	# Godot can deadlock if it quits with pipelines queued for compiling, so wait behind them.
 	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(Time.get_ticks_msec))
 	quit()
 
 
 func _write_street(folder: String) -> void:
-	_demo.free()
-	_demo = (load("res://street.tscn") as PackedScene).instantiate()
-	_demo.get_node("Controls").free()
-	_viewport.add_child(_demo)
+	_open("res://street.tscn")
 	(_demo.get_node("Town") as BuildingBatch).rebuild_now()
 	var camera: Camera3D = _demo.get_node("Camera")
 	camera.set_process(false)
@@ -93,6 +92,29 @@ func _write_street(folder: String) -> void:
 		for hour: float in [STREET_DAY, NIGHT]:
 			await _photograph(STREET_CELL, hour)
 	_save(2, folder.path_join("street.png"))
+
+
+func _write_islands(folder: String) -> void:
+	_open("res://showcase.tscn")
+	_demo.set("playing", false)
+	_demo.set("time", ISLANDS_TIME)
+	var camera: Camera3D = _demo.get_node("Camera")
+	camera.set_process(false)
+	for island: Node3D in _demo.get_node("Islands").get_children():
+		camera.look_at_from_position(
+			island.position + ISLAND_VIEW[0], island.position + ISLAND_VIEW[1]
+		)
+		_demo.call("rebuild_now")
+		await _photograph(ISLAND_CELL, DAY)
+	_save(2, folder.path_join("grass.png"))
+
+
+func _open(scene: String) -> void:
+	if _demo:
+		_demo.free()
+	_demo = (load(scene) as PackedScene).instantiate()
+	_demo.get_node("Controls").free()
+	_viewport.add_child(_demo)
 
 
 func _preset(title: String) -> BuildingLook:

@@ -57,7 +57,7 @@ func _pave() -> void:
 	var material := ShaderMaterial.new()
 	material.shader = preload("road.gdshader")
 	material.set_shader_parameter("mottling", ImageTexture.create_from_image(image))
-	material.set_shader_parameter("wildness", _wildness(Vector2(0.0, 1.0)))
+	material.set_shader_parameter("wildness", _wildness(Vector2(-1.0, 1.0)))
 	var plane := PlaneMesh.new()
 	plane.size = SIZE
 	plane.material = material
@@ -67,7 +67,7 @@ func _pave() -> void:
 	paving.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 	add_child(paving)
 	var weeds := GrassGrower.new()
-	weeds.density_mask = _wildness(Vector2(0.6, 1.0))
+	weeds.density_mask = _wildness(Vector2(0.45, 0.8))
 	weeds.blade_height = 0.24
 	weeds.color_override = 1.0
 	weeds.color = Color(0.35, 0.43, 0.22)
@@ -82,7 +82,7 @@ func _wildness(levels: Vector2) -> ImageTexture:
 	for z in image.get_height():
 		for x in image.get_width():
 			var place := Vector2(x, z) / 3.0 - Vector2(Street.LENGTH, SIZE.y) / 2.0
-			var wild := 0.85 * smoothstep(0.2, 1.05, place.x / Street.LENGTH)
+			var wild := smoothstep(0.2, 1.05, place.x / Street.LENGTH) - 0.1
 			wild += 0.2 * smoothstep(3.5, 7.0, absf(place.y)) + 0.8 * noise.get_noise_2dv(place)
 			image.set_pixel(x, z, Color.WHITE * inverse_lerp(levels.x, levels.y, wild))
 	return ImageTexture.create_from_image(image)

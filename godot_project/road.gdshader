@@ -6,7 +6,7 @@ const vec2 FLAG = vec2(0.9, 0.62);
 const float CURB = 3.3;
 
 uniform sampler2D mottling : filter_linear_mipmap, repeat_enable;
-// How far the weeds have taken it, from 0 to 1.
+// How far the weeds have taken it, from -1 (black) to 1.
 uniform sampler2D wildness : repeat_disable;
 // In meters.
 uniform float half_width = 7.0;
@@ -36,7 +36,7 @@ void fragment() {
 	vec3 stone = mix(vec3(0.17, 0.16, 0.155), vec3(0.27, 0.235, 0.19), own) * (0.7 + 0.6 * broad) * (is_pavement ? 1.45 : 1.0);
 	stone *= 1.0 - 0.55 * smoothstep(0.3, 0.0, abs(CURB - abs(place.y) - 0.08)) * float(!is_pavement);
 
-	float wild = texture(wildness, UV).r + (fine - 0.5) * 0.7 + (own - 0.5) * 0.3;
+	float wild = texture(wildness, UV).r * 2.0 - 1.0 + (fine - 0.5) * 0.7 + (own - 0.5) * 0.3;
 	vec3 earth = mix(vec3(0.06, 0.052, 0.042), vec3(0.06, 0.1, 0.025), smoothstep(0.1, 0.4, wild));
 	vec3 color = mix(stone, earth, max(joint, 0.75 * smoothstep(0.66, 0.8, wild)));
 	ALBEDO = OUTPUT_IS_SRGB ? pow(color, vec3(1.0 / 2.2)) : color;

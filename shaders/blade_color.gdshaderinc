@@ -6,7 +6,7 @@
 
 // Each land's color at a brightness of 1, and in w how far it pulls the ground's toward that.
 const vec4 TIMEWORN_LAND_COLORS[4] = {
-	vec4(1.0, 1.0, 1.0, 0.0), vec4(0.2, 0.8, 0.3, 0.62), vec4(1.85, 1.4, 0.48, 0.75), vec4(0.95, 1.25, 1.05, 0.65)
+	vec4(1.0, 1.0, 1.0, 0.0), vec4(0.24, 0.72, 0.2, 0.66), vec4(1.85, 1.4, 0.48, 0.75), vec4(0.95, 1.25, 1.05, 0.65)
 };
 const vec3 TIMEWORN_PARCHED = vec3(1.42, 1.2, 1.0);
 const vec3 TIMEWORN_LUSH = vec3(0.6, 0.76, 0.85);

@@ -66,9 +66,9 @@ TimewornBladePoint timeworn_shape_blade(TimewornBlade blade, float edge, float t
 	bend -= up * dot(bend, up);
 	vec3 way = bend / max(length(bend), 1e-4);
 
-	// A stalk spends its upper rows on its head.
-	float neck = timeworn_is_flower(blade) ? 0.94 : 0.82;
-	float along = mix(blade.along, min(blade.along * 2.0 * neck, mix(neck, 1.0, blade.along * 2.0 - 1.0)), blade.head);
+	// A stalk spends its upper rows on its head, which has gone before they spread out again.
+	float neck = max(1.0 - (timeworn_is_flower(blade) ? 0.03 : 0.11) / max(blade.height, 0.01), 0.7);
+	float along = mix(blade.along, min(blade.along * 2.0 * neck, mix(neck, 1.0, blade.along * 2.0 - 1.0)), min(blade.head * 3.0, 1.0));
 	float total = min(length(bend), 2.0);
 	float swept = gust * min(length(wind), 1.0);
 	float start = mix((0.2 + 0.25 * swept) * total, TIMEWORN_TRODDEN * flattened, flattened);
@@ -85,7 +85,7 @@ TimewornBladePoint timeworn_shape_blade(TimewornBlade blade, float edge, float t
 	across *= facing < 0.0 ? -1.0 : 1.0;
 	// One that is seen edge-on opens toward the eye.
 	vec3 opened = mix(side + across * (1.0 - abs(facing)) * mix(0.5, 0.9, blade.farness), across, blade.head);
-	float head = timeworn_ridge(blade.along - 0.75, 0.26) * blade.head;
+	float head = timeworn_ridge(blade.along - 0.75, 0.26) * timeworn_ramp(0.33, 1.0, blade.head);
 	float taper = (1.0 - along * along * along) * mix(0.75 + 0.5 * along, 1.15, min(blade.farness * 2.5, 1.0));
 	float width = blade.width * mix(taper, 0.3 * step(blade.along, 0.99) + (timeworn_is_flower(blade) ? 1.7 : 0.5) * sqrt(head), blade.head);
 

@@ -7,7 +7,7 @@ const Timeline := preload("timeline.gd")
 ## At even steps of the film: the timeline, where the camera stands, and what it looks at, both from
 ## the middle of the first island.
 const SHOTS: Array[Array] = [
-	[0.04, Vector3(6, 27, 66), Vector3(-2, 2, -22)],
+	[0.04, Vector3(4, 30, 78), Vector3(-3, 2, -22)],
 	[0.14, Vector3(9, 12, 36), Vector3(0, 4.5, -10)],
 	[0.25, Vector3(6, 5.5, 23), Vector3(0, 6, -6)],
 	[0.41, Vector3(2, 4.2, 19), Vector3(0, 6.4, -6)],

@@ -12,7 +12,7 @@ const MASK_SIDE := 192
 ## Each land's turf, its paler patches, its rock and its sand.
 const COLORS: Array[Array] = [
 	[Color("62823a"), Color("889546"), Color("7d7669"), Color("cdb98c")],
-	[Color("44653c"), Color("5c7440"), Color("565b52"), Color("8d866c")],
+	[Color("54703f"), Color("6e7e44"), Color("565b52"), Color("8d866c")],
 	[Color("94824a"), Color("ab8e55"), Color("a8704a"), Color("e0c795")],
 	[Color("687a60"), Color("96967c"), Color("62676e"), Color("8f9191")],
 ]

@@ -7,7 +7,8 @@ use crate::aging::clocks::{self, Weather};
 const NOON: f64 = 12.0;
 const DEFAULT_WIND_STRENGTH: f64 = 0.3;
 
-/// The hour and the wind for the buildings in its 3D world. Without one it is noon, and still.
+/// The hour and the wind for the buildings and the grass in its 3D world. Without one it is noon, and
+/// still.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct TimewornWorld {
@@ -21,7 +22,7 @@ pub struct TimewornWorld {
     #[var(set)]
     #[init(val = Vector3::RIGHT)]
     wind_direction: Vector3,
-    /// 0 is still, 1 a strong wind. Leaves, curtains and weeds move in it.
+    /// 0 is still, 1 a strong wind. Leaves, curtains, weeds and grass move in it.
     #[export(range = (0.0, 4.0, 0.01))]
     #[var(set)]
     #[init(val = DEFAULT_WIND_STRENGTH)]
