@@ -258,7 +258,11 @@ impl Meadow {
     fn reap(&mut self, pace: Pace) {
         self.pending.iter().filter(|_| pace == Pace::Block).for_each(|pending| pending.1.wait());
         if let Some((placed, job)) = self.pending.take_if(|pending| pending.1.is_done()) {
-            self.failure = job.read(|crop| Ok(self.sward.take(crop))).and_then(Result::err);
+            let take = |crop: &_| {
+                self.sward.take(crop);
+                Ok(())
+            };
+            self.failure = job.read(take).and_then(Result::err);
             self.failure.iter().for_each(|_| self.sward.clear());
             self.shown = Some(placed);
         }
