@@ -16,11 +16,15 @@
 //! | [`town`] | Many buildings in cells, and the plans that list them |
 //! | [`grass`] | Where blades stand on a ground, cell by cell |
 //! | [`islands`] | Places discs inside walls |
+//! | [`store`] | Bakes and growths as files |
+//! | [`progress`] | How far a bake has come, and canceling it |
+//! | [`includes`] | A shader with its includes written in |
 //!
 //! Lengths are meters and +Y is up. Results don't depend on the number of threads.
 
 pub mod bake;
 pub mod grass;
+pub mod includes;
 pub mod islands;
 pub mod json;
 pub mod kit;
@@ -30,7 +34,9 @@ mod mesh;
 pub mod model;
 pub mod noise;
 pub mod parts;
+pub mod progress;
 mod random;
+pub mod store;
 pub mod surface;
 #[cfg(test)]
 mod testing;

@@ -1,6 +1,7 @@
 //! Small numeric helpers.
 
 use glam::{Affine3A, BVec3, IVec3, Mat3, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// 0 at `from`, 1 at `to`, straight between and flat outside. `from` may be the larger.
 pub fn ramp(from: f32, to: f32, x: f32) -> f32 {
@@ -50,7 +51,7 @@ pub fn to_byte(unit: f32) -> u8 {
 }
 
 /// An axis-aligned box.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
     pub min: Vec3,
     pub max: Vec3,

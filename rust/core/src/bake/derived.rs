@@ -3,6 +3,7 @@
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::marks::{FAR, Marks, WEAR_STEPS, to_halves};
 use super::vertex::{MeshSpace, Vertex};
@@ -16,7 +17,7 @@ use crate::weather::{EDGE_SLOTS, Edge, EdgeSlots};
 const BROAD_WIDTH: f32 = 0.24;
 
 /// One surface, in its mesh's space.
-#[derive(Default, PartialEq)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 pub struct DerivedSurface {
     pub vertices: Vec<Vertex>,
     /// The user's surface comes first.

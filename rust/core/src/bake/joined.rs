@@ -2,12 +2,14 @@
 
 use glam::{Mat3, Vec3};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::{Bake, Vertex, far};
 use crate::math::Bounds;
 use crate::model::Model;
 use crate::parts::Finish;
 
+#[derive(Serialize, Deserialize)]
 pub struct Joined {
     /// For each piece, for each of its surfaces.
     pub surfaces: Vec<Vec<JoinedSurface>>,
@@ -16,7 +18,7 @@ pub struct Joined {
     pub bounds: Bounds,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct JoinedSurface {
     pub vertices: Vec<Vertex>,
     /// The indices of the whole surface, and then those of each far level.

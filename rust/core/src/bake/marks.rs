@@ -1,6 +1,7 @@
 //! What the bake adds to a vertex, laid out for `shaders/baked.gdshaderinc`.
 
 use half::f16;
+use serde::{Deserialize, Serialize};
 
 use crate::parts::Finish;
 use crate::surface::Kind;
@@ -15,7 +16,7 @@ pub(super) const FAR: f32 = 30_000.0;
 /// With this bit set and the next clear, any 29 bits make an ordinary float.
 const NORMAL_FLOAT: u32 = 1 << 29;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Marks {
     /// As half floats: for four edges, how far the vertex is from the edge's line, before its start
     /// and past its end, in reaches. All three are linear over a triangle, so the distance is exact in

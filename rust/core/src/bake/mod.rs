@@ -10,6 +10,8 @@ mod table;
 mod tests;
 mod vertex;
 
+use serde::{Deserialize, Serialize};
+
 use std::sync::Arc;
 
 pub use derived::DerivedSurface;
@@ -23,6 +25,7 @@ pub use vertex::Vertex;
 use crate::mesh::{Shape, Soup};
 use crate::model::{MAX_REACH, MAX_TRIANGLES, Model};
 use crate::parts::{Building, Parts, Uncut};
+use crate::progress::Progress;
 use crate::surface::{Finding, Kinds, Windows, grain_steps};
 pub use crate::weather::{
     DAMP_PER_DRIP, Fields, Grid, LOOKUP_LIFT, WETNESS_PER_CREVICE, WETNESS_PER_DAMP,
@@ -48,9 +51,11 @@ pub enum BakeError {
     TooLarge,
     #[error("none of the model's triangles has any area. Check its scale and meters_per_unit")]
     NoArea,
+    #[error("the bake was canceled. Start it again")]
+    Canceled,
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct Bake {
     pub site: Arc<Site>,
     /// For each piece, for each of its surfaces.
@@ -67,12 +72,23 @@ pub struct Bake {
 }
 
 pub fn bake(model: &Model) -> Result<Bake, BakeError> {
-    let shape = Shape::new(checked_soup(model)?);
+    bake_with(model, &Progress::default())
+}
+
+pub fn bake_with(model: &Model, progress: &Progress) -> Result<Bake, BakeError> {
+    analyze(checked_soup(model)?, progress).ok_or(BakeError::Canceled)
+}
+
+/// The steps' shares of the progress are those of a house, and add up to 1 with the callees'.
+fn analyze(soup: Soup, progress: &Progress) -> Option<Bake> {
+    let (model, shape) = (soup.model, Shape::new(soup));
+    progress.advance(0.08)?;
     let grid = Grid::around(&shape.soup);
     let ground = GroundHeights::new(&shape.soup, grid);
     let edges = find_edges(&shape, &ground);
-    let (fields, (kinds, windows, parts, surfaces)) = rayon::join(
-        || Fields::new(&shape, grid, &ground, &edges),
+    progress.advance(0.04)?;
+    let (fields, cut) = rayon::join(
+        || Fields::new(&shape, grid, &ground, &edges, progress),
         || {
             let kinds = Kinds::new(&shape, &ground);
             let windows = Windows::new(&shape, &kinds.of_triangle);
@@ -84,7 +100,7 @@ pub fn bake(model: &Model) -> Result<Bake, BakeError> {
                 windows: &windows,
                 ground: &ground,
             };
-            let parts = Parts::new(building);
+            let parts = Parts::new(building, progress)?;
             let analysis = derived::Analysis {
                 shape: &shape,
                 edges: &edges,
@@ -95,13 +111,14 @@ pub fn bake(model: &Model) -> Result<Bake, BakeError> {
                 parts: &parts,
             };
             let surfaces = analysis.surfaces();
-            (kinds, windows, parts, surfaces)
+            progress.advance(0.08).map(|()| (kinds, windows, parts, surfaces))
         },
     );
+    let (fields, (kinds, windows, parts, surfaces)) = fields.zip(cut)?;
     let faces = Face::all_of(&shape, &kinds.of_triangle, &kinds.swatches, &windows);
     let added =
         (parts.facets.len() + parts.rubble.len()).saturating_sub(shape.soup.triangles.len());
-    Ok(Bake {
+    Some(Bake {
         surfaces,
         parts: PartTable::new(model, &parts),
         findings: kinds.findings,

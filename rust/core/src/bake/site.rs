@@ -1,6 +1,7 @@
 //! What is kept of a bake on the CPU, for queries and for the things that grow on the model.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::mesh::Shape;
 use crate::parts::Ruin;
@@ -10,7 +11,7 @@ use crate::weather::{Edge, Fields, GroundHeights};
 /// An edge that climbs more than this, as a sine, has nothing hanging from it.
 const MAX_LEVEL_SLOPE: f32 = 0.85;
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct Site {
     pub fields: Fields,
     pub ruin: Ruin,
@@ -21,7 +22,7 @@ pub struct Site {
     pub(crate) level_edges: Vec<[Vec3; 2]>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Face {
     /// Outward, even on a double-sided sheet that is wound the other way.
     pub normal: Vec3,

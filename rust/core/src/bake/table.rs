@@ -5,6 +5,8 @@
 //! the part goes in each order; its pivot and order; its axis and side; and its front's x and z, its
 //! radius and the height of its ground.
 
+use serde::{Deserialize, Serialize};
+
 use crate::model::Model;
 use crate::parts::{ORDERS, Parts, SHATTERINGS, shattering};
 
@@ -13,7 +15,7 @@ pub const FLIGHT_TEXEL: usize = MATRIX_TEXELS + ORDERS / 4;
 pub const PART_TEXELS: usize = FLIGHT_TEXEL + 3;
 pub const PARTS_PER_ROW: usize = 64;
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct PartTable {
     /// In texels.
     pub width: usize,

@@ -271,3 +271,12 @@ fn far_levels_keep_the_outline_and_no_triangle_spans_two_parts() {
     }
     assert!(triangles(joined.errors.len()).len() * 50 < triangles(0).len());
 }
+
+#[test]
+fn progress_reaches_its_end_unless_it_is_canceled() {
+    let shed = model([cuboid(Vec3::ZERO, Vec3::splat(3.0))]);
+    let (whole, stopped) = (Progress::default(), Progress::default());
+    stopped.cancel();
+    assert!(bake_with(&shed, &whole).is_ok() && whole.share() > 0.999);
+    assert!(bake_with(&shed, &stopped) == Err(BakeError::Canceled) && stopped.share() < 0.1);
+}

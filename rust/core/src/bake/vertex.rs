@@ -1,13 +1,14 @@
 //! A vertex of a derived mesh, and how it follows from the user's.
 
 use glam::{Affine3A, Mat3, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::Marks;
 use crate::mesh::Triangle;
 use crate::model::Surface;
 use crate::parts::{Facet, Finish};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,

@@ -3,6 +3,7 @@
 mod direction;
 mod material;
 mod mesh;
+mod scale;
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -11,6 +12,7 @@ pub use direction::{Orders, Volume};
 use glam::Affine3A;
 pub use material::{Material, Rule, Thumbnail};
 pub use mesh::{Mesh, MeshError, Surface};
+pub use scale::likely_meters_per_unit;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::kit::{Berth, Load};

@@ -23,12 +23,14 @@ pub use fate::{Flight, NEVER, ORDERS, order_of};
 use glam::Vec3;
 pub(crate) use panes::{SHATTERINGS, shattering};
 pub use ruin::Ruin;
+use serde::{Deserialize, Serialize};
 use sorting::Sorting;
 pub use sorting::Uncut;
 
 use crate::math::Bounds;
 use crate::mesh::Shape;
 use crate::model::Model;
+use crate::progress::Progress;
 use crate::surface::{Kind, Windows};
 use crate::weather::GroundHeights;
 
@@ -40,7 +42,7 @@ const MAX_BUDGET: usize = 300_000;
 const DEBRIS_SHARE: f32 = 0.22;
 
 /// What a part does in the building. Those listed first hold the later ones up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Class {
     Wall,
     Rafter,
@@ -50,7 +52,7 @@ pub enum Class {
 }
 
 /// Whether something other than its class decides when a part goes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Tenure {
     Usual,
     Authored,
@@ -58,7 +60,7 @@ pub enum Tenure {
 }
 
 /// A part lies within one piece.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Part {
     pub piece: u32,
     pub class: Class,
@@ -81,7 +83,7 @@ pub struct Part {
 }
 
 /// What a facet shows. `shaders/baked.gdshaderinc` has the same numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Hash, Serialize, Deserialize)]
 pub enum Finish {
     /// The user's own surface.
     Skin,
@@ -189,13 +191,14 @@ impl Parts {
         self.ruin.parts.len() + self.heaps.len()
     }
 
-    pub fn new(building: Building) -> Parts {
+    pub fn new(building: Building, progress: &Progress) -> Option<Parts> {
         let soup = &building.shape.soup;
         let budget = soup.triangles.len().clamp(TRIANGLE_BUDGET, MAX_BUDGET) as f32;
         let budget = budget * soup.model.ruin_detail;
         let mut sorting = Sorting::new(building);
         let cut::Cut { mut parts, mut facets, block } =
             cut::cut(building, &mut sorting, (budget * (1.0 - DEBRIS_SHARE)) as usize);
+        progress.advance(0.15)?;
         let cut_count = facets.len();
         let room = |facets: &[Facet]| {
             (soup.triangles.len() + budget as usize).saturating_sub(facets.len())
@@ -204,11 +207,13 @@ impl Parts {
         debris::add_rafters(building, &sorting, rafter_room, &mut parts, &mut facets);
         measure(building, &mut parts, &facets);
         panes::mark_blind(building, &mut parts, &facets);
+        progress.advance(0.03)?;
         let ruin = Ruin::new(building, parts, &facets, block);
+        progress.advance(0.12)?;
         let (rubble, heaps) = debris::rubble(building, &ruin, room(&facets));
         let debris_count = facets.len() - cut_count + rubble.len();
         let Sorting { small_shells, uncut, .. } = sorting;
-        Parts { ruin, facets, rubble, heaps, small_shells, uncut, debris_count }
+        Some(Parts { ruin, facets, rubble, heaps, small_shells, uncut, debris_count })
     }
 }
 

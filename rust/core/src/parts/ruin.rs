@@ -1,6 +1,9 @@
 //! The parts of a model, as the CPU keeps them.
 
+use std::sync::OnceLock;
+
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::debris::stone_scale;
 use super::fate::{ANY_SIDE, Supports, break_values, flights};
@@ -10,6 +13,7 @@ use crate::mesh::Rays;
 /// A search for the nearest part starts with this range in meters, and widens it fourfold.
 const FIRST_RANGE: f32 = 0.0625;
 
+#[derive(Serialize, Deserialize)]
 pub struct Ruin {
     pub parts: Vec<Part>,
     pub flights: Vec<Flight>,
@@ -20,8 +24,11 @@ pub struct Ruin {
     pub(super) supports: Supports,
     /// For each part, counterclockwise seen from the front.
     faces: Vec<Vec<[Vec3; 3]>>,
-    /// Over the user's own surface. A triangle's number is its part's.
-    pub(super) skin: Rays,
+    /// The user's own visible surface, as each triangle's part and its place among that part's faces.
+    skin: Vec<(u32, u32)>,
+    /// Over `skin`. A stored ruin makes it when it is first asked.
+    #[serde(skip)]
+    rays: OnceLock<Rays>,
 }
 
 impl PartialEq for Ruin {
@@ -33,10 +40,15 @@ impl PartialEq for Ruin {
 
 impl Ruin {
     pub(super) fn new(building: Building, parts: Vec<Part>, facets: &[Facet], block: f32) -> Ruin {
-        let skin = facets
-            .iter()
-            .filter(|facet| facet.finish == Finish::Skin && !parts[facet.part as usize].is_hidden);
-        let ((values, flights, supports), skin) = rayon::join(
+        let (mut faces, mut skin) = (vec![Vec::new(); parts.len()], Vec::new());
+        for facet in facets {
+            let own = &mut faces[facet.part as usize];
+            if facet.finish == Finish::Skin && !parts[facet.part as usize].is_hidden {
+                skin.push((facet.part, own.len() as u32));
+            }
+            own.push(facet.points);
+        }
+        let ((values, flights, supports), rays) = rayon::join(
             || {
                 let supports = Supports::new(building, &parts, facets, block);
                 (
@@ -45,11 +57,15 @@ impl Ruin {
                     supports,
                 )
             },
-            || Rays::of_points(skin.map(|facet| (facet.part as usize, facet.points))),
+            || rays_over(&skin, &faces).into(),
         );
-        let mut faces = vec![Vec::new(); parts.len()];
-        facets.iter().for_each(|facet| faces[facet.part as usize].push(facet.points));
-        Ruin { parts, flights, values, stone_scale: stone_scale(block), supports, faces, skin }
+        let stone_scale = stone_scale(block);
+        Ruin { parts, flights, values, stone_scale, supports, faces, skin, rays }
+    }
+
+    /// A triangle's number is its part's.
+    pub(super) fn skin(&self) -> &Rays {
+        self.rays.get_or_init(|| rays_over(&self.skin, &self.faces))
     }
 
     /// For each order, the value of `missing` past which its first part is gone.
@@ -80,12 +96,17 @@ impl Ruin {
             std::iter::successors(Some(FIRST_RANGE), |&last| (last < range).then_some(last * 4.0));
         ranges
             .take(14)
-            .find_map(|tried| self.skin.nearest(point, tried.min(range)))
+            .find_map(|tried| self.skin().nearest(point, tried.min(range)))
             .map(|found| found.1)
     }
 
     /// Calls `visit` with each part that has surface within `range`, once or more.
     pub(crate) fn each_near(&self, point: Vec3, range: f32, mut visit: impl FnMut(usize)) {
-        self.skin.each_near(point, range, |_, part| visit(part));
+        self.skin().each_near(point, range, |_, part| visit(part));
     }
+}
+
+fn rays_over(skin: &[(u32, u32)], faces: &[Vec<[Vec3; 3]>]) -> Rays {
+    let part_and_face = skin.iter().map(|&(part, face)| (part as usize, face as usize));
+    Rays::of_points(part_and_face.map(|(part, face)| (part, faces[part][face])))
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::zones::{Zone, zones};
 use super::{Building, Class, Part, Tenure};
@@ -30,7 +31,7 @@ pub enum Lot {
     Cut(Zone),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error, Serialize, Deserialize)]
 pub enum Uncut {
     #[error("it is scaled to nothing along one axis. Give it a thickness")]
     Flattened,

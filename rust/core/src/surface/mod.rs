@@ -11,13 +11,14 @@ use glam::Vec3;
 pub use grain::{GRAIN_STEPS, PROJECTION_SNAP};
 pub(crate) use grain::{grain_step, grain_steps};
 pub use names::kind_in_name;
+use serde::{Deserialize, Serialize};
 pub(crate) use windows::Windows;
 
 use crate::mesh::Shape;
 use crate::weather::GroundHeights;
 
 /// Each kind ages in its own way. `shaders/baked.gdshaderinc` has the same numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Kind {
     /// Plaster or paint, which flakes.
     Plaster,
@@ -48,14 +49,14 @@ impl Kind {
 }
 
 /// What a material, or one color of a palette, was taken for.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub material: String,
     /// Its mean color in sRGB.
     pub color: Vec3,
     pub kind: Kind,
     /// What decided: "rule", "name", "material", "shape" or "color".
-    pub reason: &'static str,
+    pub reason: String,
     /// In m².
     pub area: f32,
 }
@@ -86,7 +87,13 @@ impl Kinds {
                     (swatches[triangle], is_palette[triangle]) = (number, swatch.is_palette);
                 }
                 let material = swatch.material.name.clone();
-                Finding { material, color: swatch.color, kind, reason, area: swatch.area }
+                Finding {
+                    material,
+                    color: swatch.color,
+                    kind,
+                    reason: reason.into(),
+                    area: swatch.area,
+                }
             })
             .collect();
         Kinds { of_triangle, swatches, is_palette, findings }

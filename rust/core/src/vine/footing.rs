@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{Plants, Stem, VARIANTS};
 use crate::parts::{Class, NEVER, ORDERS, Ruin};
@@ -14,7 +15,7 @@ pub const LIFE_STEPS: u8 = 126;
 const GRIP: f32 = 0.25;
 
 /// For each order that a growth meets, the step of `missing` past which it is gone.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Life([u8; SLOTS]);
 
 /// The ruin that a growth stands on.

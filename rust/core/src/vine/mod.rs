@@ -33,6 +33,8 @@ mod weeds;
 
 pub use footing::{Footing, LIFE_STEPS, Life};
 pub use host::Door;
+use serde::{Deserialize, Serialize};
+
 use pergola::Pergola;
 pub use plant::{Foliage, Habit, Leaf, Node, Plants, Stem, Tint};
 pub use roots::MARKER_RANGE;
@@ -60,7 +62,7 @@ pub enum GrowError {
     NoRoots,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Growth {
     pub vines: Plants,
     pub weeds: Plants,
@@ -119,6 +121,11 @@ pub fn grow(
     let (vines, weeds) = (Plants { stems, leaves }, weeds.unwrap_or_default());
     let cut_off = cut_off.map(|length| (length, settings.node_budget()));
     Ok(Growth { vines, weeds, pergolas, doors: host.doors, cut_off, lost_markers })
+}
+
+/// The doors that vines keep clear of, if no marker says otherwise.
+pub fn find_doors(model: &Model, site: &Site) -> Vec<Door> {
+    host::Host::new(model, site, &Settings::default()).doors
 }
 
 /// The share of `points` that lie in front of the model's glass or in its doorways, and how many of

@@ -1,10 +1,11 @@
 //! The things that a growth is made of.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::Life;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Node {
     pub point: Vec3,
     /// Of the surface under it, or the way that a free stem's leaves face.
@@ -17,7 +18,7 @@ pub struct Node {
     pub sway: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Habit {
     /// Climbs from a root.
     Main,
@@ -31,7 +32,7 @@ pub enum Habit {
 }
 
 /// A stem that branches off another starts with that one's point.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stem {
     pub habit: Habit,
     pub nodes: Vec<Node>,
@@ -40,7 +41,7 @@ pub struct Stem {
 }
 
 /// What a card shows. The first five columns of the picture are ivy, for the lands and for sickness.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Foliage {
     Ivy = 0,
     Grass = 5,
@@ -49,7 +50,7 @@ pub enum Foliage {
 }
 
 /// A card, which stands on the middle of its lower side.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Leaf {
     /// Where it is attached, and unfolds from.
     pub stalk: Vec3,
@@ -74,7 +75,7 @@ pub struct Leaf {
 }
 
 /// Each 0 to 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tint {
     pub youth: f32,
     /// How deep it lies under other leaves once they have come.
@@ -84,7 +85,7 @@ pub struct Tint {
 }
 
 /// Stems with their leaves.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plants {
     pub stems: Vec<Stem>,
     pub leaves: Vec<Leaf>,

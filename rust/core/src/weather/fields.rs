@@ -2,12 +2,14 @@
 
 use glam::{UVec3, Vec3, Vec4};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::drip::DRIP_LENGTH;
 use super::probe::{Probe, Reading, SHELTERED};
 use super::{Edge, Grid, GroundHeights};
 use crate::math::{Bounds, ramp, to_byte};
 use crate::mesh::Shape;
+use crate::progress::Progress;
 use crate::random::Dice;
 
 /// A surface's fields are stored this many voxels in front of it, so that the two sides of a thin
@@ -37,7 +39,7 @@ pub fn wetness(fields: Vec4) -> f32 {
 }
 
 /// Crevice, exposure, drip and damp as RGBA bytes, voxel by voxel.
-#[derive(PartialEq)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct Fields {
     pub grid: Grid,
     pub voxels: Vec<[u8; 4]>,
@@ -62,8 +64,14 @@ impl Sum {
 }
 
 impl Fields {
-    pub(crate) fn new(shape: &Shape, grid: Grid, ground: &GroundHeights, edges: &[Edge]) -> Fields {
-        let mut sums = gather(shape, ground, grid);
+    pub(crate) fn new(
+        shape: &Shape,
+        grid: Grid,
+        ground: &GroundHeights,
+        edges: &[Edge],
+        progress: &Progress,
+    ) -> Option<Fields> {
+        let mut sums = gather(shape, ground, grid, progress)?;
         carry_drips_down(&mut sums, grid, shape.length(DRIP_LENGTH));
         // The first pass evens out the rays' noise; both fill the voxels of faces too small for a reading.
         let sums = spread(&spread(&sums, grid, true), grid, false);
@@ -75,7 +83,7 @@ impl Fields {
                 fields.to_array().map(to_byte)
             })
             .collect();
-        Fields { grid, voxels }
+        progress.advance(0.05).map(|()| Fields { grid, voxels })
     }
 
     /// What the shader reads for a surface at `point`.
@@ -88,7 +96,12 @@ impl Fields {
     }
 }
 
-fn gather(shape: &Shape, ground: &GroundHeights, grid: Grid) -> Vec<Sum> {
+fn gather(
+    shape: &Shape,
+    ground: &GroundHeights,
+    grid: Grid,
+    progress: &Progress,
+) -> Option<Vec<Sum>> {
     let soup = &shape.soup;
     let mut points = Vec::new();
     for (index, triangle) in soup.visible() {
@@ -120,8 +133,9 @@ fn gather(shape: &Shape, ground: &GroundHeights, grid: Grid) -> Vec<Sum> {
                 }
             }
         }
+        progress.advance(0.45 * batch.len() as f32 / points.len() as f32)?;
     }
-    sums
+    Some(sums)
 }
 
 /// Lets a streak run on over bands and joints that are too shallow to stop it.

@@ -1,6 +1,7 @@
 //! The volume's lattice, and the points where its lines cross a triangle.
 
 use glam::{UVec3, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::math::Bounds;
 use crate::mesh::{Soup, Triangle};
@@ -18,7 +19,7 @@ const MAX_VOXELS_ALONG: f32 = 256.0;
 /// Voxels added on every side, where the lookups from the outer walls land.
 const MARGIN: f32 = 2.5;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Grid {
     /// The center of the first voxel.
     pub origin: Vec3,

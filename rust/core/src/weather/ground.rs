@@ -1,6 +1,7 @@
 //! The height of the ground under each column of the volume.
 
 use glam::{UVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::Grid;
 use crate::kit::Berth;
@@ -8,7 +9,7 @@ use crate::math::Bounds;
 use crate::mesh::{Rays, Soup, Triangle};
 use crate::model::{Ground, Placed};
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct GroundHeights {
     grid: Grid,
     heights: Vec<f32>,

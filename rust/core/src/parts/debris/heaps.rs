@@ -59,7 +59,7 @@ impl Landing<'_> {
         let reach = self.building.shape.soup.bounds.size().length();
         let knee = below
             .with_y(below.y - self.building.ground.clearance(below) + STEP_HEIGHT * self.scale);
-        let wall = self.ruin.skin.first_hit(knee + way * reach, -way, reach);
+        let wall = self.ruin.skin().first_hit(knee + way * reach, -way, reach);
         self.floor(below + way * (wall.map_or(0.0, |hit| reach - hit.distance) + distance))
     }
 
@@ -69,7 +69,7 @@ impl Landing<'_> {
         let from = point.with_y(point.y - self.building.ground.clearance(point) + height);
         let hit = self
             .ruin
-            .skin
+            .skin()
             .first_hit_where(from, Vec3::NEG_Y, height, |part| self.chance(part) == 0.0);
         from - Vec3::Y * hit.map_or(height, |hit| hit.distance)
     }

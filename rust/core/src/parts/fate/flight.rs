@@ -1,6 +1,7 @@
 //! When and how each part flies as the building assembles.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::supports::Supports;
 use crate::parts::{Building, Class, Part};
@@ -13,7 +14,7 @@ const NODE_SPREAD: f32 = 0.04;
 /// A node's origin is its pivot if it is within this many meters of it.
 const MAX_PIVOT_GAP: f32 = 1.5;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Flight {
     pub pivot: Vec3,
     /// Of unit length.

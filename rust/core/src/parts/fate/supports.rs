@@ -1,6 +1,7 @@
 //! Gives each part its supports, among the parts that come before it from the ground up.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::contacts::contacts;
 use super::sequence::{MAX_SEARCH, sequence};
@@ -21,14 +22,14 @@ pub const SIDES: usize = 7;
 pub const ANY_SIDE: u8 = 1;
 const FAR_SIDE: u8 = 1 << 6;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Support {
     pub part: u32,
     /// A bit for each side that it holds.
     pub sides: u8,
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct Supports {
     /// Every part, after all of its supports.
     pub sequence: Vec<u32>,

@@ -4,6 +4,7 @@ mod climber;
 
 use climber::Climber;
 use glam::{Affine3A, Mat3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::drift::Drift;
 use super::host::{Door, Host};
@@ -36,7 +37,7 @@ const BRACE: f32 = 0.36;
 /// It stands this far from the wall, or as much farther as an eave or a porch needs, up to the second.
 const FROM_WALL: [f32; 2] = [0.34, 2.2];
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pergola {
     /// Each takes a cube of side 1 round the origin to a timber, whose grain runs along Y.
     pub posts: [Affine3A; 4],

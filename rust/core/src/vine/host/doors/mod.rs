@@ -5,6 +5,7 @@ mod walls;
 
 use glam::{Affine3A, Vec3};
 pub use scan::find;
+use serde::{Deserialize, Serialize};
 
 use super::{Host, Zone};
 use crate::math::Bounds;
@@ -20,7 +21,7 @@ const HEADROOM_MARGIN: f32 = 0.04;
 
 /// Steps lead up to a ground-floor door of at most this height above the ground.
 const MAX_PLINTH: f32 = 1.5;
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Door {
     /// The middle of its threshold, in the wall's outer face.
     pub sill: Vec3,
