@@ -187,7 +187,7 @@ vec3 timeworn_tint(vec3 color, vec2 turn, float value) {
 
 void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, float time) {
 #ifdef TIMEWORN_DEBUG_VIEW
-	surface = TimewornSurface(vec3(0.0), 1.0, 1.0, 0.0, 0.0, timeworn_debug_color(spot, int(timeworn_turn.z)), vec2(0.0), 0.0);
+	surface = TimewornSurface(vec3(0.0), 1.0, 1.0, 0.0, 0.0, timeworn_debug_color(spot, int(timeworn_turn.z), timeworn_built_position), vec2(0.0), 0.0);
 #else
 	// With MSAA, a sliver is shaded from outside itself.
 	vec4 amounts = clamp(timeworn_amounts, 0.0, 1.2);

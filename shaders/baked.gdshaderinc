@@ -25,7 +25,14 @@ const int TIMEWORN_PARTS_PER_ROW = 64;
 group_uniforms set_by_timeworn;
 uniform bool timeworn_baked = false;
 // Crevice, exposure, drip and damp.
+#ifdef TIMEWORN_PLAIN
+// A plain scene has the volume's slices side by side, since headless Godot can't save a 3D texture.
+uniform highp sampler2D timeworn_fields : hint_default_black, filter_linear, repeat_disable;
+// The volume's size, and the slices in a row.
+uniform ivec4 timeworn_fields_layout = ivec4(1);
+#else
 uniform highp sampler3D timeworn_fields : hint_default_black, filter_linear, repeat_disable;
+#endif
 // From the building's meters to the volume's 0 to 1.
 uniform vec3 timeworn_fields_scale = vec3(1.0);
 uniform vec3 timeworn_fields_offset = vec3(0.0);
@@ -73,9 +80,22 @@ float timeworn_break_value(int part, float seed) {
 	return dot(timeworn_part_texel(part, 3 + order / 4), vec4(equal(ivec4(order % 4), ivec4(0, 1, 2, 3))));
 }
 
+#ifdef TIMEWORN_PLAIN
+vec4 timeworn_read_slice(vec2 voxel, int slice) {
+	ivec2 corner = ivec2(slice % timeworn_fields_layout.w, slice / timeworn_fields_layout.w) * timeworn_fields_layout.xy;
+	return textureLod(timeworn_fields, (vec2(corner) + voxel + 0.5) / vec2(textureSize(timeworn_fields, 0)), 0.0);
+}
+#endif
+
 vec4 timeworn_read_fields(vec3 position, vec3 normal) {
-	vec3 lifted = position + normal * timeworn_fields_lift;
-	return textureLod(timeworn_fields, lifted * timeworn_fields_scale + timeworn_fields_offset, 0.0);
+	vec3 at = (position + normal * timeworn_fields_lift) * timeworn_fields_scale + timeworn_fields_offset;
+#ifdef TIMEWORN_PLAIN
+	vec3 size = vec3(timeworn_fields_layout.xyz);
+	vec3 voxel = clamp(at * size - 0.5, vec3(0.0), size - 1.001);
+	return mix(timeworn_read_slice(voxel.xy, int(voxel.z)), timeworn_read_slice(voxel.xy, int(voxel.z) + 1), fract(voxel.z));
+#else
+	return textureLod(timeworn_fields, at, 0.0);
+#endif
 }
 
 vec4 timeworn_halves(vec2 floats) {

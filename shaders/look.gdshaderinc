@@ -40,6 +40,12 @@ vec4 timeworn_paged_look(vec2 address) {
 
 #define TIMEWORN_PACKED_LOOK timeworn_paged_look(INSTANCE_CUSTOM.xy)
 #define TIMEWORN_IS_NIGHT timeworn_night
+#elif defined(TIMEWORN_PLAIN)
+// The floats' bits, since a text scene rounds floats.
+uniform ivec4 timeworn_plain_look = ivec4(0);
+
+#define TIMEWORN_PACKED_LOOK intBitsToFloat(timeworn_plain_look)
+#define TIMEWORN_IS_NIGHT timeworn_night
 #elif defined(TIMEWORN_NO_INSTANCE_LOOK)
 #define TIMEWORN_PACKED_LOOK timeworn_material_look
 #define TIMEWORN_IS_NIGHT timeworn_night

@@ -10,10 +10,13 @@ const float TIMEWORN_WETNESS_PER_DAMP = 0.62;
 const float TIMEWORN_DAMP_PER_DRIP = 0.85;
 const float TIMEWORN_WETNESS_PER_CREVICE = 0.3;
 
-void timeworn_stain(inout TimewornSurface surface, TimewornSpot spot, float stain) {
-	float wetness = TIMEWORN_WETNESS_PER_DAMP * max(spot.damp, TIMEWORN_DAMP_PER_DRIP * spot.drip * spot.drip)
+float timeworn_wetness(TimewornSpot spot) {
+	return TIMEWORN_WETNESS_PER_DAMP * max(spot.damp, TIMEWORN_DAMP_PER_DRIP * spot.drip * spot.drip)
 			+ TIMEWORN_WETNESS_PER_CREVICE * spot.crevice;
-	float depth = wetness + 0.62 * spot.large.r + 0.08 * spot.small.r - (1.42 - 0.85 * stain);
+}
+
+void timeworn_stain(inout TimewornSurface surface, TimewornSpot spot, float stain) {
+	float depth = timeworn_wetness(spot) + 0.62 * spot.large.r + 0.08 * spot.small.r - (1.42 - 0.85 * stain);
 	float allowed = min(stain * 10.0, 1.0);
 	float blur = spot.pixel * 2.5;
 	float thick = timeworn_ramp(0.0, 0.45, depth);

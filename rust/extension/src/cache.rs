@@ -24,9 +24,13 @@ impl<K: Hash + Eq, V, const KEPT: usize> Cache<K, V, KEPT> {
         self.in_use.get(key)?.upgrade()
     }
 
-    /// Lets the values that are too large to keep go as soon as no one holds them.
-    pub fn release(&mut self, is_too_large: impl Fn(&V) -> bool) {
-        self.recent.retain(|value| !is_too_large(value));
+    pub fn values(&self) -> impl Iterator<Item = Rc<V>> {
+        self.in_use.values().filter_map(Weak::upgrade)
+    }
+
+    /// Lets these values go as soon as no one holds them.
+    pub fn release(&mut self, is_released: impl Fn(&V) -> bool) {
+        self.recent.retain(|value| !is_released(value));
     }
 
     pub fn add(&mut self, key: K, value: V) -> Rc<V> {

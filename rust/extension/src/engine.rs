@@ -3,7 +3,10 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use godot::classes::{Engine, Os, RenderingServer, Shader, Time, WorkerThreadPool};
+use godot::classes::{
+    CollisionShape3D, DisplayServer, Engine, Os, RenderingServer, Shader, Shape3D, StaticBody3D,
+    Time, WorkerThreadPool,
+};
 use godot::prelude::*;
 use timeworn_core::glam::{Affine3A, Vec3};
 
@@ -21,6 +24,10 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 pub fn is_editor() -> bool {
     Engine::singleton().is_editor_hint()
+}
+
+pub fn is_headless() -> bool {
+    DisplayServer::singleton().get_name() == "headless"
 }
 
 pub fn is_main_thread() -> bool {
@@ -45,28 +52,27 @@ pub fn start_compiling(shader: &Gd<Shader>) {
     }
 }
 
-/// It is called by name, since a game has no editor classes.
-fn editor() -> Option<Gd<Object>> {
-    is_editor().then(|| Engine::singleton().get_singleton("EditorInterface")).flatten()
-}
-
-pub fn mark_scene_unsaved() {
-    editor().into_iter().for_each(|mut editor| _ = editor.call("mark_scene_as_unsaved", &[]));
-}
-
-/// Sets one property of several objects as one of the editor's undo steps.
-pub fn set_undoably(action: &str, property: &str, values: Vec<(Gd<Object>, Variant)>) {
-    let history = editor().map(|mut editor| editor.call("get_editor_undo_redo", &[]));
-    let Some(mut history) = history.and_then(|it| it.try_to::<Gd<Object>>().ok()) else { return };
-    history.call("create_action", &[action.to_variant()]);
-    for (object, value) in values {
-        for (method, value) in
-            [("add_do_property", value), ("add_undo_property", object.get(property))]
-        {
-            history.call(method, &[object.to_variant(), property.to_variant(), value]);
-        }
+/// A new node with a child for each shape.
+pub fn static_body(
+    name: &str,
+    layer: u32,
+    shapes: impl IntoIterator<Item = (Gd<Shape3D>, Transform3D)>,
+) -> Gd<StaticBody3D> {
+    let mut body = StaticBody3D::new_alloc();
+    body.set_name(name);
+    body.set_collision_layer(layer);
+    for (shape, place) in shapes {
+        let mut node = CollisionShape3D::new_alloc();
+        node.set_shape(&shape);
+        node.set_transform(place);
+        add_named(&body.clone().upcast(), &node.upcast());
     }
-    history.call("commit_action", &[]);
+    body
+}
+
+/// Adds a child whose name stays readable, even if a sibling has it.
+pub fn add_named(parent: &Gd<Node>, child: &Gd<Node>) {
+    parent.clone().add_child_ex(child).force_readable_name(true).done();
 }
 
 pub fn free_drawn(rid: Rid) {
@@ -89,6 +95,11 @@ pub fn below<T: Inherits<Node>>(root: &Gd<Node>) -> Vec<Gd<T>> {
     found.iter_shared().filter_map(|node| node.try_cast().ok()).collect()
 }
 
+/// The node, if it is of the class, and those below it that are.
+pub fn at_and_below<T: Inherits<Node>>(root: &Gd<Node>) -> Vec<Gd<T>> {
+    root.clone().try_cast().into_iter().chain(below(root)).collect()
+}
+
 /// The nearest ancestor of a class.
 pub fn above<T: Inherits<Node>>(node: &Gd<Node>) -> Option<Gd<T>> {
     let mut ancestors = std::iter::successors(node.get_parent(), |node| node.get_parent());
@@ -105,6 +116,14 @@ pub fn defer(task: fn()) {
     Callable::from_sync_fn("timeworn_deferred", call).call_deferred(&[]);
 }
 
+/// By name: the bindings' own `connect` warns about hot reloading whenever the editor closes.
+pub fn connect<T: Inherits<Object>>(source: &Gd<T>, signal: &str, callable: &Callable) {
+    source
+        .clone()
+        .upcast::<Object>()
+        .call("connect", &[signal.to_variant(), callable.to_variant()]);
+}
+
 /// A signal connection that ends when this is dropped.
 pub struct Connection {
     source: InstanceId,
@@ -119,12 +138,16 @@ impl Connection {
         signal: &'static str,
         handler: impl Fn() + Send + Sync + 'static,
     ) -> Connection {
-        let callable = Callable::from_sync_fn("timeworn_handler", move |_| handler());
-        // By name: the bindings' own `connect` warns about hot reloading whenever the editor closes.
-        source
-            .clone()
-            .upcast::<Object>()
-            .call("connect", &[signal.to_variant(), callable.to_variant()]);
+        Connection::with_arguments(source, signal, move |_| handler())
+    }
+
+    pub fn with_arguments<T: Inherits<Object>>(
+        source: &Gd<T>,
+        signal: &'static str,
+        handler: impl Fn(&[&Variant]) + Send + Sync + 'static,
+    ) -> Connection {
+        let callable = Callable::from_sync_fn("timeworn_handler", handler);
+        connect(source, signal, &callable);
         Connection { source: source.instance_id(), signal, callable }
     }
 }

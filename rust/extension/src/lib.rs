@@ -13,14 +13,20 @@
 //! | `draw` | Shader variants, derived meshes and textures, and drawing them in a user's place |
 //! | `workers` | The threads, which see no engine object |
 //! | `cache` | Results that are shared by content |
+//! | `disk` | The same between runs, and in an export |
+//! | `plain` | Writes a building as a scene that needs no library |
+//! | `editor` | The editor's buttons, gizmos and export step |
 //! | `engine` | Small helpers over the engine's API |
 
 mod aging;
 mod cache;
 mod classes;
+mod disk;
 mod draw;
+mod editor;
 mod engine;
 mod grass;
+mod plain;
 mod ruin;
 mod scene;
 mod town;
@@ -39,7 +45,7 @@ unsafe impl ExtensionLibrary for Timeworn {
         if stage == InitStage::Scene {
             engine::shut_down();
             aging::shut_down();
-            vines::growths::shut_down();
+            vines::growths::forget_all();
             draw::shut_down();
             workers::shut_down();
         }

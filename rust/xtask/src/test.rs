@@ -33,6 +33,7 @@ enum Suite {
     Mobile,
     Compatibility,
     Editor,
+    Shipped,
     Install,
     Demo,
     Film,
@@ -52,6 +53,10 @@ pub fn prepare(godot: &Godot) -> Result<Project> {
     project.add(&files::root().join("tests"), "tests")?;
     // These preload the demo's scripts, and the editor parses every script that it finds.
     files::remove(&project.folder.join("tests/demo"))?;
+    let docs = files::root().join("docs");
+    for page in files::list(&docs)?.iter().filter(|it| it.extension() == Some("md".as_ref())) {
+        files::copy(&docs.join(page), &project.folder.join("manual").join(page))?;
+    }
     project.add_models()?;
     files::remove(&project.folder.join("scratch"))?;
     // Or the editor would open the scenes of the last run's tests.
@@ -92,6 +97,7 @@ pub fn run(options: &Options) -> Result<()> {
             Suite::ForwardPlus => script(&project, Mode::Drawn(RENDERERS[0]), "drawn"),
             Suite::Mobile => script(&project, Mode::Drawn(RENDERERS[1]), "drawn"),
             Suite::Compatibility => script(&project, Mode::Drawn(RENDERERS[2]), "drawn"),
+            Suite::Shipped => script(&project, Mode::Drawn(RENDERERS[2]), "shipped"),
             Suite::Editor => godot.run(
                 &project,
                 Mode::Drawn(RENDERERS[2]),

@@ -5,10 +5,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
-use timeworn_core::bake::{Bake, Site, bake};
+use timeworn_core::bake::{Bake, Site, bake_with};
 use timeworn_core::model::Model;
+use timeworn_core::progress::Progress;
+use timeworn_core::store::Stored;
 
 use crate::cache::Cache;
+use crate::disk::Lookup;
 use crate::draw::{BakedModel, prepare_noise};
 use crate::scene::{PieceMesh, Survey};
 use crate::workers::Upload;
@@ -20,24 +23,53 @@ pub struct SharedBake {
     pub key: Key,
     pub model: Arc<Model>,
     pub work: Upload<Arc<Bake>, BakedModel>,
+    pub progress: Arc<Progress>,
     /// Handed on to the result.
     meshes: RefCell<Vec<PieceMesh>>,
 }
 
+/// Held by each node whose bake was canceled, which waits until the pause is over.
+#[derive(Clone, Default)]
+pub struct Pause(Rc<()>);
+
+impl Pause {
+    pub fn is_over(&self) -> bool {
+        PAUSE.with_borrow(|present| !Rc::ptr_eq(&present.0, &self.0))
+    }
+}
+
 thread_local! {
     static CACHE: RefCell<Cache<Key, SharedBake, 4>> = RefCell::default();
+    static PAUSE: RefCell<Pause> = RefCell::default();
 }
 static STARTED: AtomicI64 = AtomicI64::new(0);
 
 impl SharedBake {
     /// The first call after the bake has ended uploads it.
     pub fn result(&self) -> Option<&Result<BakedModel, String>> {
-        self.work.result(|bake| BakedModel::upload(bake, self.meshes.take()))
+        self.work.result(|bake| BakedModel::upload(bake, self.model.clone(), self.meshes.take()))
     }
 
     /// What vines grow on. It uploads nothing, since a bare mesh never draws its bake.
     pub fn site(&self) -> Option<Result<Arc<Site>, String>> {
         self.work.peek(|bake| bake.site.clone(), |baked| baked.site.clone())
+    }
+
+    pub fn is_running(&self) -> bool {
+        !self.work.is_done() && !self.progress.is_canceled()
+    }
+
+    /// For all who wait for it.
+    pub fn cancel(&self) {
+        if self.is_running() {
+            self.progress.cancel();
+        }
+    }
+}
+
+impl Drop for SharedBake {
+    fn drop(&mut self) {
+        self.progress.cancel();
     }
 }
 
@@ -45,23 +77,47 @@ impl SharedBake {
 pub fn request(survey: &Survey) -> Rc<SharedBake> {
     let model = Arc::new(survey.to_model());
     let key = (model.content_key(), survey.shape_key());
-    if let Some(shared) = CACHE.with_borrow(|cache| cache.get(&key)) {
+    let known = CACHE.with_borrow(|cache| cache.get(&key));
+    if let Some(shared) = known.filter(|shared| !shared.progress.is_canceled()) {
         return shared;
     }
-    STARTED.fetch_add(1, Ordering::Relaxed);
-    let given = model.clone();
+    let progress = Arc::new(Progress::default());
+    let (given, told) = (model.clone(), progress.clone());
+    let lookup = Lookup::new(Bake::file_name(key.0), Some(&STARTED));
     let work = Upload::start(move || {
         prepare_noise();
-        bake(&given).map(Arc::new).map_err(|error| error.to_string())
+        lookup.or_make(|| bake_with(&given, &told).map_err(|error| error.to_string()))
     });
     let meshes = RefCell::new(survey.pieces.iter().map(|piece| piece.mesh()).collect());
-    CACHE.with_borrow_mut(|cache| cache.add(key, SharedBake { key, model, work, meshes }))
+    CACHE.with_borrow_mut(|cache| cache.add(key, SharedBake { key, model, work, progress, meshes }))
+}
+
+pub fn running() -> Vec<Rc<SharedBake>> {
+    CACHE.with_borrow(|cache| cache.values().filter(|shared| shared.is_running()).collect())
+}
+
+pub fn pause() -> Pause {
+    PAUSE.with_borrow(Pause::clone)
+}
+
+pub fn is_any_paused() -> bool {
+    PAUSE.with_borrow(|pause| Rc::strong_count(&pause.0) > 1)
+}
+
+/// Has each canceled bake started again when its node is next checked.
+pub fn resume() {
+    PAUSE.take();
+}
+
+pub fn release_unused() {
+    CACHE.with_borrow_mut(|cache| cache.release(|_| true));
 }
 
 pub fn started() -> i64 {
     STARTED.load(Ordering::Relaxed)
 }
 
-pub fn shut_down() {
+/// Those who hold a bake keep it, but it is no longer shared.
+pub fn forget_all() {
     CACHE.take();
 }

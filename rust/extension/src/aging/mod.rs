@@ -101,15 +101,11 @@ impl Aging {
     pub fn dress(&mut self, root: &Gd<Node3D>, settings: &MaterialSettings) {
         let mut outfit = self.outfit.take();
         let is_needed = self.baked().is_some() || settings.features.assembling;
-        self.outfit = self.tracker.survey().filter(|_| is_needed).map(|survey| {
-            let fits = survey.pieces.iter().map(|piece| {
-                let fit = self.tracker.shown().and_then(|fitting| fitting.pieces.get(&piece.node));
-                (piece, fit.filter(|fit| fit.1 == piece.shape_key()).map(|fit| fit.0))
-            });
+        self.outfit = self.tracker.survey().filter(|_| is_needed).map(|_| {
             let id = root.instance_id();
             let mut outfit =
                 outfit.take().unwrap_or_else(|| Outfit::new(move || watcher::wake(id)));
-            outfit.put_on(self.baked(), fits, settings);
+            outfit.put_on(self.baked(), self.tracker.fits(), settings);
             outfit
         });
     }
@@ -117,6 +113,7 @@ impl Aging {
     fn note_problems(&mut self, root: &Gd<Node3D>) -> bool {
         let Some(survey) = self.tracker.survey() else { return false };
         let mut problems = survey.problems.clone();
+        problems.extend(self.tracker.cancellation());
         match self.result() {
             Some(Err(error)) => problems.push(format!("Nothing is aged: {error}.")),
             Some(Ok(baked)) if !baked.bake.ground_found => problems.push(
@@ -142,6 +139,6 @@ impl Aging {
 
 pub fn shut_down() {
     watcher::shut_down();
-    bakes::shut_down();
+    bakes::forget_all();
     crate::scene::shut_down();
 }

@@ -10,7 +10,7 @@ pub fn finding(finding: &Finding) -> VarDictionary {
         "material" => finding.material.as_str(),
         "color" => color(finding),
         "kind" => finding.kind as i64,
-        "reason" => finding.reason,
+        "reason" => finding.reason.as_str(),
         "area" => finding.area,
     }
 }

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use timeworn_core::glam::Affine3A;
 
 use super::Pace;
-use super::bakes::{self, SharedBake};
-use crate::scene::{SceneSettings, Survey};
+use super::bakes::{self, Pause, SharedBake};
+use crate::scene::{SceneSettings, Survey, SurveyedPiece};
 
 /// Nodes that move are baked again once they have been still this long.
 const SETTLE: Duration = Duration::from_millis(250);
@@ -39,6 +39,8 @@ pub struct Tracker {
     asked: Option<(u64, u64)>,
     /// A pose that differs from that, and when it was first seen.
     moved: Option<(u64, Instant)>,
+    /// If the bake that was last asked for was canceled.
+    canceled: Option<Pause>,
     /// Keeps the meshes that it read in the cache.
     survey: Option<Survey>,
 }
@@ -57,7 +59,7 @@ impl Tracker {
         let edited = self.is_edited(&survey, follows_moves);
         // Edits made while a bake runs are folded into the one that follows it.
         if pace == Pace::Block || edited && self.pending.is_none() {
-            self.asked = Some((survey.content, survey.pose));
+            (self.asked, self.canceled) = (Some((survey.content, survey.pose)), None);
             let pieces = survey.pieces.iter().enumerate();
             let pieces =
                 pieces.map(|(index, piece)| (piece.node, (index, piece.shape_key()))).collect();
@@ -90,22 +92,43 @@ impl Tracker {
     pub fn current(&self) -> Option<(&Survey, &Fitting)> {
         let (survey, fitting) = self.survey.as_ref().zip(self.shown.as_ref())?;
         let is_same = self.asked.is_some_and(|(content, _)| content == survey.content);
-        (is_same && !self.is_baking()).then_some((survey, fitting))
+        (is_same && !self.is_baking() && self.canceled.is_none()).then_some((survey, fitting))
+    }
+
+    /// Each surveyed piece, with its index in the shown bake if it still has the mesh that it had then.
+    pub fn fits(&self) -> impl Iterator<Item = (&SurveyedPiece, Option<usize>)> {
+        self.survey.iter().flat_map(|survey| &survey.pieces).map(|piece| {
+            let fit = self.shown().and_then(|fitting| fitting.pieces.get(&piece.node));
+            (piece, fit.filter(|fit| fit.1 == piece.shape_key()).map(|fit| fit.0))
+        })
     }
 
     pub fn is_baking(&self) -> bool {
         self.pending.is_some()
     }
 
+    /// The bake that it has asked for and doesn't show yet.
+    pub fn awaited(&self) -> Option<&SharedBake> {
+        self.pending.as_ref()?.bake.as_deref()
+    }
+
     /// Whether a bake is running and has not ended.
     pub fn is_waiting(&self) -> bool {
-        let bake = self.pending.as_ref().and_then(|fitting| fitting.bake.as_ref());
-        bake.is_some_and(|bake| !bake.work.is_done())
+        self.awaited().is_some_and(SharedBake::is_running)
+    }
+
+    /// The warning, if the bake was canceled.
+    pub fn cancellation(&self) -> Option<String> {
+        let text =
+            "The bake was canceled. Press Bake Again above the 3D view, or call rebuild_now().";
+        self.canceled.as_ref().map(|_| text.into())
     }
 
     fn accept_finished(&mut self) -> bool {
         let finished = self.is_baking() && !self.is_waiting();
-        if finished {
+        if self.awaited().is_some_and(|bake| bake.progress.is_canceled()) {
+            (self.pending, self.canceled) = (None, Some(bakes::pause()));
+        } else if finished {
             self.shown = self.pending.take();
         }
         finished
@@ -118,6 +141,8 @@ impl Tracker {
         } else if self.moved.is_none_or(|(seen, _)| seen != survey.pose) {
             self.moved = Some((survey.pose, Instant::now()));
         }
-        content != survey.content || self.moved.is_some_and(|(_, since)| since.elapsed() >= SETTLE)
+        content != survey.content
+            || self.canceled.as_ref().is_some_and(Pause::is_over)
+            || self.moved.is_some_and(|(_, since)| since.elapsed() >= SETTLE)
     }
 }

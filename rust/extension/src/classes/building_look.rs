@@ -24,6 +24,7 @@ pub struct BuildingLook {
     #[var(get, set)]
     seed: PhantomVar<i64>,
     /// How far plaster has flaked, wood has silvered, metal has rusted and the roof has bleached.
+    #[export_group(name = "Decay")]
     #[export(range = (0.0, 1.0, 0.001))]
     #[var(get, set)]
     wear: PhantomVar<f64>,
@@ -44,11 +45,12 @@ pub struct BuildingLook {
     #[var(get, set)]
     stain: PhantomVar<f64>,
     /// How brightly the windows are lit from 19:00 to 05:00 on a `TimewornWorld`'s clock.
+    #[export_group(name = "Light and Color")]
     #[export(range = (0.0, 1.0, 0.001))]
     #[var(get, set)]
     glow: PhantomVar<f64>,
     /// Turns the model's own colors round the color wheel, in turns.
-    #[export(range = (-0.5, 0.5, 0.001))]
+    #[export(range = (-0.5, 0.5, 0.001, suffix = "turns"))]
     #[var(get, set)]
     hue: PhantomVar<f64>,
     /// Multiplies the brightness of the model's own colors.

@@ -40,6 +40,7 @@ impl GrassActor {
     #[func]
     fn set_radius(&mut self, meters: f64) {
         self.radius = clamp_or(meters, 0.05, 4.0, RADIUS);
+        self.base_mut().update_gizmos();
     }
 
     #[func]

@@ -4,13 +4,11 @@ use timeworn_core::glam::Affine3A;
 use timeworn_core::grass::KeepOut;
 use timeworn_core::look::clamp_or;
 
-use crate::draw::{Outline, box_loops};
 use crate::engine::{self, to_vec3};
 use crate::grass::rolls::{KEEP_OUTS, wake_growers};
 
 const SIZE: Vector3 = Vector3::splat(2.0);
 const FADE: f64 = 0.4;
-const COLOR: Color = Color::from_rgb(1.0, 0.55, 0.2);
 
 /// A box or a cylinder that no grass grows in.
 ///
@@ -20,7 +18,7 @@ const COLOR: Color = Color::from_rgb(1.0, 0.55, 0.2);
 pub struct GrassKeepOut {
     /// The box round the node.
     #[export]
-    #[var(set)]
+    #[var(set, hint = NONE, hint_string = "suffix:m")]
     #[init(val = SIZE)]
     size: Vector3,
     /// Makes it the upright cylinder that fits in the box.
@@ -32,7 +30,6 @@ pub struct GrassKeepOut {
     #[var(set)]
     #[init(val = FADE)]
     fade: f64,
-    outline: Option<Outline>,
     base: Base<Node3D>,
 }
 
@@ -48,13 +45,9 @@ impl INode3D for GrassKeepOut {
             }
             Notice::EXIT_TREE => {
                 KEEP_OUTS.set(self.base().instance_id(), false);
-                self.outline = None;
                 wake_growers();
             }
-            Notice::TRANSFORM_CHANGED | Notice::VISIBILITY_CHANGED => {
-                self.outline.iter().for_each(|outline| outline.follow(&self.base()));
-                wake_growers();
-            }
+            Notice::TRANSFORM_CHANGED | Notice::VISIBILITY_CHANGED => wake_growers(),
             _ => {}
         }
     }
@@ -93,10 +86,7 @@ impl GrassKeepOut {
 
     fn reshape(&mut self) {
         if self.base().is_inside_tree() {
-            let loops =
-                || box_loops(self.size, self.rounded).map(|it| (COLOR, it)).collect::<Vec<_>>();
-            self.outline =
-                engine::is_editor().then(|| Outline::new(&self.base(), &loops())).flatten();
+            self.base_mut().update_gizmos();
             wake_growers();
         }
     }

@@ -6,6 +6,7 @@ use timeworn_core::islands::{Island, Rules, place};
 use super::typed_array;
 use crate::aging::Problems;
 use crate::draw::Outline;
+use crate::editor::Step;
 use crate::engine;
 use crate::scene::footprint;
 
@@ -144,10 +145,11 @@ impl IslandPlacer {
 
 impl IslandPlacer {
     fn lay_out_on_click(&mut self) {
-        let moves = self.moves().into_iter().map(|(child, to)| (child.upcast(), to.to_variant()));
-        let moves: Vec<_> = moves.collect();
+        let moves = self.moves();
         let mut unbound = self.base_mut();
-        engine::set_undoably("Lay Out Islands", "position", moves);
+        let mut step = Step::new("Lay Out Islands", &unbound.clone());
+        moves.into_iter().for_each(|(child, to)| step.set(&child, "position", to));
+        drop(step);
         unbound.emit_signal("rebuilt", &[]);
     }
 

@@ -13,7 +13,9 @@ mod part_attachment;
 mod part_marker;
 mod ruin_volume;
 mod surface_rule;
+mod timeworn_cache;
 mod timeworn_noise;
+mod timeworn_saved_looks;
 mod timeworn_world;
 mod vine_grower;
 mod vine_host_entry;
@@ -27,10 +29,12 @@ pub use building_look::BuildingLook;
 pub use grass_actor::GrassActor;
 pub use grass_grower::GrassGrower;
 pub use grass_keep_out::GrassKeepOut;
+pub use island_placer::IslandPlacer;
 pub use part_attachment::PartAttachment;
 pub use part_marker::PartMarker;
 pub use ruin_volume::RuinVolume;
 pub use surface_rule::SurfaceRule;
+pub use timeworn_saved_looks::TimewornSavedLooks;
 pub use vine_grower::VineGrower;
 pub use vine_host_entry::VineHostEntry;
 pub use vine_host_map::VineHostMap;
@@ -40,6 +44,26 @@ use godot::meta::Element;
 use godot::prelude::*;
 
 use crate::engine;
+
+/// Whether a class is one of Timeworn's nodes.
+pub fn is_own_node(class: &str) -> bool {
+    let own = [
+        AgedBuilding::class_id(),
+        building_assembler::BuildingAssembler::class_id(),
+        BuildingBatch::class_id(),
+        GrassActor::class_id(),
+        GrassGrower::class_id(),
+        GrassKeepOut::class_id(),
+        IslandPlacer::class_id(),
+        PartAttachment::class_id(),
+        PartMarker::class_id(),
+        RuinVolume::class_id(),
+        timeworn_world::TimewornWorld::class_id(),
+        VineGrower::class_id(),
+        VineMarker::class_id(),
+    ];
+    own.iter().any(|it| it.to_cow_str() == class)
+}
 
 /// The items of a plain array as a typed one, if all are of that type.
 fn typed_array<T: Element + FromGodot>(value: &Variant) -> Option<Array<T>> {

@@ -18,7 +18,7 @@ const SIZE: Vector3 = Vector3::splat(2.0);
 pub struct RuinVolume {
     /// The box round the node.
     #[export]
-    #[var(set)]
+    #[var(set, hint = NONE, hint_string = "suffix:m")]
     #[init(val = SIZE)]
     size: Vector3,
     /// At 1 the parts whose middles are in it go early, and all go. At −1 they never go, and nor does
@@ -57,6 +57,7 @@ impl RuinVolume {
     #[func]
     fn set_size(&mut self, size: Vector3) {
         self.size = engine::box_size(size, SIZE);
+        self.base_mut().update_gizmos();
         self.wake();
     }
 

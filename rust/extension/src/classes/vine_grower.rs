@@ -399,6 +399,11 @@ impl Watched for VineGrower {
 }
 
 impl VineGrower {
+    /// The vines as new nodes, whose transforms are global.
+    pub fn to_nodes(&self) -> Vec<Gd<Node3D>> {
+        self.display.to_nodes(&self.growing)
+    }
+
     fn id(&self) -> InstanceId {
         self.base().instance_id()
     }

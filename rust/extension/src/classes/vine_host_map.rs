@@ -136,6 +136,10 @@ impl VineHostMap {
         roles
     }
 
+    pub fn copied_entries(&self) -> Array<Option<Gd<VineHostEntry>>> {
+        self.entries.iter_shared().map(|entry| entry.map(|it| it.duplicate_resource())).collect()
+    }
+
     /// Proposes roles for the pieces that have none. What the user has set stays.
     pub fn complete(&mut self, pieces: &[Piece], meters_per_unit: f64) {
         self.meters_per_unit = clamp_or(meters_per_unit, 0.0001, 10_000.0, 1.0);

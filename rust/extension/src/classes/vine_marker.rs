@@ -18,7 +18,7 @@ pub struct VineMarker {
     role: i64,
     /// The keep-out box, or the door's width and height.
     #[export]
-    #[var(set)]
+    #[var(set, hint = NONE, hint_string = "suffix:m")]
     #[init(val = DOOR)]
     size: Vector3,
     base: Base<Node3D>,
@@ -36,11 +36,13 @@ impl VineMarker {
     #[func]
     fn set_role(&mut self, role: i64) {
         self.role = role.clamp(Self::ROLE_ROOT, Self::ROLE_DOOR);
+        self.base_mut().update_gizmos();
     }
 
     #[func]
     fn set_size(&mut self, size: Vector3) {
         self.size = engine::box_size(size, DOOR);
+        self.base_mut().update_gizmos();
     }
 }
 

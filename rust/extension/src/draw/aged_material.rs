@@ -15,6 +15,9 @@ use crate::engine;
 use crate::ruin::Assembly;
 use crate::scene::SourceSurface;
 
+/// The debug view that shows glass and doors.
+pub const DOORS_VIEW: i64 = 9;
+
 #[derive(Clone)]
 pub struct MaterialSettings {
     pub meters_per_unit: f32,
@@ -76,6 +79,8 @@ impl MaterialSettings {
         ];
         let mut all: Vec<_> = own.into_iter().chain(self.style.iter().cloned()).collect();
         all.extend(baked.iter().flat_map(|baked| baked.uniforms()));
+        let doors = baked.filter(|_| self.debug_view == DOORS_VIEW).map(BakedModel::doors);
+        all.extend(doors.map(|doors| ("timeworn_doors", doors.to_variant())));
         let mut hasher = FxHasher::default();
         baked.map(|baked| baked.fields.instance_id()).hash(&mut hasher);
         all.iter().for_each(|(_, value)| value.hash_u32().hash(&mut hasher));

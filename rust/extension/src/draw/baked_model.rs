@@ -8,16 +8,24 @@ use godot::classes::{ArrayMesh, Image, ImageTexture, ImageTexture3D, RenderingSe
 use godot::prelude::*;
 use timeworn_core::bake::{Bake, Grid, LOOKUP_LIFT, Site};
 use timeworn_core::math::Bounds;
+use timeworn_core::model::Model;
 use timeworn_core::parts::ORDERS;
 use timeworn_core::surface::Kind;
+use timeworn_core::vine::{Door, find_doors};
 
 use super::derived_mesh::DerivedMesh;
 use super::shared_textures::float_image;
 use crate::engine::to_vector3;
 use crate::scene::PieceMesh;
 
+/// As in `shaders/debug_view.gdshaderinc`.
+const MOST_DOORS_SHOWN: usize = 32;
+
 pub struct BakedModel {
     pub bake: Arc<Bake>,
+    model: Arc<Model>,
+    /// Only a debug view asks for these.
+    doors: OnceCell<PackedVector4Array>,
     pieces: Vec<PieceMesh>,
     /// A batch never asks for these.
     meshes: OnceCell<Vec<Option<DerivedMesh>>>,
@@ -37,12 +45,18 @@ pub struct BakedModel {
 }
 
 impl BakedModel {
-    pub fn upload(bake: &Arc<Bake>, pieces: Vec<PieceMesh>) -> Result<BakedModel, String> {
+    pub fn upload(
+        bake: &Arc<Bake>,
+        model: Arc<Model>,
+        pieces: Vec<PieceMesh>,
+    ) -> Result<BakedModel, String> {
         let no_texture = || "the engine refused the bake's textures. Free some memory".to_string();
         let parts = float_image(bake.parts.width, &bake.parts.floats);
         let flights = || bake.site.ruin.flights.iter();
         Ok(BakedModel {
             bake: bake.clone(),
+            model,
+            doors: OnceCell::new(),
             pieces,
             meshes: OnceCell::new(),
             is_glass: bake
@@ -87,6 +101,15 @@ impl BakedModel {
             ("timeworn_stone_scale", self.site.ruin.stone_scale.to_variant()),
             ("timeworn_middle", to_vector3(self.bounds.center()).to_variant()),
         ]
+    }
+
+    /// Two rows a door: its sill and its width, and its normal and its height.
+    pub fn doors(&self) -> &PackedVector4Array {
+        let rows = |door: Door| [door.sill.extend(door.width), door.normal.extend(door.height)];
+        self.doors.get_or_init(|| {
+            let doors = find_doors(&self.model, &self.site).into_iter().take(MOST_DOORS_SHOWN);
+            doors.flat_map(rows).map(|row| Vector4::from_array(row.into())).collect()
+        })
     }
 
     /// The textures and the meshes.

@@ -5,13 +5,13 @@ use std::sync::Mutex;
 
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::{
-    DisplayServer, GeometryInstance3D, Material, Mesh, MeshInstance3D, MultiMesh,
-    MultiMeshInstance3D, Shader, ShaderMaterial,
+    GeometryInstance3D, Material, Mesh, MeshInstance3D, MultiMesh, MultiMeshInstance3D, Shader,
+    ShaderMaterial,
 };
 use godot::prelude::*;
 
 use super::recipe::uniform_names;
-use super::{shared_textures, variants};
+use super::{saved_looks, shared_textures, variants};
 use crate::engine;
 
 /// A shader with this uniform reads looks from instances.
@@ -46,9 +46,18 @@ pub fn apply_to_multimesh(
             "index {index} is not one of the MultiMesh's {count} instances. Raise instance_count"
         ));
     }
+    saved_looks::keep(&mut multimesh, index as usize, packed);
+    write(&mut multimesh, index as i32, packed)
+}
+
+pub(super) fn write(
+    multimesh: &mut Gd<MultiMesh>,
+    index: i32,
+    packed: [f32; 4],
+) -> Result<(), String> {
     let id = multimesh.instance_id();
-    if DisplayServer::singleton().get_name() == "headless" {
-        write_to_buffer(&mut multimesh, index as usize, packed);
+    if engine::is_headless() {
+        write_to_buffer(multimesh, index as usize, packed);
     } else {
         let is_alive =
             |owner| InstanceId::try_from_i64(owner).is_some_and(InstanceId::lookup_validity);
@@ -59,7 +68,7 @@ pub fn apply_to_multimesh(
             .map_err(|error| error.to_string())?,
             false => packed,
         };
-        multimesh.set_instance_custom_data(index as i32, Color { r, g, b, a });
+        multimesh.set_instance_custom_data(index, Color { r, g, b, a });
     }
     check_later(id);
     Ok(())

@@ -12,15 +12,17 @@ mod mold;
 mod outfit;
 mod outline;
 mod recipe;
+pub mod saved_looks;
 pub mod shared_textures;
 mod stand_in;
 mod standard_material;
+mod tailor;
 mod variants;
 mod vine_material;
 mod vine_meshes;
 mod vine_view;
 
-pub use aged_material::{Features, MaterialSettings};
+pub use aged_material::{DOORS_VIEW, Features, MaterialSettings};
 pub use baked_model::BakedModel;
 pub use crowd::{Crowd, Instances, Stance};
 pub use grass_material::{GrassMaterial, GrassStyle, grass_shader};
@@ -29,14 +31,16 @@ pub use look_pages::LookPages;
 pub use mold::Mold;
 pub use outfit::{Numbers, Outfit};
 pub use outline::{Outline, box_loops};
-pub use recipe::Recipe;
+pub use recipe::{Recipe, uniform_names};
 pub use shared_textures::prepare_noise;
-pub use variants::{addon_folder, building_shader};
+pub use tailor::{Garment, Materials, Tailor};
+pub use variants::{addon_folder, building_shader, veil};
 pub use vine_material::{VineMaterial, vine_shader};
 pub use vine_meshes::VineMeshes;
 pub use vine_view::{VineNumbers, VineStyle, VineView};
 
 pub fn shut_down() {
+    saved_looks::shut_down();
     variants::shut_down();
     shared_textures::shut_down();
 }

@@ -3,17 +3,16 @@
 //! The look is an ordinary uniform of the building's own materials. Instance uniforms would run out
 //! at 256 nodes on Compatibility; shaders and meshes are shared all the same.
 
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use godot::classes::{ArrayMesh, Material, ShaderMaterial};
+use godot::classes::ArrayMesh;
 use godot::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
-use super::aged_material::{Features, MaterialSettings, aged_material};
-use super::derived_mesh::SKIN_ONLY;
+use super::BakedModel;
+use super::aged_material::{Features, MaterialSettings};
 use super::stand_in::StandIn;
-use super::{BakedModel, variants};
+use super::tailor::{Garment, Materials, Tailor};
 use crate::ruin::Assembly;
 use crate::scene::SurveyedPiece;
 
@@ -28,10 +27,22 @@ pub struct Numbers {
     pub margin: f32,
 }
 
+impl Numbers {
+    /// But for those of the assembly.
+    pub fn uniforms(&self) -> [(&'static str, Variant); 3] {
+        [
+            // As a Color it would be converted from sRGB.
+            ("timeworn_material_look", Vector4::from_array(self.look).to_variant()),
+            ("timeworn_night", self.night.to_variant()),
+            ("timeworn_has_rubble", self.rubble.to_variant()),
+        ]
+    }
+}
+
 pub struct Outfit {
     /// Before the materials, so that the server lets go of them before they are freed.
     stand_ins: FxHashMap<InstanceId, StandIn>,
-    materials: FxHashMap<u64, Gd<ShaderMaterial>>,
+    materials: Materials,
     shown: Option<Numbers>,
     features: Features,
     /// What its nodes draw while a batch draws the building.
@@ -60,63 +71,31 @@ impl Outfit {
         pieces: impl Iterator<Item = (&'a SurveyedPiece, Option<usize>)>,
         settings: &MaterialSettings,
     ) {
-        let (shared, shared_key) = settings.uniforms(baked);
-        let Features { assembling, is_open, batched, .. } = settings.features;
         let margin = self.shown.map_or(0.0, |shown| shown.margin);
         let old_materials = std::mem::take(&mut self.materials);
         let mut old_stand_ins = std::mem::take(&mut self.stand_ins);
+        let mut tailor = Tailor::new(baked, settings, &old_materials);
         for (piece, index) in pieces {
-            let Ok(node) = Gd::try_from_instance_id(piece.node) else { continue };
-            let mut stand_in = || {
-                let known = old_stand_ins.remove(&piece.node);
-                known.unwrap_or_else(|| StandIn::new(&node, self.on_edit.clone()))
+            let garment = match settings.features.batched {
+                true => Some(Garment {
+                    mesh: Some(self.nothing.clone()),
+                    lod_bias: None,
+                    materials: Vec::new(),
+                }),
+                false => tailor.garment(piece, index),
             };
-            if batched {
-                let mut stand_in = stand_in();
-                stand_in.draw(&piece.source, Some(&self.nothing), Vec::new());
-                self.stand_ins.insert(piece.node, stand_in);
+            let (Some(garment), Ok(node)) = (garment, Gd::try_from_instance_id(piece.node)) else {
                 continue;
-            }
-            let derived = baked.zip(index).and_then(|(baked, at)| baked.meshes()[at].as_ref());
-            // What keeps the user's own material can't fly, and its glass can't break pane by pane.
-            let is_glass = |surface: usize| {
-                baked.zip(index).is_some_and(|(baked, index)| baked.is_glass[index][surface])
             };
-            let is_veiled = |surface: usize| assembling || is_open && is_glass(surface);
-            let unaged = |surface: usize| match is_veiled(surface) {
-                true => variants::veil(),
-                false => piece.materials[surface].material.clone(),
-            };
-            let surfaces = 0..piece.materials.len();
-            if derived.is_none() && !surfaces.clone().any(is_veiled) {
-                continue;
-            }
-            let mut stand_in = stand_in();
-            let materials = derived.iter().flat_map(|derived| &derived.surfaces).map(|origin| {
-                let given = &piece.materials[origin.source];
-                let extras = settings.extras(&piece.source.surfaces[origin.source], origin.kinds);
-                let aged = given.recipe.as_ref().ok().filter(|_| origin.aged).and_then(|recipe| {
-                    let key = FxBuildHasher.hash_one((recipe.key, extras, shared_key));
-                    let known = self.materials.get(&key).or(old_materials.get(&key)).cloned();
-                    let material = known.or_else(|| {
-                        self.shown = None;
-                        aged_material(recipe, extras, &shared)
-                    })?;
-                    self.materials.insert(key, material.clone());
-                    Some(material.upcast::<Material>())
-                });
-                aged.or_else(|| unaged(origin.source))
-            });
-            let materials = match derived {
-                Some(_) => materials.collect(),
-                None => surfaces.map(unaged).collect(),
-            };
-            stand_in.draw(&piece.source, derived.map(|derived| &derived.mesh), materials);
-            stand_in
-                .set_lod_bias(derived.map(|_| if assembling || is_open { 1.0 } else { SKIN_ONLY }));
+            let known = old_stand_ins.remove(&piece.node);
+            let mut stand_in = known.unwrap_or_else(|| StandIn::new(&node, self.on_edit.clone()));
+            stand_in.draw(&piece.source, garment.mesh.as_ref(), garment.materials);
+            stand_in.set_lod_bias(garment.lod_bias);
             stand_in.set_margin(margin);
             self.stand_ins.insert(piece.node, stand_in);
         }
+        self.shown.take_if(|_| tailor.has_new_materials);
+        self.materials = tailor.used;
         self.features = settings.features;
     }
 
@@ -131,12 +110,7 @@ impl Outfit {
         if last.is_none_or(|it| {
             (it.look, it.night, it.rubble) != (numbers.look, numbers.night, numbers.rubble)
         }) {
-            uniforms.extend([
-                // As a Color it would be converted from sRGB.
-                ("timeworn_material_look", Vector4::from_array(numbers.look).to_variant()),
-                ("timeworn_night", numbers.night.to_variant()),
-                ("timeworn_has_rubble", numbers.rubble.to_variant()),
-            ]);
+            uniforms.extend(numbers.uniforms());
         }
         if self.features.assembling && last.is_none_or(|last| last.assembly != numbers.assembly) {
             uniforms.extend(numbers.assembly.uniforms());

@@ -33,6 +33,10 @@ impl VineMaterial {
         self.material.get_rid()
     }
 
+    pub(super) fn resource(&self) -> &Gd<ShaderMaterial> {
+        &self.material
+    }
+
     pub fn set_wind(&mut self, wind: Vector3) {
         let is_still = wind == Vector3::ZERO;
         if self.is_still.replace(is_still) != Some(is_still) {

@@ -1,7 +1,7 @@
 //! A growth as meshes in the rendering server, which every copy shares.
 
-use godot::classes::RenderingServer;
 use godot::classes::rendering_server::{ArrayFormat, PrimitiveType};
+use godot::classes::{ArrayMesh, RenderingServer};
 use godot::obj::{EngineBitfield, EngineEnum};
 use godot::prelude::*;
 use timeworn_core::vine::mesh::{Level, Levels};
@@ -39,6 +39,16 @@ impl VineMeshes {
 }
 
 impl LevelMesh {
+    /// A copy that can be saved.
+    pub(super) fn to_resource(&self) -> Option<Gd<ArrayMesh>> {
+        (self.triangles > 0).then(|| {
+            let surface = RenderingServer::singleton().mesh_get_surface(self.mesh, 0);
+            let mut mesh = ArrayMesh::new_gd();
+            mesh.set("_surfaces", &varray![&surface].to_variant());
+            mesh
+        })
+    }
+
     fn new(level: &Level, bounds: Aabb) -> LevelMesh {
         let arrays = ArrayFormat::VERTEX
             | ArrayFormat::NORMAL

@@ -1,7 +1,8 @@
 //! Draws one grower's vines. It talks only to the rendering server, so the scene gets no node of ours.
 
+use godot::classes::geometry_instance_3d;
 use godot::classes::rendering_server::{ShadowCastingSetting, VisibilityRangeFadeMode};
-use godot::classes::{RenderingServer, Texture2D};
+use godot::classes::{MeshInstance3D, RenderingServer, Texture2D};
 use godot::prelude::*;
 use timeworn_core::glam::Affine3A;
 use timeworn_core::look::Look;
@@ -76,6 +77,28 @@ impl VineView {
         }
     }
 
+    /// What it draws, as new nodes whose transforms are global.
+    pub fn to_nodes(&self, meshes: &VineMeshes) -> Vec<Gd<MeshInstance3D>> {
+        let place = self.place.filter(|_| self.numbers.is_some_and(|it| it.is_visible));
+        let Some(((_, style), place)) = self.dressed.as_ref().zip(place) else { return Vec::new() };
+        let levels = meshes.levels.iter().zip(["Near", "Far"]).zip(ranges(meshes, style, place));
+        let nodes = levels.filter_map(|((level, name), (from, to))| {
+            let (mesh, mut node) = (level.to_resource()?, MeshInstance3D::new_alloc());
+            node.set_name(name);
+            node.set_mesh(&mesh);
+            node.set_material_override(self.material.resource());
+            node.set_transform(to_transform(place));
+            node.set_layer_mask(style.layers);
+            node.set_visibility_range_begin(from);
+            node.set_visibility_range_end(to);
+            if !style.casts_shadows {
+                node.set_cast_shadows_setting(geometry_instance_3d::ShadowCastingSetting::OFF);
+            }
+            Some(node)
+        });
+        nodes.collect()
+    }
+
     fn send_numbers(&mut self, numbers: VineNumbers, last: Option<VineNumbers>) {
         self.material.set_wind(numbers.wind);
         // As a Color it would be converted from sRGB.
@@ -107,14 +130,10 @@ impl VineView {
     }
 
     fn send_place(&mut self, meshes: &VineMeshes, style: &VineStyle, to_global: Affine3A) {
-        let units_per_meter = to_global.matrix3.y_axis.length().max(1e-9);
-        self.material.set("timeworn_meters_per_unit", 1.0 / units_per_meter);
-        // The server measures to the middle. From here on even the nearest leaf has thinned.
-        let handover =
-            (style.detail_distance + meshes.bounds.size.length() / 2.0) * units_per_meter;
+        self.material.set("timeworn_meters_per_unit", 1.0 / units_per_meter(to_global));
         let mut server = RenderingServer::singleton();
         for (instance, (from, to)) in
-            self.instances.into_iter().zip([(0.0, handover), (handover, 0.0)])
+            self.instances.into_iter().zip(ranges(meshes, style, to_global))
         {
             server.instance_set_transform(instance, to_transform(to_global));
             server.instance_geometry_set_visibility_range(
@@ -133,4 +152,16 @@ impl Drop for VineView {
     fn drop(&mut self) {
         self.instances.into_iter().for_each(engine::free_drawn);
     }
+}
+
+fn units_per_meter(to_global: Affine3A) -> f32 {
+    to_global.matrix3.y_axis.length().max(1e-9)
+}
+
+/// The distances between which the near mesh and the far one are drawn; 0 is no limit.
+fn ranges(meshes: &VineMeshes, style: &VineStyle, to_global: Affine3A) -> [(f32, f32); 2] {
+    // The server measures to the middle. From here on even the nearest leaf has thinned.
+    let handover =
+        (style.detail_distance + meshes.bounds.size.length() / 2.0) * units_per_meter(to_global);
+    [(0.0, handover), (handover, 0.0)]
 }

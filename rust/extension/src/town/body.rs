@@ -1,15 +1,18 @@
 //! Draws a form's pieces: one joined mesh, and a MultiMesh of it for each cell.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::bake::Joined;
 use timeworn_core::glam::Affine3A;
+use timeworn_core::store::Stored;
 use timeworn_core::town::{Key, Town};
 
 use super::settings::Showing;
 use crate::aging::Pace;
+use crate::disk::Lookup;
 use crate::draw::{Crowd, Instances, JoinedMesh, LookPages, Mold};
 use crate::workers::Job;
 
@@ -18,7 +21,7 @@ pub struct Body {
     /// Before the mesh, so that the server lets go of that before it is freed.
     cells: FxHashMap<Key, Crowd>,
     shown: Option<Cast>,
-    pending: Option<(Rc<Mold>, Affine3A, Job<Joined>)>,
+    pending: Option<(Rc<Mold>, Affine3A, Job<Arc<Joined>>)>,
     /// Why the last mold, which has the key, gave no mesh.
     pub error: Option<String>,
     failed: Option<u64>,
@@ -79,7 +82,8 @@ impl Body {
         } else if let Some(baked) = mold.baked().filter(|_| self.failed != Some(mold.mesh_key)) {
             let (model, bake, aged) =
                 (mold.bake.model.clone(), baked.bake.clone(), mold.aged_surfaces());
-            let job = Job::start(move || Ok(Joined::new(&model, &bake, &aged)));
+            let lookup = Lookup::new(Joined::file_name((mold.bake.key.0, &aged)), None);
+            let job = Job::start(move || lookup.or_make(|| Ok(Joined::new(&model, &bake, &aged))));
             self.pending = Some((mold, to_model, job));
         }
     }

@@ -82,12 +82,11 @@ impl Form {
         self.body.advance(pace);
     }
 
-    /// Whether it has work on the threads, and whether none of that has ended.
-    pub fn status(&self) -> [bool; 2] {
+    /// For each piece of work that it has on the threads, whether that is still running.
+    pub fn work(&self) -> impl Iterator<Item = bool> {
         let tracker = self.casting.as_ref().map(|casting| &casting.tracker);
         let baking = tracker.filter(|it| it.is_baking()).map(Tracker::is_waiting);
-        let all = || baking.into_iter().chain(self.body.waiting()).chain(self.greenery.waiting());
-        [all().next().is_some(), all().all(|is_waiting| is_waiting)]
+        baking.into_iter().chain(self.body.waiting()).chain(self.greenery.waiting())
     }
 
     pub fn problems(&self) -> Vec<String> {
@@ -96,7 +95,11 @@ impl Form {
         let failure = bake.or(self.body.error.clone()).map(|why| format!("It isn't drawn: {why}."));
         let surveyed =
             tracker.survey().into_iter().flat_map(|survey| survey.problems.iter().cloned());
-        let all = failure.into_iter().chain(surveyed).chain(self.greenery.problems.iter().cloned());
+        let all = failure
+            .into_iter()
+            .chain(tracker.cancellation())
+            .chain(surveyed)
+            .chain(self.greenery.problems.iter().cloned());
         all.map(|problem| format!("\"{}\": {problem}", source.name)).collect()
     }
 }

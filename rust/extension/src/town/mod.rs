@@ -104,7 +104,7 @@ impl Batch {
             scope == Scope::All
                 || seeds != last_seeds
                 || number > newest
-                || form.status() == [true, false]
+                || form.work().any(|is_running| !is_running)
                 || scope == Scope::Next && number == self.last_checked
         };
         let due: Vec<u32> = all.iter().filter(is_due).map(|(&number, _)| number).collect();
@@ -164,12 +164,9 @@ impl Batch {
         }
     }
 
-    /// Whether it has work on the threads, and whether none of that has ended.
-    pub fn status(&self) -> [bool; 2] {
-        let all = self.forms.all.values().map(form::Form::status);
-        all.fold([false, true], |[any, all], [is_busy, is_waiting]| {
-            [any || is_busy, all && is_waiting]
-        })
+    /// For each piece of work that it has on the threads, whether that is still running.
+    pub fn work(&self) -> impl Iterator<Item = bool> {
+        self.forms.all.values().flat_map(form::Form::work)
     }
 
     pub fn problems(&self) -> Vec<String> {

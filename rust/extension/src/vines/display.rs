@@ -99,6 +99,13 @@ impl Display {
         }
     }
 
+    /// What it draws and what collides, as new nodes whose transforms are global.
+    pub fn to_nodes(&self, growing: &Growing) -> Vec<Gd<Node3D>> {
+        let drawn = self.view.iter().zip(growing.grown());
+        let meshes = drawn.flat_map(|(view, grown)| view.to_nodes(&grown.meshes)).map(Gd::upcast);
+        meshes.chain(self.posts.iter().map(|posts| posts.layout.to_node().upcast())).collect()
+    }
+
     pub fn take_down(&mut self) {
         (self.view, self.posts) = (None, None);
     }

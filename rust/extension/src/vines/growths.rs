@@ -10,12 +10,14 @@ use godot::prelude::*;
 use rustc_hash::FxBuildHasher;
 use timeworn_core::bake::Site;
 use timeworn_core::glam::Affine3A;
+use timeworn_core::store::Stored;
 use timeworn_core::vine::mesh::Levels;
 use timeworn_core::vine::schedule::FULLY_GROWN;
 use timeworn_core::vine::{Footing, Growth, Settings, grow};
 
 use crate::aging::bakes::SharedBake;
 use crate::cache::Cache;
+use crate::disk::Lookup;
 use crate::draw::{VineMeshes, shared_textures};
 use crate::workers::Upload;
 
@@ -97,7 +99,7 @@ pub fn request(
     if let Some(shared) = CACHE.with_borrow(|cache| cache.get(&key)) {
         return shared;
     }
-    STARTED.fetch_add(1, Ordering::Relaxed);
+    let lookup = Lookup::new(Growth::file_name(key), Some(&STARTED));
     let work = Upload::start(move || {
         shared_textures::prepare_leaf_picture();
         let footing = host.as_ref().map(|host| Footing {
@@ -105,9 +107,10 @@ pub fn request(
             to_ruin: host.to_ruin,
             order: host.order,
         });
-        let growth = grow(&model, &site, &settings, footing).map_err(|error| error.to_string())?;
+        let grow = || grow(&model, &site, &settings, footing).map_err(|error| error.to_string());
+        let growth = lookup.or_make(grow)?;
         let levels = Levels::of(&growth);
-        Ok((Arc::new(growth), levels))
+        Ok((growth, levels))
     });
     CACHE.with_borrow_mut(|cache| {
         cache.release(|shared| shared.leaf_count() > MOST_LEAVES_KEPT);
@@ -119,6 +122,11 @@ pub fn started() -> i64 {
     STARTED.load(Ordering::Relaxed)
 }
 
-pub fn shut_down() {
+pub fn release_unused() {
+    CACHE.with_borrow_mut(|cache| cache.release(|_| true));
+}
+
+/// Those who hold a growth keep it, but it is no longer shared.
+pub fn forget_all() {
     CACHE.take();
 }

@@ -1,12 +1,12 @@
 //! The collision of pergola posts, kept in the physics server alone.
 
-use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::BodyMode;
+use godot::classes::{BoxShape3D, PhysicsServer3D, StaticBody3D};
 use godot::prelude::*;
 use timeworn_core::glam::Affine3A;
 use timeworn_core::math::axis_lengths;
 
-use crate::engine::{to_transform, to_vector3};
+use crate::engine::{self, to_transform, to_vector3};
 
 #[derive(PartialEq)]
 pub struct Layout {
@@ -22,6 +22,25 @@ pub struct Posts {
     rids: Vec<Rid>,
 }
 
+impl Layout {
+    /// As a new node, in global space.
+    pub fn to_node(&self) -> Gd<StaticBody3D> {
+        let shapes = self.boxes().map(|(size, place)| {
+            let mut shape = BoxShape3D::new_gd();
+            shape.set_size(size);
+            (shape.upcast(), place)
+        });
+        engine::static_body("Posts", self.layer, shapes)
+    }
+
+    fn boxes(&self) -> impl Iterator<Item = (Vector3, Transform3D)> {
+        self.posts.iter().map(|post| {
+            let size = axis_lengths(post.matrix3);
+            (to_vector3(size), to_transform(*post * Affine3A::from_scale(1.0 / size)))
+        })
+    }
+}
+
 impl Posts {
     /// Rays and contacts report `owner` as the collider.
     pub fn new(owner: InstanceId, layout: Layout) -> Posts {
@@ -31,11 +50,9 @@ impl Posts {
         server.body_attach_object_instance_id(body, owner.to_i64() as u64);
         server.body_set_collision_layer(body, layout.layer);
         let mut rids = vec![body];
-        for post in &layout.posts {
-            let size = axis_lengths(post.matrix3);
+        for (size, place) in layout.boxes() {
             let shape = server.box_shape_create();
-            server.shape_set_data(shape, &to_vector3(size / 2.0).to_variant());
-            let place = to_transform(*post * Affine3A::from_scale(1.0 / size));
+            server.shape_set_data(shape, &(size / 2.0).to_variant());
             server.body_add_shape_ex(body, shape).transform(place).done();
             rids.push(shape);
         }

@@ -1,15 +1,17 @@
 mod parts;
 
 use godot::classes::notify::Node3DNotification;
+use godot::global::Error;
 use godot::prelude::*;
 use timeworn_core::look::{Look, clamp_or};
 
 use super::{AgingStyle, BuildingBatch, BuildingLook, SurfaceRule, typed_array};
 use crate::aging::watcher::{self, Status, Watched};
 use crate::aging::{Aging, Outcome, Pace, Settings, bakes, clocks, report};
-use crate::draw::{MaterialSettings, Numbers, addon_folder};
+use crate::draw::{DOORS_VIEW, MaterialSettings, Numbers, addon_folder};
 use crate::engine::{self, Connection};
 use crate::grass::rolls::{BUILDINGS, wake_growers};
+use crate::plain;
 use crate::ruin::{Assembly, Collision, Standing};
 use crate::scene::{GroundSetting, SceneSettings, place_below};
 use crate::town::Visit;
@@ -25,8 +27,9 @@ pub struct AgedBuilding {
     #[var(get, set, hint = RANGE, hint_string = "0,1,0.001", usage_flags = [EDITOR])]
     age: PhantomVar<f64>,
     /// How old the building is. A building that has none gets its own when it enters the tree.
+    /// A duplicate of the node gets a copy.
     #[export]
-    #[var(set)]
+    #[var(set, usage_flags = [DEFAULT, ALWAYS_DUPLICATE])]
     look: Option<Gd<BuildingLook>>,
     /// The colors and the pattern size, if not the default ones.
     #[export]
@@ -102,7 +105,7 @@ pub struct AgedBuilding {
     #[var(set)]
     excluded: Array<NodePath>,
     /// Shows what the bake found in place of the building.
-    #[export(enum = (Off, Surfaces, Edges, Crevices, Exposure, Drips, Damp, Parts))]
+    #[export(enum = (Off, Surfaces, Edges, Crevices, Exposure, Drips, Damp, Parts, Wetness, GlassAndDoors))]
     #[var(set)]
     debug_view: i64,
 
@@ -210,6 +213,10 @@ impl AgedBuilding {
     const DEBUG_VIEW_DAMP: i64 = 6;
     #[constant]
     const DEBUG_VIEW_PARTS: i64 = 7;
+    #[constant]
+    const DEBUG_VIEW_WETNESS: i64 = 8;
+    #[constant]
+    const DEBUG_VIEW_GLASS_AND_DOORS: i64 = DOORS_VIEW;
 
     /// A rebuild has ended, and its result shows. `get_last_error()` says whether all went well.
     #[signal]
@@ -239,6 +246,36 @@ impl AgedBuilding {
     #[func]
     fn is_baking(&self) -> bool {
         self.aging.tracker.is_baking()
+    }
+
+    /// How far that bake is, from 0 to 1. It is 1 while none runs.
+    #[func]
+    fn get_bake_progress(&self) -> f64 {
+        self.aging.tracker.awaited().map_or(1.0, |bake| bake.progress.share().into())
+    }
+
+    /// Stops that bake, also for the copies that wait for it. What shows stays until the next edit or
+    /// `rebuild_now()`.
+    #[func]
+    fn cancel_bake(&self) {
+        self.aging.tracker.awaited().inspect(|bake| bake.cancel());
+    }
+
+    /// Saves it as it is now, with its vines, as one `.scn` or `.tscn` file that needs no Timeworn.
+    /// Returns `ERR_ALREADY_EXISTS` if the file is there and `overwrite` is off. Errors are logged.
+    #[func(gd_self)]
+    fn save_plain_scene(
+        this: Gd<Self>,
+        path: GString,
+        #[opt(default = false)] overwrite: bool,
+    ) -> Error {
+        plain::save(&this, &path, overwrite).map_or_else(
+            |plain::Refusal(code, why)| {
+                godot_error!("AgedBuilding.save_plain_scene: {why}.");
+                code
+            },
+            |()| Error::OK,
+        )
     }
 
     /// What each material or palette color was taken for: `material`, `color`, `kind` (one of
@@ -280,8 +317,7 @@ impl AgedBuilding {
 
     #[func]
     fn set_age(&mut self, age: f64) {
-        let own = self.look.clone().filter(|look| !is_borrowed(look));
-        let mut look = own.unwrap_or_else(|| BuildingLook::with(self.numbers()));
+        let mut look = self.look_to_edit();
         self.set_look(Some(look.clone()));
         // The look's `changed` signal calls back into this node.
         let _unbound = self.base_mut();
@@ -398,7 +434,7 @@ impl AgedBuilding {
 
     #[func]
     fn set_debug_view(&mut self, view: i64) {
-        self.debug_view = view.clamp(Self::DEBUG_VIEW_OFF, Self::DEBUG_VIEW_PARTS);
+        self.debug_view = view.clamp(Self::DEBUG_VIEW_OFF, Self::DEBUG_VIEW_GLASS_AND_DOORS);
         self.wake();
     }
 
@@ -422,18 +458,8 @@ impl Watched for AgedBuilding {
     }
 
     fn show_look(&mut self) {
-        let (look, assembly) = (self.shown_look(), self.assembly());
         if self.aging.is_showing() {
-            let night = clocks::weather_at(&self.base()).night;
-            let parts = assembly.is_moving().then(|| self.shown_parts()).flatten();
-            let margin = parts.map_or(0.0, |parts| parts.flight_margin(assembly));
-            self.aging.show(Numbers {
-                look: look.pack(),
-                night,
-                rubble: self.rubble,
-                assembly,
-                margin,
-            });
+            self.aging.show(self.shown_numbers());
         }
         self.offer();
         self.update_collision();
@@ -493,6 +519,24 @@ impl AgedBuilding {
         self.look.clone()
     }
 
+    /// Its look if that is its own, or else a copy, which the caller assigns.
+    pub fn look_to_edit(&self) -> Gd<BuildingLook> {
+        let own = self.look.clone().filter(|look| !is_borrowed(look));
+        own.unwrap_or_else(|| BuildingLook::with(self.numbers()))
+    }
+
+    pub fn shown_numbers(&self) -> Numbers {
+        let assembly = self.assembly();
+        let parts = assembly.is_moving().then(|| self.shown_parts()).flatten();
+        Numbers {
+            look: self.shown_look().pack(),
+            night: clocks::weather_at(&self.base()).night,
+            rubble: self.rubble,
+            assembly,
+            margin: parts.map_or(0.0, |parts| parts.flight_margin(assembly)),
+        }
+    }
+
     pub fn scene_settings(&self) -> SceneSettings {
         let by_height =
             self.use_ground_height.then_some(GroundSetting::Height(self.ground_height as f32));
@@ -508,7 +552,7 @@ impl AgedBuilding {
         }
     }
 
-    fn numbers(&self) -> Look {
+    pub fn numbers(&self) -> Look {
         self.look.as_ref().map(|look| look.bind().numbers()).unwrap_or_default()
     }
 

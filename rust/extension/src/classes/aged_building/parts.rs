@@ -76,6 +76,11 @@ impl AgedBuilding {
         })
     }
 
+    /// The layer of its parts' body, if they have one.
+    pub fn body_layer(&self) -> Option<u32> {
+        self.use_collision.then_some(self.collision_layer)
+    }
+
     /// `None` takes the assembler away.
     pub fn set_assembly(&mut self, assembler: InstanceId, assembly: Option<Assembly>) {
         let had_one = self.has_assembler();

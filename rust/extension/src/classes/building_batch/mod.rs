@@ -240,7 +240,7 @@ impl BuildingBatch {
     /// Whether a bake or a growth is running for it.
     #[func]
     fn is_baking(&self) -> bool {
-        self.batch.status()[0]
+        self.batch.work().next().is_some()
     }
 
     #[func]

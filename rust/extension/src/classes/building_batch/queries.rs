@@ -6,7 +6,8 @@ use timeworn_core::glam::Mat3;
 use super::BuildingBatch;
 use crate::classes::vine_host_map::Piece;
 use crate::classes::{BuildingLook, VineHostMap};
-use crate::engine::{self, to_transform};
+use crate::editor::Step;
+use crate::engine::to_transform;
 use crate::scene::global_transform;
 
 #[godot_api(secondary)]
@@ -98,9 +99,21 @@ impl BuildingBatch {
 
 impl BuildingBatch {
     pub(super) fn propose_on_click(&mut self) {
+        // The entries that have no role yet are filled in where they are.
+        let entries =
+            |map: &Option<Gd<VineHostMap>>| map.as_ref().map(|map| map.bind().copied_entries());
+        let (old_map, old_entries) = (self.host_map.clone(), entries(&self.host_map));
         self.propose_host_map();
-        engine::mark_scene_unsaved();
-        self.base_mut().notify_property_list_changed();
+        let new_map = self.host_map.clone();
+        let mut node = self.base_mut();
+        let mut step = Step::new("Propose Host Map", &node.clone());
+        if let Some((map, (old, new))) = old_map.as_ref().zip(old_entries.zip(entries(&new_map))) {
+            step.on_undo(map, "set", vslice!["entries", old]);
+            step.call(map, "set", vslice!["entries", new]);
+        }
+        step.on_undo(&node.clone(), "set_host_map", vslice![old_map]);
+        step.call(&node.clone(), "set_host_map", vslice![new_map]);
+        node.notify_property_list_changed();
     }
 
     fn ask(&self, method: &str, id: i64) -> Option<u32> {

@@ -37,8 +37,8 @@ impl Watched for BuildingBatch {
     }
 
     fn status(&self) -> Status {
-        let [is_busy, is_waiting] = self.batch.status();
-        Status { is_busy, is_waiting, watches_edits: self.watch_edits }
+        let is_waiting = self.batch.work().all(|is_running| is_running);
+        Status { is_busy: self.is_baking(), is_waiting, watches_edits: self.watch_edits }
     }
 }
 

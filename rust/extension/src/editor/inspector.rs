@@ -1,0 +1,212 @@
+//! The buttons at the top of the inspector: presets, lands, a new seed, a scale, vines, a plain scene.
+
+use godot::classes::text_server::AutowrapMode;
+use godot::classes::{
+    Button, EditorInspectorPlugin, EditorInterface, EditorSpinSlider, IEditorInspectorPlugin,
+    Label, VBoxContainer,
+};
+use godot::prelude::*;
+use godot::register::info::{PropertyHint, PropertyUsageFlags};
+use timeworn_core::model::likely_meters_per_unit;
+
+use super::widgets::{button, editor_icon, own_icon, row};
+use super::{Step, looks, plain_dialog, wrap};
+use crate::classes::{AgedBuilding, VineGrower};
+use crate::engine::{self, to_vec3};
+
+const AGES: [(&str, f64, &str); 3] = [
+    ("Peak", 0.0, "New and cared for."),
+    ("Declining", 0.5, "Worn and streaked, with the first parts gone."),
+    ("Decayed", 1.0, "A ruin."),
+];
+/// In the order of `BuildingLook.land`.
+const LANDS: [(&str, &str); 4] = [
+    ("Temperate", "Vines and moss come with neglect."),
+    ("Wet", "The most vines and moss."),
+    ("Dry", "Nothing grows unless the look's vine says so."),
+    ("Cold", "Little grows."),
+];
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorInspectorPlugin)]
+pub struct TimewornInspector {
+    base: Base<EditorInspectorPlugin>,
+}
+
+/// What a button edits. They are ids, since a node may be freed while the inspector shows it.
+#[derive(Clone)]
+struct Targets(Vec<InstanceId>);
+
+#[godot_api]
+impl IEditorInspectorPlugin for TimewornInspector {
+    fn can_handle(&self, object: Option<Gd<Object>>) -> bool {
+        object.is_some_and(|object| !Targets::of(&object).0.is_empty())
+    }
+
+    fn parse_begin(&mut self, object: Option<Gd<Object>>) {
+        let Some(object) = object else { return };
+        let (targets, mut panel) = (Targets::of(&object), VBoxContainer::new_alloc());
+        let mut actions = vec![new_seed(&targets)];
+        if targets.alive().all(|it| it.is_class("AgedBuilding") || it.is_class("BuildingLook")) {
+            panel.add_child(&row(AGES.map(|it| preset(&targets, it))));
+            panel.add_child(&row(lands(&targets)));
+        }
+        if let Ok(building) = object.try_cast::<AgedBuilding>() {
+            miniature_offer(&building, &targets).inspect(|offer| panel.add_child(offer));
+            actions.extend(add_vines(&building, &targets));
+            actions.push(save_plain(&building));
+        }
+        panel.add_child(&row(actions));
+        self.base_mut().add_custom_control(&panel);
+    }
+
+    /// With several nodes selected, the engine's own slider would undo `age` alone.
+    fn parse_property(
+        &mut self,
+        object: Option<Gd<Object>>,
+        _: VariantType,
+        name: GString,
+        _: PropertyHint,
+        _: GString,
+        _: PropertyUsageFlags,
+        _: bool,
+    ) -> bool {
+        let Some(many) = object.filter(|it| name == "age" && it.is_class("MultiNodeEdit")) else {
+            return false;
+        };
+        let (targets, mut slider) = (Targets::of(&many), EditorSpinSlider::new_alloc());
+        slider.set_label("Age");
+        slider.set_max(1.0);
+        slider.set_step(0.001);
+        slider.set_value(many.get("age").try_to().unwrap_or(0.0));
+        let slide = move |arguments: &[&Variant]| {
+            let (age, first) = (arguments[0].try_to().unwrap_or(0.0), targets.alive().next());
+            if let Some(mut step) = first.map(|first| Step::merging("Set Age", &first)) {
+                targets.alive().for_each(|it| looks::set_age(&mut step, &it, age));
+            }
+        };
+        engine::connect(&slider, "value_changed", &Callable::from_fn("timeworn_slide", slide));
+        self.base_mut().add_custom_control(&slider);
+        true
+    }
+}
+
+impl Targets {
+    /// Empty for an object that gets no buttons.
+    fn of(object: &Gd<Object>) -> Targets {
+        let has_seed = |it: &Gd<Object>| {
+            ["AgedBuilding", "GrassGrower", "IslandPlacer"].iter().any(|class| it.is_class(*class))
+        };
+        let edited =
+            EditorInterface::singleton().get_inspector().and_then(|it| it.get_edited_object());
+        // Unfolded below its building, a look has the building's buttons above it.
+        let is_lone_look = object.is_class("BuildingLook")
+            && !edited.is_some_and(|it| it.is_class("AgedBuilding"));
+        let objects: Vec<Gd<Object>> = match object.is_class("MultiNodeEdit") {
+            true => super::selected().into_iter().map(Gd::upcast).collect(),
+            false => vec![object.clone()],
+        };
+        let is_handled = is_lone_look || objects.iter().all(has_seed);
+        Targets(objects.iter().filter(|_| is_handled).map(Gd::instance_id).collect())
+    }
+
+    fn alive(&self) -> impl Iterator<Item = Gd<Object>> {
+        self.0.iter().filter_map(|&id| Gd::try_from_instance_id(id).ok())
+    }
+
+    /// One that edits all of them as one undo step.
+    fn button(
+        &self,
+        text: &str,
+        tooltip: &str,
+        edit: impl Fn(&mut Step, &Gd<Object>) + 'static,
+    ) -> Gd<Button> {
+        let (targets, name) = (self.clone(), text.to_owned());
+        let mut button = button(text, tooltip, move || {
+            if let Some(mut step) = targets.alive().next().map(|first| Step::new(&name, &first)) {
+                targets.alive().for_each(|it| edit(&mut step, &it));
+            }
+        });
+        button.set_clip_text(true);
+        button
+    }
+}
+
+fn preset(targets: &Targets, (name, age, tooltip): (&str, f64, &str)) -> Gd<Button> {
+    targets.button(name, tooltip, move |step, object| looks::set_age(step, object, age))
+}
+
+fn lands(targets: &Targets) -> impl Iterator<Item = Gd<Button>> {
+    (0..).zip(LANDS).map(|(land, (name, tooltip)): (i64, _)| {
+        targets.button(name, tooltip, move |step, object| {
+            let look = looks::holder(step, object);
+            step.set(&look, "land", land);
+        })
+    })
+}
+
+fn new_seed(targets: &Targets) -> Gd<Button> {
+    let mut button =
+        targets.button("New Seed", "The same settings, with another outcome.", looks::reseed);
+    button.set_button_icon(editor_icon("RandomNumberGenerator").as_ref());
+    button
+}
+
+fn add_vines(building: &Gd<AgedBuilding>, targets: &Targets) -> Option<Gd<Button>> {
+    engine::below::<VineGrower>(&building.clone().upcast()).is_empty().then(|| {
+        let mut button = targets.button("Add Vines", "Adds a VineGrower.", |step, building| {
+            if let Some(root) = EditorInterface::singleton().get_edited_scene_root() {
+                wrap::add_vines(step, &building.clone().cast(), &root);
+                refresh(step, building);
+            }
+        });
+        button.set_button_icon(own_icon("vine_grower").as_ref());
+        button
+    })
+}
+
+fn save_plain(building: &Gd<AgedBuilding>) -> Gd<Button> {
+    let tooltip =
+        "Save as plain scene: ordinary meshes, textures and shaders that run without Timeworn.";
+    let id = building.instance_id();
+    let mut button = button("Save Plain...", tooltip, move || plain_dialog::open(id));
+    button.set_button_icon(editor_icon("Save").as_ref());
+    button.set_clip_text(true);
+    button
+}
+
+fn miniature_offer(building: &Gd<AgedBuilding>, targets: &Targets) -> Option<Gd<VBoxContainer>> {
+    let is_unset =
+        building.is_inside_tree() && building.bind().scene_settings().meters_per_unit == 1.0;
+    let size = is_unset.then(|| wrap::global_bounds(&building.clone().upcast()))??.size;
+    let meters = likely_meters_per_unit(to_vec3(size))?;
+    let mut label = Label::new_alloc();
+    label.set_autowrap_mode(AutowrapMode::WORD_SMART);
+    label.set_text(&format!(
+        "This model is {:.1} units tall, so bricks and leaves may be out of scale. Is it a building of about {:.0} m?",
+        size.y,
+        size.y * meters
+    ));
+    let theme = EditorInterface::singleton().get_editor_theme();
+    theme.inspect(|theme| {
+        label.add_theme_color_override("font_color", theme.get_color("warning_color", "Editor"))
+    });
+    let tooltip = "Sets meters_per_unit. The model keeps its size in the scene.";
+    let mut offer = VBoxContainer::new_alloc();
+    offer.add_child(&label);
+    offer.add_child(&targets.button(
+        &format!("Use {meters} m per Unit"),
+        tooltip,
+        move |step, building| {
+            step.set(building, "meters_per_unit", meters);
+            refresh(step, building);
+        },
+    ));
+    Some(offer)
+}
+
+/// Has the inspector lay the panel out again, once the pressed button has done its work.
+fn refresh(step: &mut Step, object: &Gd<Object>) {
+    step.call(object, "call_deferred", vslice!["notify_property_list_changed"]);
+    step.on_undo(object, "call_deferred", vslice!["notify_property_list_changed"]);
+}

@@ -1,0 +1,144 @@
+//! The editor's side. It comes with the library, so there is no plugin to turn on.
+
+mod copies;
+mod export;
+mod gizmos;
+mod inspector;
+mod links;
+mod looks;
+mod plain_dialog;
+mod step;
+mod toolbar;
+mod widgets;
+mod wrap;
+
+use godot::classes::editor_context_menu_plugin::ContextMenuSlot;
+use godot::classes::editor_plugin::CustomControlContainer;
+use godot::classes::editor_toaster::Severity;
+use godot::classes::{
+    EditorContextMenuPlugin, EditorInterface, EditorPlugin, IEditorContextMenuPlugin, IEditorPlugin,
+};
+use godot::prelude::*;
+pub use step::Step;
+
+use self::export::TimewornExport;
+use self::gizmos::TimewornGizmos;
+use self::inspector::TimewornInspector;
+use self::toolbar::TimewornToolbar;
+use crate::engine::{self, Connection};
+
+const ABOVE_3D_VIEW: CustomControlContainer = CustomControlContainer::SPATIAL_EDITOR_MENU;
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorPlugin)]
+struct TimewornPlugin {
+    parts: Option<Parts>,
+    base: Base<EditorPlugin>,
+}
+
+struct Parts {
+    toolbar: Gd<TimewornToolbar>,
+    menu: Gd<TimewornMenu>,
+    inspector: Gd<TimewornInspector>,
+    gizmos: Gd<TimewornGizmos>,
+    export: Gd<TimewornExport>,
+    undo_hook: Callable,
+    _connections: Vec<Connection>,
+}
+
+#[godot_api]
+impl IEditorPlugin for TimewornPlugin {
+    fn get_plugin_name(&self) -> GString {
+        "Timeworn".into()
+    }
+
+    fn enter_tree(&mut self) {
+        let toolbar = TimewornToolbar::new_alloc();
+        let parts = Parts {
+            _connections: connections(toolbar.instance_id()),
+            toolbar,
+            menu: TimewornMenu::new_gd(),
+            inspector: TimewornInspector::new_gd(),
+            gizmos: TimewornGizmos::with_materials(),
+            export: TimewornExport::new_gd(),
+            undo_hook: Callable::from_fn("timeworn_undo", |it| {
+                _ = looks::complete_inspector_step(it)
+            }),
+        };
+        let mut plugin = self.base_mut();
+        plugin.add_control_to_container(ABOVE_3D_VIEW, &parts.toolbar);
+        plugin.add_context_menu_plugin(ContextMenuSlot::SCENE_TREE, &parts.menu);
+        plugin.add_inspector_plugin(&parts.inspector);
+        plugin.add_node_3d_gizmo_plugin(&parts.gizmos);
+        plugin.add_export_plugin(&parts.export);
+        plugin.add_undo_redo_inspector_hook_callback(&parts.undo_hook);
+        drop(plugin);
+        self.parts = Some(parts);
+    }
+
+    fn exit_tree(&mut self) {
+        let Some(parts) = self.parts.take() else { return };
+        let mut plugin = self.base_mut();
+        plugin.remove_undo_redo_inspector_hook_callback(&parts.undo_hook);
+        plugin.remove_export_plugin(&parts.export);
+        plugin.remove_node_3d_gizmo_plugin(&parts.gizmos);
+        plugin.remove_inspector_plugin(&parts.inspector);
+        plugin.remove_context_menu_plugin(&parts.menu);
+        plugin.remove_control_from_container(ABOVE_3D_VIEW, &parts.toolbar);
+        parts.toolbar.free();
+    }
+
+    fn process(&mut self, _: f64) {
+        self.parts.iter_mut().for_each(|parts| parts.toolbar.bind_mut().follow_bakes());
+    }
+}
+
+fn connections(toolbar: InstanceId) -> Vec<Connection> {
+    let selection = EditorInterface::singleton().get_selection().map(|selection| {
+        Connection::new(&selection, "selection_changed", move || {
+            let toolbar = Gd::<TimewornToolbar>::try_from_instance_id(toolbar);
+            toolbar.into_iter().for_each(|mut it| it.bind_mut().follow_selection());
+        })
+    });
+    let added = engine::scene_tree().map(|tree| {
+        Connection::with_arguments(&tree, "node_added", |arguments| {
+            arguments
+                .iter()
+                .filter_map(|it| it.try_to().ok())
+                .for_each(|it| copies::note_added(&it));
+        })
+    });
+    selection.into_iter().chain(added).collect()
+}
+
+/// The scene tree's context menu.
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorContextMenuPlugin)]
+struct TimewornMenu {
+    base: Base<EditorContextMenuPlugin>,
+}
+
+#[godot_api]
+impl IEditorContextMenuPlugin for TimewornMenu {
+    fn popup_menu(&mut self, _: PackedStringArray) {
+        if selected().iter().any(wrap::is_model) {
+            let (age, icon) = (
+                Callable::from_fn("timeworn_age", |_| wrap::age_selected()),
+                widgets::own_icon("aged_building"),
+            );
+            self.base_mut().add_context_menu_item_ex(wrap::TITLE, &age).icon(icon.as_ref()).done();
+        }
+    }
+}
+
+fn selected() -> Vec<Gd<Node>> {
+    let selection = EditorInterface::singleton().get_selection();
+    selection.map(|it| it.get_selected_nodes().iter_shared().collect()).unwrap_or_default()
+}
+
+/// Says why an action did nothing.
+fn tell(why: &str) {
+    if let Some(mut toaster) = EditorInterface::singleton().get_editor_toaster() {
+        toaster.push_toast_ex(why).severity(Severity::WARNING).done();
+    }
+}
