@@ -1,30 +1,8 @@
 @tool
-extends "../support/case.gd"
+extends "../support/editor_case.gd"
 
 const Readback = preload("../support/readback.gd")
 const ANSWERS = preload("../support/answers.gd")
-
-
-func _open(building, file):
-	building.name = "Building"
-	var path = save_scene(building, file)
-	building.free()
-	EditorInterface.open_scene_from_path(path)
-	await frames(3)
-	var opened = EditorInterface.get_edited_scene_root()
-	await until(func(): return not opened.get_bake_info().is_empty(), "the open scene is baked")
-	return opened
-
-
-func _undo():
-	var undo = InputEventKey.new()
-	undo.keycode = KEY_Z
-	undo.command_or_control_autoremap = true
-	undo.pressed = true
-	# Through the menu, since the editor drops key presses while it shows the progress of a scan.
-	var menus = EditorInterface.get_base_control().find_children("*", "MenuBar", true, false)
-	check(menus[0].get_menu_popup(0).activate_item_by_event(undo), "the Scene menu has no Undo")
-	await frames(2)
 
 
 func test_looks_reach_the_shader():
@@ -52,21 +30,18 @@ func test_the_editor_and_the_game_give_the_same_answers():
 func test_the_inspector_ages_an_open_scene_and_saves_settings_only():
 	var building = AgedBuilding.new()
 	building.add_child(Shapes.house(), true)
-	var opened = await _open(building, "inspected.tscn")
+	var opened = await open_baked(building, "inspected.tscn")
 	var size_before = FileAccess.get_file_as_bytes(opened.scene_file_path).size()
 	EditorInterface.inspect_object(opened)
 	await frames(3)
-	var rows = EditorInterface.get_inspector().find_children("*", "EditorProperty", true, false)
-	var sliders = rows.filter(func(row): return row.get_edited_property() == "age")
-	equal(sliders.size(), 1, "the age sliders")
-	sliders[0].emit_changed("age", 0.5)
+	row("age").emit_changed("age", 0.5)
 	await frames(2)
 	equal(opened.look.age, 0.5, "the look's age")
 	EditorInterface.save_scene_as(opened.scene_file_path, false)
 	var text = FileAccess.get_file_as_string(opened.scene_file_path)
 	check("wear = 0.6" in text, "the look wasn't saved")
 	between(text.length() - size_before, 0, 400, "the bytes that were added")
-	await _undo()
+	await undo()
 	equal(opened.age, 0.0, "the age after undo")
 
 
@@ -75,7 +50,7 @@ func test_an_open_scene_grows_vines_and_says_why_not():
 	building.look = look({"age": 1.0, "land": BuildingLook.LAND_DRY})
 	building.add_child(Shapes.hut(), true)
 	building.add_child(VineGrower.new(), true)
-	var opened = await _open(building, "overgrown.tscn")
+	var opened = await open_baked(building, "overgrown.tscn")
 	var grower = opened.get_node("VineGrower")
 	await until(func(): return not grower.get_growth_info().is_empty(), "it has grown")
 	EditorInterface.inspect_object(grower)
@@ -92,17 +67,12 @@ func test_an_open_scene_grows_vines_and_says_why_not():
 
 func test_grass_streams_round_the_editors_camera_and_saves_settings_only():
 	var ground = Shapes.plane(600.0)
-	ground.name = "Ground"
 	var grower = GrassGrower.new()
 	grower.density = 2.0
 	for child in [grower, GrassKeepOut.new()]:
 		ground.add_child(child, true)
-	var path = save_scene(ground, "meadow.tscn")
-	ground.free()
-	EditorInterface.open_scene_from_path(path)
-	EditorInterface.set_main_screen_editor("3D")
-	await frames(3)
-	ground = EditorInterface.get_edited_scene_root()
+	ground = await open(ground, "meadow.tscn")
+	var path = ground.scene_file_path
 	grower = ground.get_node("GrassGrower")
 	await until(func(): return grower.get_info().drawn > 1000, "it has grown")
 	var grown = grower.get_info().grown
@@ -118,33 +88,24 @@ func test_grass_streams_round_the_editors_camera_and_saves_settings_only():
 
 func test_a_batch_takes_over_buildings_that_stay_selectable():
 	var batch = BuildingBatch.new()
-	batch.name = "Town"
 	for x in [0.0, 30.0]:
 		var building = AgedBuilding.new()
 		building.position.x = x
 		building.add_child(Shapes.hut(), true)
 		batch.add_child(building, true)
-	var path = save_scene(batch, "town.tscn")
-	batch.free()
-	EditorInterface.open_scene_from_path(path)
-	await frames(3)
-	batch = EditorInterface.get_edited_scene_root()
+	batch = await open(batch, "town.tscn")
+	var path = batch.scene_file_path
 	await until(func(): return batch.get_info().taken_over == 2, "it draws both")
 	equal(batch.get_info().forms.size(), 1, "the forms")
 
-	EditorInterface.set_main_screen_editor("3D")
 	await frames(5)
 	var view = EditorInterface.get_editor_viewport_3d(0)
-	var click = InputEventMouseButton.new()
-	click.button_index = MOUSE_BUTTON_LEFT
-	click.position = view.get_camera_3d().unproject_position(Vector3(0, 0.5, 0))
+	var click = view.get_camera_3d().unproject_position(Vector3(0, 0.5, 0))
 	batch.get_child(0).position = -view.get_camera_3d().global_basis.z * 4.0
 	EditorInterface.get_selection().clear()
 	await frames(5)
-	var surface = view.get_parent().get_parent().get_child(1)
-	for is_pressed in [true, false]:
-		click.pressed = is_pressed
-		surface.gui_input.emit(click)
+	mouse_button(click, true)
+	mouse_button(click, false)
 	await frames(3)
 	var selected = EditorInterface.get_selection().get_selected_nodes()
 	check(selected.size() == 1 and batch.get_child(0).is_ancestor_of(selected[0]), "the click")
@@ -162,18 +123,13 @@ func test_a_batch_takes_over_buildings_that_stay_selectable():
 
 func test_islands_are_laid_out_as_one_undo_step_inside_drawn_walls():
 	var placer = IslandPlacer.new()
-	placer.name = "Islands"
 	for number in 3:
 		placer.add_child(Shapes.box(Vector3(9, 1, 9)), true)
-	var path = save_scene(placer, "islands.tscn")
-	placer.free()
-	EditorInterface.open_scene_from_path(path)
-	await frames(3)
-	placer = EditorInterface.get_edited_scene_root()
+	placer = await open(placer, "islands.tscn")
 	var moved = func(): return placer.get_children().filter(func(it): return it.position.x != 0.0)
 	placer.lay_out_button.call()
 	equal(moved.call().size(), 3, "the islands that moved")
-	await _undo()
+	await undo()
 	equal(moved.call().size(), 0, "those after undo")
 
 	var view = stage()
@@ -205,7 +161,7 @@ func test_the_aging_follows_a_reimport():
 	var building = AgedBuilding.new()
 	var shed = load(path).instantiate()
 	building.add_child(shed, true)
-	var opened = await _open(building, "reimported.tscn")
+	var opened = await open_baked(building, "reimported.tscn")
 	equal(opened.get_bake_info().windows, 0, "the windows at first")
 	write.call(Shapes.house())
 	files.reimport_files([path])

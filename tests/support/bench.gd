@@ -59,8 +59,3 @@ func alone(file):
 
 func answer(value):
 	FileAccess.open(scratch("answer"), FileAccess.WRITE).store_var(value)
-
-
-func resident_bytes():
-	var pages = FileAccess.open("/proc/self/statm", FileAccess.READ).get_line().get_slice(" ", 1)
-	return int(pages) * 4096.0

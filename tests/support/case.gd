@@ -168,3 +168,9 @@ func save_scene(node, file):
 	scene.pack(node)
 	equal(ResourceSaver.save(scene, scratch(file)), OK, "saving " + file)
 	return scratch(file)
+
+
+## 0 where the system doesn't tell.
+func resident_bytes():
+	var file = FileAccess.open("/proc/self/statm", FileAccess.READ)
+	return int(file.get_line().get_slice(" ", 1)) * 4096.0 if file else 0.0

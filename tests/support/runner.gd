@@ -5,6 +5,8 @@ extends Node
 
 
 func _ready():
+	# Or what an earlier run baked would hide what this one does.
+	TimewornCache.set_folder("")
 	var args = OS.get_cmdline_user_args()
 	var folder = "res://tests/" + args[0]
 	var filter = args[1] if args.size() > 1 else ""
