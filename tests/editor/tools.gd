@@ -31,6 +31,7 @@ func test_a_model_is_wrapped_as_one_undo_step():
 	var player = AnimationPlayer.new()
 	var flicker = Animation.new()
 	flicker.track_set_path(flicker.add_track(Animation.TYPE_VALUE), "House/Lamp:light_energy")
+	flicker.track_insert_key(0, 0.0, 1.0)
 	player.add_animation_library("", AnimationLibrary.new())
 	player.get_animation_library("").add_animation("flicker", flicker)
 	var root = Node3D.new()

@@ -99,6 +99,7 @@ func test_a_canceled_bake_stays_so_until_it_is_asked_for():
 	add_child(building)
 	await until(building.is_baking, "it bakes")
 	between(building.get_bake_progress(), 0.0, 0.99, "the progress")
+	expect_log("The bake was canceled")
 	building.cancel_bake()
 	await frames(30)
 	check(not building.is_baking() and building.get_bake_info().is_empty(), "it went on")

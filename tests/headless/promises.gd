@@ -24,6 +24,7 @@ func test_saved_scenes_open_whole():
 		for path in wanted:
 			var value = root.get_node(path).get_indexed(":" + path.split(":", true, 1)[1])
 			equal(describe(root, value), wanted[path], path)
+		root.find_child("BuildingAssembler").progress = 1.0
 		for node in root.find_children("*"):
 			if node.has_method("rebuild_now"):
 				node.rebuild_now()

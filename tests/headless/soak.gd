@@ -110,8 +110,10 @@ func _add_grass():
 
 func _remove():
 	var node = _any()
-	if node:
-		node.call(_pick(["free", "queue_free"]))
+	if node and random.randf() < 0.5:
+		node.free()
+	elif node:
+		node.queue_free()
 
 
 func _reparent():
@@ -157,7 +159,8 @@ func _free_in_mid_bake():
 	for building in world.find_children("*", "AgedBuilding", true, false):
 		if building.is_baking():
 			freed_in_mid_bake += 1
-			return building.free()
+			building.free()
+			return
 	_add_building().get_child(0).mesh.size.z = random.randf_range(1.0, 2.0)
 
 
@@ -168,6 +171,7 @@ func _reload():
 			child.owner = null
 		var path = save_scene(node, "soak.scn")
 		node.free()
-		world.add_child(
-			ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE).instantiate()
-		)
+		node = ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE).instantiate()
+		# The file is written over, so nothing may refer to it.
+		node.scene_file_path = ""
+		world.add_child(node)
