@@ -1,42 +1,33 @@
-//! Builds `addons/timeworn/`, and zips it.
+//! Builds `addons/timeworn/`.
 
 use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
-use std::io::{Cursor, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::files;
 
 /// Where the addon lies, in the checkout, in the zip and in a project.
 pub const FOLDER: &str = "addons/timeworn";
+/// What every build of the library passes to cargo.
+pub const CARGO_ARGS: [&str; 4] = ["--release", "--locked", "--package", "timeworn"];
+
+/// This machine's library, below the addon's `bin/`.
+pub fn library() -> String {
+    let platform = if OS == "macos" { OS.into() } else { format!("{OS}-{ARCH}") };
+    format!("{platform}/{}", file_name())
+}
+
+fn file_name() -> String {
+    format!("{DLL_PREFIX}timeworn{DLL_SUFFIX}")
+}
 
 /// Returns the addon's folder.
 pub fn build() -> Result<PathBuf> {
-    files::run(files::cargo().args(["build", "--release", "--locked", "--package", "timeworn"]))?;
+    files::run(files::cargo().arg("build").args(CARGO_ARGS))?;
     let addon = files::root().join(FOLDER);
-    let library = format!("{DLL_PREFIX}timeworn{DLL_SUFFIX}");
-    let platform = if OS == "macos" { OS.into() } else { format!("{OS}-{ARCH}") };
-    files::copy(
-        &files::target().join("release").join(&library),
-        &addon.join("bin").join(platform).join(library),
-    )?;
+    let built = files::target().join("release").join(file_name());
+    files::copy(&built, &addon.join("bin").join(library()))?;
     files::mirror(&files::root().join("shaders"), &addon.join("shaders"))?;
     Ok(addon)
-}
-
-/// Returns the zip's path.
-pub fn package() -> Result<PathBuf> {
-    let addon = build()?;
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    let own = files::list(&addon)?.into_iter().map(|file| (addon.join(&file), file));
-    for (path, name) in own.chain([(files::root().join("LICENSE"), "LICENSE".into())]) {
-        let name = name.to_string_lossy().replace('\\', "/");
-        zip.start_file(format!("{FOLDER}/{name}"), SimpleFileOptions::default())?;
-        zip.write_all(&std::fs::read(path)?)?;
-    }
-    let path = files::target().join("package/timeworn.zip");
-    files::write(&path, zip.finish()?.get_ref())?;
-    Ok(path)
 }

@@ -3,18 +3,21 @@
 //! | Module | Job |
 //! |---|---|
 //! | `godot` | Finds or installs the engine, runs it, and judges its log |
-//! | `addon` | Builds the addon and its zip |
+//! | `addon` | Builds the addon |
 //! | `project` | Scratch Godot projects under `target/` |
-//! | `demo`, `film`, `test`, `sheet`, `bench` | One command each |
+//! | `demo`, `film`, `test`, `sheet`, `bench`, `package` | One command each |
 //! | `webp` | The clip's container |
+//! | `cache` | Where tools are installed |
 //! | `files` | Folders and child processes |
 
 mod addon;
 mod bench;
+mod cache;
 mod demo;
 mod files;
 mod film;
 mod godot;
+mod package;
 mod project;
 mod sheet;
 mod test;
@@ -38,7 +41,7 @@ enum Task {
     /// Prints every performance figure beside its baseline
     Bench(bench::Options),
     /// Writes target/package/timeworn.zip
-    Package,
+    Package(package::Options),
 }
 
 fn main() -> ExitCode {
@@ -48,7 +51,9 @@ fn main() -> ExitCode {
         Task::Test(options) => test::run(&options),
         Task::Sheet(options) => sheet::run(&options),
         Task::Bench(options) => bench::run(&options),
-        Task::Package => addon::package().map(|zip| println!("Wrote {}", zip.display())),
+        Task::Package(options) => {
+            package::run(&options).map(|zip| println!("Wrote {}", zip.display()))
+        }
     };
     outcome.map_or_else(
         |error| {

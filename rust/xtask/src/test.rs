@@ -7,7 +7,7 @@ use clap::ValueEnum;
 
 use crate::godot::{Godot, Log, Mode, RENDERERS};
 use crate::project::Project;
-use crate::{addon, demo, files, film};
+use crate::{addon, demo, files, film, package};
 
 pub const RUNNER: &str = "res://tests/support/main.gd";
 const EDITOR_PLUGIN: &str =
@@ -190,7 +190,8 @@ fn install_test(godot: &Godot, filter: &str) -> Result<Log> {
     let folder = tempfile::Builder::new().prefix("a new project ").tempdir()?;
     let project = Project { folder: folder.path().into() };
     files::write(&project.folder.join("project.godot"), b"config_version=5\n")?;
-    zip::ZipArchive::new(std::fs::File::open(addon::package()?)?)?.extract(&project.folder)?;
+    zip::ZipArchive::new(std::fs::File::open(package::run(&Default::default())?)?)?
+        .extract(&project.folder)?;
     run_inside(godot, &project, "install", filter)
 }
 

@@ -14,8 +14,8 @@ use anyhow::{Context, Result, bail, ensure};
 pub use log::Log;
 use wait_timeout::ChildExt;
 
-use crate::files;
 use crate::project::Project;
+use crate::{cache, files};
 
 const OLDEST_MINOR: u32 = 4;
 const PATIENCE: Duration = Duration::from_secs(240);
@@ -131,10 +131,7 @@ fn stop(child: &mut std::process::Child) -> Result<()> {
 }
 
 fn install() -> Result<PathBuf> {
-    let cache = std::env::var_os("TIMEWORN_CACHE").map(PathBuf::from);
-    let cache =
-        cache.or_else(|| Some(dirs::cache_dir()?.join("timeworn"))).unwrap_or_else(files::target);
-    let cache = std::path::absolute(cache)?;
+    let cache = cache::folder()?;
     let installed = match debian::is_debian() {
         true => debian::install(&cache.join("godot-debian")),
         false => official::install(official::RELEASES, &cache),
