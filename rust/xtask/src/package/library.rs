@@ -187,10 +187,10 @@ pub mod tests {
         let mut bytes = vec![0; 0x400];
         let words: [(usize, &[u32]); 7] = [
             (0x3c, &[0x40, 0x4550, 0x1_8664, 0, 0, 0, 0x2022_00f0, 0x20b]), // The headers.
-            (0xc4, &[16, 0x200, 40, 0x240, 40]), // Where the exports and the imports are.
+            (0xc4, &[16, 0x200, 0x140, 0x240, 40]), // Where the exports and the imports are.
             (0x150, &[0x200, 0x200, 0x200, 0x200]), // One section, mapped where it lies.
             (0x210, &[1, 1, 1, 0x228, 0x22c, 0x230, 0x3f0, 0x300]), // The exports.
-            (0x240, &[0x280, 0, 0, 0x340, 0x280]), // The imports.
+            (0x240, &[0x280, 0, 0, 0x340, 0x280]),  // The imports.
             (0x280, &[0x380]),
             (0x382, &[u32::from(b'f')]),
         ];

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::fs;
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -29,7 +30,8 @@ struct Notice {
 
 /// `cross` is the MinGW build, if the package has one.
 pub fn text(cross: Option<&windows::Built>) -> Result<String> {
-    let metadata = cargo(&["metadata", "--format-version=1"], "--filter-platform")?;
+    // Cargo 1.95 panics if this is filtered by all of the platforms.
+    let metadata = files::output(cargo("metadata").arg("--format-version=1"))?;
     let metadata: Value = serde_json::from_str(&metadata)?;
     let packages = metadata["packages"].as_array().context("cargo lists no packages")?;
     let mut notices = vec![standard_library(packages)?];
@@ -40,11 +42,10 @@ pub fn text(cross: Option<&windows::Built>) -> Result<String> {
     render(&notices)
 }
 
-/// What cargo prints about all of the addon's platforms, each of which follows `option`.
-fn cargo(args: &[&str], option: &str) -> Result<String> {
-    let targets = PLATFORMS.iter().flat_map(|platform| platform.targets);
-    let targets = targets.flat_map(|target| [option, target]);
-    files::output(files::cargo().args(args).args(["--locked", "--quiet"]).args(targets))
+fn cargo(task: &str) -> Command {
+    let mut cargo = files::cargo();
+    cargo.args([task, "--locked", "--quiet"]);
+    cargo
 }
 
 fn standard_library(lenders: &[Value]) -> Result<Notice> {
@@ -74,8 +75,10 @@ fn mingw(built: &windows::Built) -> Notice {
 /// Other people's crates in the library, sorted by name.
 fn linked(packages: &[Value]) -> Result<Vec<&Value>> {
     // The metadata's own graph has the features that xtask and the tests turn on as well.
-    let tree = ["tree", "--package=timeworn", "--edges=normal,no-proc-macro", "--prefix=none"];
-    let tree = cargo(&tree, "--target")?;
+    let mut tree = cargo("tree");
+    tree.args(["--package=timeworn", "--edges=normal,no-proc-macro", "--prefix=none"]);
+    let targets = PLATFORMS.iter().flat_map(|platform| platform.targets);
+    let tree = files::output(tree.args(targets.flat_map(|target| ["--target", target])))?;
     let linked: BTreeSet<_> = tree
         .lines()
         .filter_map(|line| line.split_once(" v"))
