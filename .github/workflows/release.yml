@@ -17,8 +17,9 @@ jobs:
     strategy:
       matrix:
         include:
-          # Its glibc, 2.35, is the newest that the library may need.
-          - runner: ubuntu-22.04
+          # Built on a newer Linux, the library could need a glibc newer than 2.35.
+          - runner: ubuntu-24.04
+            container: rust:1-bookworm
             platform: linux-x86_64
             targets: x86_64-unknown-linux-gnu
             file: libtimeworn.so
@@ -32,6 +33,7 @@ jobs:
             targets: x86_64-apple-darwin aarch64-apple-darwin
             file: libtimeworn.dylib
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     env:
       TARGETS: ${{ matrix.targets }}
       FILE: ${{ matrix.file }}
@@ -47,16 +49,10 @@ jobs:
           fi
       - name: Build
         run: |
-          cargo fetch --locked
-          # Panic messages would name the runner's folders.
-          crates=$(echo "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*)
-          [[ $RUNNER_OS != Windows ]] || crates=$(cygpath --windows "$crates")
-          remap="'--remap-path-prefix=$crates=crates', '--remap-path-prefix=$GITHUB_WORKSPACE=.'"
           built=()
           for target in $TARGETS; do
             rustup target add "$target"
-            cargo build --release --locked --package timeworn --target "$target" \
-              --config "target.$target.rustflags=[$remap]"
+            cargo build --release --locked --package timeworn --target "$target"
             built+=("target/$target/release/$FILE")
           done
           if [[ $RUNNER_OS == macOS ]]; then
@@ -73,7 +69,7 @@ jobs:
 
   release:
     needs: library
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:

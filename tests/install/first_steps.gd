@@ -17,4 +17,3 @@ func test_a_house_gets_old():
 	building.add_child(VineGrower.new())
 	await building.get_child(1).rebuilt
 	between(Pictures.compare(bare, await view.picture()).changed, 0.15, 1, "the overgrown share")
-	check(FileAccess.file_exists("res://addons/timeworn/LICENSE"), "the license is missing")

@@ -6,6 +6,7 @@
 //! | `addon` | Builds the addon |
 //! | `project` | Scratch Godot projects under `target/` |
 //! | `demo`, `film`, `test`, `sheet`, `bench`, `package` | One command each |
+//! | `install` | New projects outside the checkout, for the tests |
 //! | `webp` | The clip's container |
 //! | `cache` | Where tools are installed |
 //! | `files` | Folders and child processes |
@@ -17,6 +18,7 @@ mod demo;
 mod files;
 mod film;
 mod godot;
+mod install;
 mod package;
 mod project;
 mod sheet;

@@ -1,5 +1,6 @@
 //! `cargo xtask test`. The engine tests themselves are in `tests/`.
 
+use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -7,7 +8,7 @@ use clap::ValueEnum;
 
 use crate::godot::{Godot, Log, Mode, RENDERERS};
 use crate::project::Project;
-use crate::{addon, demo, files, film, package};
+use crate::{addon, demo, files, film, install};
 
 pub const RUNNER: &str = "res://tests/support/main.gd";
 const EDITOR_PLUGIN: &str =
@@ -97,7 +98,15 @@ pub fn run(options: &Options) -> Result<()> {
                 Mode::Drawn(RENDERERS[2]),
                 &["--editor", "--", "editor", filter],
             ),
-            Suite::Install => install_test(&godot, filter),
+            Suite::Install => {
+                if "clone".contains(filter) {
+                    match install_test(&godot, install::from_clone, "first_steps") {
+                        Ok(log) => tally.add_log(&log),
+                        Err(error) => tally.add_check(Err(error)),
+                    }
+                }
+                install_test(&godot, install::from_zip, filter)
+            }
             Suite::Demo => demo_test(&godot, filter),
         };
         match log {
@@ -185,14 +194,10 @@ fn check_types(godot: &Godot) -> Result<()> {
     Ok(())
 }
 
-/// Unzips the package into an empty project outside the checkout, as a new user does.
-fn install_test(godot: &Godot, filter: &str) -> Result<Log> {
+/// Runs `tests/install/` in an empty project outside the checkout.
+fn install_test(godot: &Godot, install: fn(&Path) -> Result<Project>, filter: &str) -> Result<Log> {
     let folder = tempfile::Builder::new().prefix("a new project ").tempdir()?;
-    let project = Project { folder: folder.path().into() };
-    files::write(&project.folder.join("project.godot"), b"config_version=5\n")?;
-    zip::ZipArchive::new(std::fs::File::open(package::run(&Default::default())?)?)?
-        .extract(&project.folder)?;
-    run_inside(godot, &project, "install", filter)
+    run_inside(godot, &install(folder.path())?, "install", filter)
 }
 
 fn demo_test(godot: &Godot, filter: &str) -> Result<Log> {

@@ -1,6 +1,5 @@
 //! Cross-builds the Windows library on Linux, with MinGW.
 
-use std::env::consts::ARCH;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -18,8 +17,6 @@ const MINGW_PACKAGES: [&str; 5] = [
     "mingw-w64-common",
     "mingw-w64-x86-64-dev",
 ];
-/// Pinned, since `build-std` is unstable.
-const CONDA_RUST: &str = "1.95.0";
 
 pub struct Built {
     pub library: PathBuf,
@@ -35,24 +32,17 @@ pub fn build() -> Result<Built> {
     let gcc = which::which(GCC).or_else(|_| unpack_mingw()).with_context(|| {
         format!("can't unpack MinGW. Run `apt-get update`, or install the package that has {GCC}")
     })?;
-    let (mut cargo, target) = if has_target() || add_target() {
-        (files::cargo(), files::target())
-    } else {
-        let cargo = conda_cargo().with_context(|| {
-            format!(
-                "Rust can't build for Windows yet. Install rustup and run `rustup target add \
-                 {TARGET}`, or put a micromamba that reaches conda-forge on PATH"
-            )
+    if !has_target() {
+        files::run(Command::new("rustup").args(["target", "add", TARGET])).with_context(|| {
+            format!("Rust has no standard library for {TARGET}. Install it, or install rustup")
         })?;
-        // Another compiler would build over this machine's own dependencies.
-        (cargo, files::target().join("build-std"))
-    };
+    }
     // Rustc looks for MinGW's dlltool on PATH.
     let path = std::env::var_os("PATH").unwrap_or_default();
     let path = std::env::split_paths(&path).chain(gcc.parent().map(PathBuf::from));
+    let mut cargo = files::cargo();
     cargo
         .env("PATH", std::env::join_paths(path)?)
-        .env("CARGO_TARGET_DIR", &target)
         .env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_LINKER", &gcc)
         .arg("rustc")
         .args(addon::CARGO_ARGS)
@@ -60,7 +50,7 @@ pub fn build() -> Result<Built> {
     files::run(&mut cargo)?;
     let license = gcc.with_file_name("../share/doc/mingw-w64-common/copyright");
     Ok(Built {
-        library: target.join(TARGET).join("release/timeworn.dll"),
+        library: files::target().join(TARGET).join("release/timeworn.dll"),
         license: std::fs::read_to_string(license).ok(),
     })
 }
@@ -69,11 +59,6 @@ fn has_target() -> bool {
     let mut rustc = Command::new("rustc");
     let folder = files::output(rustc.args(["--print", "target-libdir", "--target", TARGET]));
     folder.is_ok_and(|folder| Path::new(folder.trim()).is_dir())
-}
-
-fn add_target() -> bool {
-    // The `rustc` on PATH needn't be rustup's.
-    files::run(Command::new("rustup").args(["target", "add", TARGET])).is_ok() && has_target()
 }
 
 /// Debian's packages, which need no root this way. Returns the linker.
@@ -94,42 +79,4 @@ fn unpack_mingw() -> Result<PathBuf> {
         std::fs::rename(work.path().join("unpacked"), &folder)?;
     }
     Ok(folder.join(format!("usr/bin/{GCC}-win32")))
-}
-
-/// conda-forge has no standard library for MinGW, so its cargo builds one from source.
-fn conda_cargo() -> Result<Command> {
-    let folder = cache::folder()?.join(format!("rust-conda-{CONDA_RUST}"));
-    let rustc = folder.join("bin/rustc");
-    let startup = folder.join("lib/rustlib").join(TARGET).join("lib");
-    // Written last, so a cut-off install is started again.
-    if !startup.join("rsend.o").exists() {
-        let micromamba = which::which("micromamba").context("there is no micromamba")?;
-        eprintln!("Installing conda-forge's Rust into {}", folder.display());
-        files::remove(&folder)?;
-        let packages = ["rust", "rust-src", &format!("rust-std-{ARCH}-unknown-linux-gnu")];
-        // Its dependencies are a C compiler, which whoever built xtask has.
-        files::run(
-            Command::new(micromamba)
-                .args(["create", "--quiet", "--yes", "--no-deps", "--override-channels"])
-                .args(["--channel", "conda-forge", "--prefix"])
-                .arg(&folder)
-                .args(packages.map(|package| format!("{package}={CONDA_RUST}"))),
-        )?;
-        std::fs::create_dir_all(&startup)?;
-        // Every MinGW link needs these two objects, and `build-std` doesn't make them.
-        for name in ["rsbegin", "rsend"] {
-            files::run(
-                Command::new(&rustc)
-                    .env("RUSTC_BOOTSTRAP", "1")
-                    .args(["--target", TARGET, "--emit=obj", "-o"])
-                    .arg(startup.join(format!("{name}.o")))
-                    .arg(folder.join(format!("lib/rustlib/src/rust/library/rtstartup/{name}.rs"))),
-            )?;
-        }
-    }
-    let mut cargo = Command::new(folder.join("bin/cargo"));
-    cargo.current_dir(files::root()).env("RUSTC", rustc).env("RUSTC_BOOTSTRAP", "1");
-    // Rustup points this to its own compiler's libraries.
-    cargo.env_remove("LD_LIBRARY_PATH").arg("-Zbuild-std=std,panic_unwind");
-    Ok(cargo)
 }
