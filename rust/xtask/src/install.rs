@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
 use crate::project::Project;
@@ -12,6 +12,10 @@ use crate::{files, package};
 
 /// How the names of this workspace's own build products start.
 const OWN: [&str; 3] = ["timeworn", "libtimeworn", "xtask"];
+/// Optimizing the workspace's own crates once more would take minutes.
+const UNOPTIMIZED: &str = "[profile.release.package]\n\
+                           timeworn.opt-level = 0\n\
+                           timeworn-core.opt-level = 0\n";
 
 /// Makes an empty project in `folder`, and unzips the working tree's package into it.
 pub fn from_zip(folder: &Path) -> Result<Project> {
@@ -20,17 +24,24 @@ pub fn from_zip(folder: &Path) -> Result<Project> {
 
 /// The same with the package that a clone of the last commit builds.
 pub fn from_clone(folder: &Path) -> Result<Project> {
-    let clone = tempfile::Builder::new().prefix("a new clone ").tempdir()?;
+    let home = tempfile::Builder::new().prefix("a new clone ").tempdir()?;
+    files::write(&home.path().join(".cargo/config.toml"), UNOPTIMIZED.as_bytes())?;
+    let clone = home.path().join("timeworn");
     let mut git = Command::new("git");
     git.args(["-c", "advice.detachedHead=false", "clone", "--quiet"]);
-    files::run(git.arg(files::root()).arg(clone.path()))
+    files::run(git.arg(files::root()).arg(&clone))
         .context("can't clone the checkout. This test needs git, and a checkout made with it")?;
-    let target = clone.path().join("target");
+    let target = clone.join("target");
     lend_dependencies(&files::target(), &target)?;
     let mut cargo = files::cargo();
     cargo.current_dir(&clone).env("CARGO_TARGET_DIR", &target).args(["xtask", "package"]);
-    files::run(&mut cargo)
-        .context("a clone can't build the package. Commit every file it needs")?;
+    // Not shown, since it warns of the unoptimized library's size.
+    let built = cargo.output().context("can't start cargo")?;
+    ensure!(
+        built.status.success(),
+        "a clone of the last commit can't build the package. Commit every file that it needs\n{}",
+        String::from_utf8_lossy(&built.stderr)
+    );
     unzip(&target.join(package::ZIP), folder)
 }
 
