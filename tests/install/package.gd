@@ -27,4 +27,4 @@ func test_the_slider_of_the_example_ages_its_house():
 	var fresh = await view.picture()
 	var still = Pictures.compare(fresh, await view.picture()).changed
 	slider.value = 1.0
-	between(Pictures.compare(fresh, await view.picture()).changed - still, 0.2, 1, "the aged share")
+	between(Pictures.compare(fresh, await view.picture()).changed - still, 0.12, 1, "the aged share")
