@@ -17,6 +17,8 @@ func test_the_slider_of_the_example_ages_its_house():
 	view.sun.free()
 	var example = load(ADDON + "example/example.tscn").instantiate()
 	example.get_node("Panel").hide()
+	# So that only the slider changes the picture.
+	example.get_node("Wind").free()
 	view.add_child(example)
 	for path in ["Building", "Building/Vines", "Ground/Grass"]:
 		var node = example.get_node(path)
@@ -25,6 +27,5 @@ func test_the_slider_of_the_example_ages_its_house():
 	var slider = example.get_node("Panel/Row/Age")
 	slider.value = 0.0
 	var fresh = await view.picture()
-	var still = Pictures.compare(fresh, await view.picture()).changed
 	slider.value = 1.0
-	between(Pictures.compare(fresh, await view.picture()).changed - still, 0.12, 1, "the aged share")
+	between(Pictures.compare(fresh, await view.picture()).changed, 0.12, 1, "the aged share")
