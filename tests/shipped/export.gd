@@ -39,7 +39,7 @@ func test_an_export_draws_the_same_and_bakes_nothing():
 		game.add(file)
 	game.import()
 	# Chosen scenes only: nothing in them names the shaders.
-	var program = game.export("baked", [old[0], young[0]])
+	var program = game.export("baked", [old[0], young[0], Game.EXTENSION])
 	var run = game.photograph(old[0], RENDERER)
 	var shipped = game.photograph(old[0], RENDERER, program)
 	equal([shipped.baked, shipped.loaded], [0, 2], "what the export baked and loaded")
@@ -50,6 +50,9 @@ func test_an_export_draws_the_same_and_bakes_nothing():
 	var cold = game.photograph(old[0], RENDERER, game.export("unbaked", [], false))
 	equal([cold.baked, cold.loaded], [1, 0], "what an export without bakes baked and loaded")
 	between(Pictures.compare(run.picture, cold.picture).mean, 0, 0.05, "its difference")
+
+	expect_log("Tick res://addons/timeworn/timeworn.gdextension")
+	game.export("without the library", [young[0]], false)
 
 
 func test_an_imported_model_finds_its_bake_in_the_export():

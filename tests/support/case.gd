@@ -51,6 +51,11 @@ func expect_log(text):
 	print("EXPECT: ", text)
 
 
+## For a message that is right, but depends on timing.
+func allow_log(text):
+	print("ALLOW: ", text)
+
+
 func frames(count = 1):
 	for frame in count:
 		await get_tree().process_frame
@@ -161,6 +166,8 @@ func scratch(file):
 
 ## Saves `node` with all below it as a scene, and returns the path.
 func save_scene(node, file):
+	if node.name.is_empty():
+		node.name = "Root"
 	for child in node.find_children("*", "", true, false):
 		if child.owner == null:
 			child.owner = node

@@ -1,6 +1,7 @@
 extends RefCounted
 ## A project of its own outside the tests' one. Its main scene photographs a level and quits.
 
+const EXTENSION = "res://addons/timeworn/timeworn.gdextension"
 const SETTINGS = """config_version=5
 [application]
 config/name="Shipped"
@@ -19,6 +20,7 @@ script = ExtResource("1")
 const PRESET = """[preset.0]
 name="Game"
 platform="Linux"
+runnable=true
 export_filter="%s"
 export_files=PackedStringArray(%s)
 include_filter=""
@@ -43,7 +45,7 @@ func _init(test, has_addon):
 		add("res://tests/support/" + script, script)
 	if has_addon:
 		add("res://addons/timeworn")
-		write(".godot/extension_list.cfg", "res://addons/timeworn/timeworn.gdextension\n")
+		write(".godot/extension_list.cfg", EXTENSION + "\n")
 
 
 func write(file, text):

@@ -107,7 +107,7 @@ pub fn above<T: Inherits<Node>>(node: &Gd<Node>) -> Option<Gd<T>> {
 }
 
 /// Calls `task` on the main thread before this frame is drawn. Any thread may ask.
-pub fn defer(task: fn()) {
+pub fn defer(task: impl Fn() + Send + Sync + 'static) {
     let call = move |_: &[&Variant]| {
         if !HAS_SHUT_DOWN.load(Ordering::Relaxed) {
             task();

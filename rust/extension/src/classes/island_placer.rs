@@ -49,6 +49,7 @@ pub struct IslandPlacer {
     /// Children that stay where they are.
     #[export]
     pinned: Array<NodePath>,
+    /// Moves the children to their places, as one step that can be undone.
     #[export_tool_button(fn = Self::lay_out_on_click, name = "Lay Out Children")]
     lay_out_button: PhantomVar<Callable>,
 

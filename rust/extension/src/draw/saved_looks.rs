@@ -19,6 +19,8 @@ use crate::engine::{self, Connection};
 const META: &str = "_timeworn_looks";
 /// A node that is given a MultiMesh sends no signal, so this many are looked at in each frame.
 const CHECKS_PER_FRAME: usize = 32;
+/// The MultiMesh's, and the one that is being looked at.
+const OWN_REFERENCES: i32 = 2;
 
 struct Search {
     nodes: BTreeSet<InstanceId>,
@@ -33,6 +35,12 @@ static IS_DUE: AtomicBool = AtomicBool::new(false);
 
 pub fn keep(multimesh: &mut Gd<MultiMesh>, index: usize, packed: [f32; 4]) {
     let mut saved = claim(multimesh).unwrap_or_else(|| attach(multimesh, Vec::new()));
+    if saved.get_reference_count() > OWN_REFERENCES {
+        // A duplicate shares them, and must keep them as they are.
+        saved.bind_mut().owner = None;
+        let looks = saved.bind().looks.clone();
+        saved = attach(multimesh, looks);
+    }
     let looks = &mut saved.bind_mut().looks;
     looks.resize(multimesh.get_instance_count() as usize, [0.0; 4]);
     looks[index] = packed;
@@ -71,6 +79,7 @@ fn attach(multimesh: &mut Gd<MultiMesh>, looks: Vec<[f32; 4]>) -> Gd<TimewornSav
     saved.bind_mut().looks = looks;
     saved.bind_mut().owner = Some(multimesh.instance_id());
     multimesh.set_meta(META, &saved.to_variant());
+    search_later();
     saved
 }
 

@@ -27,6 +27,8 @@ pub struct TimewornExport {
     /// The paths that this export has been given.
     added: BTreeSet<String>,
     has_library: bool,
+    needs_extension: bool,
+    has_extension: bool,
     base: Base<EditorExportPlugin>,
 }
 
@@ -51,6 +53,7 @@ impl IEditorExportPlugin for TimewornExport {
 
     fn export_begin(&mut self, features: PackedStringArray, _: bool, _: GString, _: u32) {
         self.added.clear();
+        (self.needs_extension, self.has_extension) = (false, false);
         self.has_library = !features.contains("web");
         if !self.has_library {
             return;
@@ -73,14 +76,27 @@ impl IEditorExportPlugin for TimewornExport {
         if self.added.contains(&path.to_string()) {
             return self.base_mut().skip();
         }
+        self.has_extension |= path.get_file() == "timeworn.gdextension";
         let is_scene = ["tscn", "scn"].iter().any(|ending| path.get_extension() == *ending);
         if is_scene
             && self.has_library
-            && self.base().get_option(BAKE_SCENES).booleanize()
             && let Ok(scene) = try_load::<PackedScene>(&path)
             && scene.get_state().is_some_and(|state| uses_timeworn(&state))
         {
-            self.add_results(disk::record(|| _ = build(&scene)));
+            self.needs_extension = true;
+            if self.base().get_option(BAKE_SCENES).booleanize() {
+                self.add_results(disk::record(|| _ = build(&scene)));
+            }
+        }
+    }
+
+    fn export_end(&mut self) {
+        if self.needs_extension && !self.has_extension {
+            godot_warn!(
+                "Timeworn: the export has scenes with its nodes, but not its library. \
+                 Tick {}/timeworn.gdextension in the preset's Resources tab.",
+                addon_folder()
+            );
         }
     }
 

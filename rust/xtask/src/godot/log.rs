@@ -1,7 +1,7 @@
 //! Judges a run by its log, since Godot exits with 0 after script errors, shader errors and leaks.
 //!
 //! A test prints `EXPECT: text` before it provokes a message. That message must then appear, and may
-//! repeat, before the next `TEST` line.
+//! repeat, before the next `TEST` line. After `ALLOW: text` it may also stay away.
 
 use std::process::ExitStatus;
 
@@ -59,6 +59,8 @@ fn faults_in(text: &str) -> Vec<String> {
             test = line;
         } else if let Some(text) = line.strip_prefix("EXPECT: ") {
             expected.push((text, false));
+        } else if let Some(text) = line.strip_prefix("ALLOW: ") {
+            expected.push((text, true));
         } else if FAULT_MARKS.iter().any(|mark| line.contains(mark)) {
             let matching = expected.iter_mut().filter(|(text, _)| line.contains(text));
             let is_expected = matching.map(|(_, met)| *met = true).count() > 0;
@@ -87,5 +89,11 @@ mod tests {
         assert!(faults_in("TEST a\nEXPECT: size\nERROR: bad size\n").is_empty());
         assert_eq!(faults_in("TEST a\nEXPECT: size\n").len(), 1);
         assert_eq!(faults_in("TEST a\nEXPECT: size\nTEST b\nERROR: bad size\n").len(), 2);
+    }
+
+    #[test]
+    fn an_allowed_message_may_stay_away() {
+        assert!(faults_in("TEST a\nALLOW: size\n").is_empty());
+        assert_eq!(faults_in("TEST a\nALLOW: size\nERROR: bad size\nERROR: other\n").len(), 1);
     }
 }

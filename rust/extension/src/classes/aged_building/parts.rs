@@ -117,7 +117,12 @@ impl AgedBuilding {
         if self.collision.is_none() || !Engine::singleton().is_in_physics_frame() {
             self.update_collision_now();
         } else if !std::mem::replace(&mut self.collision_is_due, true) {
-            self.run_deferred(Self::update_collision_now);
+            let id = self.id();
+            crate::engine::defer(move || {
+                if let Ok(mut building) = Gd::<Self>::try_from_instance_id(id) {
+                    building.bind_mut().update_collision_now();
+                }
+            });
         }
     }
 

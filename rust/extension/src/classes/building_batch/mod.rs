@@ -97,6 +97,7 @@ pub struct BuildingBatch {
     #[export]
     #[var(set)]
     host_map: Option<Gd<VineHostMap>>,
+    /// Calls [method propose_host_map], as one step that can be undone.
     #[export_tool_button(fn = Self::propose_on_click, name = "Propose Host Map")]
     propose_button: PhantomVar<Callable>,
     /// Multiplies the share of wall that gets covered, and so the triangles.
