@@ -182,6 +182,29 @@ func test_a_handle_resizes_a_volume_as_one_undo_step():
 	equal(volume.size, Vector3(2, 2, 2), "the size after undo")
 
 
+func test_a_proposed_host_map_can_be_undone():
+	var batch = BuildingBatch.new()
+	var grid = GridMap.new()
+	grid.mesh_library = MeshLibrary.new()
+	grid.mesh_library.create_item(0)
+	grid.mesh_library.set_item_name(0, "Wall")
+	grid.mesh_library.set_item_mesh(
+		0, Shapes.from_arrays(Shapes.box_arrays(Vector3(2, 2, 0.2))).mesh
+	)
+	grid.set_cell_item(Vector3i.ZERO, 0)
+	batch.add_child(grid, true)
+	batch = await open(batch, "proposed.tscn")
+	batch.rebuild_now()
+	await select([batch])
+	batch.propose_button.call()
+	var map = batch.host_map
+	equal(map.entries.size(), 1, "the entries")
+	await undo()
+	equal(batch.host_map, null, "the map after undo")
+	await undo(true)
+	equal(batch.host_map, map, "the map after redo")
+
+
 func test_the_dialog_saves_a_plain_scene_and_asks_before_it_overwrites():
 	await select([await open_baked(_building({"age": 0.7}), "source.tscn")])
 	var path = scratch("asked.tscn")

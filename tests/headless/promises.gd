@@ -1,5 +1,6 @@
 extends "../support/case.gd"
-## What was written against a release, or saved by one, must go on working. Nothing that a release has
+## What was written against a release, or saved by one, must go on working. Nothing that a release
+## has
 ## put into `tests/fixtures` is ever edited or removed.
 
 const Api = preload("../support/api.gd")

@@ -152,6 +152,14 @@ func test_a_trigger_may_bring_the_walls_down():
 	equal(await _ray(SPOT + Vector3.BACK, SPOT + Vector3.FORWARD * 0.1), {}, "a hit")
 
 
+func test_it_may_be_freed_in_the_physics_frame_that_ruins_it():
+	var building = aged(Shapes.hut(), {}, self, {"use_collision": true})
+	check(await _ray(SPOT + Vector3.BACK, SPOT + Vector3.FORWARD * 0.1), "it has no collision")
+	building.look.missing = 0.1
+	building.free()
+	equal(await _ray(SPOT + Vector3.BACK, SPOT + Vector3.FORWARD * 0.1), {}, "a hit")
+
+
 func test_stems_go_with_the_wall_between_them_and_their_roots():
 	var hut = Shapes.hut()
 	var building = aged(hut, {"vine": 1, "seed": 6})

@@ -25,8 +25,8 @@ var bakes_shown = 0
 func test_random_edits_leave_no_error_no_leak_and_flat_memory():
 	random.seed = 7
 	# Some of the random scenes give a vine nothing to stand on.
-	allow_log("nothing to climb")
-	allow_log("no surface")
+	expect_log("nothing to climb", false)
+	expect_log("has no free outdoor surface", false)
 	TimewornCache.set_folder(scratch("soak"))
 	TimewornCache.clear()
 	var edits = [_add_building, _add_helper, _add_grass, _remove, _reparent, _duplicate]

@@ -46,14 +46,10 @@ func near(got, wanted, tolerance, what):
 	between(got, wanted - tolerance, wanted + tolerance, what)
 
 
-## The log must show an error or a warning with this text before the test ends.
-func expect_log(text):
-	print("EXPECT: ", text)
-
-
-## For a message that is right, but depends on timing.
-func allow_log(text):
-	print("ALLOW: ", text)
+## The log must show an error or a warning with this text before the test ends, unless it
+## depends on timing.
+func expect_log(text, is_certain = true):
+	print("EXPECT: " if is_certain else "ALLOW: ", text)
 
 
 func frames(count = 1):

@@ -1,7 +1,6 @@
 //! The user's images and textures as plain pictures, read once and again when they change.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::classes::image::Format;
 use godot::classes::{Image, Texture2D};
@@ -10,7 +9,7 @@ use rustc_hash::FxHashMap;
 use timeworn_core::grass::{Colors, Picture, Relief};
 
 use crate::aging::Pace;
-use crate::engine::Connection;
+use crate::engine::Edits;
 use crate::scene::plain_image;
 
 /// Colors are scaled down to this many pixels a side; heights that have more are refused.
@@ -27,9 +26,8 @@ struct Shelf<T>(FxHashMap<InstanceId, Entry<T>>);
 
 struct Entry<T> {
     value: T,
-    is_stale: Arc<AtomicBool>,
+    edits: Edits,
     is_used: bool,
-    _on_changed: Connection,
 }
 
 impl<T> Default for Shelf<T> {
@@ -41,13 +39,11 @@ impl<T> Default for Shelf<T> {
 impl<T: Clone> Shelf<T> {
     fn get(&mut self, source: &Gd<Resource>, read: impl FnOnce() -> T) -> T {
         let id = source.instance_id();
-        let known = self.0.remove(&id).filter(|entry| !entry.is_stale.load(Ordering::Relaxed));
-        let entry = known.unwrap_or_else(|| {
-            let is_stale = Arc::new(AtomicBool::new(false));
-            let flag = is_stale.clone();
-            let _on_changed =
-                Connection::new(source, "changed", move || flag.store(true, Ordering::Relaxed));
-            Entry { value: read(), is_stale, is_used: true, _on_changed }
+        let known = self.0.remove(&id).filter(|entry| entry.edits.count() == 0);
+        let entry = known.unwrap_or_else(|| Entry {
+            edits: Edits::of(source),
+            value: read(),
+            is_used: true,
         });
         self.0.entry(id).or_insert(Entry { is_used: true, ..entry }).value.clone()
     }

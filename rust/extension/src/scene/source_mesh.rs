@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::{ArrayMesh, Mesh, RenderingServer};
@@ -15,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHasher};
 use timeworn_core::glam::Vec2;
 use timeworn_core::model::{self, Surface};
 
-use crate::engine::{Connection, to_rgb, to_vec3};
+use crate::engine::{Edits, to_rgb, to_vec3};
 
 pub struct SourceMesh {
     pub surfaces: Vec<SourceSurface>,
@@ -23,8 +22,7 @@ pub struct SourceMesh {
     pub checked: Result<Arc<model::Mesh>, String>,
     /// Of all of its arrays.
     pub key: u64,
-    changed: Arc<AtomicBool>,
-    _on_changed: Connection,
+    edits: Edits,
 }
 
 pub struct SourceSurface {
@@ -43,7 +41,7 @@ impl SourceMesh {
         let count = mesh.get_surface_count();
         let known = READ.with_borrow(|read| read.get(&mesh.instance_id())?.upgrade());
         let is_current = |known: &Rc<SourceMesh>| {
-            !known.changed.load(Ordering::Relaxed) && known.surfaces.len() == count as usize
+            known.edits.count() == 0 && known.surfaces.len() == count as usize
         };
         known.filter(is_current).unwrap_or_else(|| {
             let source = Rc::new(SourceMesh::read(mesh, count));
@@ -65,11 +63,7 @@ impl SourceMesh {
         for surface in &surfaces {
             (surface.arrays.hash_u32(), surface.format).hash(&mut hasher);
         }
-        let changed = Arc::new(AtomicBool::new(false));
-        let flag = changed.clone();
-        let _on_changed =
-            Connection::new(mesh, "changed", move || flag.store(true, Ordering::Relaxed));
-        SourceMesh { surfaces, checked, key: hasher.finish(), changed, _on_changed }
+        SourceMesh { surfaces, checked, key: hasher.finish(), edits: Edits::of(mesh) }
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
 
 use godot::classes::base_material_3d::TextureParam;
 use godot::classes::image::{Format, Interpolation};
@@ -11,13 +10,12 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::model::Thumbnail;
 
-use crate::engine::Connection;
+use crate::engine::Edits;
 
 struct Watched {
-    edits: Arc<AtomicU32>,
+    edits: Edits,
     /// The count of edits when it was read, and what was read.
     read: Option<(u32, Option<Arc<Thumbnail>>)>,
-    _on_changed: Connection,
 }
 
 thread_local! {
@@ -29,15 +27,10 @@ pub fn thumbnail(texture: &Gd<Texture2D>) -> Option<Arc<Thumbnail>> {
         if all.len() == all.capacity() {
             all.retain(|id, _| id.lookup_validity());
         }
-        let watched = all.entry(texture.instance_id()).or_insert_with(|| {
-            let edits = Arc::new(AtomicU32::new(0));
-            let count = edits.clone();
-            let _on_changed = Connection::new(texture, "changed", move || {
-                count.fetch_add(1, Ordering::Relaxed);
-            });
-            Watched { edits, read: None, _on_changed }
-        });
-        let edits = watched.edits.load(Ordering::Relaxed);
+        let watched = all
+            .entry(texture.instance_id())
+            .or_insert_with(|| Watched { edits: Edits::of(texture), read: None });
+        let edits = watched.edits.count();
         watched.read.take_if(|(then, _)| *then != edits);
         watched.read.get_or_insert_with(|| (edits, read_thumbnail(texture).map(Arc::new))).1.clone()
     })
@@ -51,8 +44,7 @@ pub fn edits_to_albedo(material: Option<&Gd<Material>>) -> u32 {
             .try_cast::<BaseMaterial3D>()
             .ok()?
             .get_texture(TextureParam::ALBEDO)?;
-        WATCHED
-            .with_borrow(|all| Some(all.get(&texture.instance_id())?.edits.load(Ordering::Relaxed)))
+        WATCHED.with_borrow(|all| Some(all.get(&texture.instance_id())?.edits.count()))
     };
     edits().unwrap_or(0)
 }

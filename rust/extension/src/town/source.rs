@@ -1,8 +1,6 @@
 //! A scene or a mesh that the user gave as a model. It is instantiated once, outside the tree.
 
-use std::cell::RefCell;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::cell::{Cell, RefCell};
 
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::{GeometryInstance3D, Mesh, MeshInstance3D};
@@ -14,7 +12,7 @@ use timeworn_core::math::Bounds;
 use timeworn_core::model::Model;
 
 use crate::classes::{AgedBuilding, VineGrower};
-use crate::engine::{self, Connection, to_transform};
+use crate::engine::{self, Edits, to_transform};
 use crate::scene::{SceneSettings, Survey, place_below, shape_of};
 
 /// Shapes that differ by less than one of this many steps of their size share a profile.
@@ -29,8 +27,9 @@ pub struct Source {
     pub bounds: Bounds,
     pub triangles: usize,
     profiles: RefCell<FxHashMap<([i32; 9], i32), Profile>>,
-    is_stale: Arc<AtomicBool>,
-    _on_changed: Connection,
+    edits: Edits,
+    /// The count of edits when it was last read.
+    read_at: Cell<Option<u32>>,
 }
 
 /// A model's name in a host map: its file's, or else its own.
@@ -65,10 +64,7 @@ pub fn unmirrored_shape(basis: Mat3) -> Mat3 {
 
 impl Source {
     pub fn new(resource: Gd<Resource>, name: String) -> Result<Source, String> {
-        let is_stale = Arc::new(AtomicBool::new(true));
-        let flag = is_stale.clone();
-        let _on_changed =
-            Connection::new(&resource, "changed", move || flag.store(true, Ordering::Relaxed));
+        let edits = Edits::of(&resource);
         let (holder, bounds, profiles) = (Node3D::new_alloc(), Bounds::EMPTY, RefCell::default());
         let mut source = Source {
             resource,
@@ -77,8 +73,8 @@ impl Source {
             bounds,
             triangles: 0,
             profiles,
-            is_stale,
-            _on_changed,
+            edits,
+            read_at: Cell::new(None),
         };
         let survey = source.survey(Mat3::IDENTITY, 1.0);
         if survey.pieces.is_empty() {
@@ -109,7 +105,8 @@ impl Source {
 
     /// Gives it a basis in global space, and returns the node to survey.
     pub fn posed(&self, basis: Mat3) -> Gd<Node3D> {
-        if self.is_stale.swap(false, Ordering::Relaxed) {
+        let edits = self.edits.count();
+        if self.read_at.replace(Some(edits)) != Some(edits) {
             self.instantiate();
         }
         self.holder.clone().set_transform(to_transform(Affine3A::from_mat3(basis)));

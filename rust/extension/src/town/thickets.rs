@@ -5,9 +5,8 @@
 use std::rc::Rc;
 
 use timeworn_core::glam::{Affine3A, Vec3};
-use timeworn_core::look::packed_seed;
 use timeworn_core::math::{Bounds, axis_lengths};
-use timeworn_core::parts::ORDERS;
+use timeworn_core::parts::{ORDERS, order_of};
 use timeworn_core::town::{Placement, Town};
 use timeworn_core::vine::schedule::{grown_above, grown_at};
 use timeworn_core::vine::{Stage, VARIANTS};
@@ -68,7 +67,7 @@ impl Thickets {
     /// The growth that a piece has, where that is in the town, and how much of it shows.
     pub fn on(&self, town: &Town, piece: &Placement) -> Option<(usize, &Grown, Affine3A, Stage)> {
         let look = town.looks.shown(piece.slot);
-        let order = (usize::from(packed_seed(look.seed)) + usize::from(piece.salt)) % ORDERS;
+        let order = (order_of(look.seed) + usize::from(piece.salt)) % ORDERS;
         let planting = self.plantings[order % COUNT].as_ref()?;
         let grown = grown_at(look.vine, false);
         let grown = planting.lift.map_or(grown, |lift| grown_above(grown, lift + piece.rise));

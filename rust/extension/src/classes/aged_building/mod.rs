@@ -1,4 +1,5 @@
 mod parts;
+mod refresh;
 
 use godot::classes::notify::Node3DNotification;
 use godot::global::Error;
@@ -6,14 +7,14 @@ use godot::prelude::*;
 use timeworn_core::look::{Look, clamp_or};
 
 use super::{AgingStyle, BuildingBatch, BuildingLook, SurfaceRule, typed_array};
-use crate::aging::watcher::{self, Status, Watched};
-use crate::aging::{Aging, Outcome, Pace, Settings, bakes, clocks, report};
+use crate::aging::watcher::{self, Watched};
+use crate::aging::{Aging, Settings, bakes, clocks, report};
 use crate::draw::{DOORS_VIEW, MaterialSettings, Numbers, addon_folder};
 use crate::engine::{self, Connection};
 use crate::grass::rolls::{BUILDINGS, wake_growers};
 use crate::plain;
 use crate::ruin::{Assembly, Collision, Standing};
-use crate::scene::{GroundSetting, SceneSettings, place_below};
+use crate::scene::{GroundSetting, SceneSettings};
 use crate::town::Visit;
 
 /// Ages every mesh below it, as one building.
@@ -451,66 +452,7 @@ impl AgedBuilding {
     }
 }
 
-impl Watched for AgedBuilding {
-    fn refresh(mut this: Gd<Self>, pace: Pace) {
-        let outcome = this.bind_mut().update(pace);
-        outcome.announce(this.upcast());
-    }
-
-    fn show_look(&mut self) {
-        if self.aging.is_showing() {
-            self.aging.show(self.shown_numbers());
-        }
-        self.offer();
-        self.update_collision();
-        let state = (self.aging.baked().map(|baked| baked.fields.instance_id()), self.standing());
-        if self.announced.replace(state) != Some(state) {
-            self.base_mut().emit_signal("parts_changed", &[]);
-        }
-    }
-
-    fn status(&self) -> Status {
-        Status {
-            is_busy: self.aging.tracker.is_baking(),
-            is_waiting: self.aging.tracker.is_waiting(),
-            watches_edits: self.watch_edits,
-        }
-    }
-}
-
 impl AgedBuilding {
-    /// Waits for its bake on a grower's behalf. It is silent if that is no new one, since a handler of
-    /// `rebuilt` may be what asks.
-    pub fn catch_up(mut this: Gd<Self>) {
-        let shown = |building: &Self| {
-            Some(building.aging.tracker.shown()?.bake.as_ref().map(|bake| bake.key))
-        };
-        let before = shown(&this.bind());
-        let outcome = this.bind_mut().update(Pace::Block);
-        let rebuilt = before != shown(&this.bind());
-        Outcome { rebuilt, ..outcome }.announce(this.upcast());
-    }
-
-    fn update(&mut self, pace: Pace) -> Outcome {
-        let (root, settings) = (self.base().clone(), self.settings());
-        let latest = |aging: &Aging| Some(aging.tracker.latest()?.bake.as_ref()?.key);
-        let before = latest(&self.aging);
-        let outcome = self.aging.refresh(&root, &settings, pace);
-        if latest(&self.aging) != before {
-            wake_growers();
-        }
-        if let Some(visit) = &mut self.visit {
-            visit.mold(&self.aging.tracker, &settings.materials);
-            self.offer();
-        }
-        // A new bake may open at another value.
-        if self.features() != settings.materials.features {
-            self.aging.dress(&root, &self.settings().materials);
-        }
-        self.show_look();
-        outcome
-    }
-
     pub fn aging(&self) -> &Aging {
         &self.aging
     }
@@ -559,19 +501,6 @@ impl AgedBuilding {
     /// With the age of the town that it is in.
     pub fn aged_numbers(&self) -> Look {
         self.visit.as_ref().map_or(self.numbers(), |visit| visit.aged(self.numbers()))
-    }
-
-    /// Keeps its batch up to date, and has itself dressed again if it needs other features now.
-    fn offer(&mut self) {
-        let (node, look, is_moving) =
-            (self.base().clone(), self.shown_look(), self.assembly().is_moving());
-        if let Some(visit) = &mut self.visit {
-            let batch = visit.batch().filter(|_| node.is_visible_in_tree() && !is_moving);
-            visit.offer(batch.map(|batch| place_below(&batch, &node)), look, self.rubble);
-        }
-        if (self.aging.is_showing() || is_moving) && self.aging.features() != self.features() {
-            self.wake();
-        }
     }
 
     fn listen_for_moves(&mut self) {

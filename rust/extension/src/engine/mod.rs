@@ -1,5 +1,7 @@
 //! Small helpers over the engine's API.
 
+mod signals;
+
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -9,6 +11,8 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use timeworn_core::glam::{Affine3A, Vec3};
+
+pub use signals::{Connection, Edits, connect};
 
 static HAS_SHUT_DOWN: AtomicBool = AtomicBool::new(false);
 
@@ -114,52 +118,6 @@ pub fn defer(task: impl Fn() + Send + Sync + 'static) {
         }
     };
     Callable::from_sync_fn("timeworn_deferred", call).call_deferred(&[]);
-}
-
-/// By name: the bindings' own `connect` warns about hot reloading whenever the editor closes.
-pub fn connect<T: Inherits<Object>>(source: &Gd<T>, signal: &str, callable: &Callable) {
-    source
-        .clone()
-        .upcast::<Object>()
-        .call("connect", &[signal.to_variant(), callable.to_variant()]);
-}
-
-/// A signal connection that ends when this is dropped.
-pub struct Connection {
-    source: InstanceId,
-    signal: &'static str,
-    callable: Callable,
-}
-
-impl Connection {
-    /// Signals may be emitted on any thread, so `handler` must be fit for that.
-    pub fn new<T: Inherits<Object>>(
-        source: &Gd<T>,
-        signal: &'static str,
-        handler: impl Fn() + Send + Sync + 'static,
-    ) -> Connection {
-        Connection::with_arguments(source, signal, move |_| handler())
-    }
-
-    pub fn with_arguments<T: Inherits<Object>>(
-        source: &Gd<T>,
-        signal: &'static str,
-        handler: impl Fn(&[&Variant]) + Send + Sync + 'static,
-    ) -> Connection {
-        let callable = Callable::from_sync_fn("timeworn_handler", handler);
-        connect(source, signal, &callable);
-        Connection { source: source.instance_id(), signal, callable }
-    }
-}
-
-impl Drop for Connection {
-    fn drop(&mut self) {
-        if let Ok(mut source) = Gd::<Object>::try_from_instance_id(self.source)
-            && source.is_connected(self.signal, &self.callable)
-        {
-            source.disconnect(self.signal, &self.callable);
-        }
-    }
 }
 
 /// A size that a box can have, or `usual` for one that is no number.

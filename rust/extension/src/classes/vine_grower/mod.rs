@@ -1,19 +1,19 @@
+mod refresh;
+
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Image, Texture2D};
 use godot::prelude::*;
 use timeworn_core::glam::Vec3;
-use timeworn_core::look::{Look, clamp_or, packed_seed};
+use timeworn_core::look::{Look, clamp_or};
 use timeworn_core::vine::schedule::explain;
-use timeworn_core::vine::{Settings, Sides, VARIANTS};
+use timeworn_core::vine::{Settings, Sides};
 
 use super::{AgedBuilding, BuildingLook};
-use crate::aging::Pace;
-use crate::aging::watcher::{self, Status, Watched};
+use crate::aging::watcher;
 use crate::draw::shared_textures;
 use crate::engine::{self, Connection};
-use crate::scene::{SceneSettings, place_below};
 use crate::vines::queries::Shown;
-use crate::vines::{Display, DisplaySettings, Growing, Order, growths};
+use crate::vines::{Display, Growing, growths};
 
 pub const DETAIL_DISTANCE: f64 = 36.0;
 
@@ -357,47 +357,6 @@ impl VineGrower {
     }
 }
 
-impl Watched for VineGrower {
-    fn refresh(mut this: Gd<Self>, pace: Pace) {
-        let target = this.bind().target_in_use();
-        if let (Pace::Block, Ok(Ok(building))) = (pace, target.map(Gd::try_cast)) {
-            AgedBuilding::catch_up(building);
-            // A handler of the building's signal may have freed this node.
-            if !this.is_instance_valid() {
-                return;
-            }
-        }
-        let node = this.clone().upcast::<Node3D>();
-        let outcome = {
-            let mut grower = this.bind_mut();
-            let order = grower.order();
-            grower.variant = order.settings.variant;
-            let outcome = grower.growing.refresh(&node, order, pace);
-            grower.connect();
-            grower.follow_look();
-            if pace == Pace::Block {
-                grower.display.reveal.finish();
-            }
-            grower.draw();
-            outcome
-        };
-        outcome.announce(node);
-    }
-
-    fn show_look(&mut self) {
-        self.follow_look();
-        self.draw();
-    }
-
-    fn status(&self) -> Status {
-        Status {
-            is_busy: self.growing.is_busy(),
-            is_waiting: self.growing.is_waiting(),
-            watches_edits: self.building().is_none_or(|it| it.bind().status().watches_edits),
-        }
-    }
-}
-
 impl VineGrower {
     /// The vines as new nodes, whose transforms are global.
     pub fn to_nodes(&self) -> Vec<Gd<Node3D>> {
@@ -442,25 +401,6 @@ impl VineGrower {
         own.or_else(|| Some(self.building()?.bind().aged_numbers())).unwrap_or_default()
     }
 
-    fn order(&self) -> Order {
-        let (target, building) = (self.target_in_use(), self.building());
-        Order {
-            scene: match (building, &target) {
-                (Some(building), Ok(part)) => {
-                    let place = place_below(&building.clone().upcast(), part);
-                    building.bind().scene_settings().for_part(place)
-                }
-                _ => SceneSettings::BARE,
-            },
-            target,
-            building: self.host(),
-            settings: Settings {
-                variant: packed_seed(self.numbers().seed) % VARIANTS,
-                ..self.settings()
-            },
-        }
-    }
-
     /// With its side in the target's own space, and no markers.
     pub fn settings(&self) -> Settings {
         let fronts = [Vec3::Z, Vec3::NEG_Z, Vec3::X, Vec3::NEG_X];
@@ -478,59 +418,6 @@ impl VineGrower {
             weeds: self.weeds,
             pergolas: self.pergolas,
             ..Settings::default()
-        }
-    }
-
-    /// Listens to the look in use, and to the buildings whose look or bake it takes.
-    fn connect(&mut self) {
-        let (id, look) = (self.id(), self.look_in_use());
-        let mut buildings: Vec<Gd<AgedBuilding>> =
-            self.building().into_iter().chain(self.host()).collect();
-        buildings.dedup();
-        let ids =
-            buildings.iter().map(Gd::instance_id).chain(look.iter().map(Gd::instance_id)).collect();
-        if self.connections.0 != ids {
-            let of_buildings = buildings.iter().flat_map(|building| {
-                let wakes = ["rebuilt", "look_replaced"]
-                    .map(|signal| Connection::new(building, signal, move || watcher::wake(id)));
-                wakes.into_iter().chain([Connection::new(building, "parts_changed", move || {
-                    watcher::restyle(id)
-                })])
-            });
-            let of_look =
-                look.map(|look| Connection::new(&look, "changed", move || watcher::restyle(id)));
-            self.connections = (ids, of_buildings.chain(of_look).collect());
-        }
-    }
-
-    fn follow_look(&mut self) {
-        let look = self.numbers();
-        let standing = self.host().map(|host| host.bind().standing()).unwrap_or_default();
-        self.display.follow(look, standing, self.stepped);
-        let phase = standing.order % usize::from(VARIANTS);
-        if std::mem::replace(&mut self.phase, phase) != phase
-            || packed_seed(look.seed) % VARIANTS != self.variant
-        {
-            self.wake();
-        }
-    }
-
-    fn draw(&mut self) {
-        let node = self.base().clone();
-        let settings = DisplaySettings {
-            picture: self.leaf_picture.clone(),
-            detail_distance: self.detail_distance as f32,
-            layers: self.layers,
-            casts_shadows: self.cast_shadows,
-            collision_layer: self.post_collision_layer,
-        };
-        self.display.draw(&node, &self.growing, settings);
-        // Only a target that is above it tells it of its moves.
-        let is_apart = node.is_set_as_top_level()
-            || self.get_target().is_some_and(|it| !it.is_ancestor_of(&node));
-        let needs_frames = is_apart || self.display.reveal.is_catching_up();
-        if needs_frames != node.is_processing_internal() {
-            self.base_mut().set_process_internal(needs_frames);
         }
     }
 
