@@ -1,5 +1,13 @@
 extends "../support/case.gd"
 
+const GUSTS = """shader_type spatial;
+render_mode unshaded;
+#include "res://addons/timeworn/shaders/wind.gdshaderinc"
+uniform float time;
+void fragment() {
+	ALBEDO = vec3(timeworn_gust((INV_VIEW_MATRIX * vec4(VERTEX, 1.0)).xyz, time));
+}"""
+
 
 ## The ground itself is on a layer that the camera doesn't see, so a picture holds only blades.
 func _meadow(side, settings = {}, with_material = Shapes.material("Turf", Shapes.TURF)):
@@ -109,12 +117,30 @@ func test_it_moves_in_the_wind_only():
 	var blown = await _picture(meadow)
 	await get_tree().create_timer(0.2).timeout
 	between(Pictures.compare(blown, await _picture(meadow)).changed, 0.2, 1, "the change in wind")
-	var ends = []
-	for way in [Vector3.LEFT, Vector3.RIGHT]:
-		world.wind_direction = way
-		meadow.view.look_from(Vector3.ZERO, 4.0, 3.6, Vector3(0, 0.2, 1))
-		ends.append((await _picture(meadow)).get_used_rect().get_center().x)
-	between(ends[1] - ends[0], 2, 30, "how far the tips move with the wind's direction")
+	meadow.view.look_from(Vector3.ZERO, 4.0, 3.6, Vector3(0, 0.2, 1))
+	# In a lull they hardly lean, so this looks at three moments of a gust.
+	var leans = []
+	for moment in 3:
+		var ends = []
+		for way in [Vector3.LEFT, Vector3.RIGHT]:
+			world.wind_direction = way
+			ends.append((await _picture(meadow)).get_used_rect().get_center().x)
+		leans.append(ends[1] - ends[0])
+		await get_tree().create_timer(0.6).timeout
+	between(leans.max(), 2, 30, "how far the tips move with the wind's direction")
+
+
+func test_gusts_travel_with_the_wind():
+	var view = stage(Vector2i(64, 64))
+	var ground = Shapes.plane(40.0, shader_material(GUSTS, {"timeworn_wind": Vector3.RIGHT}))
+	view.add_child(ground)
+	var at = func(x, time):
+		ground.mesh.material.set_shader_parameter("time", time)
+		view.look_from(Vector3(x, 0, 0), 9.0, 9.0, Vector3(0, 1, 0.1))
+		return await view.picture()
+	var before = await at.call(0.0, 0.0)
+	between(Pictures.compare(before, await at.call(3.0, 1.0)).changed, 0, 0.01, "3 m downwind")
+	between(Pictures.compare(before, await at.call(0.0, 1.0)).changed, 0.5, 1, "in one place")
 
 
 func test_an_actor_far_from_the_origin_bends_it_and_it_recovers():

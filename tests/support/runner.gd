@@ -31,7 +31,9 @@ func _run_file(path, filter):
 		print("TEST ", title)
 		var case = script.new()
 		add_child(case)
+		var start = Time.get_ticks_msec()
 		await case.call(method.name)
+		var seconds = (Time.get_ticks_msec() - start) / 1000
 		if not case.failures.is_empty():
 			print("FAIL ", title, ": ", "; ".join(case.failures))
 		elif not case.skipped.is_empty():
@@ -39,7 +41,7 @@ func _run_file(path, filter):
 		elif case.checks == 0:
 			print("FAIL ", title, ": it checked nothing")
 		else:
-			print("PASS ", title)
+			print("PASS ", title, " (%d s)" % seconds if seconds >= 3 else "")
 		remove_child(case)
 		case.queue_free()
 		await get_tree().process_frame

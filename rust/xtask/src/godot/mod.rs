@@ -21,8 +21,13 @@ const OLDEST_MINOR: u32 = 4;
 const PATIENCE: Duration = Duration::from_secs(240);
 pub const RENDERERS: [&str; 3] = ["forward_plus", "mobile", "gl_compatibility"];
 
+#[derive(Clone)]
 pub struct Godot {
     program: PathBuf,
+    /// Of its log and its home, below the target folder.
+    name: &'static str,
+    /// Where the search for a free X display starts.
+    display: u32,
     /// Set for each run.
     pub env: Vec<(&'static str, OsString)>,
     /// For small pictures, Mesa's software drivers spend most of their time optimizing shaders.
@@ -63,7 +68,19 @@ impl Godot {
                     ["godot4", "godot"].into_iter().filter_map(|name| which::which(name).ok());
                 on_path.find(|program| check_version(program).is_ok()).map_or_else(install, Ok)?
             };
-        Ok(Godot { program, env: Vec::new(), optimizes_shaders: true, patience: PATIENCE })
+        Ok(Godot {
+            program,
+            name: "godot",
+            display: 99,
+            env: Vec::new(),
+            optimizes_shaders: true,
+            patience: PATIENCE,
+        })
+    }
+
+    /// One that may run at the same time as this one.
+    pub fn second(&self) -> Godot {
+        Godot { name: "godot-2", display: 199, ..self.clone() }
     }
 
     /// Runs a project with the user's own display and terminal.
@@ -79,6 +96,7 @@ impl Godot {
                 debian::require_xvfb()?;
                 command = Command::new("xvfb-run");
                 command
+                    .arg(format!("--server-num={}", self.display))
                     .args(["--auto-servernum", "--server-args=-screen 0 1600x900x24"])
                     .arg(&self.program);
             }
@@ -90,13 +108,13 @@ impl Godot {
         } else {
             command.arg("--headless");
         }
-        let path = files::target().join("godot.log");
+        let path = files::target().join(self.name).with_extension("log");
         let file =
             File::create(&path).with_context(|| format!("can't write {}", path.display()))?;
         command.arg("--path").arg(&project.folder).args(args).envs(self.env.iter().cloned());
         // The editor must not touch the user's own settings and list of projects.
         for variable in ["XDG_CONFIG_HOME", "XDG_DATA_HOME"] {
-            command.env(variable, files::target().join("godot-home"));
+            command.env(variable, files::target().join(format!("{}-home", self.name)));
         }
         let mut child =
             command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file).spawn()?;

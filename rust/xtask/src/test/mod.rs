@@ -1,10 +1,13 @@
 //! `cargo xtask test`. The engine tests themselves are in `tests/`.
 
+mod tally;
+
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::ValueEnum;
+use tally::Tally;
 
 use crate::godot::{Godot, Log, Mode, RENDERERS};
 use crate::project::Project;
@@ -40,12 +43,15 @@ enum Suite {
     Film,
 }
 
-#[derive(Default)]
-struct Tally {
-    passed: usize,
-    failed: usize,
-    skipped: usize,
-}
+/// Two of about equal length, which run side by side: a suite mostly waits for one shader to compile.
+/// Those that share a project or run Cargo are in the same one.
+const LANES: [&[Suite]; 2] = {
+    use Suite::*;
+    [
+        &[ForwardPlus, Mobile, Compatibility],
+        &[Rust, Types, Headless, Editor, Shipped, Install, Demo, Film],
+    ]
+};
 
 /// The project that holds the tests, ready to run.
 pub fn prepare(godot: &Godot) -> Result<Project> {
@@ -70,88 +76,65 @@ pub fn run(options: &Options) -> Result<()> {
     let mut godot = Godot::find()?;
     godot.optimizes_shaders = false;
     let project = prepare(&godot)?;
-    let suites = if options.suite.is_empty() { Suite::value_variants() } else { &options.suite };
-    let filter = options.filter.as_str();
-    let script = |project, mode, folder| {
-        godot.run(project, mode, &["--script", RUNNER, "--", folder, filter])
+    let is_wanted = |suite: &Suite| options.suite.is_empty() || options.suite.contains(suite);
+    let [first, second] =
+        LANES.map(|lane| lane.iter().copied().filter(is_wanted).collect::<Vec<_>>());
+    let run_lane = |suites: &[Suite], godot: &Godot, project: &Project| -> Tally {
+        suites.iter().map(|suite| suite.run(godot, project, &options.filter)).sum()
     };
-    let mut tally = Tally::default();
-    for suite in suites {
-        println!("== {suite:?}");
-        let start = Instant::now();
-        let log = match suite {
-            Suite::Rust => {
-                tally.add_check(rust_tests(filter));
-                continue;
-            }
-            Suite::Types => {
-                tally.add_check(check_types(&godot));
-                continue;
-            }
-            Suite::Film => {
-                if "film".contains(filter) {
-                    tally.add_check(film::check(&godot));
-                }
-                continue;
-            }
-            Suite::Headless => script(&project, Mode::Headless, "headless"),
-            Suite::ForwardPlus => script(&project, Mode::Drawn(RENDERERS[0]), "drawn"),
-            Suite::Mobile => script(&project, Mode::Drawn(RENDERERS[1]), "drawn"),
-            Suite::Compatibility => script(&project, Mode::Drawn(RENDERERS[2]), "drawn"),
-            Suite::Shipped => script(&project, Mode::Drawn(RENDERERS[2]), "shipped"),
-            Suite::Editor => godot.run(
-                &project,
-                Mode::Drawn(RENDERERS[2]),
-                &["--editor", "--", "editor", filter],
-            ),
-            Suite::Install => {
-                if "clone".contains(filter) {
-                    match install_test(&godot, install::from_clone, "first_steps") {
-                        Ok(log) => tally.add_log(&log),
-                        Err(error) => tally.add_check(Err(error)),
-                    }
-                }
-                install_test(&godot, install::from_zip, filter)
-            }
-            Suite::Demo => demo_test(&godot, filter),
-        };
-        match log {
-            Ok(log) => tally.add_log(&log),
-            Err(error) => tally.add_check(Err(error)),
+    let tally = if first.is_empty() || second.is_empty() {
+        run_lane(&[first, second].concat(), &godot, &project)
+    } else {
+        let copy = Project { folder: project.folder.with_file_name("tests-2") };
+        files::remove(&copy.folder)?;
+        for part in ["", ".godot"] {
+            copy.add(&project.folder.join(part), part)?;
         }
-        println!("   ({} s)", start.elapsed().as_secs());
-    }
+        let other = godot.second();
+        std::thread::scope(|scope| {
+            let second = scope.spawn(|| run_lane(&second, &other, &copy));
+            let first = run_lane(&first, &godot, &project);
+            second.join().map(|second| [first, second].into_iter().sum())
+        })
+        .map_err(|_| anyhow!("a suite panicked"))?
+    };
     println!("{} passed, {} failed, {} skipped", tally.passed, tally.failed, tally.skipped);
     ensure!(tally.failed == 0, "tests failed");
-    ensure!(tally.passed + tally.skipped > 0, "no test matches {filter:?}");
+    ensure!(tally.passed + tally.skipped > 0, "no test matches {:?}", options.filter);
     Ok(())
 }
 
-impl Tally {
-    fn add_check(&mut self, outcome: Result<()>) {
-        match outcome {
-            Ok(()) => self.passed += 1,
-            Err(error) => {
-                println!("FAIL {error:#}");
-                self.failed += 1;
+impl Suite {
+    /// Prints its report in one piece.
+    fn run(self, godot: &Godot, project: &Project, filter: &str) -> Tally {
+        let script =
+            |mode, folder| godot.run(project, mode, &["--script", RUNNER, "--", folder, filter]);
+        let [forward_plus, mobile, compatibility] = RENDERERS.map(Mode::Drawn);
+        let (start, mut tally) = (Instant::now(), Tally::default());
+        match self {
+            Suite::Rust => tally.add_check(rust_tests(filter)),
+            Suite::Types => tally.add_check(check_types(godot)),
+            Suite::Film if "film".contains(filter) => tally.add_check(film::check(godot)),
+            Suite::Film => {}
+            Suite::Headless => tally.add_run(script(Mode::Headless, "headless")),
+            Suite::ForwardPlus => tally.add_run(script(forward_plus, "drawn")),
+            Suite::Mobile => tally.add_run(script(mobile, "drawn")),
+            Suite::Compatibility => tally.add_run(script(compatibility, "drawn")),
+            Suite::Shipped => tally.add_run(script(compatibility, "shipped")),
+            Suite::Editor => {
+                let args = ["--editor", "--", "editor", filter];
+                tally.add_run(godot.run(project, compatibility, &args));
             }
+            Suite::Install => {
+                if "clone".contains(filter) {
+                    tally.add_run(install_test(godot, install::from_clone, "first_steps"));
+                }
+                tally.add_run(install_test(godot, install::from_zip, filter));
+            }
+            Suite::Demo => tally.add_run(demo_test(godot, filter)),
         }
-    }
-
-    fn add_log(&mut self, log: &Log) {
-        for (mark, count) in
-            [("PASS ", &mut self.passed), ("SKIP ", &mut self.skipped), ("FAIL ", &mut self.failed)]
-        {
-            *count += log.lines_after(mark).inspect(|line| println!("{mark}{line}")).count();
-        }
-        log.lines_after("NOTE ").for_each(|note| println!("     {note}"));
-        let ended = log
-            .lines_after("TESTS DONE")
-            .next()
-            .ok_or(anyhow::anyhow!("the tests didn't run to their end"));
-        if let Err(error) = log.require_clean().and(ended) {
-            self.add_check(Err(error));
-        }
+        print!("== {self:?} ({} s)\n{}", start.elapsed().as_secs(), tally.report);
+        tally
     }
 }
 
@@ -196,7 +179,6 @@ fn check_types(godot: &Godot) -> Result<()> {
         !check("res://untyped.gd")?.faults().is_empty(),
         "the type check let an untyped script pass"
     );
-    println!("PASS {} scripts are fully typed", scripts.len());
     Ok(())
 }
 
@@ -225,4 +207,16 @@ fn run_inside(godot: &Godot, project: &Project, suite: &str, filter: &str) -> Re
     }
     project.import(godot)?;
     godot.run(project, Mode::Drawn(RENDERERS[2]), &["--script", RUNNER, "--", suite, filter])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_suite_is_in_one_lane() {
+        for suite in Suite::value_variants() {
+            assert_eq!(LANES.concat().iter().filter(|it| *it == suite).count(), 1, "{suite:?}");
+        }
+    }
 }
