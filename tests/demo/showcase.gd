@@ -2,6 +2,12 @@ extends "../support/case.gd"
 ## Runs in the demo's project.
 
 
+func _standing_walls(house):
+	var is_wall = func(part): return house.get_part_info(part).role == "wall"
+	var standing = Array(house.get_standing_parts()).filter(is_wall)
+	return standing.size() / float(range(house.get_part_count()).filter(is_wall).size())
+
+
 func test_the_timeline_runs_from_bare_ground_to_ruin():
 	var demo = load(ProjectSettings.get_setting("application/run/main_scene")).instantiate()
 	var view = SubViewport.new()
@@ -20,7 +26,7 @@ func test_the_timeline_runs_from_bare_ground_to_ruin():
 		for island in islands:
 			equal(island.grass.get_last_error(), "", "the grass's error")
 			for house in island.houses:
-				var share = house.get_standing_parts().size() / float(house.get_part_count())
+				var share = _standing_walls(house)
 				between(share, stage_of[1], stage_of[2], "what stands at %s" % stage_of[0])
 				var box = AABB(house.global_position - Vector3.ONE, Vector3.ONE * 2.0)
 				var is_grassy = island.grass.get_blade_positions(box).size() > 0

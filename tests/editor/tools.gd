@@ -112,6 +112,15 @@ func test_undo_restores_the_numbers_behind_age():
 		await undo()
 
 
+func test_the_land_in_use_shows_as_pressed():
+	var building = await open_baked(_building(), "land.tscn")
+	await select([building])
+	check(button("Temperate").button_pressed and not button("Wet").button_pressed, "it doesn't")
+	building.look.land = BuildingLook.LAND_WET
+	await until(func(): return button("Wet").button_pressed, "Wet is pressed")
+	check(not button("Temperate").button_pressed, "Temperate stays pressed")
+
+
 func test_a_duplicate_gets_a_look_and_a_seed_of_its_own():
 	var root = Node3D.new()
 	for number in 2:
@@ -188,9 +197,10 @@ func test_a_proposed_host_map_can_be_undone():
 	grid.mesh_library = MeshLibrary.new()
 	grid.mesh_library.create_item(0)
 	grid.mesh_library.set_item_name(0, "Wall")
-	grid.mesh_library.set_item_mesh(
-		0, Shapes.from_arrays(Shapes.box_arrays(Vector3(2, 2, 0.2))).mesh
-	)
+	var wall = BoxMesh.new()
+	wall.size = Vector3(2, 2, 0.2)
+	grid.mesh_library.set_item_mesh(0, wall)
+	grid.hide()
 	grid.set_cell_item(Vector3i.ZERO, 0)
 	batch.add_child(grid, true)
 	batch = await open(batch, "proposed.tscn")

@@ -11,6 +11,11 @@ func test_the_licenses_come_with_it():
 		check(words in notices, "the notices lack " + words)
 
 
+func test_its_uids_are_the_same_in_every_project_and_release():
+	var uid = ResourceLoader.get_resource_uid(ADDON + "shaders/building.gdshader")
+	equal(ResourceUID.id_to_text(uid), "uid://iebujdlwgkhm", "the building shader's UID")
+
+
 func test_the_slider_of_the_example_ages_its_house():
 	var view = stage()
 	view.camera.free()

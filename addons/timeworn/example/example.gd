@@ -1,3 +1,4 @@
+@tool
 extends Node3D
 ## Run this scene and drag the slider. To age your own model, put it in the place of House.
 
@@ -10,9 +11,12 @@ const COMPATIBILITY_SUN_ENERGY: float = 0.25
 
 
 func _ready() -> void:
-	_slider.set_value_no_signal(_building.age)
+	if not Engine.is_editor_hint():
+		_slider.set_value_no_signal(_building.age)
 	if RenderingServer.get_current_rendering_method() == "gl_compatibility":
-		_sun.light_energy = COMPATIBILITY_SUN_ENERGY
+		# In the server, so that the editor doesn't save it.
+		var energy: RenderingServer.LightParam = RenderingServer.LIGHT_PARAM_ENERGY
+		RenderingServer.light_set_param(_sun.get_base(), energy, COMPATIBILITY_SUN_ENERGY)
 
 
 func _on_age_value_changed(age: float) -> void:

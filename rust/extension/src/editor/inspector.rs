@@ -2,14 +2,14 @@
 
 use godot::classes::text_server::AutowrapMode;
 use godot::classes::{
-    Button, EditorInspectorPlugin, EditorInterface, EditorSpinSlider, IEditorInspectorPlugin,
-    Label, VBoxContainer,
+    Button, EditorInspectorPlugin, EditorInterface, EditorSpinSlider, HBoxContainer,
+    IEditorInspectorPlugin, Label, VBoxContainer,
 };
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
 use timeworn_core::model::likely_meters_per_unit;
 
-use super::widgets::{button, editor_icon, own_icon, row};
+use super::widgets::{button, choice, editor_icon, own_icon, row};
 use super::{Step, looks, plain_dialog, wrap};
 use crate::classes::{AgedBuilding, VineGrower};
 use crate::engine::{self, to_vec3};
@@ -49,7 +49,7 @@ impl IEditorInspectorPlugin for TimewornInspector {
         let mut actions = vec![new_seed(&targets)];
         if targets.alive().all(|it| it.is_class("AgedBuilding") || it.is_class("BuildingLook")) {
             panel.add_child(&row(AGES.map(|it| preset(&targets, it))));
-            panel.add_child(&row(lands(&targets)));
+            panel.add_child(&lands(&targets));
         }
         if let Ok(building) = object.try_cast::<AgedBuilding>() {
             miniature_offer(&building, &targets).inspect(|offer| panel.add_child(offer));
@@ -136,13 +136,15 @@ fn preset(targets: &Targets, (name, age, tooltip): (&str, f64, &str)) -> Gd<Butt
     targets.button(name, tooltip, move |step, object| looks::set_age(step, object, age))
 }
 
-fn lands(targets: &Targets) -> impl Iterator<Item = Gd<Button>> {
-    (0..).zip(LANDS).map(|(land, (name, tooltip)): (i64, _)| {
+fn lands(targets: &Targets) -> Gd<HBoxContainer> {
+    let buttons = (0..).zip(LANDS).map(|(land, (name, tooltip)): (i64, _)| {
         targets.button(name, tooltip, move |step, object| {
             let look = looks::holder(step, object);
             step.set(&look, "land", land);
         })
-    })
+    });
+    let targets = targets.clone();
+    choice(buttons.collect(), move |land| targets.alive().all(|it| looks::land(&it) == Some(land)))
 }
 
 fn new_seed(targets: &Targets) -> Gd<Button> {

@@ -26,6 +26,11 @@ pub fn holder(step: &mut Step, object: &Gd<Object>) -> Gd<Object> {
     look.upcast()
 }
 
+pub fn land(object: &Gd<Object>) -> Option<i64> {
+    let look = object.get("look").try_to::<Gd<Object>>().unwrap_or_else(|_| object.clone());
+    look.get("land").try_to().ok()
+}
+
 pub fn set_age(step: &mut Step, object: &Gd<Object>, age: f64) {
     let look = holder(step, object);
     for property in BEHIND_AGE {

@@ -139,14 +139,7 @@ fn wrap(step: &mut Step, group: &Group, root: &Gd<Node>, links: &Links) -> Gd<No
     numbers.set_age(FIRST_AGE);
     let mut building = AgedBuilding::new_alloc().upcast::<Node3D>();
     let name = if models.len() == 1 { models[0].get_name().to_string() } else { "Building".into() };
-    building.set_name(&format!(
-        "Aged{}",
-        name.chars()
-            .take(1)
-            .flat_map(char::to_uppercase)
-            .chain(name.chars().skip(1))
-            .collect::<String>()
-    ));
+    building.set_name(&format!("Aged{}", GString::from(&name).to_pascal_case()));
     building.set_position(origin);
     building.set("look", &BuildingLook::with(numbers).to_variant());
     building.set("local_projection", &models.iter().any(moves).to_variant());

@@ -5,12 +5,15 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use sha2::{Digest, Sha256};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::{addon, files};
 
 /// Godot's notes on a file, and what a cut-off `files::write` leaves.
 const LEFTOVERS: [&str; 3] = ["import", "uid", "partial"];
+/// Files whose UID Godot keeps beside them.
+const WITH_UID: [&str; 4] = [".gd", ".gdshader", ".gdshaderinc", ".gdextension"];
 
 /// Each file's bytes, by its name within the addon.
 pub type Contents = BTreeMap<String, Vec<u8>>;
@@ -36,7 +39,18 @@ pub fn sources(checkout: &Path) -> Result<Contents> {
             }
         }
     }
+    let named = contents.keys().filter(|name| WITH_UID.iter().any(|end| name.ends_with(end)));
+    let uids: Vec<_> = named.map(|name| (format!("{name}.uid"), uid(name).into_bytes())).collect();
+    contents.extend(uids);
     Ok(contents)
+}
+
+/// The same in every release, so that users' scenes keep theirs and an update warns of none missing.
+fn uid(name: &str) -> String {
+    let hash = Sha256::digest(format!("timeworn/{name}"));
+    // Godot's digits are a to y and 0 to 8. A leading `a` is a zero, and twelve fit its 63 bits.
+    let digits: String = hash[..12].iter().map(|byte| char::from(b'b' + byte % 24)).collect();
+    format!("uid://{digits}\n")
 }
 
 /// Equal contents give equal bytes, whenever and wherever they are zipped.
@@ -78,8 +92,8 @@ mod tests {
         let bytes = zip_of(&fresh);
         assert_eq!(zip_of(&[&leftovers[..], &fresh].concat()), bytes);
         let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
-        assert_eq!(zip.len(), fresh.len());
-        for name in ["LICENSE", "example/example.gd", "shaders/wear.gdshader"] {
+        assert_eq!(zip.len(), fresh.len() + 2);
+        for name in ["LICENSE", "example/example.gd", "shaders/wear.gdshader.uid"] {
             let file = zip.by_name(&format!("addons/timeworn/{name}")).unwrap();
             assert_eq!(file.last_modified(), Some(zip::DateTime::DEFAULT));
         }

@@ -123,7 +123,9 @@ impl Suite {
             Suite::Shipped => tally.add_run(script(compatibility, "shipped")),
             Suite::Editor => {
                 let args = ["--editor", "--", "editor", filter];
-                tally.add_run(godot.run(project, compatibility, &args));
+                // The editor would read the broken files that other suites' tests have left.
+                let cleared = files::remove(&project.folder.join("scratch"));
+                tally.add_run(cleared.and_then(|()| godot.run(project, compatibility, &args)));
             }
             Suite::Install => {
                 if "clone".contains(filter) {
