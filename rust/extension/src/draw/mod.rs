@@ -30,7 +30,7 @@ pub use joined_mesh::JoinedMesh;
 pub use look_pages::LookPages;
 pub use mold::Mold;
 pub use outfit::{Numbers, Outfit};
-pub use outline::{Outline, box_loops};
+pub use outline::{Outline, box_loops, line_material};
 pub use recipe::{Recipe, uniform_names};
 pub use shared_textures::prepare_noise;
 pub use tailor::{Garment, Materials, Tailor};

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 
-use godot::classes::base_material_3d::ShadingMode;
+use godot::classes::base_material_3d::{Flags, ShadingMode};
 use godot::classes::mesh::PrimitiveType;
 use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::classes::{ImmediateMesh, RenderingServer, StandardMaterial3D};
@@ -27,15 +27,22 @@ pub fn box_loops(size: Vector3, is_round: bool) -> impl Iterator<Item = Vec<Vect
     rims.into_iter().chain(posts)
 }
 
+pub fn line_material(color: Color) -> Gd<StandardMaterial3D> {
+    let mut material = StandardMaterial3D::new_gd();
+    material.set_shading_mode(ShadingMode::UNSHADED);
+    material.set_flag(Flags::DISABLE_FOG, true);
+    material.set_albedo(color);
+    material
+}
+
 impl Outline {
     /// Each loop is closed, and in the node's space. `None` if the node is in no world.
     pub fn new(node: &Gd<Node3D>, loops: &[(Color, Vec<Vector3>)]) -> Option<Outline> {
         let (scenario, mut mesh) = (node.get_world_3d()?.get_scenario(), ImmediateMesh::new_gd());
         for (color, points) in loops {
-            let mut material = StandardMaterial3D::new_gd();
-            material.set_shading_mode(ShadingMode::UNSHADED);
-            material.set_albedo(*color);
-            mesh.surface_begin_ex(PrimitiveType::LINE_STRIP).material(&material).done();
+            mesh.surface_begin_ex(PrimitiveType::LINE_STRIP)
+                .material(&line_material(*color))
+                .done();
             points.iter().chain(points.first()).for_each(|&point| mesh.surface_add_vertex(point));
             mesh.surface_end();
         }

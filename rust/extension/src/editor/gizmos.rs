@@ -1,5 +1,6 @@
 //! Outlines and size handles for markers, volumes and actors.
 
+use godot::classes::base_material_3d::{Flags, Transparency};
 use godot::classes::{
     Camera3D, EditorNode3DGizmo, EditorNode3DGizmoPlugin, Geometry3D, IEditorNode3DGizmoPlugin,
 };
@@ -8,7 +9,7 @@ use timeworn_core::vine::Role;
 
 use super::Step;
 use crate::classes::VineMarker;
-use crate::draw::box_loops;
+use crate::draw::{box_loops, line_material};
 
 const COLORS: [(&str, Color); 5] = [
     ("root", Color::from_rgb(0.45, 0.95, 0.35)),
@@ -71,11 +72,7 @@ impl IEditorNode3DGizmoPlugin for TimewornGizmos {
         gizmo.clear();
         gizmo.add_collision_segments(&lines);
         let plugin = self.base_mut();
-        plugin
-            .get_material_ex(figure.color)
-            .gizmo(&gizmo)
-            .done()
-            .inspect(|it| gizmo.add_lines(&lines, it));
+        plugin.get_material(figure.color).inspect(|it| gizmo.add_lines(&lines, it));
         let value = node.get(figure.property);
         let points: PackedVector3Array =
             figure.handles.iter().map(|handle| handle.place(&value)).collect();
@@ -143,10 +140,14 @@ impl IEditorNode3DGizmoPlugin for TimewornGizmos {
 impl TimewornGizmos {
     pub fn with_materials() -> Gd<TimewornGizmos> {
         let mut plugin = TimewornGizmos::new_gd();
-        // A marker often stands inside a wall.
-        COLORS
-            .into_iter()
-            .for_each(|(name, color)| plugin.create_material_ex(name, color).on_top(true).done());
+        // `create_material` would all but hide a marker that is not selected.
+        for (name, color) in COLORS {
+            let mut material = line_material(color);
+            // A marker often stands inside a wall.
+            material.set_flag(Flags::DISABLE_DEPTH_TEST, true);
+            material.set_transparency(Transparency::ALPHA);
+            plugin.add_material(name, &material);
+        }
         plugin.create_handle_material("handles");
         plugin
     }
