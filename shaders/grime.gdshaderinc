@@ -1,10 +1,14 @@
-// Grime: in crevices, in streaks under sills and eaves, and rising from the ground.
+// Grime: in crevices, in streaks under sills and eaves, rising from the ground, and as dust indoors.
 #ifndef TIMEWORN_GRIME_INCLUDED
 #define TIMEWORN_GRIME_INCLUDED
 
 #include "baked.gdshaderinc"
 #include "spot.gdshaderinc"
 #include "style.gdshaderinc"
+
+// How far dust darkens a room. Ambient light reaches indoors at full strength, so without it a
+// window that has lost its glass would look walled up.
+const float TIMEWORN_ROOM_DUST = 0.7;
 
 // The drip field falls in a straight line down the wall, so a level for each column is a length.
 float timeworn_streak(TimewornSpot spot, float grime) {
@@ -27,7 +31,7 @@ void timeworn_grime(inout TimewornSurface surface, TimewornSpot spot, float grim
 	float dirt = (1.0 - clean) * min(grime * 2.2, 0.75 + 0.25 * grime);
 	// A film, not a paint: what is under it still shows.
 	vec3 film = TIMEWORN_LINEAR(timeworn_grime_color) * (0.22 + 1.3 * timeworn_luma(surface.albedo));
-	surface.albedo = mix(surface.albedo, film, dirt);
+	surface.albedo = mix(surface.albedo, film, dirt) * (1.0 - TIMEWORN_ROOM_DUST * min(grime * grime, 1.0) * (1.0 - spot.outdoors));
 	surface.roughness = mix(surface.roughness, 1.0, dirt);
 }
 

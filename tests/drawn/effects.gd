@@ -107,14 +107,15 @@ func test_a_default_style_is_the_shaders_own():
 	between(Pictures.compare(without, await _with(numbers)).changed, 0.2, 1, "a larger pattern")
 
 
-func test_nothing_grows_or_runs_indoors():
+func test_indoors_dust_settles_and_nothing_grows_or_runs():
 	var room = Shapes.box(Vector3(7, 6, 8), Vector3(0, 3, 0))
 	room.mesh.material.cull_mode = BaseMaterial3D.CULL_DISABLED
 	_swap(room)
 	var shares = []
 	for distance in [20, 0]:
 		_view.camera.position.z = distance
-		var clean = await _with({})
+		# Indoors there is only an even dust, which is as dark as this.
+		var clean = await _with({"value": 1.0 if distance > 0 else 0.3})
 		var overgrown = await _with({"vine": 1, "grime": 1})
 		shares.append(_changed(clean, overgrown, [Vector3(-2.5, 5.3, 0), Vector3(2.5, 4.7, 0)]))
 		var foot = _mean(overgrown, FOOT)
