@@ -30,7 +30,6 @@ func _init() -> void:
 		"plinth_canted": walls.plinth(Walls.WIDTH * Walls.CANT),
 		"band": walls.band(),
 		"floor": walls.floor_slab(Vector2(Walls.WIDTH, SPAN - 0.4)),
-		"chimney": roofs.chimney(2.1),
 		"ridge": roofs.ridge(Walls.WIDTH),
 		"ridge_end": roofs.ridge(Walls.WIDTH + VERGE),
 	}
@@ -41,6 +40,7 @@ func _init() -> void:
 	for pitch in PITCHES:
 		var run := SPAN / 2.0 + Roofs.EAVE
 		pieces["gable_%d" % pitch] = roofs.gable(SPAN, pitch, false)
+		pieces["chimney_%d" % pitch] = roofs.chimney(SPAN / 2.0 * tan(deg_to_rad(pitch)) + 1.2)
 		pieces["slope_%d" % pitch] = roofs.slope(Walls.WIDTH, run, pitch)
 		pieces["slope_end_%d" % pitch] = roofs.slope(Walls.WIDTH + VERGE, run, pitch, VERGE + 0.05)
 	for title in pieces:

@@ -83,8 +83,9 @@ func _lay_roof(bays: int, eaves: float, pitch: int) -> void:
 		_lay("ridge_end" if is_end else "ridge", Vector3(x, top, 0.0), 0)
 		for side: int in [0, 2]:
 			_lay(("slope_end_%d" if is_end else "slope_%d") % pitch, Vector3(x, top, 0.0), side)
-	var chimney := _along(_dice.randi_range(0, bays - 1), bays)
-	_lay("chimney", Vector3(chimney, top - 0.9, 0.3), 2 * _dice.randi_range(0, 1))
+	# It leans on a gable from the eaves up, so that a hole in the roof doesn't leave it hanging.
+	var chimney := (bays * Walls.WIDTH / 2.0 - 0.6) * (2 * _dice.randi_range(0, 1) - 1)
+	_lay("chimney_%d" % pitch, Vector3(chimney, eaves, 0.3), 2 * _dice.randi_range(0, 1))
 
 
 func _along(bay: int, bays: int) -> float:

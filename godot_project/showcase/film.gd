@@ -7,14 +7,14 @@ const Timeline := preload("timeline.gd")
 ## At even steps of the film: the timeline, where the camera stands, and what it looks at, both from
 ## the middle of the first island.
 const SHOTS: Array[Array] = [
-	[0.04, Vector3(4, 30, 78), Vector3(-3, 2, -22)],
-	[0.14, Vector3(9, 12, 36), Vector3(0, 4.5, -10)],
-	[0.25, Vector3(6, 5.5, 23), Vector3(0, 6, -6)],
-	[0.41, Vector3(2, 4.2, 19), Vector3(0, 6.4, -6)],
-	[0.58, Vector3(-1.5, 3.9, 17), Vector3(0, 6.2, -6)],
-	[0.73, Vector3(-4, 3.9, 15.5), Vector3(0.5, 6.0, -6)],
-	[0.9, Vector3(-6, 4.0, 15), Vector3(1, 5.8, -6)],
-	[1.0, Vector3(-7.5, 4.8, 16.5), Vector3(1.5, 5.4, -6)],
+	[0.04, Vector3(-4, 26, 68), Vector3(-3, 2, -22)],
+	[0.14, Vector3(-7, 10, 29), Vector3(0, 4.5, -10)],
+	[0.25, Vector3(-5, 5.5, 20), Vector3(0, 6, -6)],
+	[0.41, Vector3(-3, 4.2, 18), Vector3(0, 6.4, -6)],
+	[0.58, Vector3(-1, 3.9, 16.5), Vector3(0, 6.2, -6)],
+	[0.72, Vector3(0.5, 3.9, 15.5), Vector3(0, 6.0, -6)],
+	[0.86, Vector3(1, 4.8, 16.5), Vector3(0, 5.6, -6)],
+	[1.0, Vector3(0.5, 7.5, 19.5), Vector3(0.5, 4.8, -6)],
 ]
 
 var _timeline: Timeline

@@ -8,18 +8,19 @@ const SPOKES := 168
 const GREEN := 2.4
 const SHALLOWS := 5.0
 const PATH_WIDTH := 0.75
-const MASK_SIDE := 192
+const MASK_SIDE := 256
 ## Each land's turf, its paler patches, its rock and its sand.
 const COLORS: Array[Array] = [
 	[Color("62823a"), Color("889546"), Color("7d7669"), Color("cdb98c")],
 	[Color("54703f"), Color("6e7e44"), Color("565b52"), Color("8d866c")],
 	[Color("94824a"), Color("ab8e55"), Color("a8704a"), Color("e0c795")],
-	[Color("687a60"), Color("96967c"), Color("62676e"), Color("8f9191")],
+	[Color("7a7a5a"), Color("9a9274"), Color("62676e"), Color("8f9191")],
 ]
 const CRAGS: Array[float] = [4.5, 3.0, 6.0, 8.0]
 ## The level of the noise above which no grass grows.
 const BARREN_FROM: Array[float] = [2.0, 2.0, 0.02, -0.14]
 const DIRT := Color("8f7652")
+const MUD := Color("6b6155")
 const SOIL := Color("c29a66")
 const SNOW := Color("e4eaf0")
 
@@ -113,7 +114,8 @@ func masks(bounds: AABB) -> Array[ImageTexture]:
 			var at := bounds.position + Vector3(x + 0.5, 0.0, z + 0.5) * bounds.size / MASK_SIDE
 			var place := Vector2(at.x, at.z)
 			var trodden := _trodden(place)
-			var grows := 1.0 - 0.96 * _barren(place)
+			var tufts := _patchy(place * 13.0, 0.26)
+			var grows := 1.0 - _barren(place) * (1.0 - tufts)
 			meadow.set_pixel(x, z, Color.WHITE * (1.0 - trodden) * grows)
 			paths.set_pixel(x, z, Color.WHITE * trodden * grows * _patchy(place * 4.0, -0.3))
 	return [ImageTexture.create_from_image(meadow), ImageTexture.create_from_image(paths)]
@@ -160,7 +162,8 @@ func _color(point: Vector3, normal: Vector3) -> Color:
 	)
 	var is_cold := _land == BuildingLook.LAND_COLD
 	color = color.lerp(SNOW if is_cold else SOIL, smoothstep(0.1, 0.9, _barren(place)))
-	color = color.lerp(DIRT.lerp(colors[3], 0.3).darkened(grain * 0.25), _trodden(place))
+	var dirt := MUD if is_cold else DIRT.lerp(colors[3], 0.3)
+	color = color.lerp(dirt.darkened(grain * 0.4), _trodden(place))
 	color = color.lerp(colors[3], smoothstep(0.95, 0.55, point.y + grain * 0.2))
 	var layers := _noise.get_noise_3dv(point * Vector3(3.0, 24.0, 3.0))
 	color = color.lerp(rock_color().darkened(layers * 0.5), smoothstep(0.78, 0.64, normal.y))

@@ -20,7 +20,9 @@ const LOOKS: Array[Vector3] = [
 	Vector3(0, 1, 0.85), Vector3(0.03, 0.62, 1), Vector3(0.02, 1.15, 0.4), Vector3(-0.01, 0.66, 0.5)
 ]
 ## The timeline's shares at which the first house starts, is built, is left, and is a ruin.
-const STAGES: Array[float] = [0.04, 0.22, 0.46, 0.9]
+const STAGES: Array[float] = [0.04, 0.22, 0.46, 0.88]
+## How much each of a village's houses loses in the end.
+const RUINS: Array[float] = [0.78, 0.97, 0.72, 0.88]
 ## The last house is this much later.
 const STAGGER := 0.09
 
@@ -55,9 +57,9 @@ func _ready() -> void:
 	if land == BuildingLook.LAND_COLD:
 		grass.max_height = 5.0
 		# Or the tufts in the snow would be white.
-		grass.color_override = 0.75
-		grass.color = Color("8f8c66")
-	_weeds.color_override = 0.85
+		grass.color_override = 0.92
+		grass.color = Color("8f8560")
+	_weeds.color_override = 0.92
 	_weeds.color = shape.turf_color()
 
 
@@ -72,7 +74,7 @@ func show_time(time: float) -> void:
 		var decline := clampf(inverse_lerp(STAGES[2], STAGES[3], own), 0.0, 1.0)
 		var look := houses[index].look
 		look.age = lerpf(0.07, 1.0, decline)
-		look.missing = lerpf(look.missing, 0.55 + 0.13 * index, smoothstep(0.55, 1.0, decline))
+		look.missing = lerpf(look.missing, RUINS[index], smoothstep(0.5, 1.0, decline))
 		look.vine = smoothstep(0.05, 0.8, decline) * LOOKS[land].z
 		look.glow = 1.0 - smoothstep(0.2, 0.6, decline)
 		var assembler: BuildingAssembler = houses[index].get_node("Assembler")
@@ -103,7 +105,7 @@ func _add_house(lot: Vector3) -> AgedBuilding:
 	vines.name = "Vines"
 	var assembler := BuildingAssembler.new()
 	assembler.name = "Assembler"
-	assembler.flying_share = 0.09
+	assembler.flying_share = 0.06
 	assembler.swing = 0.4
 	assembler.push = 0.5
 	assembler.turn = 50.0

@@ -15,7 +15,7 @@ const CLOCK: Array[Vector2] = [
 	Vector2(0.37, 19.3),
 	Vector2(0.47, 28.7),
 	Vector2(0.54, 32.0),
-	Vector2(1.0, 35.3),
+	Vector2(1.0, 38.8),
 ]
 
 @export var world: TimewornWorld
