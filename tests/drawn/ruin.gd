@@ -9,13 +9,6 @@ func _code(part):
 	return (part + 1) * 1237 % 4096
 
 
-## Their shapes are the same on every renderer, and the others compile their shaders slowly.
-func _checks_models():
-	if RenderingServer.get_current_rendering_method() != "gl_compatibility":
-		skipped = "it runs on Compatibility"
-	return has_models()
-
-
 func test_the_picture_has_the_parts_that_the_cpu_says_stand():
 	var view = stage(Vector2i(256, 256))
 	var settings = {"debug_view": AgedBuilding.DEBUG_VIEW_PARTS, "rubble": false}
@@ -51,7 +44,7 @@ func test_the_picture_has_the_parts_that_the_cpu_says_stand():
 
 
 func test_no_cut_and_no_added_face_shows_on_a_whole_building():
-	if not _checks_models():
+	if not has_models():
 		return
 	for title in RUINS:
 		var view = stage(Vector2i(256, 256))
@@ -80,7 +73,7 @@ func test_no_cut_and_no_added_face_shows_on_a_whole_building():
 
 
 func test_nothing_floats_on_real_models():
-	if not _checks_models():
+	if not has_models():
 		return
 	for title in RUINS:
 		var view = stage(Vector2i(128, 128))

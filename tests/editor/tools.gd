@@ -239,8 +239,11 @@ func test_opening_a_scene_of_every_node_does_not_mark_it_changed():
 	var root = EditorInterface.get_edited_scene_root()
 	var grower = root.find_child("VineGrower")
 	await until(func(): return not grower.get_growth_info().is_empty(), "it has grown")
+	# In software, drawing its meadow between the clicks would take a minute.
+	RenderingServer.render_loop_enabled = false
 	for node in root.find_children("*"):
 		await select([node])
+	RenderingServer.render_loop_enabled = true
 	var tabs = EditorInterface.get_base_control().find_children("*", "EditorSceneTabs", true, false)
 	var bar = tabs[0].find_children("*", "TabBar", true, false)[0]
 	equal(bar.get_tab_title(bar.current_tab), "scene", "the tab")

@@ -40,6 +40,8 @@ func until(condition, what):
 func has_models():
 	if not DirAccess.dir_exists_absolute("res://models"):
 		skipped = "TIMEWORN_MODELS is not set"
+	elif OS.has_environment("TIMEWORN_SKIP_MODELS"):
+		skipped = "it runs on Compatibility, or with --thorough"
 	return skipped.is_empty()
 
 

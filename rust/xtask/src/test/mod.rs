@@ -16,6 +16,9 @@ use crate::{addon, demo, files, film, install};
 pub const RUNNER: &str = "res://tests/support/main.gd";
 const EDITOR_PLUGIN: &str =
     "[editor_plugins]\n\nenabled=PackedStringArray(\"res://tests/support/plugin.cfg\")\n";
+/// Or the editor would import a texture again in mid-test, when it is first drawn.
+const IMPORT_ONCE: &str = "[importer_defaults]\n\ntexture={\"detect_3d/compress_to\": 0, \
+                           \"compress/normal_map\": 2, \"roughness/mode\": 1}\n";
 const STRICT_TYPES: &str = "[debug]\n\ngdscript/warnings/untyped_declaration=2\n";
 
 #[derive(clap::Args)]
@@ -26,6 +29,9 @@ pub struct Options {
     /// Runs only these suites
     #[arg(long, value_delimiter = ',')]
     suite: Vec<Suite>,
+    /// Draws the real models on every renderer, and not on Compatibility alone
+    #[arg(long)]
+    thorough: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -48,14 +54,14 @@ enum Suite {
 const LANES: [&[Suite]; 2] = {
     use Suite::*;
     [
-        &[ForwardPlus, Mobile, Compatibility],
-        &[Rust, Types, Headless, Editor, Shipped, Install, Demo, Film],
+        &[ForwardPlus, Mobile, Compatibility, Shipped],
+        &[Rust, Types, Headless, Editor, Install, Demo, Film],
     ]
 };
 
 /// The project that holds the tests, ready to run.
 pub fn prepare(godot: &Godot) -> Result<Project> {
-    let project = Project::scratch("tests", EDITOR_PLUGIN)?;
+    let project = Project::scratch("tests", &[EDITOR_PLUGIN, IMPORT_ONCE].concat())?;
     project.add(&addon::build()?, addon::FOLDER)?;
     project.add(&files::root().join("tests"), "tests")?;
     // These preload the demo's scripts, and the editor parses every script that it finds.
@@ -80,7 +86,7 @@ pub fn run(options: &Options) -> Result<()> {
     let [first, second] =
         LANES.map(|lane| lane.iter().copied().filter(is_wanted).collect::<Vec<_>>());
     let run_lane = |suites: &[Suite], godot: &Godot, project: &Project| -> Tally {
-        suites.iter().map(|suite| suite.run(godot, project, &options.filter)).sum()
+        suites.iter().map(|suite| suite.run(godot, project, options)).sum()
     };
     let tally = if first.is_empty() || second.is_empty() {
         run_lane(&[first, second].concat(), &godot, &project)
@@ -106,7 +112,13 @@ pub fn run(options: &Options) -> Result<()> {
 
 impl Suite {
     /// Prints its report in one piece.
-    fn run(self, godot: &Godot, project: &Project, filter: &str) -> Tally {
+    fn run(self, godot: &Godot, project: &Project, options: &Options) -> Tally {
+        let (mut godot, filter) = (godot.clone(), options.filter.as_str());
+        // In software, these take minutes to compile the real models' materials.
+        if matches!(self, Suite::ForwardPlus | Suite::Mobile) && !options.thorough {
+            godot.env.push(("TIMEWORN_SKIP_MODELS", "1".into()));
+        }
+        let godot = &godot;
         let script =
             |mode, folder| godot.run(project, mode, &["--script", RUNNER, "--", folder, filter]);
         let [forward_plus, mobile, compatibility] = RENDERERS.map(Mode::Drawn);
@@ -141,17 +153,13 @@ impl Suite {
 }
 
 fn rust_tests(filter: &str) -> Result<()> {
-    files::run(files::cargo().args([
-        "test",
-        "--locked",
-        "--quiet",
-        "-p",
-        "timeworn-core",
-        "-p",
-        "xtask",
-        "--",
-        filter,
-    ]))
+    // In the release profile the core shares the library's dependencies, and still has its checks.
+    let checks = ["overflow-checks", "debug-assertions"]
+        .map(|check| format!("--config=profile.release.package.timeworn-core.{check}=true"));
+    let test = ["test", "--locked", "--quiet", "--package"];
+    let core = ["timeworn-core", "--release"];
+    files::run(files::cargo().args(test).args(core).args(checks).args(["--", filter]))?;
+    files::run(files::cargo().args(test).args(["xtask", "--", filter]))
 }
 
 /// Loads every script outside `tests/` with untyped declarations as errors.
