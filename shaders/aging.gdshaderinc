@@ -155,6 +155,7 @@ TimewornSpot timeworn_find_spot(float side) {
 	if (timeworn_baked) {
 		fields = timeworn_read_fields(timeworn_built_position, timeworn_built_normal * side);
 	}
+	spot.room = (timeworn_marks >> 16) < TIMEWORN_CORE ? timeworn_ramp(0.22, 0.08, fields.y) * (1.0 - 0.4 * timeworn_turn.w) : 0.0;
 	fields.y = max(fields.y, timeworn_turn.w);
 	spot.crevice = fields.x;
 	spot.exposure = fields.y;

@@ -31,7 +31,7 @@ void timeworn_grime(inout TimewornSurface surface, TimewornSpot spot, float grim
 	float dirt = (1.0 - clean) * min(grime * 2.2, 0.75 + 0.25 * grime);
 	// A film, not a paint: what is under it still shows.
 	vec3 film = TIMEWORN_LINEAR(timeworn_grime_color) * (0.22 + 1.3 * timeworn_luma(surface.albedo));
-	surface.albedo = mix(surface.albedo, film, dirt) * (1.0 - TIMEWORN_ROOM_DUST * min(grime * grime, 1.0) * (1.0 - spot.outdoors));
+	surface.albedo = mix(surface.albedo, film, dirt) * (1.0 - TIMEWORN_ROOM_DUST * min(grime * grime, 1.0) * spot.room);
 	surface.roughness = mix(surface.roughness, 1.0, dirt);
 }
 

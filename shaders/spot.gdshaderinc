@@ -15,6 +15,8 @@ struct TimewornSpot {
 	float crevice;
 	float exposure;
 	float outdoors;
+	// How far it is the wall, floor or ceiling of a room, even one that has lost its roof.
+	float room;
 	float drip;
 	float damp;
 	float edge;
