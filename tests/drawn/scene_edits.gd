@@ -206,3 +206,35 @@ func test_rebuild_now_sees_this_frames_edits():
 	var found = building.get_surface_report()[0]
 	near(found.area, 24, 0.01, "the area")
 	equal(found.kind, SurfaceRule.KIND_MASONRY, "the recolored kind")
+
+
+## An edited shape replaces its mesh as the frame ends. With `watch_edits` on, a later check would
+## hide the fault on a machine that is fast enough.
+func test_a_csg_shape_is_aged_in_the_frame_of_its_rebuild():
+	var view = _view()
+	var shape = CSGBox3D.new()
+	var building = aged(shape, INTACT, view, {"watch_edits": false})
+	var grass = grassed(Shapes.plane(1.0))
+	for size in [3.0, 2.5]:
+		shape.size = Vector3.ONE * size
+		building.rebuild_now()
+		# This brings forward whatever buildings had left for the frame's end.
+		if size < 3.0:
+			grass.rebuild_now()
+		var first = await view.picture()
+		building.rebuild_now()
+		var old = await view.picture()
+		between(Pictures.compare(first, old).mean, 0, 0.1, "the difference at %s m" % size)
+	var last = await view.picture()
+	building.age = 0
+	between(Pictures.compare(last, await view.picture()).changed, 0.4, 1, "the control")
+
+
+func test_a_csg_shape_that_is_added_after_its_building_is_baked():
+	var building = AgedBuilding.new()
+	building.watch_edits = false
+	add_child(building)
+	building.add_child(CSGBox3D.new())
+	await frames(2)
+	await until(func(): return not building.is_baking(), "it is baked")
+	check(building.get_part_count() > 0, "it has no parts")

@@ -94,7 +94,9 @@ pub fn remove(node: InstanceId) {
 pub fn wake(node: InstanceId) {
     let mut woken = lock(&WOKEN);
     if woken.is_empty() {
-        engine::defer(refresh_woken);
+        // Twice, to come after what this frame defers later: a CSG shape that is added or edited after
+        // this call defers a new mesh, which would replace the aged one.
+        engine::defer(|| engine::defer(refresh_woken));
     }
     woken.insert(node);
 }
@@ -128,7 +130,9 @@ pub fn restyle_all() {
 pub fn rebuild_now<T: Watched>(node: Gd<T>) {
     if engine::is_main_thread() {
         // A CSG shape that was edited in this frame replaces its mesh once more as the frame ends.
-        wake(node.instance_id());
+        // The wake is deferred too, or `refresh_woken_but` could use it up before then.
+        let id = node.instance_id();
+        engine::defer(move || wake(id));
         T::refresh(node, Pace::Block);
     } else {
         godot_error!(
