@@ -50,6 +50,7 @@ func test_a_batched_building_looks_the_same():
 	world.hour = 23.0
 	world.wind_strength = 0.0
 	view.add_child(world)
+	stop_time()
 	await _check_alike(view, house, Towns.at(0), {"glow": 1.0, "age": 0.45, "vine": 0.6})
 
 

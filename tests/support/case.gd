@@ -37,6 +37,13 @@ func until(condition, what):
 	check(condition.call(), "gave up waiting until " + what)
 
 
+## Stops the shaders' `TIME` until the test ends. Lit windows flicker by it, so two pictures of a
+## night are alike only while it stands still.
+func stop_time():
+	Engine.time_scale = 0.0
+	tree_exiting.connect(Engine.set_time_scale.bind(1.0), CONNECT_ONE_SHOT)
+
+
 func has_models():
 	if not DirAccess.dir_exists_absolute("res://models"):
 		skipped = "TIMEWORN_MODELS is not set"
