@@ -45,15 +45,16 @@ uniform float timeworn_meters_per_unit = 1.0;
 uniform bool timeworn_local_projection = false;
 uniform bool timeworn_has_slates = false;
 // What a mesh is made of when no AgedBuilding has baked it.
-uniform int timeworn_kind : hint_enum("Plaster", "Masonry", "Wood", "Metal", "Roof", "Glass") = 0;
+uniform int timeworn_kind : hint_enum("Plaster", "Masonry", "Wood", "Metal", "Roof", "Glass", "Unaged", "Brick", "Concrete", "Cloth", "Plant", "Paving", "Unknown") = 0;
 group_uniforms;
 
 // Where the pattern is projected from, in meters; w is the authored wear threshold.
 varying vec4 timeworn_position;
-varying vec3 timeworn_normal;
-// The same in the building's space, where the bake is.
-varying vec3 timeworn_built_position;
-varying vec3 timeworn_built_normal;
+// Its w is the rust that runs over it.
+varying vec4 timeworn_normal;
+// The same in the building's space, where the bake is; w is the course, and the texture's lightness.
+varying vec4 timeworn_built_position;
+varying vec4 timeworn_built_normal;
 varying vec4 timeworn_edge_across;
 varying vec4 timeworn_edge_before;
 varying vec4 timeworn_edge_past;
@@ -63,11 +64,14 @@ varying vec4 timeworn_amounts;
 varying flat vec4 timeworn_accents;
 // The hue's cosine and sine, how far the glass has broken, and the least exposure.
 varying flat vec4 timeworn_turn;
-// A byte each: the kind with its flag and grain, the tile's or window's own number, and the finish.
+// A byte each: the kind with its grain, the tile's or window's own number, the finish, and the courses.
 varying flat int timeworn_marks;
 
 #ifdef TIMEWORN_DEBUG_VIEW
-#define TIMEWORN_NUMBER_PART timeworn_turn.z = float(tw_marks.part);
+// The view of parts leaves shattered panes out, since those no longer stand.
+#define TIMEWORN_NUMBER_PART \
+	timeworn_turn.z = float(tw_marks.part); \
+	VERTEX *= timeworn_debug_view == 7 && timeworn_is_glass(tw_marks) && tw_past > 0.0 ? 0.0 : 1.0;
 #else
 #define TIMEWORN_NUMBER_PART
 #endif
@@ -84,8 +88,8 @@ varying flat int timeworn_marks;
 #define TIMEWORN_TO_BUILDING(part) mat4(1.0)
 #define TIMEWORN_SALT INSTANCE_CUSTOM.z
 #define TIMEWORN_PLACE_IN_BATCH \
-	if ((tw_marks.surface & (TIMEWORN_BROAD_FLAG - 1)) == TIMEWORN_GLASS) { \
-		timeworn_marks = tw_marks.surface ^ (int(TIMEWORN_SALT + 0.5) << 8); \
+	if (timeworn_is_glass(tw_marks)) { \
+		timeworn_marks ^= (int(TIMEWORN_SALT + 0.5) & 255) << 8; \
 	} \
 	VERTEX.y -= tw_marks.is_rubble ? INSTANCE_CUSTOM.w : 0.0; \
 	timeworn_green = timeworn_find_green(tw_look, VERTEX.y + INSTANCE_CUSTOM.w, \
@@ -102,7 +106,7 @@ varying flat int timeworn_marks;
 // Only vertex() itself may write a varying, hence a macro. What doesn't show shrinks to a point.
 #define TIMEWORN_VERTEX { \
 	TimewornLook tw_look = timeworn_unpack(TIMEWORN_PACKED_LOOK); \
-	TimewornMarks tw_marks = TimewornMarks(0, 0, TIMEWORN_SKIN, false, false, false, timeworn_kind + TIMEWORN_BROAD_FLAG + 128 * 256, 0.0); \
+	TimewornMarks tw_marks = TimewornMarks(0, 0, TIMEWORN_SKIN, false, false, false, timeworn_kind + 129 * 256, 0.0); \
 	float tw_goes_at = timeworn_unbaked_glass(tw_look.seed); \
 	float tw_past = -1.0; \
 	if (timeworn_baked) { \
@@ -118,17 +122,18 @@ varying flat int timeworn_marks;
 		mat4 tw_built = timeworn_baked ? TIMEWORN_TO_BUILDING(tw_marks.part) : mat4(timeworn_meters_per_unit); \
 		vec3 tw_position = (tw_built * vec4(tw_marks.has_point ? CUSTOM0.xyz : VERTEX, 1.0)).xyz; \
 		vec3 tw_normal = painted_normal(mat3(tw_built), NORMAL); \
-		timeworn_built_position = tw_position; \
-		timeworn_built_normal = tw_normal; \
+		int tw_picture = timeworn_baked ? floatBitsToInt(CUSTOM2.y) : 0; \
+		timeworn_built_position = vec4(tw_position, timeworn_baked ? CUSTOM2.x : 0.0); \
+		timeworn_built_normal = vec4(tw_normal, float(tw_picture & 255) / 255.0); \
 		timeworn_position = vec4(timeworn_local_projection ? tw_position : (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz * timeworn_meters_per_unit, TIMEWORN_THRESHOLD); \
-		timeworn_normal = timeworn_local_projection ? tw_normal : painted_normal(mat3(MODEL_MATRIX), NORMAL); \
+		timeworn_normal = vec4(timeworn_local_projection ? tw_normal : painted_normal(mat3(MODEL_MATRIX), NORMAL), float((tw_picture >> 8) & 255) / 255.0); \
 		timeworn_edge_across = tw_has_edges ? timeworn_halves(CUSTOM0.xy) : vec4(1.0); \
 		timeworn_edge_before = tw_has_edges ? timeworn_halves(CUSTOM0.zw) : vec4(tw_marks.is_heap ? vec2(CUSTOM0.w, 1.0) : vec2(0.0), 0.0, 0.0); \
 		timeworn_edge_past = tw_has_edges ? timeworn_halves(CUSTOM1.xy) : vec4(0.0); \
 		timeworn_amounts = timeworn_local_amounts(tw_look, tw_marks, tw_past); \
 		timeworn_accents = vec4(tw_look.value, TIMEWORN_IS_NIGHT ? tw_look.glow : 0.0, fract(tw_look.seed * TIMEWORN_SPREAD)); \
 		timeworn_turn = vec4(cos(tw_look.hue * TAU), sin(tw_look.hue * TAU), timeworn_breakage(timeworn_baked ? tw_look.missing - tw_past : tw_goes_at, tw_look.missing), timeworn_least_exposure(tw_marks, tw_look.missing)); \
-		timeworn_marks = tw_marks.surface; \
+		timeworn_marks = tw_marks.surface | ((tw_picture >> 16) << 24); \
 		TIMEWORN_NUMBER_PART \
 		if (tw_marks.is_rubble) { \
 			VERTEX -= inverse(mat3(tw_built)) * vec3(0.0, CUSTOM0.w * (1.0 - timeworn_heap_growth(tw_past)), 0.0); \
@@ -138,24 +143,40 @@ varying flat int timeworn_marks;
 	} \
 }
 
+// `bits` has the period's step, then whether the courses are upright, and whether their joints are light.
+void timeworn_read_courses(inout TimewornSpot spot, int bits, float course, float lightness, vec3 albedo) {
+	float share = float(bits & TIMEWORN_PERIOD_STEPS) / float(TIMEWORN_PERIOD_STEPS);
+	spot.period = share > 0.0 ? TIMEWORN_LEAST_PERIOD * pow(TIMEWORN_MOST_PERIOD / TIMEWORN_LEAST_PERIOD, share) / timeworn_pattern_size : 0.0;
+	spot.course = course;
+	spot.is_upright = (bits & 64) != 0;
+	spot.lightness = lightness;
+	float off = (sqrt(timeworn_luma(albedo)) - lightness) / (lightness + 0.15);
+	bool is_light = (bits & 128) != 0;
+	spot.joint = lightness > 0.0 ? timeworn_ramp(0.07, 0.3, is_light ? off : -off) : 0.0;
+	if (spot.kind == TIMEWORN_GLASS) {
+		// Its joints are glazing bars that are only painted.
+		spot.joint = is_light ? timeworn_ramp(0.5, 0.9, off * (lightness + 0.15) / (0.32 - 0.28 * lightness)) : 0.0;
+	}
+}
+
 // `side` is -1 where the back of a sheet shows.
-TimewornSpot timeworn_find_spot(float side) {
+TimewornSpot timeworn_find_spot(float side, vec3 albedo) {
 	TimewornSpot spot;
 	int marks = timeworn_marks & 255;
 #ifdef TIMEWORN_ONLY_KIND
 	spot.kind = TIMEWORN_ONLY_KIND;
 #else
-	spot.kind = marks & (TIMEWORN_BROAD_FLAG - 1);
+	spot.kind = marks & (TIMEWORN_KIND_STEP - 1);
 #endif
-	spot.broad = (marks & TIMEWORN_BROAD_FLAG) != 0;
+	spot.broad = (timeworn_marks & 256) != 0;
 	spot.own = float((timeworn_marks >> 8) & 255) / 255.0;
-	spot.normal = timeworn_normal * side;
+	spot.normal = timeworn_normal.xyz * side;
 	// Without a bake: a wall in the open, standing on its origin.
 	vec4 fields = vec4(0.0, 0.66 + 0.3 * spot.normal.y, 0.0, timeworn_ramp(1.5, 0.0, abs(timeworn_built_position.y)));
 	if (timeworn_baked) {
-		fields = timeworn_read_fields(timeworn_built_position, timeworn_built_normal * side);
+		fields = timeworn_read_fields(timeworn_built_position.xyz, timeworn_built_normal.xyz * side);
 	}
-	spot.room = (timeworn_marks >> 16) < TIMEWORN_CORE ? timeworn_ramp(0.22, 0.08, fields.y) * (1.0 - 0.4 * timeworn_turn.w) : 0.0;
+	spot.room = ((timeworn_marks >> 16) & 255) < TIMEWORN_CORE ? timeworn_ramp(0.22, 0.08, fields.y) * (1.0 - 0.4 * timeworn_turn.w) : 0.0;
 	fields.y = max(fields.y, timeworn_turn.w);
 	spot.crevice = fields.x;
 	spot.exposure = fields.y;
@@ -172,10 +193,13 @@ TimewornSpot timeworn_find_spot(float side) {
 	float area = right.x * below.y - right.y * below.x;
 	spot.to_uv = mat2(vec2(below.y, -right.y), vec2(-below.x, right.x)) / (abs(area) > 1e-16 ? area : 1.0);
 	timeworn_read_noise(spot, timeworn_accents.zw);
+	spot.zone = timeworn_wet_zone(position / timeworn_pattern_size, timeworn_accents.zw, spot.large.g);
+	spot.rust = timeworn_normal.w;
+	timeworn_read_courses(spot, timeworn_marks >> 24, timeworn_built_position.w, timeworn_built_normal.w, albedo);
 	spot.grain = spot.streaks;
 	if (spot.kind == TIMEWORN_WOOD) {
-		int grain_step = marks / (2 * TIMEWORN_BROAD_FLAG);
-		spot.grain = timeworn_read_grain(timeworn_built_position / timeworn_pattern_size, timeworn_built_normal, grain_step, spot.own);
+		int grain_step = marks / TIMEWORN_KIND_STEP;
+		spot.grain = timeworn_read_grain(timeworn_built_position.xyz / timeworn_pattern_size, timeworn_built_normal.xyz, grain_step, spot.period > 0.0 ? floor(spot.course) * TIMEWORN_SPREAD.x : spot.own);
 	}
 	return spot;
 }
@@ -186,36 +210,36 @@ vec3 timeworn_tint(vec3 color, vec2 turn, float value) {
 	return max(mix(vec3(gray), color, turn.x) + (color.brg - color.gbr) * turn.y * 0.57735, 0.0) * value;
 }
 
-void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, float time) {
+void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, vec3 vertex, vec3 view, float time) {
 #ifdef TIMEWORN_DEBUG_VIEW
-	surface = TimewornSurface(vec3(0.0), 1.0, 1.0, 0.0, 0.0, timeworn_debug_color(spot, int(timeworn_turn.z), timeworn_built_position), vec2(0.0), 0.0);
+	surface = TimewornSurface(vec3(0.0), 1.0, 1.0, 0.0, 0.0, timeworn_debug_color(spot, int(timeworn_turn.z), timeworn_built_position.xyz), vec2(0.0), 0.0);
 #else
 	// With MSAA, a sliver is shaded from outside itself.
 	vec4 amounts = clamp(timeworn_amounts, 0.0, 1.2);
 	if (spot.kind == TIMEWORN_GLASS) {
-		vec2 place = timeworn_edge_before.xy;
-		timeworn_dim_glass(surface, spot, place, amounts.x);
-		float breakage = timeworn_turn.z;
+		TimewornPane pane = timeworn_find_pane(spot, timeworn_edge_across, timeworn_edge_before, timeworn_edge_past.x, timeworn_turn.z);
+		timeworn_dim_glass(surface, spot, pane, amounts.x);
+		if (pane.breakage > 0.0) {
+			timeworn_break_glass(surface, spot, pane, vertex, view);
+		}
 		// No one lives behind a broken window.
-		if (breakage > 0.0) {
-			timeworn_break_glass(surface, spot, breakage);
-		} else if (timeworn_accents.y > 0.0) {
-			timeworn_light_glass(surface, spot, place, timeworn_accents.y, timeworn_accents.zw, time);
+		if (pane.breakage < 1.0 && timeworn_accents.y > 0.0) {
+			timeworn_light_glass(surface, spot, pane, timeworn_accents.y, timeworn_accents.zw, time);
 		}
 	} else if (spot.kind != TIMEWORN_UNAGED) {
 		surface.albedo = timeworn_tint(surface.albedo, timeworn_turn.xy, timeworn_accents.x);
 		int finish = (timeworn_marks >> 16) & 3;
 #ifndef TIMEWORN_NO_SLATES
 		if (timeworn_has_slates && spot.kind == TIMEWORN_ROOF && finish == TIMEWORN_SKIN) {
-			timeworn_slates(surface, spot, timeworn_built_position, timeworn_built_normal * side);
+			timeworn_slates(surface, spot, timeworn_built_position.xyz, timeworn_built_normal.xyz * side);
 		}
 #endif
 #ifdef TIMEWORN_METAL_BY_MAP
-		// Hinges and nails that are only painted into a metallic map rust too.
-		spot.kind = surface.metallic > 0.7 ? TIMEWORN_METAL : spot.kind;
+		// Hinges and nails that are only painted into a metallic map rust too. A map that is all rough metal was never set.
+		spot.kind = surface.metallic > 0.7 && surface.roughness < 0.92 ? TIMEWORN_METAL : spot.kind;
 #endif
 		if (finish >= TIMEWORN_CORE) {
-			timeworn_core(surface, spot, finish, amounts.x, timeworn_built_position / timeworn_pattern_size, timeworn_built_normal, (timeworn_marks & 255) / (2 * TIMEWORN_BROAD_FLAG), timeworn_edge_before.xy);
+			timeworn_core(surface, spot, finish, amounts.x, timeworn_built_position.xyz / timeworn_pattern_size, timeworn_built_normal.xyz, (timeworn_marks & 255) / TIMEWORN_KIND_STEP, timeworn_edge_before.xy);
 		} else {
 #ifdef TIMEWORN_AUTHORED_WEAR
 			timeworn_wear(surface, spot, amounts.x, timeworn_position.w);
@@ -224,7 +248,9 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, 
 #endif
 		}
 		timeworn_grime(surface, spot, amounts.y);
-		timeworn_moss(surface, spot, amounts.z);
+		if (spot.kind < TIMEWORN_CLOTH || spot.kind == TIMEWORN_PAVING) {
+			timeworn_moss(surface, spot, amounts.z);
+		}
 		if (amounts.w > 0.0) {
 			timeworn_stain(surface, spot, amounts.w);
 		}
@@ -242,7 +268,7 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, 
 vec3 timeworn_bend_normal(inout TimewornSurface surface, TimewornSpot spot, vec3 vertex, vec3 normal, vec3 view) {
 	mat3 steps = mat3(dFdx(vertex), dFdy(vertex), vec3(0.0));
 	// Breaks and rubble share their corners, which saves two vertices in three.
-	if ((timeworn_marks >> 16) >= TIMEWORN_CORE) {
+	if (((timeworn_marks >> 16) & 255) >= TIMEWORN_CORE) {
 		normal = normalize(faceforward(cross(steps[0], steps[1]), cross(steps[0], steps[1]), -view));
 		surface.relief = 0.0;
 	}
@@ -286,8 +312,8 @@ vec3 timeworn_bend_normal(inout TimewornSurface surface, TimewornSpot spot, vec3
 	TimewornSurface timeworn_surface = TimewornSurface(TIMEWORN_LINEAR(ALBEDO), TIMEWORN_READ_ALPHA, \
 			ROUGHNESS, METALLIC, SPECULAR, TIMEWORN_LINEAR(EMISSION), vec2(0.0), 1.0); \
 	TIMEWORN_FIND_SIDE \
-	TimewornSpot timeworn_spot = timeworn_find_spot(timeworn_side); \
-	timeworn_age(timeworn_surface, timeworn_spot, timeworn_side, TIMEWORN_TIME); \
+	TimewornSpot timeworn_spot = timeworn_find_spot(timeworn_side, timeworn_surface.albedo); \
+	timeworn_age(timeworn_surface, timeworn_spot, timeworn_side, VERTEX, VIEW, TIMEWORN_TIME); \
 	NORMAL = timeworn_bend_normal(timeworn_surface, timeworn_spot, VERTEX, NORMAL, VIEW); \
 	ALBEDO = TIMEWORN_OUTPUT(timeworn_surface.albedo); \
 	EMISSION = TIMEWORN_OUTPUT(timeworn_surface.emission); \

@@ -77,7 +77,7 @@ bool timeworn_is_dissolved(vec3 position, vec3 normal) {
 	BINORMAL = tw_turn * BINORMAL; \
 	timeworn_dissolved = tw_flight.dissolved; \
 }
-#define TIMEWORN_DISSOLVE if (timeworn_is_dissolved(timeworn_built_position, timeworn_built_normal)) { discard; }
+#define TIMEWORN_DISSOLVE if (timeworn_is_dissolved(timeworn_built_position.xyz, timeworn_built_normal.xyz)) { discard; }
 #else
 #define TIMEWORN_IS_ASSEMBLING false
 #define TIMEWORN_FLY

@@ -9,8 +9,18 @@ const int TIMEWORN_METAL = 3;
 const int TIMEWORN_ROOF = 4;
 const int TIMEWORN_GLASS = 5;
 const int TIMEWORN_UNAGED = 6;
-const int TIMEWORN_BROAD_FLAG = 8;
+const int TIMEWORN_BRICK = 7;
+const int TIMEWORN_CONCRETE = 8;
+const int TIMEWORN_CLOTH = 9;
+const int TIMEWORN_PLANT = 10;
+const int TIMEWORN_PAVING = 11;
+const int TIMEWORN_UNKNOWN = 12;
+const int TIMEWORN_KIND_STEP = 16;
 const int TIMEWORN_GRAIN_STEPS = 16;
+// The period of courses is kept in this many steps between these widths in meters.
+const int TIMEWORN_PERIOD_STEPS = 63;
+const float TIMEWORN_LEAST_PERIOD = 0.03;
+const float TIMEWORN_MOST_PERIOD = 1.5;
 
 const int TIMEWORN_SKIN = 0;
 const int TIMEWORN_CORE = 2;
@@ -51,7 +61,7 @@ struct TimewornMarks {
 	bool is_heap;
 	// Whether CUSTOM0 holds a point in place of edges: its own if it is added, else the one that it stands for from afar.
 	bool has_point;
-	// For the fragment: the kind with its flag and grain, then the own number, then the finish with 4 for rubble.
+	// For the fragment: the kind with its grain, then the own number, which is odd on a broad face, then the finish with 4 for rubble.
 	int surface;
 	// What the user's volumes do to the wear, from -1 to 1.
 	float wear;
@@ -61,6 +71,10 @@ TimewornMarks timeworn_read_marks(vec2 floats) {
 	ivec2 bits = floatBitsToInt(floats);
 	return TimewornMarks(bits.x & 65535, bits.y & 65535, (bits.x >> 24) & 3, ((bits.x >> 26) & 1) == 1, ((bits.x >> 27) & 1) == 1, ((bits.x >> 28) & 1) == 1,
 			((bits.y >> 16) & 255) | ((bits.x >> 8) & 0x7ff00), float(((bits.y >> 24) & 31) - TIMEWORN_WEAR_STEPS) / float(TIMEWORN_WEAR_STEPS));
+}
+
+bool timeworn_is_glass(TimewornMarks marks) {
+	return marks.surface % TIMEWORN_KIND_STEP == TIMEWORN_GLASS;
 }
 
 vec4 timeworn_part_texel(int part, int texel) {

@@ -30,7 +30,7 @@ void fragment() {
 	STANDARD_FRAGMENT
 #ifdef TIMEWORN_PAINTED
 	// The textures keep their size in a miniature, as they do in painted_surface.gdshader.
-	ALBEDO *= painted_color(timeworn_position.xyz / timeworn_meters_per_unit, timeworn_normal);
+	ALBEDO *= painted_color(timeworn_position.xyz / timeworn_meters_per_unit, timeworn_normal.xyz);
 #endif
 	TIMEWORN_FRAGMENT
 #ifdef TIMEWORN_NORMAL_MAP

@@ -6,7 +6,7 @@
 #include "noise.gdshaderinc"
 #include "spot.gdshaderinc"
 #include "style.gdshaderinc"
-#include "wear.gdshaderinc"
+#include "wear_front.gdshaderinc"
 
 // In meters.
 const vec2 TIMEWORN_CORE_STONE = vec2(0.17, 0.12);

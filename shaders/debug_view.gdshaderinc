@@ -12,6 +12,7 @@
 #endif
 
 uniform int timeworn_debug_view = 0;
+uniform vec3 timeworn_kind_colors[13];
 // Two rows for each of 32 doors: its sill and its width, and its normal and its height.
 uniform vec4 timeworn_doors[64];
 
@@ -44,13 +45,14 @@ vec3 timeworn_debug_color(TimewornSpot spot, int part, vec3 position) {
 		int code = (part % 4095 + 1) * 1237 % 4096;
 		return TIMEWORN_FROM_SRGB(vec3(ivec3(code, code >> 4, code >> 8) & ivec3(15)) / 15.0);
 	}
-	const vec3 KINDS[7] = {
-		vec3(1.0, 1.0, 1.0), vec3(0.2, 0.2, 0.2), vec3(1.0, 0.5, 0.0), vec3(1.0, 0.0, 1.0),
-		vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 1.0), vec3(0.0, 0.0, 0.0)
-	};
+	if (timeworn_debug_view == 1) {
+		// Shaded, so that shapes of one kind can be told apart.
+		float light = 0.76 + 0.24 * dot(normalize(spot.normal), vec3(-0.33, 0.66, 0.67));
+		return timeworn_kind_colors[spot.kind] * light * light * (1.0 - 0.45 * spot.crevice);
+	}
 	float fields[5] = { spot.edge, spot.crevice, spot.exposure, spot.drip, spot.damp };
 	float field = fields[clamp(timeworn_debug_view - 2, 0, 4)];
-	return timeworn_debug_view == 1 ? KINDS[spot.kind] : vec3(field * field);
+	return vec3(field * field);
 }
 
 #endif

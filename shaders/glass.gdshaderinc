@@ -1,4 +1,4 @@
-// Glass dims with age, and lights up at night.
+// Glass dims with age, cracks and shatters, and lights up at night.
 #ifndef TIMEWORN_GLASS_INCLUDED
 #define TIMEWORN_GLASS_INCLUDED
 
@@ -6,29 +6,57 @@
 #include "style.gdshaderinc"
 
 const float TIMEWORN_LIT_SHARE = 0.76;
-// In meters.
+// In meters: a pane of glass that has no bake, how thick the wall round a window is, and how deep the
+// room behind it.
 const vec2 TIMEWORN_PANE_SIZE = vec2(0.41, 0.47);
+const float TIMEWORN_REVEAL = 0.32;
+const float TIMEWORN_ROOM_DEPTH = 3.0;
+const float TIMEWORN_CRACKS = 7.0;
 const vec3 TIMEWORN_DUST = vec3(0.05, 0.049, 0.042);
 
-// `place` runs from -1 to 1 across and up the window.
-void timeworn_dim_glass(inout TimewornSurface surface, TimewornSpot spot, vec2 place, float wear) {
-	float near_frame = timeworn_ramp(0.4, 1.0, max(abs(place.x), -place.y));
-	float dust = min(wear * (0.7 + 0.35 * spot.streaks.g + 0.2 * spot.small.g + 0.3 * near_frame), 1.0);
-	// Dust is opaque, so clear glass keeps no more of its own color than it showed before.
-	float alpha = mix(surface.alpha, 1.0, 0.75 * dust);
-	float kept = (1.0 - dust) * (1.0 - dust);
-	vec3 dusty = min(TIMEWORN_DUST, surface.albedo) * (0.4 + dust * (0.3 + 0.4 * spot.streaks.g + 0.7 * near_frame));
-	surface.albedo = mix(min(dusty, surface.albedo), surface.albedo, kept * surface.alpha / max(alpha, 1e-4));
-	surface.alpha = alpha;
-	surface.roughness = mix(surface.roughness, max(surface.roughness, 0.6), dust);
-	surface.specular *= 1.0 - 0.5 * dust;
+struct TimewornPane {
+	// In meters across and up from the middle of the pane, and half of its size.
+	vec2 place;
+	vec2 half_size;
+	// The same for its window.
+	vec2 in_window;
+	vec2 half_window;
+	float dice;
+	// It cracks up to 1, and has shattered there.
+	float breakage;
+};
+
+// `pane` and `window` each hold a place and a half size. They are empty without a bake, and from afar.
+TimewornPane timeworn_find_pane(TimewornSpot spot, vec4 pane, vec4 window, float dice, float breakage) {
+	if (window.z <= 0.0) {
+		vec2 cell = spot.uv / TIMEWORN_PANE_SIZE;
+		vec2 place = (fract(cell) - 0.5) * vec2(1.0, -1.0) * TIMEWORN_PANE_SIZE;
+		float own = timeworn_hash(floor(cell));
+		return TimewornPane(place, 0.5 * TIMEWORN_PANE_SIZE, vec2(0.0), vec2(1.0), own, breakage * (1.0 + 0.6 * own));
+	}
+	// Interpolation leaves noise in the last digits, which a hash would blow up.
+	return TimewornPane(pane.xy, pane.zw, window.xy, window.zw, timeworn_hash(vec2(floor(dice * 61.0 + 0.371))), breakage);
 }
 
-// How far `at` is outside a triangle round the origin whose first side faces `turn`.
-float timeworn_shard(vec2 at, float turn) {
-	vec3 angles = turn * TAU + vec3(0.0, 2.4, 4.1);
-	vec3 sides = at.x * cos(angles) + at.y * sin(angles);
-	return max(sides.x, max(sides.y, sides.z));
+void timeworn_dim_glass(inout TimewornSurface surface, TimewornSpot spot, TimewornPane pane, float wear) {
+	vec2 place = pane.in_window / pane.half_window;
+	float near_frame = timeworn_ramp(0.4, 1.0, max(abs(place.x), -place.y));
+	float dust = min(wear * (0.7 + 0.35 * spot.streaks.g + 0.2 * spot.small.g + 0.3 * near_frame), 1.0);
+	if (spot.lightness > 0.0 && surface.alpha >= 1.0) {
+		// A picture of a window keeps its reflections and its curtains under the dust.
+		vec3 film = 2.4 * TIMEWORN_DUST * (0.6 + 0.8 * spot.streaks.g);
+		surface.albedo = mix(surface.albedo, timeworn_luma(surface.albedo) * (0.6 + 0.5 * pane.dice) * vec3(1.0, 1.0, 0.88), 0.8 * dust * (1.0 - spot.joint));
+		surface.albedo = mix(surface.albedo * (1.0 - 0.55 * dust), film, 0.6 * dust * dust + 0.25 * dust);
+	} else {
+		// Dust is opaque, so clear glass keeps no more of its own color than it showed before.
+		float alpha = mix(surface.alpha, 1.0, 0.75 * dust);
+		float kept = (1.0 - dust) * (1.0 - dust);
+		vec3 dusty = min(TIMEWORN_DUST, surface.albedo) * (0.4 + dust * (0.3 + 0.4 * spot.streaks.g + 0.7 * near_frame));
+		surface.albedo = mix(min(dusty, surface.albedo), surface.albedo, kept * surface.alpha / max(alpha, 1e-4));
+		surface.alpha = alpha;
+	}
+	surface.roughness = mix(surface.roughness, max(surface.roughness, 0.6), dust);
+	surface.specular *= 1.0 - 0.5 * dust;
 }
 
 // The value of `missing` at which the glass of a mesh with no bake has all broken.
@@ -36,30 +64,87 @@ float timeworn_unbaked_glass(float seed) {
 	return 0.3 + 0.7 * fract(seed * TIMEWORN_SPREAD.x + 0.3);
 }
 
-// How far a window has broken, 0 to 1. It cracks over the second half of its life.
+// How far a pane has broken: 1 once it has shattered. It cracks over the second half of its life.
 float timeworn_breakage(float broken_at, float missing) {
-	return timeworn_ramp(max(0.5 * broken_at, broken_at - 0.25), broken_at, missing);
+	return missing > broken_at ? 1.0 : 0.99 * timeworn_ramp(max(0.5 * broken_at, broken_at - 0.25), broken_at, missing);
 }
 
-// Pane by pane, a jagged hole opens and leaves shards in the corners.
-void timeworn_break_glass(inout TimewornSurface surface, TimewornSpot spot, float breakage) {
-	vec2 cell = spot.uv / TIMEWORN_PANE_SIZE;
-	float dice = timeworn_hash(floor(cell));
-	float size = min(0.9 * (breakage - dice * 1.3), 0.26 + 0.3 * dice);
-	vec2 at = fract(cell) - 0.3 - 0.4 * fract(dice * vec2(7.0, 13.0));
-	float outside = min(timeworn_shard(at, dice * 5.0), timeworn_shard(at, dice * 5.0 + 0.13) * 1.4) - size;
-	float blur = spot.pixel / TIMEWORN_PANE_SIZE.x;
-	float shows = clamp(size * 30.0, 0.0, 1.0);
-	float hole = timeworn_ramp(blur, 0.0, outside) * shows;
-	// The broken edge catches the light.
-	surface.albedo += 0.06 * shows * timeworn_ridge(outside - blur, 0.02 + blur) * 0.02 / (0.02 + blur);
-	surface.albedo *= 1.0 - 0.92 * hole;
-	surface.alpha *= 1.0 - hole;
+// What shows through a hole in an opaque pane, by interior mapping: the wall's thickness, and a dark room.
+// `sight` is how far the line of sight moves over the pane for each meter that it goes in.
+vec3 timeworn_room(TimewornPane pane, vec2 sight) {
+	vec2 way = mix(vec2(-1.0), vec2(1.0), greaterThanEqual(sight, vec2(0.0)));
+	vec2 speed = max(abs(sight), 1e-3);
+	vec2 to_reveal = (pane.half_window - way * pane.in_window) / speed;
+	float depth = min(to_reveal.x, to_reveal.y);
+	bool is_floor = to_reveal.y < to_reveal.x && sight.y < 0.0;
+	if (depth < TIMEWORN_REVEAL) {
+		return vec3(0.13, 0.115, 0.095) * (is_floor ? 1.5 : 0.7) * (1.0 - 0.6 * depth / TIMEWORN_REVEAL);
+	}
+	vec2 to_wall = to_reveal + vec2(1.1, sight.y < 0.0 ? 0.8 : 0.35) / speed;
+	depth = min(min(to_wall.x, to_wall.y), TIMEWORN_ROOM_DEPTH);
+	vec2 seen = pane.in_window + sight * depth;
+	float light = depth == to_wall.y ? (sight.y < 0.0 ? 1.7 : 0.4) : 0.9 + 0.3 * sin(seen.y * 2.1 + 9.0 * pane.dice);
+	// A doorway in its back wall.
+	light *= depth == TIMEWORN_ROOM_DEPTH && fract(seen.x * 0.3 + 5.0 * pane.dice) < 0.3 && seen.y < 0.6 ? 0.3 : 1.0;
+	return vec3(0.06, 0.053, 0.044) * light * (1.5 - depth / TIMEWORN_ROOM_DEPTH);
+}
+
+// How far a point is from the shards that stay in the frame, in meters. Each side has a row of
+// triangles, most of them small, and each corner may have a large one.
+float timeworn_from_shards(TimewornPane pane) {
+	float size = min(min(pane.half_size.x, pane.half_size.y), 0.4);
+	float number = floor(pane.dice * 97.0) + 1.0;
+	// Most panes keep only slivers.
+	float kept = fract(number * 0.618);
+	kept = (0.4 + 0.75 * kept * kept) * min(0.5 + 1.1 * size, 0.9);
+	vec4 from_sides = pane.half_size.xyxy + vec4(pane.place, -pane.place);
+	vec4 along = pane.place.yxyx / (size * 1.15) + fract(number * vec4(0.7549, 0.5698, 0.4142, 0.2361)) * 9.0 + 40.0;
+	vec4 dice = fract(floor(along) * floor(along) * vec4(0.3247, 0.618, 0.1892, 0.7321) + number * 0.377);
+	vec4 tip = 0.08 + 0.84 * fract(dice * 7.0);
+	vec4 teeth = min(fract(along) / tip, (1.0 - fract(along)) / (1.0 - tip));
+	vec4 nearest = from_sides - size * (kept * (0.1 + 1.3 * dice * dice * dice) * teeth - 0.01);
+	vec4 legs = fract(number * vec4(0.2361, 0.4142, 0.7321, 0.5698));
+	vec4 reach = size * kept * 3.2 * legs * legs * legs;
+	nearest = min(nearest, from_sides + from_sides.yzwx * (0.25 + 2.5 * legs.zwxy * legs.zwxy) - reach);
+	return min(min(nearest.x, nearest.y), min(nearest.z, nearest.w));
+}
+
+// Cracks run out from a point. Then the middle falls out, and leaves shards in the frame.
+void timeworn_break_glass(inout TimewornSurface surface, TimewornSpot spot, TimewornPane pane, vec3 vertex, vec3 view) {
+	vec2 unit = pane.place / pane.half_size;
+	vec2 from_hit = unit - 1.1 * (fract(pane.dice * vec2(7.0, 13.0)) - 0.5);
+	float turn = (atan(from_hit.y, from_hit.x + 1e-5) / TAU + 0.5) * TIMEWORN_CRACKS;
+	turn += 0.3 * sin(turn * TAU * 2.0 / TIMEWORN_CRACKS + 40.0 * pane.dice);
+	float own = timeworn_hash(vec2(floor(turn + 0.5), floor(pane.dice * 97.0)));
+	float blur = spot.pixel * timeworn_pattern_size / min(pane.half_size.x, pane.half_size.y);
+	float radius = length(from_hit);
+	float to_crack = (0.5 - abs(fract(turn + 0.1 * spot.small.r) - 0.5)) * radius * TAU / TIMEWORN_CRACKS;
+	float crack = timeworn_ramp(0.008 + 0.6 * blur, 0.0, to_crack) * 0.02 / (0.02 + blur) * timeworn_ramp(0.0, 0.4, 2.6 * pane.breakage * own - radius);
+	float inside = timeworn_from_shards(pane) / min(pane.half_size.x, pane.half_size.y);
+	float is_broken = pane.breakage >= 1.0 ? 1.0 : 0.0;
+	float hole = timeworn_ramp(-0.5 * blur, 0.5 * blur, inside) * is_broken * (1.0 - spot.joint);
+	// Cracks and broken edges catch the light, and dusty shards stand out from the dark behind them.
+	float glint = max(crack, is_broken * timeworn_ridge(inside + 0.6 * blur, 0.015 + blur) * 0.012 / (0.02 + blur));
+	surface.albedo = max(surface.albedo, vec3(0.12, 0.14, 0.145) * (0.7 + 0.6 * spot.streaks.g) * is_broken) + 0.13 * glint;
+	surface.emission *= 1.0 - is_broken;
+	mat2 steps = mat2(dFdx(pane.in_window), dFdy(pane.in_window));
+	vec3 right = dFdx(vertex) * steps[1].y - dFdy(vertex) * steps[0].y;
+	vec3 up = dFdy(vertex) * steps[0].x - dFdx(vertex) * steps[1].x;
+	vec3 face = cross(right, up);
+	vec2 sight = vec2(0.0);
+	if (dot(face, face) > 1e-36) {
+		sight = -sign(determinant(steps)) * vec2(dot(view, normalize(right)), dot(view, normalize(up))) / max(abs(dot(view, normalize(face))), 0.05);
+	}
+	surface.albedo = mix(surface.albedo, timeworn_room(pane, sight), hole);
+	// Clear glass has a real room behind it.
+	surface.alpha *= surface.alpha < 1.0 ? 1.0 - hole : 1.0;
+	surface.roughness = mix(surface.roughness, 1.0, hole);
 	surface.specular *= 1.0 - hole;
 	surface.metallic *= 1.0 - hole;
+	surface.relief *= 1.0 - hole;
 }
 
-void timeworn_light_glass(inout TimewornSurface surface, TimewornSpot spot, vec2 place, float glow, vec2 shift, float time) {
+void timeworn_light_glass(inout TimewornSurface surface, TimewornSpot spot, TimewornPane pane, float glow, vec2 shift, float time) {
 	// Steps of the golden ratio spread the dark windows evenly, however few there are.
 	float window = floor(spot.own * 255.0 + 0.5);
 	if (fract(window * 0.618 + shift.x + shift.y + 0.2) > TIMEWORN_LIT_SHARE) {
@@ -70,8 +155,8 @@ void timeworn_light_glass(inout TimewornSurface surface, TimewornSpot spot, vec2
 	float beat = time * (0.8 + 0.7 * dice.y) + 40.0 * dice.x;
 	float flicker = 1.0 + 0.07 * sin(beat * 5.3) + 0.05 * sin(beat * 12.7) + 0.06 * sin(beat * 1.9);
 	// The lamp stands low in the room and to one side, and its light reddens away from it.
-	float near = timeworn_ramp(1.9, 0.0, distance(place, vec2(dice.y - 0.5, -0.55)));
-	lamp *= mix(vec3(0.3, 0.2, 0.12), vec3(1.0), near * near) * (0.88 + 0.24 * spot.streaks.g);
+	float near = timeworn_ramp(1.9, 0.0, distance(pane.in_window / pane.half_window, vec2(dice.y - 0.5, -0.55)));
+	lamp *= mix(vec3(0.3, 0.2, 0.12), vec3(1.0), near * near) * (0.88 + 0.24 * spot.streaks.g) * (1.0 - spot.joint);
 	float alpha = mix(surface.alpha, 1.0, 0.9 * min(glow * 3.0, 1.0));
 	surface.albedo *= surface.alpha / max(alpha, 1e-4);
 	surface.alpha = alpha;

@@ -18,6 +18,7 @@ const vec3 TIMEWORN_WEED_TINTS[5] = {
 };
 const vec3 TIMEWORN_YOUNG = vec3(1.4, 1.32, 0.95);
 const vec3 TIMEWORN_SUNLIT = vec3(1.4, 1.3, 1.05);
+const vec3 TIMEWORN_DRY = vec3(1.65, 0.62, 0.8);
 const vec3 TIMEWORN_DULL = vec3(0.55, 0.62, 0.72);
 const vec3 TIMEWORN_SHADED = vec3(0.36, 0.43, 0.46);
 // Sick ivy blackens and shrivels in patches.
@@ -61,6 +62,9 @@ vec3 timeworn_leaf_tint(TimewornSprig sprig, vec3 tints, int column, int health,
 	tint *= mix(vec3(1.0), TIMEWORN_SHADED, tints.g * timeworn_ramp(0.3, 1.3, sprig.age));
 	// In flat ambient light too, a leaf that faces the sky is the brighter one.
 	tint *= 0.8 + 0.5 * normal.y;
+	// Some stretches of a plant are drier than others.
+	float dry = timeworn_blight(0.3 * sprig.pivot) * timeworn_hash(7.0 * sprig.pivot.xz + sprig.pivot.y);
+	tint *= column == TIMEWORN_BLOSSOM_COLUMN ? vec3(1.0) : mix(vec3(0.92), TIMEWORN_DRY, dry * dry);
 	// Its base lies under other leaves.
 	if (column == 0) {
 		return tint * (0.75 + 0.45 * along);

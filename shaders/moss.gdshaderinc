@@ -20,7 +20,7 @@ void timeworn_moss(inout TimewornSurface surface, TimewornSpot spot, float vine)
 	float clumps = 0.2 * spot.large.r + 0.14 * spot.large.g + 0.18 * spot.small.g - 0.12 * spot.small.a + 0.035;
 	// In a textured wall the joints are the dark parts, and they fill first.
 	float luma = timeworn_luma(surface.albedo);
-	clumps += 0.1 * timeworn_ramp(0.2, 0.0, luma) - 0.05;
+	clumps += (spot.lightness > 0.0 ? 0.04 + 0.1 * spot.joint : 0.1 * timeworn_ramp(0.2, 0.0, luma)) - 0.09 + (spot.kind == TIMEWORN_ROOF && spot.lightness > 0.0 ? 0.25 : 0.1) * spot.zone;
 	float depth = suits + clumps - (1.26 - 0.66 * vine) - (spot.kind == TIMEWORN_METAL ? 0.25 : 0.0);
 	if (depth < -0.16) {
 		return;

@@ -37,7 +37,7 @@ vec4 timeworn_local_amounts(TimewornLook look, TimewornMarks marks, float past) 
 	if (marks.is_rubble) {
 		// It is battered, but has not lain long enough for as much moss.
 		amounts.xyz *= vec3(1.15, 0.68, 0.62);
-	} else if (marks.finish == TIMEWORN_SKIN) {
+	} else if (marks.finish == TIMEWORN_SKIN && !timeworn_is_glass(marks)) {
 		amounts.x = mix(amounts.x, TIMEWORN_BARED, 0.85 * timeworn_ramp(-0.04, 0.0, past) * min(amounts.x * 2.0 + 0.6, 1.0));
 	}
 	return amounts;

@@ -20,6 +20,18 @@ struct TimewornSpot {
 	float drip;
 	float damp;
 	float edge;
+	// How far it is in one of the building's few wet zones.
+	float zone;
+	// How near below metal it is.
+	float rust;
+	// The texture's courses, boards or seams: their width in pattern units, or 0 if it has none, and a
+	// number that is whole on each joint.
+	float period;
+	float course;
+	bool is_upright;
+	// The mean lightness of its texture here, or 0 for a flat color; and how far this texel is a joint in it.
+	float lightness;
+	float joint;
 	// Where weather is, and where the building stands: +Y is up.
 	vec3 normal;
 	// On the face, in pattern units, with y running down; and a pixel's size in them.
@@ -33,6 +45,18 @@ struct TimewornSpot {
 	vec4 streaks;
 	// Wood only: the same, drawn out along the grain.
 	vec4 grain;
+};
+
+// One brick, board or tile.
+struct TimewornUnit {
+	// Along it and down across it, from 0 to 1; and along its row in pattern units.
+	vec2 place;
+	float along;
+	// Its own number, and that of a run of several in its row.
+	float dice;
+	float run;
+	// 0 where it is finer than a pixel.
+	float shows;
 };
 
 // Colors are linear.
@@ -95,6 +119,23 @@ vec3 timeworn_block(vec2 uv, vec2 size) {
 	float row = floor(at.y);
 	at.x += row * 0.5 + fract(row * 0.618) * 0.22;
 	return vec3(fract(at), timeworn_hash(floor(at)));
+}
+
+// In the texture's own rows, or in level ones of `usual` width if it has none. A unit is `aspect` rows long.
+TimewornUnit timeworn_unit(TimewornSpot spot, float usual, float aspect) {
+	float width = spot.period > 0.0 ? spot.period : usual;
+	float course = spot.period > 0.0 ? spot.course : spot.uv.y / usual;
+	float along = spot.is_upright ? spot.uv.y : spot.uv.x;
+	float row = floor(course);
+	float at = along / (width * aspect) + row * 0.5 + fract(row * 0.618) * 0.3;
+	return TimewornUnit(fract(vec2(at, course)), along, timeworn_hash(vec2(floor(at), row)), timeworn_hash(vec2(row, floor(at / 3.0))),
+			timeworn_ramp(1.3, 0.6, spot.pixel / width));
+}
+
+// A few stretches of each building stay wet, from its eaves to its foot. `position` is in pattern units.
+float timeworn_wet_zone(vec3 position, vec2 shift, float noise) {
+	vec3 waves = sin(1.25 * vec3(dot(position, vec3(0.47, 0.05, 0.26)), dot(position, vec3(-0.23, -0.07, 0.52)), dot(position, vec3(0.71, 0.16, -0.62))) + (shift.xyx + 0.3) * vec3(TAU, TAU, 3.0 * TAU));
+	return smoothstep(-0.25, 1.15, dot(waves, vec3(0.75, 0.75, 0.35)) + 0.9 * (noise - 0.5));
 }
 
 #endif

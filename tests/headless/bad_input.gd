@@ -61,6 +61,7 @@ func test_past_the_limits():
 	var heap = Shapes.group(range(31).map(func(_index): return Shapes.node(sphere)))
 	check("limit is 2000000" in aged(heap).get_last_error(), "too many triangles pass")
 	expect_log("Check its scale")
+	expect_log("1000.0 km tall")
 	equal(aged(Shapes.box(Vector3.ONE * 1e6)).get_bake_info(), {}, "the bake of a huge box")
 
 

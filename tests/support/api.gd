@@ -14,7 +14,10 @@ const PUBLIC_SHADERS = [
 static func classes():
 	var is_ours = func(type): return ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION
 	var all = Array(ClassDB.get_class_list()).filter(is_ours)
-	return all.filter(func(type): return not ClassDB.is_parent_class(type, "Control"))
+	# The editor's own.
+	for base in ["Control", "Window"]:
+		all = all.filter(func(type): return not ClassDB.is_parent_class(type, base))
+	return all
 
 
 static func properties(type):

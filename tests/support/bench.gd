@@ -46,15 +46,16 @@ func frame_time(view):
 ## Runs a file of `bench/alone` in a process of its own, where no memory that was freed before can
 ## hide what it takes, and gives its answer. Headless Godot keeps each MultiMesh's buffer in memory,
 ## so that counts what a GPU would hold too.
-func alone(file):
+func alone(file, project = ProjectSettings.globalize_path("res://")):
 	if not FileAccess.open("/proc/self/statm", FileAccess.READ):
 		skipped = "only Linux tells a process's memory"
 		return null
-	var args = ["--headless", "--path", ProjectSettings.globalize_path("res://")]
+	var args = ["--headless", "--path", project]
 	args += ["--script", "res://tests/support/main.gd", "--", "bench/alone", file]
-	DirAccess.remove_absolute(scratch("answer"))
+	var answer_path = project.path_join("scratch/answer")
+	DirAccess.remove_absolute(answer_path)
 	equal(OS.execute(OS.get_executable_path(), args), 0, "the other process's exit status")
-	return FileAccess.open(scratch("answer"), FileAccess.READ).get_var()
+	return FileAccess.open(answer_path, FileAccess.READ).get_var()
 
 
 func answer(value):

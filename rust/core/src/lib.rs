@@ -7,7 +7,7 @@
 //! | [`noise`] | Tiling noise images |
 //! | [`model`] | What the bake is given: checked meshes, facts about materials, the ground |
 //! | `mesh` | The whole model as one set of triangles: rays, neighbors, which side is outside |
-//! | [`surface`] | What each triangle is made of, and which window it belongs to |
+//! | [`surface`] | Regions of one material, what each is made of, windows, and the model's scale |
 //! | `weather` | Where the weather acts: edges, crevices, shelter, drips and damp |
 //! | [`parts`] | Cuts it into parts, and works out when each goes and flies |
 //! | [`bake`] | Runs all of that, and lays the results out for the shader |
@@ -35,7 +35,7 @@ pub mod model;
 pub mod noise;
 pub mod parts;
 pub mod progress;
-mod random;
+pub mod random;
 pub mod store;
 pub mod surface;
 #[cfg(test)]

@@ -1,14 +1,14 @@
 //! Holds the numbers that Rust and the shaders share together.
 
 use timeworn_core::bake::{
-    BROAD_FLAG, DAMP_PER_DRIP, FLIGHT_TEXEL, PART_TEXELS, PARTS_PER_ROW, WEAR_STEPS,
+    DAMP_PER_DRIP, FLIGHT_TEXEL, KIND_STEP, PART_TEXELS, PARTS_PER_ROW, PERIOD_STEPS, WEAR_STEPS,
     WETNESS_PER_CREVICE, WETNESS_PER_DAMP,
 };
 use timeworn_core::grass;
 use timeworn_core::look::TABLE_ADDRESS;
 use timeworn_core::noise::PATTERN_SIZE;
 use timeworn_core::parts::{Finish, ORDERS};
-use timeworn_core::surface::{GRAIN_STEPS, Kind, PROJECTION_SNAP};
+use timeworn_core::surface::{GRAIN_STEPS, Kind, PERIODS, PROJECTION_SNAP};
 use timeworn_core::town::{ADDRESS_STEP, PAGE_SIDE};
 use timeworn_core::vine::{Foliage, LIFE_STEPS, VARIANTS, mesh, pergola, picture, schedule};
 
@@ -22,7 +22,10 @@ fn constant(include: &str, name: &str) -> f32 {
 #[test]
 fn shared_constants_agree() {
     for (include, name, value) in [
-        ("baked", "TIMEWORN_BROAD_FLAG", f32::from(BROAD_FLAG)),
+        ("baked", "TIMEWORN_KIND_STEP", f32::from(KIND_STEP)),
+        ("baked", "TIMEWORN_PERIOD_STEPS", f32::from(PERIOD_STEPS)),
+        ("baked", "TIMEWORN_LEAST_PERIOD", PERIODS[0]),
+        ("baked", "TIMEWORN_MOST_PERIOD", PERIODS[1]),
         ("baked", "TIMEWORN_SKIN", f32::from(Finish::Skin as u8)),
         ("baked", "TIMEWORN_CORE", f32::from(Finish::Core as u8)),
         ("baked", "TIMEWORN_TIMBER_FINISH", f32::from(Finish::Timber as u8)),

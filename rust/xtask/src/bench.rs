@@ -1,11 +1,12 @@
 //! `cargo xtask bench`. The benchmarks themselves are in `tests/bench/`.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::godot::{Godot, Hung, Mode, RENDERERS};
-use crate::test;
+use crate::{addon, test};
 
 /// The engine's `lightmap_unwrap`, which is a baseline, now and then deadlocks as it ends its threads.
 const ATTEMPTS: usize = 4;
@@ -16,6 +17,9 @@ pub struct Options {
     /// Runs only the benchmarks whose name contains this
     #[arg(default_value = "")]
     filter: String,
+    /// Another build's `addons/timeworn` folder, such as the last release's, to compare bakes with
+    #[arg(long)]
+    against: Option<PathBuf>,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -26,6 +30,16 @@ pub fn run(options: &Options) -> Result<()> {
         godot.env.push(("BLENDER_BIN", blender.into()));
     }
     let project = test::prepare(&godot)?;
+    if let Some(other) = &options.against {
+        ensure!(
+            other.join("timeworn.gdextension").is_file(),
+            "{} is not the addon's folder",
+            other.display()
+        );
+        let copy = project.copy_as("tests-other")?;
+        copy.add(other, addon::FOLDER)?;
+        godot.env.push(("TIMEWORN_OTHER_PROJECT", copy.folder.into()));
+    }
     godot.patience = PATIENCE;
     let drawn = RENDERERS.map(|renderer| ("bench/drawn", Mode::Drawn(renderer)));
     for (suite, mode) in [("bench/headless", Mode::Headless)].into_iter().chain(drawn) {

@@ -5,7 +5,7 @@
 //! | `godot` | Finds or installs the engine, runs it, and judges its log |
 //! | `addon` | Builds the addon |
 //! | `project` | Scratch Godot projects under `target/` |
-//! | `demo`, `film`, `test`, `sheet`, `bench`, `package` | One command each |
+//! | `demo`, `film`, `test`, `sheet`, `kinds`, `bench`, `package` | One command each |
 //! | `install` | New projects outside the checkout, for the tests |
 //! | `webp` | The clip's container |
 //! | `cache` | Where tools are installed |
@@ -19,6 +19,7 @@ mod files;
 mod film;
 mod godot;
 mod install;
+mod kinds;
 mod package;
 mod project;
 mod sheet;
@@ -40,6 +41,8 @@ enum Task {
     Test(test::Options),
     /// Draws a model at several ages into one PNG
     Sheet(sheet::Options),
+    /// Scores the kinds of surface against the labelled points, model by model
+    Kinds(kinds::Options),
     /// Prints every performance figure beside its baseline
     Bench(bench::Options),
     /// Writes target/package/timeworn.zip
@@ -52,6 +55,7 @@ fn main() -> ExitCode {
         Task::Film(options) => film::run(&options),
         Task::Test(options) => test::run(&options),
         Task::Sheet(options) => sheet::run(&options),
+        Task::Kinds(options) => kinds::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Package(options) => {
             package::run(&options).map(|zip| println!("Wrote {}", zip.display()))

@@ -32,6 +32,16 @@ impl Project {
         files::mirror(from, &self.folder.join(to))
     }
 
+    /// A copy beside it, with its imports.
+    pub fn copy_as(&self, name: &str) -> Result<Project> {
+        let copy = Project { folder: self.folder.with_file_name(name) };
+        files::remove(&copy.folder)?;
+        for part in ["", ".godot"] {
+            copy.add(&self.folder.join(part), part)?;
+        }
+        Ok(copy)
+    }
+
     /// Copies in the folder that `TIMEWORN_MODELS` names. Without it, tests of real models are skipped.
     pub fn add_models(&self) -> Result<()> {
         let Some(models) = std::env::var_os("TIMEWORN_MODELS").map(PathBuf::from) else {

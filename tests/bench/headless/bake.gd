@@ -43,6 +43,31 @@ func test_second_copy():
 	figure("Bakes for a second cottage", bakes, "", "at most 0", "shown in %.1f ms" % time)
 
 
+func test_atlas_houses_against_another_build():
+	if not has_models():
+		return
+	var other = OS.get_environment("TIMEWORN_OTHER_PROJECT")
+	if other.is_empty():
+		skipped = "pass --against"
+		return
+	var runs = [[], []]
+	for turn in 5:
+		runs[0].append(alone("atlas_bakes", other))
+		runs[1].append(alone("atlas_bakes"))
+		print("ROUND ", turn)
+	for title in runs[0][0]:
+		var times = runs.map(func(all): return _median(all.map(func(it): return it[title])))
+		var detail = "%d ms there, %d ms here" % times
+		figure(
+			title + " bake over the other build", times[1] / times[0], "x", "at most 1.5", detail
+		)
+
+
+func _median(values):
+	values.sort()
+	return values[values.size() / 2]
+
+
 func _unwrap():
 	var cottage = model("cottage")
 	var total = 0.0

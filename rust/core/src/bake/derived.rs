@@ -5,16 +5,19 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::marks::{FAR, Marks, WEAR_STEPS, to_halves};
+use super::marks::{FAR, Marks, Picture, WEAR_STEPS, to_halves};
 use super::vertex::{MeshSpace, Vertex};
+use crate::math::{along_plane, to_byte};
 use crate::mesh::{Shape, weld};
-use crate::parts::{Class, Facet, Finish, Parts, SHATTERINGS};
-use crate::random::mix;
-use crate::surface::{Kind, Kinds, Windows, grain_step};
+use crate::parts::{Class, Facet, Finish, Parts};
+use crate::random::{Dice, mix};
+use crate::surface::{GRAIN_STEPS, Kind, Kinds, Windows, grain_step};
 use crate::weather::{EDGE_SLOTS, Edge, EdgeSlots};
 
 /// In meters.
 const BROAD_WIDTH: f32 = 0.24;
+/// Rust drips from metal that stands this far out from a wall, and runs this far, in meters.
+const RUST_RUN: [f32; 2] = [0.04, 3.0];
 
 /// One surface, in its mesh's space.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -26,7 +29,7 @@ pub struct DerivedSurface {
 
 impl DerivedSurface {
     /// The kinds that it has, as a bit for each.
-    pub fn kinds(&self) -> u8 {
+    pub fn kinds(&self) -> u16 {
         self.vertices.iter().fold(0, |kinds, vertex| kinds | 1 << vertex.marks.kind as u8)
     }
 }
@@ -39,12 +42,19 @@ pub(super) struct Analysis<'a> {
     pub grain: &'a [u8],
     pub windows: &'a Windows,
     pub parts: &'a Parts,
+    pub has_metal: bool,
 }
 
 /// A facet, and for rubble its heap and its corners' lifts.
 type Drawn<'a> = (&'a Facet, Option<(u32, [f32; 3])>);
 
 impl Analysis<'_> {
+    fn has_picture(&self, triangle: usize) -> bool {
+        let soup = &self.shape.soup;
+        !self.kinds.is_palette[triangle]
+            && soup.material(&soup.triangles[triangle]).texture.is_some()
+    }
+
     pub fn surfaces(&self) -> Vec<Vec<DerivedSurface>> {
         let soup = &self.shape.soup;
         let mut drawn: Vec<Vec<Vec<Drawn>>> =
@@ -99,6 +109,7 @@ impl Analysis<'_> {
         let mesh = MeshSpace::new(arrays, soup.model.pieces[first.piece as usize].placed.transform);
         for &(facet, rubble) in &*drawn {
             let source = &soup.triangles[facet.source as usize];
+            let whole = soup.whole(source);
             for corner in if mesh.is_clockwise(source, facet) { [0, 1, 2] } else { [0, 2, 1] } {
                 let point = facet.points[corner];
                 let mut marks = self.marks(facet, point);
@@ -107,15 +118,14 @@ impl Analysis<'_> {
                     marks.is_heap = facet.part as usize >= self.parts.ruin.parts.len();
                 } else if facet.finish != Finish::Skin {
                     marks.other = self.parts.opening() as u16;
-                } else if self.shatters(facet.part) {
-                    marks.other =
-                        (self.parts.opening() + 1 + facet.part as usize % SHATTERINGS) as u16;
+                } else if let Some(number) = self.parts.ruin.parts[facet.part as usize].shattering {
+                    marks.other = (self.parts.opening() + 1 + usize::from(number)) as u16;
                 } else if self.parts.ruin.parts[facet.part as usize].class == Class::Wall {
                     marks.other = frailest.get(&weld(point)).map_or(marks.part, |it| it.1 as u16);
                 }
                 let mut vertex = match facet.finish {
-                    Finish::Skin => mesh.on_skin(source, point, marks),
-                    _ => mesh.added(source, facet, point, self.is_one_color(facet), marks),
+                    Finish::Skin => mesh.on_skin(whole, point, marks),
+                    _ => mesh.added(whole, facet, point, self.is_one_color(facet), marks),
                 };
                 vertex.lift = rubble.map_or(0.0, |(_, lifts)| lifts[corner]);
                 // Across a seam the user's other attributes differ.
@@ -131,6 +141,7 @@ impl Analysis<'_> {
                     marks,
                 );
                 let index = *known.entry(key).or_insert_with(|| {
+                    vertex.marks.picture.rust = to_byte(self.rust_run(facet, point));
                     derived.vertices.push(Vertex {
                         normal: normal.map_or(Vec3::ZERO, |_| vertex.normal),
                         ..vertex
@@ -147,11 +158,6 @@ impl Analysis<'_> {
             vertex.normal = vertex.normal.normalize_or(Vec3::Y);
         }
         derived
-    }
-
-    fn shatters(&self, part: u32) -> bool {
-        let part = &self.parts.ruin.parts[part as usize];
-        part.is_blind && part.bias(self.shape.soup.model) > -0.5
     }
 
     /// Beside a palette's color is another, and beside wood's grain is often the next strip of a trim sheet.
@@ -191,12 +197,45 @@ impl Analysis<'_> {
             grain: match facet.finish {
                 Finish::Timber => grain_step(facet.points),
                 _ if kind != Kind::Wood => 0,
-                Finish::Skin => self.grain[source],
+                Finish::Skin => match self.kinds.labels.of(source).courses {
+                    Some(boards) => u8::from(boards.is_upright) * GRAIN_STEPS / 2,
+                    None => self.grain[source],
+                },
                 _ => grain_step(facet.points),
             },
             own,
             wear: ((wear + 1.0) * f32::from(WEAR_STEPS)).round() as u8,
+            picture: match self.kinds.labels.of(source) {
+                _ if !self.has_picture(source) || facet.finish > Finish::Lining => {
+                    Picture::default()
+                }
+                label => Picture::new(
+                    label.color,
+                    label.courses.filter(|_| is_skin),
+                    label.has_bars,
+                    point,
+                ),
+            },
         }
+    }
+
+    /// 1 on a wall just under metal that stands out from it, falling to 0 with the way that rust has run.
+    fn rust_run(&self, facet: &Facet, point: Vec3) -> f32 {
+        let (source, kinds) = (facet.source as usize, &self.kinds.of_triangle);
+        let normal = self.shape.soup.triangles[source].normal;
+        let takes_rust = self.has_metal
+            && facet.finish == Finish::Skin
+            && normal.y.abs() < 0.5
+            && self.shape.openness[source] > 0.0
+            && !matches!(kinds[source], Kind::Metal | Kind::Glass);
+        let (from, length) =
+            (point + normal * self.shape.length(RUST_RUN[0]), self.shape.length(RUST_RUN[1]));
+        let above = takes_rust
+            .then(|| self.shape.rays.first_hit(from, along_plane(Vec3::Y, normal), length));
+        above
+            .flatten()
+            .filter(|hit| kinds[hit.triangle] == Kind::Metal)
+            .map_or(0.0, |hit| 1.0 - hit.distance / length)
     }
 
     fn distances(
@@ -205,9 +244,10 @@ impl Analysis<'_> {
         point: Vec3,
         mut distances: [[f32; EDGE_SLOTS]; 3],
     ) -> [[f32; EDGE_SLOTS]; 3] {
-        if let Some(window) = self.windows.of(triangle) {
-            distances[1][..2].copy_from_slice(self.windows.place(window, point).as_ref());
-            return distances;
+        if let Some(pane) = self.windows.pane_of(triangle) {
+            let [on_pane, on_window] =
+                self.windows.places(pane, point).map(|[at, half]| [at.x, at.y, half.x, half.y]);
+            return [on_pane, on_window, [Dice::new(pane.into()).roll(), 0.0, 0.0, 0.0]];
         }
         for (slot, edge) in self.slots[triangle].iter().enumerate() {
             let Some(edge) = edge.map(|edge| &self.edges[edge as usize]) else { continue };

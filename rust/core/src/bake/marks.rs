@@ -1,14 +1,18 @@
 //! What the bake adds to a vertex, laid out for `shaders/baked.gdshaderinc`.
 
+use glam::Vec3;
 use half::f16;
 use serde::{Deserialize, Serialize};
 
+use crate::math::to_byte;
 use crate::parts::Finish;
-use crate::surface::Kind;
+use crate::surface::{Courses, Kind, PERIODS};
 use crate::weather::EDGE_SLOTS;
 
-/// Added to the kind on a face wide enough for bricks or slates: no bevel, and no trim.
-pub const BROAD_FLAG: u8 = 8;
+/// The grain's step is kept times this, beside the kind.
+pub const KIND_STEP: u8 = 16;
+/// The period of courses is kept in this many steps, evenly by its logarithm; 0 is for none.
+pub const PERIOD_STEPS: u8 = 63;
 /// A volume's wear, from −1 to 1, is kept in this many steps each way.
 pub const WEAR_STEPS: u8 = 15;
 /// Distances are cut to this many reaches, which a half float holds.
@@ -20,7 +24,8 @@ const NORMAL_FLOAT: u32 = 1 << 29;
 pub struct Marks {
     /// As half floats: for four edges, how far the vertex is from the edge's line, before its start
     /// and past its end, in reaches. All three are linear over a triangle, so the distance is exact in
-    /// every pixel. Glass has its place in the window in the first two of "before".
+    /// every pixel. Glass has its place and half size on its pane in the first four, those on its window
+    /// in the next four, and then its pane's own number.
     pub edges: [[u16; EDGE_SLOTS]; 3],
     pub part: u16,
     /// A second record: the block whose loss bares the wall here, when a pane shatters, the heap that
@@ -30,6 +35,7 @@ pub struct Marks {
     pub is_rubble: bool,
     pub is_heap: bool,
     pub kind: Kind,
+    /// A face wide enough for bricks or slates: no bevel, and no trim.
     pub is_broad: bool,
     /// Wood's grain step.
     pub grain: u8,
@@ -37,6 +43,52 @@ pub struct Marks {
     pub own: u8,
     /// The volumes' wear, from 0 to twice [`WEAR_STEPS`].
     pub wear: u8,
+    pub picture: Picture,
+}
+
+/// What the vertex's texture shows, and the rust that runs over it. It is all zeros for most flat colors.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Picture {
+    /// The bits of a float that is whole on each joint between courses.
+    pub course: u32,
+    pub period: u8,
+    pub is_upright: bool,
+    pub has_light_joints: bool,
+    /// Its region's mean in sRGB, from 1 up.
+    pub lightness: u8,
+    pub rust: u8,
+}
+
+impl Picture {
+    /// At a point of a texture with this mean color.
+    pub(super) fn new(
+        color: Vec3,
+        courses: Option<Courses>,
+        has_bars: bool,
+        point: Vec3,
+    ) -> Picture {
+        let lightness = to_byte(color.dot(Vec3::new(0.2126, 0.7152, 0.0722))).max(1);
+        let plain = Picture { lightness, has_light_joints: has_bars, ..Picture::default() };
+        courses.map_or(plain, |courses| {
+            let share =
+                libm::logf(courses.period() / PERIODS[0]) / libm::logf(PERIODS[1] / PERIODS[0]);
+            Picture {
+                course: courses.at(point).to_bits(),
+                period: ((share * f32::from(PERIOD_STEPS)).round() as u8).clamp(1, PERIOD_STEPS),
+                is_upright: courses.is_upright,
+                has_light_joints: courses.has_light_joints,
+                ..plain
+            }
+        })
+    }
+
+    /// `CUSTOM2`.
+    pub fn to_floats(self) -> [f32; 2] {
+        let flags =
+            self.period + 64 * u8::from(self.is_upright) + 128 * u8::from(self.has_light_joints);
+        let word = u32::from_le_bytes([self.lightness, self.rust, flags, 0]);
+        [self.course, NORMAL_FLOAT | word].map(f32::from_bits)
+    }
 }
 
 impl Marks {
@@ -57,14 +109,20 @@ impl Marks {
                 NORMAL_FLOAT | u32::from(top) << 24 | u32::from(middle) << 16 | u32::from(part),
             )
         };
-        let flags = self.kind as u8 + BROAD_FLAG * (u8::from(self.is_broad) + 2 * self.grain);
+        let flags = self.kind as u8 + KIND_STEP * self.grain;
+        // A window needs all of its number, and any other face only a random one.
+        let own = if self.kind == Kind::Glass {
+            self.own
+        } else {
+            self.own & !1 | u8::from(self.is_broad)
+        };
         let finish = self.finish as u8 + 4 * u8::from(self.is_rubble) + 8 * u8::from(self.is_heap);
         [
             point.unwrap_or([pair(0, 0), pair(0, 2), pair(1, 0), pair(1, 2)]),
             [
                 pair(2, 0),
                 pair(2, 2),
-                word(self.part, self.own, finish + 16 * u8::from(point.is_some())),
+                word(self.part, own, finish + 16 * u8::from(point.is_some())),
                 word(self.other, flags, self.wear),
             ],
         ]

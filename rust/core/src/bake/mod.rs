@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 pub use derived::DerivedSurface;
 pub use joined::{Joined, JoinedSurface};
-pub use marks::{BROAD_FLAG, Marks, WEAR_STEPS};
+pub use marks::{KIND_STEP, Marks, PERIOD_STEPS, Picture, WEAR_STEPS};
 pub(crate) use site::Face;
 pub use site::Site;
 pub use table::{FLIGHT_TEXEL, PART_TEXELS, PARTS_PER_ROW, PartTable};
@@ -26,7 +26,7 @@ use crate::mesh::{Shape, Soup};
 use crate::model::{MAX_REACH, MAX_TRIANGLES, Model};
 use crate::parts::{Building, Parts, Uncut};
 use crate::progress::Progress;
-use crate::surface::{Finding, Kinds, Windows, grain_steps};
+use crate::surface::{Classifier, Finding, Kind, Windows, grain_steps, recognize};
 pub use crate::weather::{
     DAMP_PER_DRIP, Fields, Grid, LOOKUP_LIFT, WETNESS_PER_CREVICE, WETNESS_PER_DAMP,
 };
@@ -65,6 +65,8 @@ pub struct Bake {
     pub window_count: usize,
     /// How many triangles cutting added, and how many rafters and rubble did.
     pub added: [usize; 2],
+    /// How many the borders of regions did.
+    pub border_triangles: usize,
     /// The pieces that stay whole though they are large.
     pub uncut: Vec<(usize, Uncut)>,
     /// False if the user named a ground mesh that is nowhere under the model.
@@ -76,27 +78,34 @@ pub fn bake(model: &Model) -> Result<Bake, BakeError> {
 }
 
 pub fn bake_with(model: &Model, progress: &Progress) -> Result<Bake, BakeError> {
-    analyze(checked_soup(model)?, progress).ok_or(BakeError::Canceled)
+    analyze(checked_soup(model)?, Classifier::shipped(), progress).ok_or(BakeError::Canceled)
+}
+
+/// With another classifier than the shipped one, to score it.
+pub fn bake_by(model: &Model, classifier: &Classifier) -> Result<Bake, BakeError> {
+    analyze(checked_soup(model)?, classifier, &Progress::default()).ok_or(BakeError::Canceled)
 }
 
 /// The steps' shares of the progress are those of a house, and add up to 1 with the callees'.
-fn analyze(soup: Soup, progress: &Progress) -> Option<Bake> {
-    let (model, shape) = (soup.model, Shape::new(soup));
-    progress.advance(0.08)?;
+fn analyze(soup: Soup, classifier: &Classifier, progress: &Progress) -> Option<Bake> {
+    let (model, given_count, shape) = (soup.model, soup.triangles.len(), Shape::new(soup));
+    progress.advance(0.06)?;
     let grid = Grid::around(&shape.soup);
-    let ground = GroundHeights::new(&shape.soup, grid);
-    let edges = find_edges(&shape, &ground);
+    let mut ground = GroundHeights::new(&shape.soup, grid);
+    let (shape, splits, kinds) = recognize(shape, &ground, classifier);
+    ground.rise_to_yard(&shape, &kinds.of_triangle);
     progress.advance(0.04)?;
+    let (edges, windows) = (find_edges(&shape, &ground), Windows::new(&shape, &kinds));
+    progress.advance(0.02)?;
     let (fields, cut) = rayon::join(
-        || Fields::new(&shape, grid, &ground, &edges, progress),
+        || Fields::new(&shape, grid, &ground, (&edges, &windows.sills(&shape)), progress),
         || {
-            let kinds = Kinds::new(&shape, &ground);
-            let windows = Windows::new(&shape, &kinds.of_triangle);
             let building = Building {
                 shape: &shape,
                 kinds: &kinds.of_triangle,
                 swatches: &kinds.swatches,
                 is_palette: &kinds.is_palette,
+                regions: &kinds.regions,
                 windows: &windows,
                 ground: &ground,
             };
@@ -109,12 +118,13 @@ fn analyze(soup: Soup, progress: &Progress) -> Option<Bake> {
                 grain: &grain_steps(&shape, &kinds.of_triangle),
                 windows: &windows,
                 parts: &parts,
+                has_metal: kinds.of_triangle.contains(&Kind::Metal),
             };
             let surfaces = analysis.surfaces();
-            progress.advance(0.08).map(|()| (kinds, windows, parts, surfaces))
+            progress.advance(0.08).map(|()| (parts, surfaces))
         },
     );
-    let (fields, (kinds, windows, parts, surfaces)) = fields.zip(cut)?;
+    let (fields, (parts, surfaces)) = fields.zip(cut)?;
     let faces = Face::all_of(&shape, &kinds.of_triangle, &kinds.swatches, &windows);
     let added =
         (parts.facets.len() + parts.rubble.len()).saturating_sub(shape.soup.triangles.len());
@@ -124,9 +134,17 @@ fn analyze(soup: Soup, progress: &Progress) -> Option<Bake> {
         findings: kinds.findings,
         window_count: windows.count(),
         added: [added.saturating_sub(parts.debris_count), parts.debris_count],
+        border_triangles: shape.soup.triangles.len() - given_count,
         uncut: parts.uncut,
         ground_found: ground.found,
-        site: Arc::new(Site::new(fields, parts.ruin, ground, faces, &edges)),
+        site: Arc::new(Site::new(
+            fields,
+            parts.ruin,
+            ground,
+            (kinds.all_regions, splits),
+            faces,
+            &edges,
+        )),
     })
 }
 

@@ -3,9 +3,9 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::mesh::Shape;
+use crate::mesh::{Shape, Split};
 use crate::parts::Ruin;
-use crate::surface::{Kind, Windows};
+use crate::surface::{Kind, Region, Windows};
 use crate::weather::{Edge, Fields, GroundHeights};
 
 /// An edge that climbs more than this, as a sine, has nothing hanging from it.
@@ -16,7 +16,10 @@ pub struct Site {
     pub fields: Fields,
     pub ruin: Ruin,
     pub(crate) ground: GroundHeights,
-    /// One for each triangle of the model's soup.
+    pub regions: Vec<Region>,
+    /// Where the regions' borders cut the model's triangles.
+    pub(crate) splits: Vec<Split>,
+    /// One for each triangle of the model's soup, after those cuts.
     pub(crate) faces: Vec<Face>,
     /// The ends of each open, convex edge that is not upright.
     pub(crate) level_edges: Vec<[Vec3; 2]>,
@@ -39,16 +42,22 @@ impl Site {
         point.y - self.ground.clearance(point)
     }
 
+    /// The region that is nearest, within `range` meters.
+    pub fn region_at(&self, point: Vec3, range: f32) -> Option<&Region> {
+        self.ruin.nearest(point, range).map(|face| &self.regions[face.region as usize])
+    }
+
     pub(super) fn new(
         fields: Fields,
         ruin: Ruin,
         ground: GroundHeights,
+        (regions, splits): (Vec<Region>, Vec<Split>),
         faces: Vec<Face>,
         edges: &[Edge],
     ) -> Site {
         let level = edges.iter().filter(|edge| edge.direction.y.abs() < MAX_LEVEL_SLOPE);
         let level_edges = level.map(|edge| [edge.start, edge.end()]).collect();
-        Site { fields, ruin, ground, faces, level_edges }
+        Site { fields, ruin, ground, regions, splits, faces, level_edges }
     }
 }
 

@@ -1,5 +1,5 @@
-//! One record per part, one per heap of rubble, one for the first part to go, and those of blind
-//! panes, as rows of RGBA floats.
+//! One record per part, one per heap of rubble, one for the first part to go, and those of
+//! shattering panes, as rows of RGBA floats.
 //!
 //! A record is the three rows of the matrix from the part's mesh to the building; the value at which
 //! the part goes in each order; its pivot and order; its axis and side; and its front's x and z, its

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3, vec3};
 use half::f16;
 
 use super::*;
-use crate::model::{Ground, Material, Rule, Surface, Thumbnail};
+use crate::model::{Ground, Material, Rule, Surface, Texture};
 use crate::surface::Kind;
 use crate::testing::{add_face, cuboid, model, piece};
 
@@ -187,7 +187,7 @@ fn nameless_materials_are_told_by_shape_color_and_metal() {
         piece(pane, colored([0.1, 0.1, 0.15])),
         piece(post(-1.0), colored([0.45, 0.3, 0.15])),
         piece(post(-2.0), colored([0.5, 0.5, 0.5])),
-        piece(post(-3.0), Material { metallic: 1.0, ..Material::default() }),
+        piece(post(-3.0), Material { metallic: 1.0.into(), ..Material::default() }),
     ];
     let bake = bake(&Model { pieces, ..Model::default() }).unwrap();
     use Kind::*;
@@ -197,7 +197,7 @@ fn nameless_materials_are_told_by_shape_color_and_metal() {
 
 #[test]
 fn a_rule_corrects_one_color_of_a_palette() {
-    let texture = Thumbnail::new(2, &[230, 230, 220, 115, 76, 38]).map(Arc::new);
+    let texture = Texture::new(2, &[230, 230, 220, 255, 115, 76, 38, 255]).map(Arc::new);
     let with = |rules: Vec<Rule>| {
         let material = Material { texture: texture.clone(), rules, ..Material::default() };
         let pieces = [(block(), 0.25), (cuboid([0.0, 0.0, 0.0], [0.3, 5.0, 0.3]), 0.75)].map(
@@ -208,7 +208,8 @@ fn a_rule_corrects_one_color_of_a_palette() {
         );
         kinds(&bake(&Model { pieces: pieces.into(), ..Model::default() }).unwrap())
     };
-    let rule = Rule { kind: Kind::Metal, color: Some(vec3(0.45, 0.3, 0.15)), tolerance: 0.05 };
+    let rule =
+        Rule { color: Some(vec3(0.45, 0.3, 0.15)), tolerance: 0.05, ..Rule::whole(Kind::Metal) };
     assert_eq!(with(vec![]), [Kind::Plaster, Kind::Wood]);
     assert_eq!(with(vec![rule]), [Kind::Plaster, Kind::Metal]);
     assert_eq!(with(vec![Rule { color: None, ..rule }]), [Kind::Metal, Kind::Metal]);

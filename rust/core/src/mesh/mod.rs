@@ -1,16 +1,20 @@
 //! The whole model as one set of triangles.
 
 mod facing;
+mod junctions;
 mod patches;
+pub mod polygon;
 mod rays;
 mod regions;
 mod soup;
+mod strays;
 mod topology;
 
+pub use junctions::without_t_junctions;
 pub use patches::Patches;
 pub use rays::{Hit, Rays, Vicinity, cosine_direction};
 pub use regions::Regions;
-pub use soup::{Soup, Triangle};
+pub use soup::{Soup, Split, Triangle};
 pub use topology::{Corner, Topology, weld};
 
 /// The longest side, in meters, of the smallest model that counts as a house.

@@ -13,6 +13,8 @@ use super::Triangle;
 
 /// Triangles are widened by this share, or rays would slip between two that share an edge.
 const OVERLAP: f32 = 1e-5;
+/// A search for the nearest triangle starts with this range in meters, and widens it fourfold.
+const FIRST_RANGE: f32 = 0.0625;
 const FEW: usize = 8;
 const GOLDEN_TURN: f32 = 0.618_034;
 
@@ -100,13 +102,34 @@ impl Rays {
 
     /// The nearest point of any triangle within `range`, and that triangle.
     pub fn nearest(&self, to: Vec3, range: f32) -> Option<(Vec3, usize)> {
+        self.nearest_where(to, range, |_| true)
+    }
+
+    /// The nearest of the triangles that count, for a point that may be far from all of them.
+    pub fn search(&self, to: Vec3, range: f32, counts: impl Fn(usize) -> bool) -> Option<usize> {
+        let ranges =
+            std::iter::successors(Some(FIRST_RANGE), |&last| (last < range).then_some(last * 4.0));
+        let found =
+            ranges.take(14).find_map(|tried| self.nearest_where(to, tried.min(range), &counts));
+        found.map(|(_, triangle)| triangle)
+    }
+
+    #[inline]
+    fn nearest_where(
+        &self,
+        to: Vec3,
+        range: f32,
+        counts: impl Fn(usize) -> bool,
+    ) -> Option<(Vec3, usize)> {
         let (bvh, to) = (self.bvh.as_ref()?, Vec3A::from(to));
         let (mut around, mut least, mut best) = (Aabb::new(to - range, to + range), range, None);
         let mut state = bvh.new_traversal(Vec3A::ONE);
         let mut node;
         obvhs::traverse!(bvh, node, state, node.intersect_aabb(&around, state.oct_inv4), {
             let target = &self.targets[state.primitive_id as usize];
-            if let Some(point) = target.nearest(to, least) {
+            if let Some(point) =
+                target.nearest(to, least).filter(|_| counts(target.triangle as usize))
+            {
                 least = point.distance(to);
                 around = Aabb::new(to - least, to + least);
                 best = Some((point.into(), target.triangle as usize));

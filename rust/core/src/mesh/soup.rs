@@ -1,7 +1,9 @@
 //! Every piece's triangles in the building's space.
 
 use glam::{Mat3, Vec3};
+use serde::{Deserialize, Serialize};
 
+use super::strays::bounds_without_strays;
 use crate::math::Bounds;
 use crate::model::{Material, Model, Placed, Surface};
 
@@ -20,7 +22,7 @@ pub struct Triangle {
     pub surface: u32,
     /// Its place in the surface's triangle list.
     pub index: u32,
-    /// The surface's vertices, in the order of `points`.
+    /// The surface's vertices, in the order of the points of [`Soup::whole`].
     pub vertices: [u32; 3],
 }
 
@@ -28,8 +30,17 @@ pub struct Triangle {
 pub struct Soup<'a> {
     pub model: &'a Model,
     pub triangles: Vec<Triangle>,
-    /// Of the visible pieces, or of all if none is visible.
+    /// Of the visible pieces, or of all if none is visible, without strays that lie far away.
     pub bounds: Bounds,
+    /// The user's triangles that were split, in order.
+    wholes: Vec<Triangle>,
+}
+
+/// One of the soup's triangles, as the smaller ones that take its place.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Split {
+    pub triangle: u32,
+    pub pieces: Vec<[Vec3; 3]>,
 }
 
 impl Triangle {
@@ -50,6 +61,15 @@ impl Triangle {
         self.vertices.swap(1, 2);
         self.shading = [-self.shading[0], -self.shading[2], -self.shading[1]];
         self.normal = -self.normal;
+    }
+
+    /// The triangle that these points, which lie in it, make.
+    fn piece(&self, [a, b, c]: [Vec3; 3]) -> Triangle {
+        let twice_area = (b - a).cross(c - a).dot(self.normal);
+        let points = if twice_area < 0.0 { [a, c, b] } else { [a, b, c] };
+        let normals = Mat3::from_cols(self.shading[0], self.shading[1], self.shading[2]);
+        let shading = points.map(|point| (normals * self.weights(point)).normalize_or(self.normal));
+        Triangle { points, shading, area: (twice_area.abs() / 2.0).max(MIN_AREA), ..*self }
     }
 
     /// The triangles of `placed`, marked as belonging to `piece`.
@@ -83,15 +103,42 @@ impl<'a> Soup<'a> {
             .zip(&model.pieces)
             .flat_map(|(index, piece)| Triangle::all_of(&piece.placed, index))
             .collect();
-        let mut soup = Soup { model, triangles, bounds: Bounds::EMPTY };
-        soup.bounds = Bounds::of(soup.visible().flat_map(|(_, triangle)| triangle.points));
+        let mut soup = Soup { model, triangles, bounds: Bounds::EMPTY, wholes: Vec::new() };
+        soup.bounds = bounds_without_strays(soup.visible().map(|(_, triangle)| triangle));
         if soup.bounds == Bounds::EMPTY {
-            soup.bounds = Bounds::of(soup.triangles.iter().flat_map(|triangle| triangle.points));
+            soup.bounds = bounds_without_strays(soup.triangles.iter());
         }
         soup
     }
 
-    pub fn visible(&self) -> impl Iterator<Item = (usize, &Triangle)> {
+    /// `splits` are in the order of their triangles.
+    #[must_use]
+    pub fn split(mut self, splits: &[Split]) -> Soup<'a> {
+        let mut splits = splits.iter().peekable();
+        for (index, whole) in (0..).zip(std::mem::take(&mut self.triangles)) {
+            let Some(split) = splits.next_if(|split| split.triangle == index) else {
+                self.triangles.push(whole);
+                continue;
+            };
+            self.triangles.extend(split.pieces.iter().map(|&points| whole.piece(points)));
+            self.wholes.push(whole);
+        }
+        self
+    }
+
+    /// The user's triangle that one of the soup's is, or was split from.
+    pub fn whole<'b>(&'b self, triangle: &'b Triangle) -> &'b Triangle {
+        let place = |triangle: &Triangle| (triangle.piece, triangle.surface, triangle.index);
+        self.wholes
+            .binary_search_by_key(&place(triangle), place)
+            .map_or(triangle, |at| &self.wholes[at])
+    }
+
+    pub fn is_stray(&self, triangle: &Triangle) -> bool {
+        !self.bounds.touches(&Bounds::of(triangle.points))
+    }
+
+    pub fn visible(&self) -> impl Iterator<Item = (usize, &Triangle)> + Clone {
         let all = self.triangles.iter().enumerate();
         all.filter(|(_, triangle)| self.model.pieces[triangle.piece as usize].visible)
     }

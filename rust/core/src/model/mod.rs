@@ -3,16 +3,17 @@
 mod direction;
 mod material;
 mod mesh;
-mod scale;
+mod texture;
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub use direction::{Orders, Volume};
 use glam::Affine3A;
-pub use material::{Material, Rule, Thumbnail};
+pub use material::{Amount, Material, RegionChoice, Rule};
 pub use mesh::{Mesh, MeshError, Surface};
-pub use scale::likely_meters_per_unit;
+pub use texture::Texture;
+pub(crate) use texture::repeated;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::kit::{Berth, Load};
@@ -85,6 +86,15 @@ impl Model {
     /// Whether it is a kit's piece that a wall stands on.
     pub(crate) fn is_bearing(&self) -> bool {
         self.berth.is_some_and(|berth| berth.load == Load::Bearing)
+    }
+
+    /// With its pieces at another place or size.
+    #[must_use]
+    pub fn moved(mut self, place: Affine3A) -> Model {
+        self.pieces
+            .iter_mut()
+            .for_each(|piece| piece.placed.transform = place * piece.placed.transform);
+        self
     }
 
     /// The same for two models exactly when they bake the same.

@@ -2,13 +2,14 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `zones`, `sorting` | Which triangles stay together as they are, and which are cut |
+//! | `zones`, `authored`, `sorting` | Which triangles stay together as they are, and which are cut |
 //! | `cut` | Cuts walls along courses and roofs into patches, and closes each piece |
-//! | `panes` | Which windows can't be opened |
+//! | `panes` | When each pane shatters |
 //! | `debris` | Rafters and rubble |
 //! | `fate` | What rests on what, when each part goes, and when it flies |
 //! | `ruin` | What is kept for queries |
 
+mod authored;
 mod cut;
 mod debris;
 mod fate;
@@ -22,13 +23,13 @@ mod zones;
 pub use fate::{Flight, NEVER, ORDERS, order_of};
 use glam::Vec3;
 pub(crate) use panes::{SHATTERINGS, shattering};
-pub use ruin::Ruin;
+pub use ruin::{Ruin, SkinFace};
 use serde::{Deserialize, Serialize};
 use sorting::Sorting;
 pub use sorting::Uncut;
 
 use crate::math::Bounds;
-use crate::mesh::Shape;
+use crate::mesh::{Regions, Shape};
 use crate::model::Model;
 use crate::progress::Progress;
 use crate::surface::{Kind, Windows};
@@ -69,8 +70,8 @@ pub struct Part {
     pub is_node: bool,
     /// Whether its piece was hidden at the bake.
     pub is_hidden: bool,
-    /// Whether it is an opaque pane with a wall behind it.
-    pub is_blind: bool,
+    /// For a pane, the set of times at which it shatters.
+    pub shattering: Option<u8>,
     pub kind: Kind,
     /// Of the user's triangles in it, in m².
     pub area: f32,
@@ -126,6 +127,7 @@ pub(crate) struct Building<'a> {
     pub kinds: &'a [Kind],
     pub swatches: &'a [u32],
     pub is_palette: &'a [bool],
+    pub regions: &'a Regions,
     pub windows: &'a Windows,
     pub ground: &'a GroundHeights,
 }
@@ -174,7 +176,7 @@ impl Part {
             tenure,
             is_node: false,
             is_hidden: false,
-            is_blind: false,
+            shattering: None,
             kind: Kind::Wood,
             area: 0.0,
             bounds: Bounds::EMPTY,
@@ -206,7 +208,7 @@ impl Parts {
         let rafter_room = room(&facets) / 4;
         debris::add_rafters(building, &sorting, rafter_room, &mut parts, &mut facets);
         measure(building, &mut parts, &facets);
-        panes::mark_blind(building, &mut parts, &facets);
+        panes::choose_shatterings(building, &mut parts);
         progress.advance(0.03)?;
         let ruin = Ruin::new(building, parts, &facets, block);
         progress.advance(0.12)?;

@@ -1,5 +1,6 @@
 //! The parts of a model, as the CPU keeps them.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use glam::Vec3;
@@ -7,34 +8,43 @@ use serde::{Deserialize, Serialize};
 
 use super::debris::stone_scale;
 use super::fate::{ANY_SIDE, Supports, break_values, flights};
+use super::panes::{drop_posters, shatters_at};
 use super::{Building, Facet, Finish, Flight, NEVER, ORDERS, Part};
 use crate::mesh::Rays;
-
-/// A search for the nearest part starts with this range in meters, and widens it fourfold.
-const FIRST_RANGE: f32 = 0.0625;
 
 #[derive(Serialize, Deserialize)]
 pub struct Ruin {
     pub parts: Vec<Part>,
     pub flights: Vec<Flight>,
-    /// For each part and order, the value of `missing` past which it is gone.
+    /// For each part and order, the value of `missing` past which nothing of it shows. A pane is gone
+    /// when it shatters, which may be sooner: see [`Ruin::goes_at`].
     pub values: Vec<[f32; ORDERS]>,
     /// The size of its stones, 1 for a house.
     pub stone_scale: f32,
     pub(super) supports: Supports,
     /// For each part, counterclockwise seen from the front.
     faces: Vec<Vec<[Vec3; 3]>>,
-    /// The user's own visible surface, as each triangle's part and its place among that part's faces.
-    skin: Vec<(u32, u32)>,
+    /// The user's own visible surface, triangle by triangle.
+    skin: Vec<SkinFace>,
     /// Over `skin`. A stored ruin makes it when it is first asked.
     #[serde(skip)]
     rays: OnceLock<Rays>,
+}
+
+/// A triangle of the user's own surface.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct SkinFace {
+    pub part: u32,
+    /// Its place among that part's faces.
+    face: u32,
+    pub region: u32,
 }
 
 impl PartialEq for Ruin {
     fn eq(&self, other: &Ruin) -> bool {
         (&self.parts, &self.flights, &self.values, &self.supports, &self.faces)
             == (&other.parts, &other.flights, &other.values, &other.supports, &other.faces)
+            && self.skin == other.skin
     }
 }
 
@@ -44,11 +54,12 @@ impl Ruin {
         for facet in facets {
             let own = &mut faces[facet.part as usize];
             if facet.finish == Finish::Skin && !parts[facet.part as usize].is_hidden {
-                skin.push((facet.part, own.len() as u32));
+                let region = building.regions.of(facet.source as usize) as u32;
+                skin.push(SkinFace { part: facet.part, face: own.len() as u32, region });
             }
             own.push(facet.points);
         }
-        let ((values, flights, supports), rays) = rayon::join(
+        let ((mut values, flights, supports), rays) = rayon::join(
             || {
                 let supports = Supports::new(building, &parts, facets, block);
                 (
@@ -59,12 +70,13 @@ impl Ruin {
             },
             || rays_over(&skin, &faces).into(),
         );
+        drop_posters(building.shape.soup.model, &parts, &mut values);
         let stone_scale = stone_scale(block);
         Ruin { parts, flights, values, stone_scale, supports, faces, skin, rays }
     }
 
-    /// A triangle's number is its part's.
-    pub(super) fn skin(&self) -> &Rays {
+    /// A triangle's number is its place in the skin.
+    fn skin(&self) -> &Rays {
         self.rays.get_or_init(|| rays_over(&self.skin, &self.faces))
     }
 
@@ -74,7 +86,13 @@ impl Ruin {
     }
 
     pub fn stands(&self, part: usize, order: usize, missing: f32) -> bool {
-        missing <= self.values[part][order]
+        missing <= self.goes_at(part, order)
+    }
+
+    /// The value of `missing` past which it no longer stands.
+    pub fn goes_at(&self, part: usize, order: usize) -> f32 {
+        let shatters = self.parts[part].shattering.map(|number| shatters_at(number.into(), order));
+        self.values[part][order].min(shatters.unwrap_or(NEVER))
     }
 
     /// The parts that it rests on or is fixed to; none if it stands on the ground.
@@ -85,28 +103,55 @@ impl Ruin {
             .map(|support| support.part as usize)
     }
 
+    /// The same, but a glazing bar stays when its pane shatters, so a pane stands for what holds that.
+    pub fn lasting_supports_of(&self, part: usize) -> BTreeSet<usize> {
+        let (mut lasting, mut seen) = (BTreeSet::new(), BTreeSet::new());
+        let mut waiting: Vec<usize> = self.supports_of(part).collect();
+        while let Some(support) = waiting.pop() {
+            if self.parts[support].shattering.is_none() {
+                lasting.insert(support);
+            } else if seen.insert(support) {
+                waiting.extend(self.supports_of(support));
+            }
+        }
+        lasting
+    }
+
     /// All of a part's triangles, the added ones too, counterclockwise seen from the front.
     pub fn faces_of(&self, part: usize) -> &[[Vec3; 3]] {
         &self.faces[part]
     }
 
-    /// The part whose surface is nearest, within `range` meters.
-    pub fn nearest(&self, point: Vec3, range: f32) -> Option<usize> {
-        let ranges =
-            std::iter::successors(Some(FIRST_RANGE), |&last| (last < range).then_some(last * 4.0));
-        ranges
-            .take(14)
-            .find_map(|tried| self.skin().nearest(point, tried.min(range)))
-            .map(|found| found.1)
+    /// The face that is nearest, within `range` meters.
+    pub fn nearest(&self, point: Vec3, range: f32) -> Option<SkinFace> {
+        self.skin().search(point, range, |_| true).map(|face| self.skin[face])
+    }
+
+    /// The first face on a ray among the parts that count, and its distance.
+    pub fn first_hit(
+        &self,
+        from: Vec3,
+        way: Vec3,
+        range: f32,
+        counts: impl Fn(usize) -> bool,
+    ) -> Option<(SkinFace, f32)> {
+        let hit = self
+            .skin()
+            .first_hit_where(from, way, range, |face| counts(self.skin[face].part as usize));
+        hit.map(|hit| (self.skin[hit.triangle], hit.distance))
+    }
+
+    /// Each face of the user's own surface, with its corners.
+    pub fn skin_faces(&self) -> impl Iterator<Item = (SkinFace, [Vec3; 3])> {
+        self.skin.iter().map(|it| (*it, self.faces[it.part as usize][it.face as usize]))
     }
 
     /// Calls `visit` with each part that has surface within `range`, once or more.
     pub(crate) fn each_near(&self, point: Vec3, range: f32, mut visit: impl FnMut(usize)) {
-        self.skin().each_near(point, range, |_, part| visit(part));
+        self.skin().each_near(point, range, |_, face| visit(self.skin[face].part as usize));
     }
 }
 
-fn rays_over(skin: &[(u32, u32)], faces: &[Vec<[Vec3; 3]>]) -> Rays {
-    let part_and_face = skin.iter().map(|&(part, face)| (part as usize, face as usize));
-    Rays::of_points(part_and_face.map(|(part, face)| (part, faces[part][face])))
+fn rays_over(skin: &[SkinFace], faces: &[Vec<[Vec3; 3]>]) -> Rays {
+    Rays::of_points(skin.iter().map(|it| faces[it.part as usize][it.face as usize]).enumerate())
 }

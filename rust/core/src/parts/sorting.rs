@@ -1,13 +1,13 @@
 //! Sorts triangles into those that stay together as they are, and those that are cut.
 
-use glam::Vec3;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::authored::authored_groups;
 use super::zones::{Zone, zones};
 use super::{Building, Class, Part, Tenure};
-use crate::math::{Bounds, to_byte};
-use crate::mesh::{Corner, Regions, Shape};
+use crate::math::Bounds;
+use crate::mesh::{Corner, Regions, Shape, Triangle};
 use crate::surface::Kind;
 
 /// A shell stays whole if it is smaller than this across, in meters, and in m².
@@ -20,6 +20,8 @@ const SMALL_NODE: [f32; 2] = [2.9, 14.0];
 const FITTING: (usize, f32) = (24, 0.2);
 /// Nothing counts as small that is more than this share of the building across.
 const MAX_SHARE: [f32; 2] = [0.35, 0.62];
+/// Paving this near the ground, in meters, never falls. A terrace goes with its building.
+const PAVING_LEVEL: f32 = 0.6;
 /// A building has at most this many whole parts. With a rest for each piece, and the most blocks,
 /// rafters and heaps, every number still fits in 16 bits.
 const MAX_WHOLE: usize = 12_000;
@@ -64,7 +66,9 @@ enum Group {
     /// What is left when there are too many.
     Rest,
     Authored([u8; 3]),
-    Window(u32),
+    Pane(u32),
+    /// Cloth and plants, which are never cut.
+    Region(usize),
     Node,
     Shell(usize),
     Fitting(usize),
@@ -100,6 +104,12 @@ impl Sorting {
         let fits = |extent: &Extent, [across, area]: [f32; 2], share: f32| {
             extent.across < across.min(share * soup.bounds.size().length()) && extent.area < area
         };
+        let is_on_ground =
+            |triangle: &Triangle| building.ground.clearance(triangle.center()) < PAVING_LEVEL;
+        // Moss or a poster that is painted on a wall leaves no hole in it.
+        let is_loose =
+            |index: usize| soup.whole(&soup.triangles[index]).area == soup.triangles[index].area;
+        let groups = authored_groups(soup);
         let fittings = narrow_stretches(building, &sorting.zones);
         let is_fitting: Vec<bool> = (fittings.members().iter())
             .map(|all| {
@@ -122,11 +132,16 @@ impl Sorting {
             };
             for &index in shell {
                 let triangle = &soup.triangles[index];
-                let color = soup.arrays(triangle).colors.get(triangle.vertices[0] as usize);
-                let sorted = match (color, windows.of(index)) {
+                let sorted = match (groups.get(index).copied().flatten(), windows.pane_of(index)) {
                     _ if kinds[index] == Kind::Unaged => Some((Group::Fixed, Class::Trim)),
-                    (Some(color), _) if soup.model.authored_groups => Some(authored(*color)),
-                    (_, Some(window)) => Some((Group::Window(window), Class::Pane)),
+                    (Some(color), _) => Some(authored(color)),
+                    (_, Some(pane)) => Some((Group::Pane(pane), Class::Pane)),
+                    _ if kinds[index] == Kind::Paving && is_on_ground(triangle) => {
+                        Some((Group::Fixed, Class::Trim))
+                    }
+                    _ if matches!(kinds[index], Kind::Cloth | Kind::Plant) && is_loose(index) => {
+                        Some((Group::Region(building.regions.of(index)), Class::Trim))
+                    }
                     _ if group.is_none() && is_fitting[fittings.of(index)] => {
                         Some((Group::Fitting(fittings.of(index)), Class::Trim))
                     }
@@ -225,8 +240,8 @@ fn narrow_stretches(building: Building, zones: &[Zone]) -> Regions {
 }
 
 /// Black and white never break.
-fn authored(color: Vec3) -> (Group, Class) {
-    match color.to_array().map(to_byte) {
+fn authored(color: [u8; 3]) -> (Group, Class) {
+    match color {
         [0, 0, 0] | [255, 255, 255] => (Group::Fixed, Class::Wall),
         bytes => (Group::Authored(bytes), Class::Trim),
     }

@@ -227,7 +227,7 @@ fn what_the_user_protects_stays_up_and_a_volume_moves_the_ruin() {
         let ruin = &bake.site.ruin;
         assert!((0..ORDERS).all(|order| floating(&ruin.parts, |part| ruin.stands(part, order, 1.0)).is_empty()));
         let door = ruin.parts.iter().position(|part| part.piece == DOOR as u32).unwrap();
-        let wall = ruin.nearest(spot + Vec3::X * 0.2, 0.1).unwrap();
+        let wall = ruin.nearest(spot + Vec3::X * 0.2, 0.1).unwrap().part as usize;
         [wall, door].map(|part| (0..ORDERS).filter(|&order| ruin.stands(part, order, 1.0)).count())
     };
     assert!(with(0.0, false).iter().all(|stays| (1..ORDERS).contains(stays)));
@@ -259,13 +259,15 @@ fn supports_fly_first_and_a_node_keeps_its_pivot_order_and_side() {
 }
 
 #[test]
-fn an_opaque_pane_on_a_wall_stays_with_it() {
+fn an_opaque_pane_on_a_wall_shatters_and_its_shards_stay_with_the_wall() {
     let mut model = house();
     model.pieces[2].materials = of_kind(cuboid(Vec3::ZERO, Vec3::ONE), Kind::Glass).materials;
     let bake = bake(&model).unwrap();
+    let ruin = &bake.site.ruin;
+    let pane = ruin.parts.iter().position(|part| part.class == Class::Pane).unwrap();
+    assert!(ruin.values[pane].iter().all(|&shown_until| shown_until >= 0.4));
     assert!(
-        (0..ORDERS)
-            .all(|order| loss(&bake.site.ruin, order, 0.4, |it| it.class == Class::Pane) == 0.0)
+        (12..28).contains(&(0..ORDERS).filter(|&order| !ruin.stands(pane, order, 0.4)).count())
     );
 }
 
@@ -300,6 +302,31 @@ fn vertex_colors_make_groups_only_when_asked_to() {
     };
     assert_eq!(areas(true), [(48.0, false), (80.0, true), (80.0, false)]);
     assert_eq!(areas(false), [(208.0, true)]);
+}
+
+#[test]
+fn a_poster_goes_with_its_pane() {
+    let mut model = house();
+    model.pieces.push(of_kind(cuboid([-0.2, 2.8, 2.53], [0.1, 3.2, 2.535]), Kind::Unknown));
+    let ruin = &bake(&model).unwrap().site.ruin;
+    let [pane, poster] = [2, model.pieces.len() as u32 - 1]
+        .map(|piece| ruin.parts.iter().position(|part| part.piece == piece).unwrap());
+    assert!((0..ORDERS).all(|order| ruin.goes_at(poster, order) <= ruin.goes_at(pane, order)));
+}
+
+#[test]
+fn a_group_whose_color_is_a_level_off_here_and_there_is_one_part() {
+    let (mut wall, mut dice) = (Surface::default(), crate::random::Dice::new(3));
+    for (x, y) in (0..8u8).flat_map(|x| (0..4u8).map(move |y| (f32::from(x), f32::from(y)))) {
+        add_face(
+            &mut wall,
+            &[(x, y), (x + 1.0, y), (x + 1.0, y + 1.0), (x, y + 1.0)].map(|(x, y)| vec3(x, y, 0.0)),
+        );
+        let color = if x < 4.0 { vec3(200.0, 40.0, 40.0) } else { vec3(40.0, 200.0, 40.0) };
+        wall.colors.extend([(); 4].map(|()| (color + dice.within(1.4).round()) / 255.0));
+    }
+    let bake = bake(&Model { authored_groups: true, ruin_detail: 0.0, ..model([wall]) }).unwrap();
+    assert_eq!(bake.site.ruin.parts.iter().map(|part| part.area).collect::<Vec<_>>(), [16.0; 2]);
 }
 
 #[test]

@@ -1,101 +1,111 @@
-//! What each triangle is made of, told from names, materials and shape.
+//! What each part of the surface is made of, told from textures, names, materials and shape.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `materials`, `paint`, `names` | Reads the materials |
+//! | `flat` | Labels flat colors and palettes, by rules |
+//! | `textured` | Labels textures with a classifier, and cuts triangles where a border crosses them |
+//! | `regions` | Joins labelled triangles into regions, and applies the user's rules |
+//! | `windows`, `grain` | Panes and lamps, and which way wood runs |
+//! | `scale` | Which unit the model is in |
 
+mod flat;
 mod grain;
-mod guess;
+mod kind;
+mod materials;
 mod names;
-mod panes;
-mod swatches;
+mod paint;
+mod regions;
+mod scale;
+#[cfg(test)]
+mod tests;
+mod textured;
 mod windows;
 
 use glam::Vec3;
 pub use grain::{GRAIN_STEPS, PROJECTION_SNAP};
 pub(crate) use grain::{grain_step, grain_steps};
+pub use kind::{Kind, Reason, Verdict};
 pub use names::kind_in_name;
-use serde::{Deserialize, Serialize};
+pub(crate) use regions::Kinds;
+pub use regions::{Finding, Region};
+pub use scale::{is_absurd_size, is_believable, likely_meters_per_unit};
+pub use textured::{
+    Classifier, Courses, Evidence, Forest, Odds, PERIODS, Sample, TreeNode, WALL_KINDS, samples,
+};
 pub(crate) use windows::Windows;
 
-use crate::mesh::Shape;
+use crate::mesh::{Shape, Split};
 use crate::weather::GroundHeights;
 
-/// Each kind ages in its own way. `shaders/baked.gdshaderinc` has the same numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Kind {
-    /// Plaster or paint, which flakes.
-    Plaster,
-    /// Bare stone, brick or concrete.
-    Masonry,
-    Wood,
-    Metal,
-    Roof,
-    Glass,
-    /// Left as it is.
-    Unaged,
-}
-
-impl Kind {
-    pub const ALL: [Kind; 7] = [
-        Kind::Plaster,
-        Kind::Masonry,
-        Kind::Wood,
-        Kind::Metal,
-        Kind::Roof,
-        Kind::Glass,
-        Kind::Unaged,
-    ];
-
-    pub fn name(self) -> &'static str {
-        ["plaster", "masonry", "wood", "metal", "roof", "glass", "unaged"][self as usize]
-    }
-}
-
-/// What a material, or one color of a palette, was taken for.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Finding {
+/// One look: a flat color, or the stretches of one material's texture that are alike.
+pub(crate) struct Swatch {
     pub material: String,
-    /// Its mean color in sRGB.
+    /// Its mean in sRGB.
     pub color: Vec3,
-    pub kind: Kind,
-    /// What decided: "rule", "name", "material", "shape" or "color".
-    pub reason: String,
-    /// In m².
-    pub area: f32,
+    /// Those of a palette's gradient.
+    pub shades: Vec<Vec3>,
+    /// Its texture is a palette, in which a step aside is another color, or it has none.
+    pub is_flat: bool,
 }
 
-pub(crate) struct Kinds {
-    pub of_triangle: Vec<Kind>,
-    /// Each triangle's place in `findings`.
-    pub swatches: Vec<u32>,
-    /// For each triangle: its texture is a palette, in which a step aside is another color.
-    pub is_palette: Vec<bool>,
-    pub findings: Vec<Finding>,
+/// What some triangles were taken for.
+#[derive(Clone, Copy)]
+pub(crate) struct Label {
+    pub swatch: u32,
+    pub verdict: Verdict,
+    /// Their mean in sRGB.
+    pub color: Vec3,
+    pub courses: Option<Courses>,
+    /// Whether they are glass with glazing bars painted over it.
+    pub has_bars: bool,
+    /// If they are one pane that was cut out of a larger face.
+    pub pane: Option<Pane>,
 }
 
-impl Kinds {
-    pub fn new(shape: &Shape, ground: &GroundHeights) -> Kinds {
-        let mut of_triangle = vec![Kind::Plaster; shape.soup.triangles.len()];
-        let roofs = guess::RoofFaces::new(shape, ground);
-        let mut swatches = vec![0; of_triangle.len()];
-        let mut is_palette = vec![false; of_triangle.len()];
-        let findings = (swatches::find(&shape.soup).iter().zip(0..))
-            .map(|(swatch, number)| {
-                let (kind, reason) = guess::kind_of(shape, ground, &roofs, swatch);
-                // A house in one material still has a roof.
-                let may_be_roof = reason != "rule" && matches!(kind, Kind::Plaster | Kind::Masonry);
-                for &triangle in &swatch.triangles {
-                    let is_roof = may_be_roof && roofs.is_whole_slope(triangle);
-                    of_triangle[triangle] = if is_roof { Kind::Roof } else { kind };
-                    (swatches[triangle], is_palette[triangle]) = (number, swatch.is_palette);
-                }
-                let material = swatch.material.name.clone();
-                Finding {
-                    material,
-                    color: swatch.color,
-                    kind,
-                    reason: reason.into(),
-                    area: swatch.area,
-                }
-            })
-            .collect();
-        Kinds { of_triangle, swatches, is_palette, findings }
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Pane {
+    Painted,
+    /// The wall that a window is stuck on, where that hides it.
+    Opening,
+}
+
+pub(crate) struct Labels {
+    pub swatches: Vec<Swatch>,
+    pub all: Vec<Label>,
+    pub of_triangle: Vec<u32>,
+}
+
+impl Label {
+    fn plain(swatch: u32, verdict: Verdict, color: Vec3) -> Label {
+        Label { swatch, verdict, color, courses: None, has_bars: false, pane: None }
     }
+}
+
+impl Labels {
+    fn add(&mut self, label: Label) -> u32 {
+        self.all.push(label);
+        self.all.len() as u32 - 1
+    }
+
+    pub fn of(&self, triangle: usize) -> &Label {
+        &self.all[self.of_triangle[triangle] as usize]
+    }
+}
+
+/// Gives the shape with its triangles split along the regions' borders, those splits, and the kinds.
+pub(crate) fn recognize<'a>(
+    shape: Shape<'a>,
+    ground: &GroundHeights,
+    classifier: &Classifier,
+) -> (Shape<'a>, Vec<Split>, Kinds) {
+    let (materials, roofs) =
+        (materials::Materials::new(&shape), flat::RoofFaces::new(&shape, ground));
+    let of_triangle = vec![0; shape.soup.triangles.len()];
+    let mut labels = Labels { swatches: Vec::new(), all: Vec::new(), of_triangle };
+    flat::label(&shape, ground, &materials, &roofs, &mut labels);
+    let splits = textured::label(&shape, ground, (&materials, &roofs), classifier, &mut labels);
+    let shape = if splits.is_empty() { shape } else { Shape::new(shape.soup.split(&splits)) };
+    let kinds = Kinds::new(&shape, labels);
+    (shape, splits, kinds)
 }

@@ -3,23 +3,30 @@
 use super::Kind;
 
 /// The first row with a word of the name wins, so substances come before the things made of them.
-const WORDS: [(Kind, &str); 9] = [
-    (Kind::Glass, "glass glazing pane windowpane"),
+const WORDS: [(Kind, &str); 14] = [
+    (Kind::Glass, "glass glazing pane windowpane translucent"),
     (
         Kind::Metal,
         "metal metallic iron steel copper bronze brass tin zinc rust rusty chrome aluminum aluminium",
     ),
     (Kind::Roof, "shingle slate thatch"),
-    (Kind::Wood, "wood wooden timber plank lumber oak pine log plywood"),
-    (Kind::Plaster, "plaster stucco paint painted whitewash adobe"),
+    (Kind::Wood, "wood wooden timber plank lumber oak pine log plywood siding clapboard"),
+    (Kind::Plaster, "plaster stucco paint painted whitewash adobe drywall"),
     (Kind::Roof, "roof roofing rooftop rooftile"),
+    (Kind::Paving, "asphalt tarmac pavement paving sidewalk"),
+    (Kind::Brick, "brick brickwork"),
+    (Kind::Concrete, "concrete cement"),
     (
         Kind::Masonry,
-        "stone brick brickwork stonework masonry rock concrete cement cobble cobblestone marble granite sandstone limestone",
+        "stone stonework masonry rock cobble cobblestone marble granite sandstone limestone",
     ),
+    (Kind::Cloth, "cloth fabric canvas awning banner flag curtain tarp"),
+    (Kind::Plant, "grass lawn hedge foliage leaves bush ivy"),
     (Kind::Wood, "beam door shutter frame rafter"),
     (Kind::Glass, "window"),
 ];
+/// With one of these, a name describes a whole building, and its texture has much else in it.
+const WHOLE_BUILDING: [&str; 2] = ["atlas", "building"];
 /// With one of these, "window" names what is round the glass.
 const ROUND_A_WINDOW: [&str; 7] = ["wall", "sill", "trim", "arch", "ledge", "border", "bar"];
 
@@ -28,7 +35,10 @@ pub fn kind_in_name(name: &str) -> Option<Kind> {
     let has =
         |wanted: &str| words.iter().any(|w| w == wanted || w.strip_suffix('s') == Some(wanted));
     let (kind, row) = WORDS.iter().find(|(_, row)| row.split(' ').any(has))?;
-    (*row != "window" || !ROUND_A_WINDOW.into_iter().any(has)).then_some(*kind)
+    // In "Color - Slate" it is only a color.
+    let is_color = words.first().is_some_and(|first| first == "color" || first == "colour");
+    let is_frame = *row == "window" && ROUND_A_WINDOW.into_iter().any(has);
+    (!is_frame && !is_color && !WHOLE_BUILDING.into_iter().any(has)).then_some(*kind)
 }
 
 /// Lower-case words, split at anything that is not a letter and where a capital starts one.
@@ -61,6 +71,10 @@ mod tests {
             ("Wall_Window", None),
             ("PBRIron2", Some(Kind::Metal)),
             ("stone-roof", Some(Kind::Roof)),
+            ("Bricks_Material", Some(Kind::Brick)),
+            ("Asphalt_Roofing", Some(Kind::Roof)),
+            ("brick_building_atlas", None),
+            ("Color_-_Slate", None),
             ("Environment panel", None),
             ("", None),
         ] {

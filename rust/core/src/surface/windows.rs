@@ -1,65 +1,180 @@
-//! Groups panes of glass into windows, each of which has a lamp of its own.
+//! Sorts glass into panes, each of which breaks by itself, and those into windows with one lamp each.
 
-use glam::{IVec3, Vec2, Vec3};
-use rustc_hash::FxHashMap;
+use disjoint::DisjointSet;
+use glam::{Vec2, Vec3};
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
 
-use super::Kind;
-use crate::math::{Bounds, cell_of};
+use super::textured::{Rect, axes_of};
+use super::{Kind, Kinds, Pane};
+use crate::math::Bounds;
 use crate::mesh::{Regions, Shape};
 
-/// Panes closer than this, in meters, are parted only by a glazing bar.
+/// Sheets of glass closer than this, in meters, are two faces of one pane.
+const PANE_GAP: f32 = 0.02;
+/// Panes closer than this are parted only by a glazing bar.
 const BAR_WIDTH: f32 = 0.18;
-/// The cells, in meters, in which panes are compared, and how many are compared in each.
-const CELL: f32 = 2.0;
-const MAX_PER_CELL: usize = 256;
+/// A band of glass round a tower has a lamp at least this often, in meters.
+const LONGEST_WINDOW: f32 = 4.5;
+const MAX_NEIGHBORS: usize = 32;
 
 pub struct Windows {
-    of_triangle: Vec<Option<u32>>,
-    bounds: Vec<Bounds>,
+    pane_of_triangle: Vec<Option<u32>>,
+    panes: Vec<Outline>,
+    /// For each pane, whether it is only the opening in the wall behind another.
+    is_opening: Vec<bool>,
+    window_of_pane: Regions,
+    windows: Vec<Outline>,
 }
 
+/// A rectangle round some glass, in the plane of its largest triangle.
+#[derive(Clone, Copy)]
+struct Outline {
+    axes: [Vec3; 2],
+    rect: Rect,
+}
+
+/// Where a point is on a pane or a window, in meters across and up from its middle, and half of its size.
+pub type Place = [Vec2; 2];
+
 impl Windows {
-    pub fn new(shape: &Shape, kinds: &[Kind]) -> Windows {
+    pub fn new(shape: &Shape, kinds: &Kinds) -> Windows {
         let triangles = &shape.soup.triangles;
-        let glass: Vec<usize> = (0..triangles.len()).filter(|&t| kinds[t] == Kind::Glass).collect();
-        let boxes: Vec<Bounds> =
-            glass.iter().map(|&t| Bounds::of(triangles[t].points).grown(BAR_WIDTH / 2.0)).collect();
-        let mut cells: FxHashMap<IVec3, Vec<usize>> = FxHashMap::default();
-        let mut joins = Vec::new();
-        for (pane, bounds) in boxes.iter().enumerate() {
-            let mut touched = bounds.corners().map(|corner| cell_of(corner / CELL)).to_vec();
-            touched.sort_by_key(IVec3::to_array);
-            touched.dedup();
-            for cell in touched {
-                let others = cells.entry(cell).or_default();
-                let recent = others.iter().rev().take(MAX_PER_CELL);
-                joins.extend(recent.filter(|&&o| boxes[o].touches(bounds)).map(|&o| (o, pane)));
-                others.push(pane);
+        let mut sheets = kinds.regions.members();
+        sheets.retain(|members| kinds.of_triangle[members[0]] == Kind::Glass);
+        let bounds_of =
+            |members: &Vec<usize>| Bounds::of(members.iter().flat_map(|&at| triangles[at].points));
+        let pane_of = |members: &[usize]| kinds.labels.of(members[0]).pane;
+        let touching = near_pairs(&sheets.iter().map(bounds_of).collect::<Vec<_>>(), PANE_GAP);
+        let are_modeled =
+            |&(a, b): &(usize, usize)| pane_of(&sheets[a]).or(pane_of(&sheets[b])).is_none();
+        let panes = gathered(
+            &Regions::new(sheets.len(), touching.into_iter().filter(are_modeled)),
+            &sheets,
+        );
+
+        let mut bounds: Vec<Bounds> = panes.iter().map(bounds_of).collect();
+        let (mut sets, mut joins) =
+            (DisjointSet::with_len(panes.len()), near_pairs(&bounds, BAR_WIDTH));
+        joins.retain(|&(a, b)| {
+            let both = Bounds::of(
+                [a, b]
+                    .map(|pane| bounds[sets.root_of(pane)])
+                    .iter()
+                    .flat_map(|it| [it.min, it.max]),
+            );
+            let is_joined = both.size().max_element() < LONGEST_WINDOW && sets.join(a, b);
+            if is_joined {
+                bounds[sets.root_of(a)] = both;
             }
+            is_joined
+        });
+        let window_of_pane = Regions::new(panes.len(), joins);
+        let mut pane_of_triangle = vec![None; triangles.len()];
+        for (pane, members) in (0..).zip(&panes) {
+            members.iter().for_each(|&triangle| pane_of_triangle[triangle] = Some(pane));
         }
-        let windows = Regions::new(glass.len(), joins);
-        let mut of_triangle = vec![None; triangles.len()];
-        let mut bounds = vec![Bounds::EMPTY; windows.count];
-        for (pane, &triangle) in glass.iter().enumerate() {
-            of_triangle[triangle] = Some(windows.of(pane) as u32);
-            bounds[windows.of(pane)].extend(triangles[triangle].points);
+        let outlines =
+            |all: &[Vec<usize>]| all.iter().map(|members| Outline::new(shape, members)).collect();
+        Windows {
+            pane_of_triangle,
+            panes: outlines(&panes),
+            is_opening: panes
+                .iter()
+                .map(|members| pane_of(members) == Some(Pane::Opening))
+                .collect(),
+            windows: outlines(&gathered(&window_of_pane, &panes)),
+            window_of_pane,
         }
-        Windows { of_triangle, bounds }
     }
 
     pub fn count(&self) -> usize {
-        self.bounds.len()
+        self.windows.len()
     }
 
     pub fn of(&self, triangle: usize) -> Option<u32> {
-        self.of_triangle[triangle]
+        self.pane_of(triangle).map(|pane| self.window_of_pane.of(pane as usize) as u32)
     }
 
-    /// Where `point` is in the window, from −1 to 1 across and up.
-    pub fn place(&self, window: u32, point: Vec3) -> Vec2 {
-        let bounds = self.bounds[window as usize];
-        let size = bounds.size().max(Vec3::splat(1e-4));
-        let place = (point - bounds.center()) * 2.0 / size;
-        Vec2::new(if size.x > size.z { place.x } else { place.z }, place.y)
+    pub fn pane_of(&self, triangle: usize) -> Option<u32> {
+        self.pane_of_triangle[triangle]
     }
+
+    pub fn is_opening(&self, pane: u32) -> bool {
+        self.is_opening[pane as usize]
+    }
+
+    /// On the pane, and on its window.
+    pub fn places(&self, pane: u32, point: Vec3) -> [Place; 2] {
+        let window = self.windows[self.window_of_pane.of(pane as usize)];
+        [self.panes[pane as usize], window].map(|Outline { axes, rect }| {
+            let at = Vec2::from(axes.map(|axis| axis.dot(point))) - rect.center();
+            [at * Vec2::new(1.0, -1.0), (rect.size() / 2.0).max(Vec2::splat(1e-3))]
+        })
+    }
+
+    /// The ends of each upright window's lower edge, and the way that it faces.
+    pub fn sills(&self, shape: &Shape) -> Vec<([Vec3; 2], Vec3)> {
+        let mut depths = vec![None; self.windows.len()];
+        for (index, triangle) in
+            shape.soup.triangles.iter().enumerate().filter(|it| shape.openness[it.0] > 0.0)
+        {
+            self.of(index)
+                .into_iter()
+                .for_each(|window| depths[window as usize] = Some(triangle.center()));
+        }
+        let sill = |(Outline { axes: [right, down], rect }, inside): (&Outline, Option<Vec3>)| {
+            let normal = down.cross(*right);
+            let middle =
+                *down * rect.max.y + normal * inside.filter(|_| down.y < -0.9)?.dot(normal);
+            Some(([rect.min.x, rect.max.x].map(|along| middle + *right * along), normal))
+        };
+        self.windows.iter().zip(depths).filter_map(sill).collect()
+    }
+}
+
+impl Outline {
+    fn new(shape: &Shape, members: &[usize]) -> Outline {
+        let triangles = &shape.soup.triangles;
+        let shown = |at: &&usize| triangles[**at].area * (0.1 + shape.openness[**at]);
+        let main = members.iter().max_by(|a, b| shown(a).total_cmp(&shown(b)));
+        let axes = axes_of(main.map_or(Vec3::Z, |&main| triangles[main].normal), Vec3::X);
+        let points = members.iter().flat_map(|&at| triangles[at].points);
+        Outline {
+            axes,
+            rect: Rect::of(points.map(|point| axes.map(|axis| axis.dot(point)).into())),
+        }
+    }
+}
+
+/// The triangles of each group of `sets`.
+fn gathered(groups: &Regions, sets: &[Vec<usize>]) -> Vec<Vec<usize>> {
+    let all =
+        |members: &Vec<usize>| members.iter().flat_map(|&set| sets[set].iter().copied()).collect();
+    groups.members().iter().map(all).collect()
+}
+
+/// Boxes within `gap` of each other, in order.
+fn near_pairs(boxes: &[Bounds], gap: f32) -> Vec<(usize, usize)> {
+    let item = |(number, bounds): (usize, &Bounds)| {
+        GeomWithData::new(
+            Rectangle::from_corners(bounds.min.to_array(), bounds.max.to_array()),
+            number,
+        )
+    };
+    let tree = RTree::bulk_load(boxes.iter().enumerate().map(item).collect());
+    let mut pairs = Vec::new();
+    for (number, bounds) in boxes.iter().map(|bounds| bounds.grown(gap)).enumerate() {
+        let near = tree.locate_in_envelope_intersecting(AABB::from_corners(
+            bounds.min.to_array(),
+            bounds.max.to_array(),
+        ));
+        pairs.extend(
+            near.take(MAX_NEIGHBORS)
+                .filter(|other| other.data != number)
+                .map(|other| (number, other.data)),
+        );
+    }
+    pairs.sort_unstable();
+    pairs
 }

@@ -66,8 +66,8 @@ impl Footing<'_> {
 
     /// A weed goes with what it roots in. `first` is the places of its first stem and its first leaf.
     pub(super) fn settle_weed(&self, root: Vec3, plants: &mut Plants, first: (usize, usize)) {
-        let part = self.ruin.nearest(self.to_ruin.transform_point3(root), GRIP);
-        let life = part.map_or(Life::ENDLESS, |part| self.of_part(part));
+        let face = self.ruin.nearest(self.to_ruin.transform_point3(root), GRIP);
+        let life = face.map_or(Life::ENDLESS, |face| self.of_part(face.part as usize));
         plants.stems[first.0..]
             .iter_mut()
             .flat_map(|stem| &mut stem.nodes)
@@ -78,7 +78,9 @@ impl Footing<'_> {
     /// A stem that crosses a shutter or a loose tile still holds on beside it.
     fn under(&self, point: Vec3) -> Life {
         let point = self.to_ruin.transform_point3(point);
-        let Some(nearest) = self.ruin.nearest(point, GRIP) else { return Life::ENDLESS };
+        let Some(nearest) = self.ruin.nearest(point, GRIP).map(|face| face.part as usize) else {
+            return Life::ENDLESS;
+        };
         let mut life = self.of_part(nearest);
         if self.ruin.parts[nearest].class != Class::Wall {
             let mut last = nearest;

@@ -8,8 +8,8 @@ use crate::math::ramp;
 /// How far the strongest drip runs, in meters. The field falls in a straight line over it.
 pub const DRIP_LENGTH: f32 = 2.6;
 /// Water gathers along a sill and leaves it at the ends.
-const UNDER_SILL_END: f32 = 1.0;
-const UNDER_LEDGE: f32 = 0.78;
+pub const UNDER_SILL_END: f32 = 1.0;
+pub const UNDER_LEDGE: f32 = 0.78;
 const UNDER_WALL_TOP: f32 = 0.72;
 /// A band that juts out less than `SILL_DEPTH` meters sheds this much less.
 const SHALLOW_LOSS: f32 = 0.2;

@@ -4,7 +4,7 @@ use glam::{UVec3, Vec3, Vec4};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::drip::DRIP_LENGTH;
+use super::drip::{DRIP_LENGTH, UNDER_LEDGE, UNDER_SILL_END};
 use super::probe::{Probe, Reading, SHELTERED};
 use super::{Edge, Grid, GroundHeights};
 use crate::math::{Bounds, ramp, to_byte};
@@ -68,10 +68,11 @@ impl Fields {
         shape: &Shape,
         grid: Grid,
         ground: &GroundHeights,
-        edges: &[Edge],
+        (edges, sills): (&[Edge], &[([Vec3; 2], Vec3)]),
         progress: &Progress,
     ) -> Option<Fields> {
         let mut sums = gather(shape, ground, grid, progress)?;
+        add_sills(&mut sums, grid, sills);
         carry_drips_down(&mut sums, grid, shape.length(DRIP_LENGTH));
         // The first pass evens out the rays' noise; both fill the voxels of faces too small for a reading.
         let sums = spread(&spread(&sums, grid, true), grid, false);
@@ -104,7 +105,7 @@ fn gather(
 ) -> Option<Vec<Sum>> {
     let soup = &shape.soup;
     let mut points = Vec::new();
-    for (index, triangle) in soup.visible() {
+    for (index, triangle) in soup.visible().filter(|(_, triangle)| !soup.is_stray(triangle)) {
         grid.crossings(triangle, |point| points.push((point, index as u32)));
     }
     let probe = Probe { shape, ground, rounds: if points.len() > MANY_POINTS { 2 } else { 3 } };
@@ -136,6 +137,23 @@ fn gather(
         progress.advance(0.45 * batch.len() as f32 / points.len() as f32)?;
     }
     Some(sums)
+}
+
+/// Rain runs off glass even where the window is only painted, and has no sill that a ray could find.
+fn add_sills(sums: &mut [Sum], grid: Grid, sills: &[([Vec3; 2], Vec3)]) {
+    for &([from, to], normal) in sills {
+        let steps = (from.distance(to) / grid.voxel).ceil() as u32;
+        for step in 0..=steps {
+            let drip = if step == 0 || step == steps { UNDER_SILL_END } else { UNDER_LEDGE };
+            let below = from.lerp(to, step as f32 / steps.max(1) as f32)
+                + (normal * LOOKUP_LIFT - Vec3::Y) * grid.voxel;
+            for (voxel, _) in grid.footprint(below) {
+                let sum = &mut sums[voxel];
+                let outdoors = sum.mean().map_or(0.0, |fields| ramp(0.0, SHELTERED, fields.y));
+                sum.fields[2] = sum.fields[2].max(drip * outdoors * sum.weight);
+            }
+        }
+    }
 }
 
 /// Lets a streak run on over bands and joints that are too shallow to stop it.

@@ -31,7 +31,9 @@ pub struct Grid {
 impl Grid {
     pub(crate) fn around(soup: &Soup) -> Grid {
         let extent = soup.bounds.size();
-        let area: f32 = soup.visible().map(|(_, triangle)| triangle.area).sum();
+        let area: f32 = (soup.visible().filter(|(_, triangle)| !soup.is_stray(triangle)))
+            .map(|(_, triangle)| triangle.area)
+            .sum();
         let mut voxel = (extent.max_element() / MIN_VOXELS_ALONG)
             .clamp(MIN_VOXEL, HOUSE_VOXEL)
             .max((area / MAX_SAMPLES).sqrt());

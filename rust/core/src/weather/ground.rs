@@ -6,8 +6,15 @@ use serde::{Deserialize, Serialize};
 use super::Grid;
 use crate::kit::Berth;
 use crate::math::Bounds;
-use crate::mesh::{Rays, Soup, Triangle};
+use crate::mesh::{Rays, Shape, Soup, Triangle};
 use crate::model::{Ground, Placed};
+use crate::surface::Kind;
+
+/// A yard's normal rises at least this much, it is at most this many meters above the model's foot, and
+/// it covers this share of the plan.
+const YARD_SLOPE: f32 = 0.85;
+const YARD_LEVEL: f32 = 2.5;
+const YARD_SHARE: f32 = 0.08;
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct GroundHeights {
@@ -28,6 +35,43 @@ impl GroundHeights {
         };
         let found = hits.iter().any(Option::is_some);
         GroundHeights { grid, heights: hits.iter().map(|hit| hit.unwrap_or(foot)).collect(), found }
+    }
+
+    /// A model that brings its own yard or pavement stands on that, unless the user named the ground.
+    pub fn rise_to_yard(&mut self, shape: &Shape, kinds: &[Kind]) {
+        let soup = &shape.soup;
+        let is_yard = |(index, triangle): &(usize, &Triangle)| {
+            matches!(kinds[*index], Kind::Paving | Kind::Plant)
+                && triangle.normal.y > YARD_SLOPE
+                && self.clearance(triangle.center()) < YARD_LEVEL
+        };
+        let mut yard: Vec<(usize, &Triangle)> = soup.visible().filter(is_yard).collect();
+        let (area, size) = (yard.iter().map(|it| it.1.area).sum::<f32>(), soup.bounds.size());
+        if !matches!(soup.model.ground, Ground::Foot)
+            || soup.model.berth.is_some()
+            || area < YARD_SHARE * size.x * size.z
+        {
+            return;
+        }
+        yard.sort_by(|a, b| a.1.center().y.total_cmp(&b.1.center().y));
+        let mut lower = 0.0;
+        let middle = yard.iter().find(|it| {
+            lower += it.1.area;
+            lower >= area / 2.0
+        });
+        let Some(usual) = middle.map(|it| it.1.center().y) else { return };
+        let (rays, around) =
+            (Rays::new(yard.iter().copied()), Bounds::of(yard.iter().flat_map(|it| it.1.points)));
+        for (column, height) in (0..).zip(&mut self.heights) {
+            let top = self
+                .grid
+                .center(UVec3::new(column % self.grid.size.x, 0, column / self.grid.size.x))
+                .with_y(around.max.y + 1.0);
+            // The yard seldom goes on under the building.
+            let enclosed = around.contains(top.with_y(usual)).then_some(usual);
+            let own = rays.first_hit(top, Vec3::NEG_Y, f32::MAX).map(|hit| top.y - hit.distance);
+            *height = own.or(enclosed).unwrap_or(*height);
+        }
     }
 
     /// How far `point` is above the ground; negative below it.

@@ -13,7 +13,7 @@ use timeworn_core::store::Stored;
 use crate::cache::Cache;
 use crate::disk::Lookup;
 use crate::draw::{BakedModel, prepare_noise};
-use crate::scene::{PieceMesh, Survey};
+use crate::scene::{Detail, PieceMesh, Survey};
 use crate::workers::Upload;
 
 /// The core's key, and one for the vertex data that the core doesn't see.
@@ -21,6 +21,7 @@ type Key = (u128, u64);
 
 pub struct SharedBake {
     pub key: Key,
+    /// Without its textures' pixels.
     pub model: Arc<Model>,
     pub work: Upload<Arc<Bake>, BakedModel>,
     pub progress: Arc<Progress>,
@@ -75,14 +76,14 @@ impl Drop for SharedBake {
 
 /// The bake of what was surveyed: a running or finished one if there is any, or else a new one.
 pub fn request(survey: &Survey) -> Rc<SharedBake> {
-    let model = Arc::new(survey.to_model());
+    let model = Arc::new(survey.to_model(Detail::Keys));
     let key = (model.content_key(), survey.shape_key());
     let known = CACHE.with_borrow(|cache| cache.get(&key));
     if let Some(shared) = known.filter(|shared| !shared.progress.is_canceled()) {
         return shared;
     }
     let progress = Arc::new(Progress::default());
-    let (given, told) = (model.clone(), progress.clone());
+    let (given, told) = (survey.to_model(Detail::Pixels), progress.clone());
     let lookup = Lookup::new(Bake::file_name(key.0), Some(&STARTED));
     let work = Upload::start(move || {
         prepare_noise();

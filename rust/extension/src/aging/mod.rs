@@ -4,6 +4,7 @@ pub mod bakes;
 pub mod clocks;
 mod problems;
 pub mod report;
+mod scale;
 mod tracker;
 pub mod watcher;
 
@@ -11,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use godot::prelude::*;
 pub use problems::Problems;
+pub use scale::{ScaleJudge, ScaleOffer, length_text};
 pub use tracker::{Fitting, Tracker};
 
 use crate::draw::{BakedModel, Features, MaterialSettings, Numbers, Outfit, building_shader};
@@ -43,6 +45,7 @@ pub struct Outcome {
 pub struct Aging {
     pub tracker: Tracker,
     pub problems: Problems,
+    pub scale: ScaleJudge,
     outfit: Option<Outfit>,
     resent: Option<Instant>,
 }
@@ -69,7 +72,10 @@ impl Aging {
             self.resent = Some(Instant::now());
         }
         self.dress(root, &settings.materials);
-        Outcome { rebuilt, problems_changed: self.note_problems(root) }
+        Outcome {
+            rebuilt,
+            problems_changed: self.note_problems(root, settings.scene.meters_per_unit),
+        }
     }
 
     /// Gives the nodes their own meshes back. The bake is kept for when the building returns.
@@ -110,9 +116,10 @@ impl Aging {
         });
     }
 
-    fn note_problems(&mut self, root: &Gd<Node3D>) -> bool {
+    fn note_problems(&mut self, root: &Gd<Node3D>, meters_per_unit: f32) -> bool {
         let Some(survey) = self.tracker.survey() else { return false };
         let mut problems = survey.problems.clone();
+        problems.extend(self.scale.warning(survey, meters_per_unit));
         problems.extend(self.tracker.cancellation());
         match self.result() {
             Some(Err(error)) => problems.push(format!("Nothing is aged: {error}.")),

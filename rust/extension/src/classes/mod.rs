@@ -22,7 +22,7 @@ mod vine_host_entry;
 mod vine_host_map;
 mod vine_marker;
 
-pub use aged_building::AgedBuilding;
+pub use aged_building::{AgedBuilding, as_written};
 pub use aging_style::AgingStyle;
 pub use building_batch::BuildingBatch;
 pub use building_look::BuildingLook;
@@ -33,7 +33,7 @@ pub use island_placer::IslandPlacer;
 pub use part_attachment::PartAttachment;
 pub use part_marker::PartMarker;
 pub use ruin_volume::RuinVolume;
-pub use surface_rule::SurfaceRule;
+pub use surface_rule::{RuleSpace, SurfaceRule};
 pub use timeworn_saved_looks::TimewornSavedLooks;
 pub use vine_grower::VineGrower;
 pub use vine_host_entry::VineHostEntry;

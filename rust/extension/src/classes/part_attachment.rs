@@ -90,8 +90,12 @@ impl PartAttachment {
             };
             let bake = parts.baked.fields.instance_id();
             let known = self.found.filter(|found| found.0 == bake);
-            let found =
-                known.unwrap_or_else(|| (bake, parts.nearest(self.base().get_global_position())));
+            let found = known.unwrap_or_else(|| {
+                (
+                    bake,
+                    parts.nearest(self.base().get_global_position()).map(|face| face.part as usize),
+                )
+            });
             self.found = Some(found);
             found.1.is_none_or(|part| parts.stands(part))
         });

@@ -15,7 +15,8 @@ use crate::engine;
 use crate::ruin::Assembly;
 use crate::scene::SourceSurface;
 
-/// The debug view that shows glass and doors.
+/// The debug views that show the kinds, and glass and doors.
+pub const SURFACES_VIEW: i64 = 1;
 pub const DOORS_VIEW: i64 = 9;
 
 #[derive(Clone)]
@@ -43,7 +44,7 @@ pub struct Features {
 /// What a surface adds to its material's defines.
 #[derive(Clone, Copy, Hash)]
 pub struct Extras {
-    kinds: u8,
+    kinds: u16,
     slates: bool,
     flicker: bool,
     assembling: bool,
@@ -81,6 +82,10 @@ impl MaterialSettings {
         all.extend(baked.iter().flat_map(|baked| baked.uniforms()));
         let doors = baked.filter(|_| self.debug_view == DOORS_VIEW).map(BakedModel::doors);
         all.extend(doors.map(|doors| ("timeworn_doors", doors.to_variant())));
+        if self.debug_view == SURFACES_VIEW {
+            let colors = Kind::ALL.map(|kind| Vector3::from_array(kind.color()));
+            all.push(("timeworn_kind_colors", PackedVector3Array::from(colors).to_variant()));
+        }
         let mut hasher = FxHasher::default();
         baked.map(|baked| baked.fields.instance_id()).hash(&mut hasher);
         all.iter().for_each(|(_, value)| value.hash_u32().hash(&mut hasher));
@@ -88,7 +93,7 @@ impl MaterialSettings {
     }
 
     /// `kinds` has a bit for each kind that the surface has.
-    pub(super) fn extras(&self, surface: &SourceSurface, kinds: u8) -> Extras {
+    pub(super) fn extras(&self, surface: &SourceSurface, kinds: u16) -> Extras {
         let has = |kind: Kind| kinds >> kind as u8 & 1 == 1;
         Extras {
             kinds,

@@ -17,6 +17,8 @@ use crate::scene::{PieceMesh, SourceSurface};
 /// engine never picks it, unless a node has this bias.
 const SKIN_ERROR: f32 = 1e9;
 pub const SKIN_ONLY: f32 = 1e-18;
+/// The floats in each `CUSTOM` channel of an aged surface.
+pub const AGED_CHANNELS: [u64; 4] = [4, 4, 2, 0];
 
 pub struct DerivedMesh {
     pub mesh: Gd<ArrayMesh>,
@@ -28,7 +30,7 @@ pub struct SurfaceOrigin {
     pub source: usize,
     pub aged: bool,
     /// A bit for each kind that it has.
-    pub kinds: u8,
+    pub kinds: u16,
 }
 
 impl DerivedMesh {
@@ -49,7 +51,7 @@ impl DerivedMesh {
                         piece.blends_linear[index],
                         Mat3::IDENTITY,
                     ),
-                    float_channels([4, 4, 0, 0]),
+                    float_channels(AGED_CHANNELS),
                 ),
                 false => (
                     source.primitive,
@@ -149,6 +151,7 @@ pub fn aged_arrays(
     for (channel, array) in [ArrayType::CUSTOM0, ArrayType::CUSTOM1].into_iter().enumerate() {
         put(array, packed(vertices.clone().flat_map(|vertex| vertex.custom()[channel])));
     }
+    put(ArrayType::CUSTOM2, packed(vertices.flat_map(|vertex| vertex.marks.picture.to_floats())));
     put(ArrayType::INDEX, packed(indices.iter().map(|&index| index as i32)));
     arrays
 }

@@ -11,7 +11,7 @@ use timeworn_core::math::Bounds;
 
 use super::aged_material::aged_material;
 use super::derived_mesh::{
-    aged_arrays, custom_format_bits, float_channels, packed, turned_tangent,
+    AGED_CHANNELS, aged_arrays, custom_format_bits, float_channels, packed, turned_tangent,
 };
 use super::mold::{Coat, Member, Mold};
 use crate::engine::{to_vec3, to_vector3};
@@ -22,7 +22,7 @@ pub struct JoinedMesh {
     /// In the bake's space.
     pub bounds: Bounds,
     /// For each surface, its group in the mold and a bit for each kind that it has.
-    surfaces: Vec<(usize, u8)>,
+    surfaces: Vec<(usize, u16)>,
     aged: Vec<Gd<ShaderMaterial>>,
     /// The whole mesh's, and then each far level's.
     pub triangles: Vec<usize>,
@@ -34,7 +34,7 @@ struct Joining {
     arrays: Vec<Variant>,
     vertex_count: u32,
     levels: Vec<Vec<i32>>,
-    kinds: u8,
+    kinds: u16,
 }
 
 impl JoinedMesh {
@@ -58,7 +58,7 @@ impl JoinedMesh {
                 *count += joining.levels.get(level).unwrap_or(&joining.levels[0]).len() / 3;
             }
             let flags = match group[0].coat {
-                Coat::Aged { .. } => float_channels([4, 4, 0, 0]),
+                Coat::Aged { .. } => float_channels(AGED_CHANNELS),
                 Coat::Plain(_) => group[0].source().format & custom_format_bits([7; 4]),
             };
             let kinds = joining.kinds;

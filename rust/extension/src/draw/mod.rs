@@ -22,7 +22,7 @@ mod vine_material;
 mod vine_meshes;
 mod vine_view;
 
-pub use aged_material::{DOORS_VIEW, Features, MaterialSettings};
+pub use aged_material::{DOORS_VIEW, Features, MaterialSettings, SURFACES_VIEW};
 pub use baked_model::BakedModel;
 pub use crowd::{Crowd, Instances, Stance};
 pub use grass_material::{GrassMaterial, GrassStyle, grass_shader};

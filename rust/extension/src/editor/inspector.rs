@@ -1,4 +1,5 @@
-//! The buttons at the top of the inspector: presets, lands, a new seed, a scale, vines, a plain scene.
+//! The buttons at the top of the inspector: presets, lands, a new seed, a scale, vines, a plain scene,
+//! and the tool that corrects surfaces.
 
 use godot::classes::text_server::AutowrapMode;
 use godot::classes::{
@@ -7,12 +8,14 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
-use timeworn_core::model::likely_meters_per_unit;
 
-use super::widgets::{button, choice, editor_icon, own_icon, row};
+use super::surface_tool::{self, TimewornSurfaceTool};
+use super::widgets::{button, choice, editor_icon, keep_up, legend, own_icon, row};
 use super::{Step, looks, plain_dialog, wrap};
-use crate::classes::{AgedBuilding, VineGrower};
-use crate::engine::{self, to_vec3};
+use crate::aging::{ScaleOffer, length_text};
+use crate::classes::{AgedBuilding, VineGrower, as_written};
+use crate::draw::SURFACES_VIEW;
+use crate::engine;
 
 const AGES: [(&str, f64, &str); 3] = [
     ("Peak", 0.0, "New and cared for."),
@@ -30,6 +33,7 @@ const LANDS: [(&str, &str); 4] = [
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorInspectorPlugin)]
 pub struct TimewornInspector {
+    pub surface_tool: Option<Gd<TimewornSurfaceTool>>,
     base: Base<EditorInspectorPlugin>,
 }
 
@@ -51,12 +55,16 @@ impl IEditorInspectorPlugin for TimewornInspector {
             panel.add_child(&row(AGES.map(|it| preset(&targets, it))));
             panel.add_child(&lands(&targets));
         }
-        if let Ok(building) = object.try_cast::<AgedBuilding>() {
-            miniature_offer(&building, &targets).inspect(|offer| panel.add_child(offer));
-            actions.extend(add_vines(&building, &targets));
-            actions.push(save_plain(&building));
+        let building = object.try_cast::<AgedBuilding>().ok();
+        if let Some(building) = &building {
+            scale_offer(building, &targets).inspect(|offer| panel.add_child(offer));
+            actions.extend(add_vines(building, &targets));
+            actions.push(save_plain(building));
         }
         panel.add_child(&row(actions));
+        if let Some((building, tool)) = building.zip(self.surface_tool.as_ref()) {
+            panel.add_child(&surface_controls(building.instance_id(), tool.instance_id()));
+        }
         self.base_mut().add_custom_control(&panel);
     }
 
@@ -177,17 +185,37 @@ fn save_plain(building: &Gd<AgedBuilding>) -> Gd<Button> {
     button
 }
 
-fn miniature_offer(building: &Gd<AgedBuilding>, targets: &Targets) -> Option<Gd<VBoxContainer>> {
-    let is_unset =
-        building.is_inside_tree() && building.bind().scene_settings().meters_per_unit == 1.0;
-    let size = is_unset.then(|| wrap::global_bounds(&building.clone().upcast()))??.size;
-    let meters = likely_meters_per_unit(to_vec3(size))?;
+/// The tool's switch, and the legend while the surfaces view shows.
+fn surface_controls(building: InstanceId, tool: InstanceId) -> Gd<VBoxContainer> {
+    let tool = move || Gd::<TimewornSurfaceTool>::try_from_instance_id(tool).ok();
+    let is_on = move || tool().is_some_and(|tool| tool.bind().is_on_for(building));
+    let tooltip = "Point at the model to see what a region was taken for, and click to set its kind. Esc ends it.";
+    let mut switch = button(surface_tool::TITLE, tooltip, move || {
+        let wanted = (!is_on()).then_some(building);
+        tool().iter_mut().for_each(|tool| tool.bind_mut().use_on(wanted));
+    });
+    switch.set_toggle_mode(true);
+    switch.set_button_icon(editor_icon("ColorPick").as_ref());
+    let (mut controls, legend) = (VBoxContainer::new_alloc(), legend());
+    controls.add_child(&switch);
+    controls.add_child(&legend);
+    keep_up(&mut controls.clone().upcast(), move || {
+        let view = Gd::<Object>::try_from_instance_id(building).map(|it| it.get("debug_view"));
+        legend.clone().set_visible(view.is_ok_and(|view| view == SURFACES_VIEW.to_variant()));
+        switch.clone().set_pressed_no_signal(is_on());
+    });
+    controls
+}
+
+fn scale_offer(building: &Gd<AgedBuilding>, targets: &Targets) -> Option<Gd<VBoxContainer>> {
+    let ScaleOffer { meters_per_unit, heights, is_urgent } =
+        building.is_inside_tree().then(|| building.clone().bind_mut().scale_offer())??;
+    let (meters, [now, then]) = (as_written(meters_per_unit), heights.map(length_text));
     let mut label = Label::new_alloc();
     label.set_autowrap_mode(AutowrapMode::WORD_SMART);
+    let doubt = if is_urgent { "are" } else { "may be" };
     label.set_text(&format!(
-        "This model is {:.1} units tall, so bricks and leaves may be out of scale. Is it a building of about {:.0} m?",
-        size.y,
-        size.y * meters
+        "This model is {now} tall, so bricks and leaves {doubt} out of scale. Is it a building of about {then}?"
     ));
     let theme = EditorInterface::singleton().get_editor_theme();
     theme.inspect(|theme| {

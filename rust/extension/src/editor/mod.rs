@@ -8,22 +8,26 @@ mod links;
 mod looks;
 mod plain_dialog;
 mod step;
+mod surface_tool;
 mod toolbar;
 mod widgets;
 mod wrap;
 
 use godot::classes::editor_context_menu_plugin::ContextMenuSlot;
-use godot::classes::editor_plugin::CustomControlContainer;
+use godot::classes::editor_plugin::{AfterGuiInput, CustomControlContainer};
 use godot::classes::editor_toaster::Severity;
 use godot::classes::{
-    EditorContextMenuPlugin, EditorInterface, EditorPlugin, IEditorContextMenuPlugin, IEditorPlugin,
+    Camera3D, EditorContextMenuPlugin, EditorInterface, EditorPlugin, IEditorContextMenuPlugin,
+    IEditorPlugin, InputEvent,
 };
+use godot::obj::EngineEnum;
 use godot::prelude::*;
 pub use step::Step;
 
 use self::export::TimewornExport;
 use self::gizmos::TimewornGizmos;
 use self::inspector::TimewornInspector;
+use self::surface_tool::TimewornSurfaceTool;
 use self::toolbar::TimewornToolbar;
 use crate::engine::{self, Connection};
 
@@ -38,6 +42,7 @@ struct TimewornPlugin {
 
 struct Parts {
     toolbar: Gd<TimewornToolbar>,
+    surface_tool: Gd<TimewornSurfaceTool>,
     menu: Gd<TimewornMenu>,
     inspector: Gd<TimewornInspector>,
     gizmos: Gd<TimewornGizmos>,
@@ -53,12 +58,16 @@ impl IEditorPlugin for TimewornPlugin {
     }
 
     fn enter_tree(&mut self) {
-        let toolbar = TimewornToolbar::new_alloc();
+        let (toolbar, surface_tool) =
+            (TimewornToolbar::new_alloc(), TimewornSurfaceTool::new_alloc());
+        let mut inspector = TimewornInspector::new_gd();
+        inspector.bind_mut().surface_tool = Some(surface_tool.clone());
         let parts = Parts {
-            _connections: connections(toolbar.instance_id()),
+            _connections: connections(toolbar.instance_id(), surface_tool.instance_id()),
             toolbar,
+            surface_tool,
             menu: TimewornMenu::new_gd(),
-            inspector: TimewornInspector::new_gd(),
+            inspector,
             gizmos: TimewornGizmos::with_materials(),
             export: TimewornExport::new_gd(),
             undo_hook: Callable::from_fn("timeworn_undo", |it| {
@@ -67,6 +76,8 @@ impl IEditorPlugin for TimewornPlugin {
         };
         let mut plugin = self.base_mut();
         plugin.add_control_to_container(ABOVE_3D_VIEW, &parts.toolbar);
+        plugin.add_child(&parts.surface_tool);
+        plugin.set_input_event_forwarding_always_enabled();
         plugin.add_context_menu_plugin(ContextMenuSlot::SCENE_TREE, &parts.menu);
         plugin.add_inspector_plugin(&parts.inspector);
         plugin.add_node_3d_gizmo_plugin(&parts.gizmos);
@@ -86,6 +97,19 @@ impl IEditorPlugin for TimewornPlugin {
         plugin.remove_context_menu_plugin(&parts.menu);
         plugin.remove_control_from_container(ABOVE_3D_VIEW, &parts.toolbar);
         parts.toolbar.free();
+        parts.surface_tool.free();
+    }
+
+    fn forward_3d_gui_input(
+        &mut self,
+        camera: Option<Gd<Camera3D>>,
+        event: Option<Gd<InputEvent>>,
+    ) -> i32 {
+        let given = self.parts.as_mut().zip(camera.zip(event));
+        let is_taken = given.is_some_and(|(parts, (camera, event))| {
+            parts.surface_tool.bind_mut().handle(&camera, event)
+        });
+        if is_taken { AfterGuiInput::STOP } else { AfterGuiInput::PASS }.ord()
     }
 
     fn process(&mut self, _: f64) {
@@ -93,11 +117,13 @@ impl IEditorPlugin for TimewornPlugin {
     }
 }
 
-fn connections(toolbar: InstanceId) -> Vec<Connection> {
+fn connections(toolbar: InstanceId, surface_tool: InstanceId) -> Vec<Connection> {
     let selection = EditorInterface::singleton().get_selection().map(|selection| {
         Connection::new(&selection, "selection_changed", move || {
             let toolbar = Gd::<TimewornToolbar>::try_from_instance_id(toolbar);
             toolbar.into_iter().for_each(|mut it| it.bind_mut().follow_selection());
+            let tool = Gd::<TimewornSurfaceTool>::try_from_instance_id(surface_tool);
+            tool.into_iter().for_each(|mut tool| tool.bind_mut().use_on(None));
         })
     });
     let added = engine::scene_tree().map(|tree| {

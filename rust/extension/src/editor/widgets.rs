@@ -2,14 +2,20 @@
 
 use godot::builtin::Side;
 use godot::classes::control::SizeFlags;
-use godot::classes::{Button, Control, EditorInterface, HBoxContainer, Texture2D, Timer};
+use godot::classes::image::Format;
+use godot::classes::texture_rect::StretchMode;
+use godot::classes::{
+    Button, Control, EditorInterface, HBoxContainer, HFlowContainer, Image, ImageTexture, Label,
+    Texture2D, TextureRect, Timer,
+};
 use godot::prelude::*;
+use timeworn_core::surface::Kind;
 
 use crate::draw::addon_folder;
 use crate::engine;
 
-/// Seconds between two looks at which button of a choice is the current one.
-const CHOICE_INTERVAL: f64 = 0.2;
+/// Seconds between two looks at what a control shows.
+const FOLLOW_INTERVAL: f64 = 0.2;
 
 pub fn button(text: &str, tooltip: &str, on_press: impl Fn() + 'static) -> Gd<Button> {
     let mut button = Button::new_alloc();
@@ -59,17 +65,51 @@ pub fn choice(
             button.add_theme_stylebox_override(state, &narrow);
         }
     }
-    let mut row = row(buttons.clone());
-    let follow = move |_: &[&Variant]| {
+    let row = row(buttons.clone());
+    keep_up(&mut row.clone().upcast(), move || {
         (0..).zip(&buttons).for_each(|(at, it)| it.clone().set_pressed_no_signal(is_current(at)));
-    };
-    follow(&[]);
-    let mut timer = Timer::new_alloc();
-    timer.set_wait_time(CHOICE_INTERVAL);
-    timer.set_autostart(true);
-    engine::connect(&timer, "timeout", &Callable::from_fn("timeworn_follow", follow));
-    row.add_child(&timer);
+    });
     row
+}
+
+/// Calls `follow` now, and again and again for as long as `owner` lives.
+pub fn keep_up(owner: &mut Gd<Node>, follow: impl Fn() + 'static) {
+    follow();
+    let mut timer = Timer::new_alloc();
+    timer.set_wait_time(FOLLOW_INTERVAL);
+    timer.set_autostart(true);
+    engine::connect(&timer, "timeout", &Callable::from_fn("timeworn_follow", move |_| follow()));
+    owner.add_child(&timer);
+}
+
+pub fn kind_title(kind: Kind) -> String {
+    let title = GString::from(kind.name()).capitalize().to_string();
+    if kind == Kind::Masonry { format!("{title} (Stone)") } else { title }
+}
+
+/// A square of its color in the surfaces view.
+pub fn kind_icon(kind: Kind) -> Option<Gd<ImageTexture>> {
+    let ([red, green, blue], side) =
+        (kind.color(), (14.0 * EditorInterface::singleton().get_editor_scale()) as i32);
+    let mut image = Image::create_empty(side, side, false, Format::RGB8)?;
+    image.fill(Color::from_rgb(red, green, blue).linear_to_srgb());
+    ImageTexture::create_from_image(&image)
+}
+
+/// Each kind's color and name.
+pub fn legend() -> Gd<HFlowContainer> {
+    let mut legend = HFlowContainer::new_alloc();
+    for kind in Kind::ALL {
+        let (mut icon, mut name, mut entry) =
+            (TextureRect::new_alloc(), Label::new_alloc(), HBoxContainer::new_alloc());
+        kind_icon(kind).inspect(|texture| icon.set_texture(texture));
+        icon.set_stretch_mode(StretchMode::KEEP_CENTERED);
+        name.set_text(&kind_title(kind));
+        entry.add_child(&icon);
+        entry.add_child(&name);
+        legend.add_child(&entry);
+    }
+    legend
 }
 
 pub fn editor_icon(name: &str) -> Option<Gd<Texture2D>> {

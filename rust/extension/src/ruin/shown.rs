@@ -3,7 +3,8 @@
 use godot::prelude::*;
 use timeworn_core::glam::{Affine3A, Vec3};
 use timeworn_core::math::{Bounds, axis_lengths};
-use timeworn_core::parts::{NEVER, Ruin};
+use timeworn_core::parts::{NEVER, Ruin, SkinFace};
+use timeworn_core::surface::Region;
 
 use super::{Assembly, Standing};
 use crate::aging::Fitting;
@@ -31,10 +32,32 @@ impl ShownParts<'_> {
         self.standing.has(self.ruin(), part)
     }
 
-    pub fn nearest(&self, position: Vector3) -> Option<usize> {
+    pub fn nearest(&self, position: Vector3) -> Option<SkinFace> {
         let point = self.to_global.inverse().transform_point3(to_vec3(position));
         let range = point.distance(self.baked.bounds.center()) + self.baked.bounds.size().length();
         point.is_finite().then(|| self.ruin().nearest(point, range))?
+    }
+
+    /// Whether any of it is drawn: a shattered pane no longer stands, but its shards do.
+    pub fn shows(&self, part: usize) -> bool {
+        self.standing.missing <= self.ruin().values[part][self.standing.order]
+    }
+
+    /// The first face that is drawn on a ray, and the point on it.
+    pub fn first_hit(&self, from: Vector3, way: Vector3) -> Option<(SkinFace, Vector3)> {
+        let to_bake = self.to_global.inverse();
+        let (from, way) = (
+            to_bake.transform_point3(to_vec3(from)),
+            to_bake.transform_vector3(to_vec3(way)).try_normalize()?,
+        );
+        let (face, distance) = from
+            .is_finite()
+            .then(|| self.ruin().first_hit(from, way, f32::MAX, |part| self.shows(part)))??;
+        Some((face, to_vector3(self.to_global.transform_point3(from + way * distance))))
+    }
+
+    pub fn region(&self, face: SkinFace) -> Region {
+        self.baked.site.regions[face.region as usize]
     }
 
     pub fn info(&self, number: usize) -> VarDictionary {
@@ -43,14 +66,15 @@ impl ShownParts<'_> {
         let bounds =
             Bounds::of(part.bounds.corners().map(|it| self.to_global.transform_point3(it)));
         let way = |way: Vec3| to_vector3(self.to_global.transform_vector3(way).normalize_or_zero());
-        let goes_at = Some(ruin.values[number][self.standing.order]).filter(|&value| value < NEVER);
+        let goes_at =
+            Some(ruin.goes_at(number, self.standing.order)).filter(|&value| value < NEVER);
         vdict! {
             "node" => &self.fitting.node(part.piece as usize).to_variant(),
             "role" => part.class.name(),
             "kind" => part.kind as i64,
             "area" => part.area,
             "aabb" => Aabb::new(to_vector3(bounds.min), to_vector3(bounds.size())),
-            "supports" => &ruin.supports_of(number).map(|part| part as i32).collect::<PackedInt32Array>(),
+            "supports" => &ruin.lasting_supports_of(number).into_iter().map(|part| part as i32).collect::<PackedInt32Array>(),
             "goes_at" => goes_at.unwrap_or(f32::INFINITY),
             "pivot" => to_vector3(self.to_global.transform_point3(flight.pivot)),
             "axis" => way(flight.axis),

@@ -6,7 +6,7 @@ mod frame;
 mod material_facts;
 mod source_mesh;
 mod survey;
-mod thumbnails;
+mod textures;
 mod to_model;
 mod walk;
 
@@ -17,5 +17,5 @@ pub use source_mesh::{SourceMesh, SourceSurface};
 pub use survey::{
     GroundSetting, PieceMesh, SceneSettings, Survey, SurveyedMaterial, SurveyedPiece,
 };
-pub use thumbnails::{plain_image, shut_down};
+pub use textures::{Detail, plain_image, shut_down};
 pub use walk::{IGNORE_GROUP, material_of, mesh_of};

@@ -13,12 +13,14 @@ use timeworn_core::surface::Kind;
 
 use super::SourceMesh;
 use super::walk::Found;
-use crate::classes::SurfaceRule;
+use crate::classes::{RuleSpace, SurfaceRule};
 use crate::draw::Recipe;
 use crate::engine;
 
 /// A kit of a thousand bad pieces needs no thousand warnings.
 const MAX_PROBLEMS: usize = 12;
+/// A region's rule is for a part of a building if its point is this near that part, in meters.
+const PART_RULE_REACH: f32 = 0.1;
 
 #[derive(Clone)]
 pub enum GroundSetting {
@@ -32,6 +34,8 @@ pub struct SceneSettings {
     pub meters_per_unit: f32,
     pub ground: Option<GroundSetting>,
     pub rules: Vec<Gd<SurfaceRule>>,
+    /// If it is only a part of the building that has the rules, its place in that.
+    pub place_in_building: Option<Affine3A>,
     pub excluded: Vec<NodePath>,
     pub authored_groups: bool,
     pub ruin_detail: f32,
@@ -46,6 +50,7 @@ impl SceneSettings {
         meters_per_unit: 1.0,
         ground: None,
         rules: Vec::new(),
+        place_in_building: None,
         excluded: Vec::new(),
         authored_groups: false,
         ruin_detail: 0.0,
@@ -67,7 +72,18 @@ impl SceneSettings {
             meters_per_unit: self.meters_per_unit,
             ground,
             rules: self.rules,
+            place_in_building: Some(place),
             ..SceneSettings::BARE
+        }
+    }
+
+    /// `from_local` leads from the surveyed node's space to the bake's.
+    pub(super) fn rule_space(&self, from_local: Affine3A) -> RuleSpace {
+        match self.place_in_building {
+            Some(place) => {
+                RuleSpace { from_building: from_local * place.inverse(), reach: PART_RULE_REACH }
+            }
+            None => RuleSpace { from_building: from_local, reach: f32::MAX },
         }
     }
 }

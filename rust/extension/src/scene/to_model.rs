@@ -8,15 +8,15 @@ use timeworn_core::model::{Material, Model, Piece, Rule};
 use timeworn_core::surface::Kind;
 
 use super::survey::SurveyedMaterial;
-use super::{Survey, material_facts};
+use super::{Detail, Survey, material_facts};
 
 impl Survey {
-    pub fn to_model(&self) -> Model {
+    pub fn to_model(&self, detail: Detail) -> Model {
         let mut known = FxHashMap::default();
         let mut plain = |surveyed: &Rc<SurveyedMaterial>| {
             known
                 .entry(Rc::as_ptr(surveyed))
-                .or_insert_with(|| Arc::new(plain_material(surveyed)))
+                .or_insert_with(|| Arc::new(plain_material(surveyed, detail)))
                 .clone()
         };
         let pieces = (self.pieces.iter())
@@ -39,15 +39,15 @@ impl Survey {
     }
 }
 
-fn plain_material(surveyed: &SurveyedMaterial) -> Material {
-    let facts = material_facts::facts(surveyed.material.as_ref());
-    let ruled = surveyed.rules.iter().find(|rule| rule.color.is_none()).map(|rule| rule.kind);
+fn plain_material(surveyed: &SurveyedMaterial, detail: Detail) -> Material {
+    let facts = material_facts::facts(surveyed.material.as_ref(), detail);
+    let ruled = surveyed.rules.iter().find(|rule| rule.is_whole()).map(|rule| rule.kind);
     let rules = match surveyed.recipe {
         Ok(_) => surveyed.rules.clone(),
         // It still shelters what is behind it, and vines keep off it if it is glass.
         Err(_) => {
             let kind = ruled.or(facts.named_kind).filter(|&kind| kind == Kind::Glass);
-            vec![Rule { kind: kind.unwrap_or(Kind::Unaged), color: None, tolerance: 0.0 }]
+            vec![Rule::whole(kind.unwrap_or(Kind::Unaged))]
         }
     };
     Material { rules, ..facts }

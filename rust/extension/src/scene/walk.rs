@@ -12,7 +12,7 @@ use timeworn_core::surface::{Kind, kind_in_name};
 
 use super::frame::Frame;
 use super::survey::SurveyedMaterial;
-use super::{GroundSetting, SceneSettings, SourceMesh, SurveyedPiece, material_facts, thumbnails};
+use super::{GroundSetting, SceneSettings, SourceMesh, SurveyedPiece, material_facts};
 use crate::classes::{AgedBuilding, PartAttachment, PartMarker, RuinVolume};
 use crate::draw::Recipe;
 use crate::engine::{self, to_affine};
@@ -203,10 +203,8 @@ impl Walk<'_> {
                     Ok(recipe) => recipe.shortfall.clone(),
                     Err(why) => Some(format!("is left as it was: {why}")),
                 };
-                let is_meant = material
-                    .rules
-                    .first()
-                    .is_some_and(|r| r.kind == Kind::Unaged && r.color.is_none());
+                let is_meant =
+                    material.rules.first().is_some_and(|r| r.kind == Kind::Unaged && r.is_whole());
                 if let Some(problem) = problem.filter(|_| !is_meant) {
                     let path = self.root.get_path_to(&plain_node);
                     self.found.problems.push(format!("Surface {surface} of \"{path}\" {problem}."));
@@ -231,14 +229,15 @@ impl Walk<'_> {
         let entry = self.materials.entry(material.as_ref().map(Gd::instance_id));
         let surveyed = entry.or_insert_with(|| {
             let name = material_facts::name_of(material.as_ref());
-            let rules = self.settings.rules.iter();
+            let (rules, space) =
+                (self.settings.rules.iter(), self.settings.rule_space(self.frame.from_local));
             let rules: Vec<Rule> = rules
-                .filter_map(|rule| rule.bind().for_material(material.as_ref(), &name))
+                .filter_map(|rule| rule.bind().for_material(material.as_ref(), &name, space))
                 .collect();
             let recipe = Recipe::of(material.as_ref());
             // A game may update a texture in every frame, so there only rebuild_now() reads it again.
             let edits = if engine::is_editor() {
-                thumbnails::edits_to_albedo(material.as_ref())
+                material_facts::edits_to_textures(material.as_ref())
             } else {
                 0
             };

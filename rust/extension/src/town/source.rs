@@ -136,7 +136,10 @@ impl Source {
     /// As plain triangles in meters, with the transform that takes its own space there.
     pub fn model(&self, basis: Mat3, meters_per_unit: f32) -> (Model, Affine3A) {
         let survey = self.survey(basis, meters_per_unit);
-        (survey.to_model(), survey.from_local * self.root_place().inverse())
+        (
+            survey.to_model(crate::scene::Detail::Keys),
+            survey.from_local * self.root_place().inverse(),
+        )
     }
 
     /// In the space of its bake, if it has this basis.

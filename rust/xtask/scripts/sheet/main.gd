@@ -44,8 +44,8 @@ func _bake(building: AgedBuilding, model: Dictionary) -> bool:
 	building.add_child(content)
 	if model.meters_per_unit != null:
 		building.meters_per_unit = model.meters_per_unit
-	elif building.has_method("get_suggested_meters_per_unit"):
-		building.meters_per_unit = building.call("get_suggested_meters_per_unit")
+	else:
+		building.meters_per_unit = building.get_suggested_meters_per_unit()
 	building.slates = _job.slates
 	building.look = BuildingLook.from_json(JSON.stringify({"land": _job.land}))
 	if _job.surfaces:

@@ -9,9 +9,14 @@ use anyhow::{Result, ensure};
 
 const FAULT_MARKS: [&str; 6] =
     ["ERROR:", "WARNING:", "leaked", "Leaked", "panicked", "Program crashed"];
-/// What the engine says of a virtual display, of CI's user and of any OBJ file that Blender wrote.
-const NOT_OURS: [&str; 3] =
-    ["Could not set V-Sync mode", "as `root`/superuser", "OBJ: Ambient light"];
+/// What the engine says of a virtual display, of CI's user, of any OBJ file that Blender wrote and of
+/// older glTF materials.
+const NOT_OURS: [&str; 4] = [
+    "Could not set V-Sync mode",
+    "as `root`/superuser",
+    "OBJ: Ambient light",
+    "specular and glossiness workflow",
+];
 
 pub struct Log {
     pub text: String,

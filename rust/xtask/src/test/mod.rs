@@ -91,11 +91,7 @@ pub fn run(options: &Options) -> Result<()> {
     let tally = if first.is_empty() || second.is_empty() {
         run_lane(&[first, second].concat(), &godot, &project)
     } else {
-        let copy = Project { folder: project.folder.with_file_name("tests-2") };
-        files::remove(&copy.folder)?;
-        for part in ["", ".godot"] {
-            copy.add(&project.folder.join(part), part)?;
-        }
+        let copy = project.copy_as("tests-2")?;
         let other = godot.second();
         std::thread::scope(|scope| {
             let second = scope.spawn(|| run_lane(&second, &other, &copy));
@@ -157,7 +153,7 @@ fn rust_tests(filter: &str) -> Result<()> {
     let checks = ["overflow-checks", "debug-assertions"]
         .map(|check| format!("--config=profile.release.package.timeworn-core.{check}=true"));
     let test = ["test", "--locked", "--quiet", "--package"];
-    let core = ["timeworn-core", "--release"];
+    let core = ["timeworn-core", "--package", "timeworn-kinds", "--release"];
     files::run(files::cargo().args(test).args(core).args(checks).args(["--", filter]))?;
     files::run(files::cargo().args(test).args(["xtask", "--", filter]))
 }

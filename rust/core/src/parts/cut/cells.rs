@@ -9,9 +9,9 @@ use glam::{DVec3, IVec3, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::polygon::{clip, sample, sides};
 use crate::math::{Bounds, cell_of};
 use crate::mesh::Triangle;
+use crate::mesh::polygon::{clip, sample, sides};
 use crate::parts::zones::Zone;
 use crate::random::Dice;
 

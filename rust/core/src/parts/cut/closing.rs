@@ -10,8 +10,8 @@ use glam::Vec3;
 use super::exposure::exposed_area;
 use super::inside::Inside;
 use super::patches::Patches;
-use super::polygon::{area_vector, sides, simplify, triangulate};
 use crate::math::Bounds;
+use crate::mesh::polygon::{area_vector, sides, simplify, triangulate};
 use crate::parts::Finish;
 use crate::random::Dice;
 

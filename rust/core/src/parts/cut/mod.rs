@@ -5,12 +5,10 @@ mod closing;
 mod exposure;
 mod inside;
 mod patches;
-mod polygon;
 mod solids;
 
 pub use cells::COURSE;
 pub use closing::{Face, add_quad};
-pub use polygon::{sample, sides};
 use solids::cut_into;
 
 use super::sorting::{Lot, Sorting, Uncut};

@@ -7,17 +7,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::cells::{COURSE, Cells};
-use super::polygon::{area_vector, sides, triangulate};
-use crate::math::against_segment;
-use crate::mesh::{Corner, Regions, Shape, weld};
+use crate::mesh::polygon::{area_vector, sides, triangulate};
+use crate::mesh::{Regions, Shape, weld, without_t_junctions};
 use crate::parts::sorting::{Lot, Sorting};
 
 /// A patch of less than this share of a block's face joins its neighbor.
 const SCRAP: f32 = 0.2;
-/// A point is on a side if it is within this share of the model's reach from it.
-const ON_SIDE: f32 = 6e-7;
-/// Points are sorted along this, which no common face is square to.
-const SWEEP: Vec3 = Vec3::new(0.31, 0.83, 0.46);
 
 /// A convex piece of one of the user's triangles.
 pub struct Fragment {
@@ -58,7 +53,12 @@ impl Patches {
             .collect();
         let mut fragments: Vec<Fragment> = (0..triangles.len())
             .into_par_iter()
-            .flat_map_iter(|index| without_t_junctions(shape, &split, index))
+            .flat_map_iter(|index| {
+                without_t_junctions(shape, &split, index).into_iter().map(move |(cell, points)| {
+                    let area = area_vector(&points).length();
+                    Fragment { source: index as u32, points, corners: Vec::new(), cell, area }
+                })
+            })
             .collect();
 
         let mut numbers: FxHashMap<(usize, IVec3), u32> = FxHashMap::default();
@@ -82,45 +82,6 @@ impl Patches {
         let members = join(&fragments, sorting, SCRAP * COURSE * block * block).members();
         Patches { fragments, members, inward }
     }
-}
-
-/// The triangle's fragments, with every point that lies on their sides, or the cuts would show as pinholes.
-fn without_t_junctions(
-    shape: &Shape,
-    split: &[Vec<(u32, Vec<Vec3>)>],
-    index: usize,
-) -> Vec<Fragment> {
-    let beside = Corner::of(index).into_iter().filter_map(|corner| shape.topology.neighbor(corner));
-    let around = beside.map(|across| across.corner.triangle()).chain([index]);
-    let cut = around.filter(|&other| split[other].len() > 1).flat_map(|other| &split[other]);
-    let mut others: Vec<Vec3> = cut.flat_map(|(_, points)| points.iter().copied()).collect();
-    let reach = shape.soup.triangles[index].points.map(|point| point.abs().max_element());
-    let tolerance = ON_SIDE * reach.into_iter().fold(1.0, f32::max);
-    others.sort_by(|a, b| a.dot(SWEEP).total_cmp(&b.dot(SWEEP)));
-
-    let fragment = |(cell, given): &(u32, Vec<Vec3>)| {
-        let mut points = Vec::new();
-        for (from, to) in sides(given) {
-            let [one, other] = [from, to].map(|end| end.dot(SWEEP));
-            let [low, high] = [one.min(other) - 4.0 * tolerance, one.max(other) + 4.0 * tolerance]
-                .map(|level| others.partition_point(|point| point.dot(SWEEP) < level));
-            let mut found: Vec<(f32, Vec3)> = (others[low..high].iter())
-                .map(|&point| (against_segment(point, from, to), point))
-                .filter(|((_, off), point)| {
-                    *off < tolerance
-                        && point.distance(from).min(point.distance(to)) > 8.0 * tolerance
-                })
-                .map(|((along, _), point)| (along, point))
-                .collect();
-            found.sort_by(|a, b| a.0.total_cmp(&b.0));
-            found.dedup_by(|a, b| a.1.distance(b.1) < 8.0 * tolerance);
-            points.push(from);
-            points.extend(found.iter().map(|found| found.1));
-        }
-        let area = area_vector(&points).length();
-        Fragment { source: index as u32, points, corners: Vec::new(), cell: *cell, area }
-    };
-    split[index].iter().map(fragment).collect()
 }
 
 /// Fragments of one cell that meet are a patch, and a scrap joins the patch that it borders most.

@@ -130,11 +130,10 @@ fn body_of(building: Building, sorting: &Sorting, triangle: usize) -> Option<Bod
     let placed = &soup.model.pieces[soup.triangles[triangle].piece as usize].placed;
     match sorting.lots[triangle] {
         _ if material.see_through || matches!(kind, Kind::Glass | Kind::Unaged) => None,
+        Lot::Whole(_) if matches!(kind, Kind::Paving | Kind::Cloth | Kind::Plant) => None,
         Lot::Whole(_) if material.double_sided || placed.is_flattened() => None,
         Lot::Whole(_) => Some(Body::Shell),
-        Lot::Cut(Zone::Wall) if matches!(kind, Kind::Plaster | Kind::Masonry) => {
-            Some(Body::Masonry)
-        }
+        Lot::Cut(Zone::Wall) if kind.is_mineral() => Some(Body::Masonry),
         Lot::Cut(_) => Some(Body::Slab),
     }
 }

@@ -6,10 +6,9 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 
 use crate::math::{cell_of, turned};
-use crate::parts::cut::sides;
+use crate::mesh::polygon::sides;
 use crate::parts::{Building, Class, NEVER, ORDERS, Part, Ruin};
 use crate::random::Dice;
-use crate::surface::Kind;
 
 /// These are in meters on a house. Rubble lands on steps and plinths up to this height.
 const STEP_HEIGHT: f32 = 0.9;
@@ -59,19 +58,16 @@ impl Landing<'_> {
         let reach = self.building.shape.soup.bounds.size().length();
         let knee = below
             .with_y(below.y - self.building.ground.clearance(below) + STEP_HEIGHT * self.scale);
-        let wall = self.ruin.skin().first_hit(knee + way * reach, -way, reach);
-        self.floor(below + way * (wall.map_or(0.0, |hit| reach - hit.distance) + distance))
+        let wall = self.ruin.first_hit(knee + way * reach, -way, reach, |_| true);
+        self.floor(below + way * (wall.map_or(0.0, |(_, distance)| reach - distance) + distance))
     }
 
     /// The ground under `point`, or a low part that never goes.
     pub fn floor(&self, point: Vec3) -> Vec3 {
         let height = STEP_HEIGHT * self.scale;
         let from = point.with_y(point.y - self.building.ground.clearance(point) + height);
-        let hit = self
-            .ruin
-            .skin()
-            .first_hit_where(from, Vec3::NEG_Y, height, |part| self.chance(part) == 0.0);
-        from - Vec3::Y * hit.map_or(height, |hit| hit.distance)
+        let hit = self.ruin.first_hit(from, Vec3::NEG_Y, height, |part| self.chance(part) == 0.0);
+        from - Vec3::Y * hit.map_or(height, |(_, distance)| distance)
     }
 
     /// The largest `most` of them.
@@ -81,10 +77,7 @@ impl Landing<'_> {
             self.ruin.parts.iter().enumerate().filter(|(_, part)| part.class == Class::Wall)
         {
             let (mut dice, weight) = (Dice::new(number as u64), part.area * self.chance(number));
-            if weight > 0.0
-                && matches!(part.kind, Kind::Plaster | Kind::Masonry)
-                && self.is_shown(part)
-            {
+            if weight > 0.0 && part.kind.is_mineral() && self.is_shown(part) {
                 let place = self.place(part, 0.4, &mut dice);
                 let bin = cell_of(place.with_y(0.0) / (HEAP_SPACING * self.scale));
                 bins.entry(bin.to_array()).or_default().push((number, place, weight));

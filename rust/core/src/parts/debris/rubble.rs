@@ -75,7 +75,7 @@ pub fn rubble(
         if landing.is_shown(part) { area * landing.chance(number) } else { 0.0 }
     };
     let chips = |number: usize| match ruin.parts[number].kind {
-        Kind::Plaster | Kind::Masonry => CHIPS,
+        kind if kind.is_mineral() => CHIPS,
         _ => 0,
     };
     let cost = |number: usize| STONE_FACES + chips(number) * CHIP_FACES;

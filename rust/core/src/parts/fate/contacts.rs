@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::math::{Bounds, cell_of};
-use crate::parts::cut::sample;
+use crate::mesh::polygon::sample;
 use crate::parts::{Class, Facet, Finish, Part};
 
 /// A voxel's side in meters where blocks are 1 m long, unless the surface would then cross more voxels than the second.

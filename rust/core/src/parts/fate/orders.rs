@@ -11,6 +11,7 @@ use crate::look::packed_seed;
 use crate::math::ramp;
 use crate::mesh::Soup;
 use crate::parts::{Class, Part, Tenure};
+use crate::surface::Kind;
 
 /// How many different ruins one model has. The seed picks one.
 pub const ORDERS: usize = 32;
@@ -155,7 +156,9 @@ impl Planner<'_> {
     fn values(&self, times: &[Time], Plan { pace, rafters }: Plan, biases: &[f32]) -> Vec<f32> {
         let own = |(number, part): (usize, &Part)| {
             let value = match times[number] {
-                Time::At(time) if part.tenure == Tenure::Authored => time,
+                Time::At(time) if part.tenure == Tenure::Authored || part.kind == Kind::Cloth => {
+                    time
+                }
                 Time::At(time) => time / pace.min(1.0),
                 Time::Depth(depth) => {
                     (FIRST_WALL + (1.0 - FIRST_WALL) * depth / (pace - 1.0).max(0.04))

@@ -15,13 +15,12 @@ use crate::surface::Kind;
 
 /// When each class goes, from the first of it to the last.
 const AUTHORED: [f32; 2] = [0.02, 0.99];
-const PANES: [f32; 2] = [0.08, 0.5];
+const CLOTH: [f32; 2] = [0.11, 0.2];
 const LOOSE_TRIM: [f32; 2] = [0.04, 0.55];
 const LOOSE_TILES: [f32; 2] = [0.03, 0.5];
 const ROOF: [f32; 2] = [0.2, 1.0];
 const RAFTERS: [f32; 2] = [0.55, 2.6];
 /// The shares that are loose, and go long before what they are fixed to.
-const LOOSE_PANE_SHARE: f32 = 0.88;
 const LOOSE_WOOD_SHARE: f32 = 0.55;
 const LOOSE_STONE_SHARE: f32 = 0.08;
 const LOOSE_TILE_SHARE: f32 = 0.1;
@@ -122,7 +121,8 @@ impl<'a> Timer<'a> {
             let depth = Time::Depth((frailest - frailty(part.center) + ragged).max(0.0));
             match part.class {
                 _ if part.tenure == Tenure::Authored => Time::At(within(AUTHORED)),
-                Class::Pane if !part.is_blind && roll < LOOSE_PANE_SHARE => Time::At(within(PANES)),
+                Class::Trim if part.kind == Kind::Cloth && is_free => Time::At(within(CLOTH)),
+                Class::Trim if part.kind == Kind::Plant => Time::Depth(4.0),
                 _ if is_grounded => Time::Depth(4.0),
                 Class::Wall => depth,
                 Class::Rafter => Time::At(within(RAFTERS)),

@@ -47,7 +47,7 @@ pub struct Host<'a> {
 
 impl<'a> Host<'a> {
     pub fn new(model: &'a Model, site: &'a Site, settings: &Settings) -> Host<'a> {
-        let soup = Soup::new(model);
+        let soup = Soup::new(model).split(&site.splits);
         let apron = kit::apron(&soup, settings);
         let mut bounds = soup.bounds;
         bounds.extend(apron.iter().flat_map(|(_, triangle)| triangle.points));

@@ -1,15 +1,17 @@
 mod parts;
 mod refresh;
+mod surfaces;
 
 use godot::classes::notify::Node3DNotification;
 use godot::global::Error;
 use godot::prelude::*;
+pub use surfaces::as_written;
 use timeworn_core::look::{Look, clamp_or};
 
 use super::{AgingStyle, BuildingBatch, BuildingLook, SurfaceRule, typed_array};
 use crate::aging::watcher::{self, Watched};
 use crate::aging::{Aging, Settings, bakes, clocks, report};
-use crate::draw::{DOORS_VIEW, MaterialSettings, Numbers, addon_folder};
+use crate::draw::{DOORS_VIEW, MaterialSettings, Numbers, SURFACES_VIEW, addon_folder};
 use crate::engine::{self, Connection};
 use crate::grass::rolls::{BUILDINGS, wake_growers};
 use crate::plain;
@@ -36,8 +38,9 @@ pub struct AgedBuilding {
     #[export]
     #[var(set)]
     style: Option<Gd<AgingStyle>>,
-    /// How many meters one unit stands for. A miniature house that is 1.3 units tall needs about 7.
-    #[export(range = (0.01, 20.0, 0.01, or_greater, suffix = "m"))]
+    /// How many meters one unit stands for. A miniature house that is 1.3 units tall needs about 7,
+    /// and a model in centimeters 0.01.
+    #[export(range = (0.0001, 20.0, 0.0001, or_greater, exp, suffix = "m"))]
     #[var(set)]
     #[init(val = 1.0)]
     meters_per_unit: f64,
@@ -93,11 +96,11 @@ pub struct AgedBuilding {
     #[var(set)]
     ground_height: f64,
 
-    /// What each material was taken for, and why. Correct it with `surface_rules`.
+    /// What the model was taken to be made of, a line for each kind. Correct it with `surface_rules`.
     #[export_group(name = "Surfaces")]
     #[var(get, no_set, hint = MULTILINE_TEXT, usage_flags = [EDITOR, READ_ONLY])]
     found_surfaces: PhantomVar<GString>,
-    /// Say what a material, or one color of it, is made of. The first rule that matches wins.
+    /// Say what a material, a color or a region is made of. The first rule that matches wins.
     #[export]
     #[var(set)]
     surface_rules: Array<Option<Gd<SurfaceRule>>>,
@@ -201,7 +204,7 @@ impl AgedBuilding {
     #[constant]
     const DEBUG_VIEW_OFF: i64 = 0;
     #[constant]
-    const DEBUG_VIEW_SURFACES: i64 = 1;
+    const DEBUG_VIEW_SURFACES: i64 = SURFACES_VIEW;
     #[constant]
     const DEBUG_VIEW_EDGES: i64 = 2;
     #[constant]
@@ -279,20 +282,8 @@ impl AgedBuilding {
         )
     }
 
-    /// What each material or palette color was taken for: `material`, `color`, `kind` (one of
-    /// `SurfaceRule`'s), `reason` and `area` in m².
-    #[func]
-    fn get_surface_report(&self) -> Array<VarDictionary> {
-        self.aging
-            .baked()
-            .iter()
-            .flat_map(|baked| &baked.bake.findings)
-            .map(report::finding)
-            .collect()
-    }
-
-    /// The bake that shows: `bytes` on the GPU, `vertices`, `parts`, `windows`, `voxel_size` in meters,
-    /// and the `cut_triangles` and `debris_triangles` that were added. Empty if there is none.
+    /// The bake that shows: `bytes` on the GPU, `vertices`, `parts`, `regions`, `windows`, `voxel_size` in meters,
+    /// and the `border_triangles`, `cut_triangles` and `debris_triangles` that were added. Empty if there is none.
     #[func]
     fn get_bake_info(&self) -> VarDictionary {
         self.aging.baked().map(report::bake_info).unwrap_or_default()
@@ -423,6 +414,7 @@ impl AgedBuilding {
 
     #[func]
     fn set_surface_rules(&mut self, rules: Array<Option<Gd<SurfaceRule>>>) {
+        SurfaceRule::note_added(&rules);
         self.surface_rules = rules;
         self.wake();
     }
@@ -486,6 +478,7 @@ impl AgedBuilding {
             meters_per_unit: self.meters_per_unit as f32,
             ground: self.get_ground().map(GroundSetting::Node).or(by_height),
             rules: self.surface_rules.iter_shared().flatten().collect(),
+            place_in_building: None,
             excluded: self.excluded.iter_shared().collect(),
             authored_groups: self.use_authored_groups,
             ruin_detail: self.ruin_detail as f32,

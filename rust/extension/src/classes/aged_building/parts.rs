@@ -36,7 +36,9 @@ impl AgedBuilding {
     /// The part whose surface is nearest, whether it stands or not; −1 if there is no bake.
     #[func]
     fn find_part(&self, position: Vector3) -> i64 {
-        self.shown_parts().and_then(|parts| parts.nearest(position)).map_or(-1, |part| part as i64)
+        self.shown_parts()
+            .and_then(|parts| parts.nearest(position))
+            .map_or(-1, |face| face.part.into())
     }
 
     /// Its `node`, `role` ("wall", "rafter", "roof", "trim" or "pane"), `kind`, `area` in m², `aabb` and

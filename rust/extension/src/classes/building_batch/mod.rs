@@ -46,7 +46,7 @@ pub struct BuildingBatch {
     #[var(set)]
     default_look: Option<Gd<BuildingLook>>,
     /// How many meters one unit stands for. A miniature house that is 1.3 units tall needs about 7.
-    #[export(range = (0.01, 20.0, 0.01, or_greater, suffix = "m"))]
+    #[export(range = (0.0001, 20.0, 0.0001, or_greater, exp, suffix = "m"))]
     #[var(set)]
     #[init(val = 1.0)]
     meters_per_unit: f64,
@@ -56,8 +56,9 @@ pub struct BuildingBatch {
     #[export]
     #[var(set)]
     style: Option<Gd<AgingStyle>>,
-    /// Say what a material, or one color of it, is made of. The first rule that matches wins.
+    /// Say what a material, a color or a region is made of. The first rule that matches wins.
     #[export]
+    #[var(set)]
     surface_rules: Array<Option<Gd<SurfaceRule>>>,
     /// Draws rows of slates on roofs. For roofs that are plain slopes.
     #[export]
@@ -211,7 +212,7 @@ impl INode3D for BuildingBatch {
     /// Lets scripts assign a plain array, which the typed setter would refuse.
     fn on_set(&mut self, property: StringName, value: Variant) -> bool {
         let rules = (property == "surface_rules").then(|| super::typed_array(&value)).flatten();
-        rules.map(|rules| self.surface_rules = rules).is_some()
+        rules.map(|rules| self.set_surface_rules(rules)).is_some()
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -353,6 +354,12 @@ impl BuildingBatch {
     fn set_layers(&mut self, layers: u32) {
         self.layers = layers;
         self.redraw();
+    }
+
+    #[func]
+    fn set_surface_rules(&mut self, rules: Array<Option<Gd<SurfaceRule>>>) {
+        SurfaceRule::note_added(&rules);
+        self.surface_rules = rules;
     }
 
     #[func]

@@ -68,7 +68,7 @@ pub fn leaf_swatches(host: &Host) -> Vec<bool> {
     let (total, largest) = (areas().sum::<f32>(), areas().fold(0.0, f32::max));
     let is_leaf = |&(area, kind): &(f32, Kind)| match kind {
         Kind::Wood | Kind::Metal | Kind::Glass => area < largest,
-        Kind::Masonry => false,
+        Kind::Masonry | Kind::Brick | Kind::Concrete | Kind::Plant | Kind::Paving => false,
         _ => area < total * MINOR_SHARE,
     };
     swatches.iter().map(is_leaf).collect()

@@ -1,13 +1,14 @@
-//! Decides what one swatch is.
+//! Decides what one flat color is.
 
 use std::ops::Range;
 
 use glam::Vec3;
 
-use super::Kind;
 use super::panes::pane_shares;
-use super::swatches::Swatch;
+use super::swatches::FlatColor;
 use crate::mesh::Shape;
+use crate::surface::materials::Materials;
+use crate::surface::{Kind, Reason, Verdict};
 use crate::weather::GroundHeights;
 
 /// How far up a roof's normal points.
@@ -18,9 +19,11 @@ const ROOF_LEVEL: f32 = 0.25;
 const ROOF_SHARE: f32 = 0.42;
 /// A slope this wide, in meters, is a roof whatever it is made of; a bevel or a coping is not.
 const WHOLE_SLOPE_WIDTH: f32 = 0.6;
-const METALLIC: f32 = 0.7;
 /// A swatch is glass if it has a color that glass is given, and this share of it is panes.
 const PANE_SHARE: f32 = 0.6;
+/// A yard is level, under the open sky, at most this many meters up and at least this many wide.
+const YARD: [f32; 2] = [0.6, 1.0];
+const YARD_SHARE: f32 = 0.6;
 /// Dark gray strips narrower than this, in meters, are ironwork.
 const IRONWORK_WIDTH: f32 = 0.07;
 
@@ -56,19 +59,24 @@ impl RoofFaces {
         RoofFaces { sloped, whole_slope }
     }
 
+    /// Whether so much of these triangles is sloped under the open sky that all of them are a roof.
+    pub fn is_roofing(&self, shape: &Shape, triangles: &[usize]) -> bool {
+        shown_share(shape, triangles, &|triangle| self.sloped[triangle]) > ROOF_SHARE
+    }
+
     pub fn is_whole_slope(&self, triangle: usize) -> bool {
         self.whole_slope[triangle]
     }
 }
 
-/// The kind, and what decided it.
-pub fn kind_of(
+pub fn verdict(
     shape: &Shape,
     ground: &GroundHeights,
+    materials: &Materials,
     roofs: &RoofFaces,
-    swatch: &Swatch,
-) -> (Kind, &'static str) {
-    let (hue, saturation, value) = hsv(swatch.color);
+    swatch: &FlatColor,
+) -> Verdict {
+    let (hue, saturation, value) = hsv(swatch.mean);
     let is_gray = saturation < 0.25;
     let is_cream = (30.0..70.0).contains(&hue) && saturation > 0.08 && value > 0.58;
     let is_glassy = value < 0.42 && saturation < 0.35 || (170.0..260.0).contains(&hue) && !is_gray;
@@ -79,30 +87,53 @@ pub fn kind_of(
         (if is_glassy { panes.possible } else { panes.framed }) > PANE_SHARE
     };
     let share = |wanted: &dyn Fn(usize) -> bool| shown_share(shape, &swatch.triangles, wanted);
-    if let Some(kind) = swatch.ruled_kind {
-        (kind, "rule")
-    } else if swatch.material.see_through && swatch.named_kind.is_none() {
-        (Kind::Glass, "material")
+    // A metallic map says which pixels are metal, and the shader reads that.
+    let metallic = &swatch.material.metallic;
+    let is_metal = metallic.map.is_none() && materials.is_metal(metallic.factor);
+    let (kind, reason) = if swatch.material.see_through && swatch.named_kind.is_none() {
+        (Kind::Glass, Reason::Material)
     } else if let Some(kind) = swatch.named_kind {
-        (kind, "name")
+        (kind, Reason::Name)
     } else if (is_glassy || is_dull) && is_glass() {
-        (Kind::Glass, "shape")
-    } else if swatch.material.metallic >= METALLIC {
-        (Kind::Metal, "material")
-    } else if !is_gray && share(&|t| roofs.sloped[t]) > ROOF_SHARE
+        (Kind::Glass, Reason::Shape)
+    } else if is_metal {
+        (Kind::Metal, Reason::Material)
+    } else if !is_gray && roofs.is_roofing(shape, &swatch.triangles)
         || share(&|t| roofs.sloped[t]) > ROOF_SHARE * 1.4
     {
-        (Kind::Roof, "shape")
+        (Kind::Roof, Reason::Shape)
+    } else if share(&|t| is_yard(shape, ground, t)) > YARD_SHARE {
+        (
+            if (70.0..170.0).contains(&hue) && !is_gray { Kind::Plant } else { Kind::Paving },
+            Reason::Shape,
+        )
     } else if (10.0..48.0).contains(&hue) && saturation > 0.33 && value < 0.8 {
-        (Kind::Wood, "color")
+        (Kind::Wood, Reason::Color)
     } else if is_gray && value < 0.4 && share(&|t| shape.patches.width_at(t) < IRONWORK_WIDTH) > 0.7
     {
-        (Kind::Metal, "shape")
+        (Kind::Metal, Reason::Shape)
     } else if is_gray && value < 0.72 && !is_cream {
-        (Kind::Masonry, "color")
+        (Kind::Masonry, Reason::Color)
     } else {
-        (Kind::Plaster, "color")
-    }
+        (Kind::Plaster, Reason::Color)
+    };
+    Verdict::by(kind, reason)
+}
+
+/// Whether it is level, and at the foot of a whole building.
+pub fn is_floor(shape: &Shape, ground: &GroundHeights, index: usize) -> bool {
+    let triangle = &shape.soup.triangles[index];
+    triangle.normal.y > ROOF_SLOPE.end
+        && shape.soup.model.berth.is_none()
+        && ground.clearance(triangle.center())
+            < YARD[0].min(ROOF_LEVEL * shape.soup.bounds.size().y)
+}
+
+fn is_yard(shape: &Shape, ground: &GroundHeights, index: usize) -> bool {
+    let above = shape.soup.triangles[index].center() + Vec3::Y * 0.004;
+    is_floor(shape, ground, index)
+        && shape.patches.width_at(index) > YARD[1]
+        && shape.rays.is_clear(above, Vec3::Y, f32::MAX)
 }
 
 /// The share of the area that shows from outside for which `wanted` holds.
