@@ -93,11 +93,14 @@ impl Tree {
     fn best_split(&mut self, members: &[usize], counts: &Odds) -> Option<(usize, f32)> {
         let mut best = (entropy(counts), None);
         for _ in 0..if members.len() >= 2 * MIN_LEAF { TRIES } else { 0 } {
-            let mut pick = |count: usize| (self.dice.roll() * count as f32) as usize;
-            let evidence = pick(self.columns.len());
+            let evidence = (self.dice.roll() * self.columns.len() as f32) as usize;
             let column = &self.columns[evidence];
-            let threshold =
-                column[members[pick(members.len())]].midpoint(column[members[pick(members.len())]]);
+            // Even over the range, and not where the examples crowd: the trees then disagree about what
+            // is unlike all of them, and it becomes unknown.
+            let range = members.iter().fold([f32::MAX, f32::MIN], |[low, high], &member| {
+                [low.min(column[member]), high.max(column[member])]
+            });
+            let threshold = self.dice.between(range);
             let mut above = Odds::default();
             for &member in members {
                 above[self.kinds[member] as usize] += f32::from(column[member] > threshold);

@@ -1,15 +1,26 @@
 //! Reads `tests/labels/`: points on real models, each with its kind. They are model-labelled.
 
+use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
-use timeworn_core::glam::Vec3;
-use timeworn_core::model::Model;
+use timeworn_core::glam::{Affine3A, Vec3};
+use timeworn_core::model::{Material, Model};
 use timeworn_core::surface::Kind;
 
 use crate::examples::Example;
 use crate::glb;
+
+/// Each model is fitted at these scales and in these tints, so that the trees learn neither by heart.
+const VARIANTS: [(f32, [f32; 3]); 5] = [
+    (1.0, [1.0; 3]),
+    (0.78, [1.0, 0.9, 0.8]),
+    (1.28, [0.75, 0.78, 0.82]),
+    (0.9, [1.2; 3]),
+    (1.12, [0.9, 1.05, 1.1]),
+];
 
 /// Positions are in the model's own units.
 #[derive(Deserialize)]
@@ -74,8 +85,27 @@ impl Labelled {
         let windows = self.windows.iter().map(|&point| (Kind::Glass, point));
         let points: Vec<_> =
             self.random.iter().chain(&self.fit_only).copied().chain(windows).collect();
-        Example::spread_from(&self.model, &points)
+        let of_variant = |(scale, tint): (f32, [f32; 3])| {
+            let model = self.model.clone().moved(Affine3A::from_scale(Vec3::splat(scale)));
+            let points: Vec<_> = points.iter().map(|&(kind, at)| (kind, at * scale)).collect();
+            Example::spread_from(&tinted(model, tint.into()), &points)
+        };
+        VARIANTS.into_iter().flat_map(of_variant).collect()
     }
+}
+
+/// Pieces that shared a material still do.
+fn tinted(mut model: Model, tint: Vec3) -> Model {
+    let mut copies = HashMap::new();
+    for material in model.pieces.iter_mut().flat_map(|piece| &mut piece.materials) {
+        // The original is kept, so that no copy gets its address.
+        let (_, copy) = copies.entry(Arc::as_ptr(material)).or_insert_with(|| {
+            let copy = Material { color: material.color * tint, ..Material::clone(material) };
+            (material.clone(), Arc::new(copy))
+        });
+        *material = copy.clone();
+    }
+    model
 }
 
 fn kind_named(name: &str) -> Result<Kind> {

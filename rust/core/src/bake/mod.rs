@@ -96,9 +96,10 @@ fn analyze(soup: Soup, classifier: &Classifier, progress: &Progress) -> Option<B
     ground.rise_to_yard(&shape, &kinds.of_triangle);
     progress.advance(0.04)?;
     let (edges, windows) = (find_edges(&shape, &ground), Windows::new(&shape, &kinds));
+    let sills = windows.painted_sills(&shape, &kinds);
     progress.advance(0.02)?;
     let (fields, cut) = rayon::join(
-        || Fields::new(&shape, grid, &ground, (&edges, &windows.sills(&shape)), progress),
+        || Fields::new(&shape, grid, &ground, (&edges, &sills), progress),
         || {
             let building = Building {
                 shape: &shape,

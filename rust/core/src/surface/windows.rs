@@ -113,15 +113,14 @@ impl Windows {
         })
     }
 
-    /// The ends of each upright window's lower edge, and the way that it faces.
-    pub fn sills(&self, shape: &Shape) -> Vec<([Vec3; 2], Vec3)> {
+    /// The ends of the lower edge of each upright window that is a picture, and the way that it faces.
+    pub fn painted_sills(&self, shape: &Shape, kinds: &Kinds) -> Vec<([Vec3; 2], Vec3)> {
         let mut depths = vec![None; self.windows.len()];
-        for (index, triangle) in
-            shape.soup.triangles.iter().enumerate().filter(|it| shape.openness[it.0] > 0.0)
-        {
-            self.of(index)
-                .into_iter()
-                .for_each(|window| depths[window as usize] = Some(triangle.center()));
+        for (index, triangle) in shape.soup.triangles.iter().enumerate() {
+            let is_painted = shape.openness[index] > 0.0 && !kinds.is_palette[index];
+            if let Some(window) = self.of(index).filter(|_| is_painted) {
+                depths[window as usize] = Some(triangle.center());
+            }
         }
         let sill = |(Outline { axes: [right, down], rect }, inside): (&Outline, Option<Vec3>)| {
             let normal = down.cross(*right);

@@ -25,6 +25,8 @@ const MAX_STEP: f32 = 0.05;
 const BUSYNESS: [f32; 2] = [11.0, 0.17];
 /// Less alpha than this is a hole.
 const HOLE: f32 = 0.1;
+/// A window's frame is narrower than this, in meters.
+const FRAME_WIDTH: f32 = 0.13;
 
 /// A stretch of one look on a chart.
 #[derive(Clone)]
@@ -388,6 +390,14 @@ impl Segment {
     /// That of a long strip, or half the side of a square, in meters.
     pub fn width(&self) -> f32 {
         2.0 * self.area / self.outline.max(1e-6)
+    }
+
+    /// Whether it is a narrow band round its rectangle, with no bars across.
+    pub fn is_frame(&self) -> bool {
+        let perimeter = 2.0 * self.rect.size().element_sum();
+        self.width() < FRAME_WIDTH
+            && self.fill() < 0.5
+            && (1.5..2.0).contains(&(self.outline / perimeter))
     }
 
     /// The share of its rectangle that it fills.

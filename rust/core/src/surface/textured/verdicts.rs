@@ -134,6 +134,10 @@ pub fn verdicts(
         }
         let (segment, triangle) =
             (&layout.segments[number], layout.chart(number).faces[0].triangle);
+        if segment.is_frame() {
+            // It lies where windows do, but the shards must stay inside it.
+            odds[Kind::Glass as usize] = 0.0;
+        }
         let (used, piece) = (
             materials.of(triangle),
             &shape.soup.model.pieces[shape.soup.triangles[triangle].piece as usize],
