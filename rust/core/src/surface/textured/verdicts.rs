@@ -16,7 +16,7 @@ use crate::surface::{Kind, Reason, Verdict};
 use crate::weather::GroundHeights;
 
 /// Below this probability a segment is unknown: a wrong kind is far worse than none.
-const SURE: f32 = 0.35;
+const SURE: f32 = 0.37;
 /// Glass shares its odds with frames and curtains, and painted glass on a named wall needs the second.
 const GLASS: [f32; 2] = [0.33, 0.55];
 /// How much of a segment's odds are those of its group; less for glass, which its place decides.
