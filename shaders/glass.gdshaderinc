@@ -44,9 +44,11 @@ void timeworn_dim_glass(inout TimewornSurface surface, TimewornSpot spot, Timewo
 	float dust = min(wear * (0.7 + 0.35 * spot.streaks.g + 0.2 * spot.small.g + 0.3 * near_frame), 1.0);
 	if (spot.lightness > 0.0 && surface.alpha >= 1.0) {
 		// A picture of a window keeps its reflections and its curtains under the dust.
-		vec3 film = 2.4 * TIMEWORN_DUST * (0.6 + 0.8 * spot.streaks.g);
-		surface.albedo = mix(surface.albedo, timeworn_luma(surface.albedo) * (0.6 + 0.5 * pane.dice) * vec3(1.0, 1.0, 0.88), 0.8 * dust * (1.0 - spot.joint));
-		surface.albedo = mix(surface.albedo * (1.0 - 0.55 * dust), film, 0.6 * dust * dust + 0.25 * dust);
+		// What the dust leaves clear still mirrors the sky, and each pane is tilted a little differently.
+		float sky = timeworn_ramp(-0.7, 1.2, pane.place.y / pane.half_size.y + 0.5 * sin(2.6 * (pane.place.x + 0.6 * pane.place.y) + 20.0 * pane.dice));
+		vec3 film = mix(1.5 * TIMEWORN_DUST, vec3(0.14, 0.19, 0.24), sky * (0.35 + 0.65 * pane.dice)) * (0.85 + 0.3 * spot.streaks.g);
+		surface.albedo = mix(surface.albedo, timeworn_luma(surface.albedo) * (0.6 + 0.5 * pane.dice) * vec3(0.92, 1.0, 1.0), 0.8 * dust * (1.0 - spot.joint));
+		surface.albedo = mix(surface.albedo * (1.0 - 0.55 * dust), film, (0.6 * dust * dust + 0.25 * dust) * (1.0 - 0.6 * spot.joint));
 	} else {
 		// Dust is opaque, so clear glass keeps no more of its own color than it showed before.
 		float alpha = mix(surface.alpha, 1.0, 0.75 * dust);
@@ -57,6 +59,7 @@ void timeworn_dim_glass(inout TimewornSurface surface, TimewornSpot spot, Timewo
 	}
 	surface.roughness = mix(surface.roughness, max(surface.roughness, 0.6), dust);
 	surface.specular *= 1.0 - 0.5 * dust;
+	surface.emission *= 1.0 - 0.9 * timeworn_ramp(0.0, 0.7, dust);
 }
 
 // The value of `missing` at which the glass of a mesh with no bake has all broken.
@@ -106,7 +109,9 @@ float timeworn_from_shards(TimewornPane pane) {
 	vec4 legs = fract(number * vec4(0.2361, 0.4142, 0.7321, 0.5698));
 	vec4 reach = size * kept * 3.2 * legs * legs * legs;
 	nearest = min(nearest, from_sides + from_sides.yzwx * (0.25 + 2.5 * legs.zwxy * legs.zwxy) - reach);
-	return min(min(nearest.x, nearest.y), min(nearest.z, nearest.w));
+	// No break is straight for long.
+	vec2 kinks = abs(fract(vec2(dot(pane.place, vec2(0.71, 0.43)), dot(pane.place, vec2(-0.83, 1.19))) / size + number * 0.31) - 0.5);
+	return min(min(nearest.x, nearest.y), min(nearest.z, nearest.w)) + size * 0.3 * (kinks.x + 0.6 * kinks.y - 0.4);
 }
 
 // Cracks run out from a point. Then the middle falls out, and leaves shards in the frame.
@@ -132,7 +137,9 @@ void timeworn_break_glass(inout TimewornSurface surface, TimewornSpot spot, Time
 	vec3 up = dFdy(vertex) * steps[0].x - dFdx(vertex) * steps[1].x;
 	vec3 face = cross(right, up);
 	vec2 sight = vec2(0.0);
-	if (dot(face, face) > 1e-36) {
+	// On a pane's rim its places don't span the face, and their derivatives are noise.
+	bool is_on_face = abs(determinant(steps) * determinant(spot.to_uv)) > 0.01 * timeworn_pattern_size * timeworn_pattern_size;
+	if (is_on_face && dot(face, face) > 1e-36) {
 		sight = -sign(determinant(steps)) * vec2(dot(view, normalize(right)), dot(view, normalize(up))) / max(abs(dot(view, normalize(face))), 0.05);
 	}
 	surface.albedo = mix(surface.albedo, timeworn_room(pane, sight), hole);

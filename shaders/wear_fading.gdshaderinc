@@ -13,10 +13,13 @@ void timeworn_dull(inout TimewornSurface surface, TimewornSpot spot, float wear)
 	float least = min(color.r, min(color.g, color.b));
 	float luma = timeworn_luma(color);
 	float amount = wear * (0.35 + 0.6 * spot.large.g + 0.6 * spot.streaks.r * spot.streaks.g) * (0.4 + 0.6 * spot.outdoors);
-	// Wood, brick and flat colors fade by their own rules.
-	float vivid = spot.lightness > 0.0 && spot.kind != TIMEWORN_WOOD && spot.kind != TIMEWORN_BRICK ? timeworn_ramp(0.35, 0.12, least / (most + 1e-4)) : 0.0;
-	color = mix(color, (0.75 * luma + 0.12 * most) * TIMEWORN_SILVER, min(0.75 * amount, 0.7) * vivid);
+	// Flat colors fade by their own rules, and so do wood and brick, unless they are brighter than either can be.
+	float vivid = spot.lightness > 0.0 ? timeworn_ramp(0.35, 0.12, least / (most + 1e-4)) : 0.0;
+	vivid *= spot.kind == TIMEWORN_WOOD || spot.kind == TIMEWORN_BRICK ? 0.3 + 0.7 * timeworn_ramp(0.15, 0.4, most) : 1.0;
+	color = mix(color, (0.75 * luma + 0.12 * most) * TIMEWORN_SILVER, min(1.35 * amount, 0.75) * vivid);
 	color *= 1.0 - vec3(0.42, 0.45, 0.56) * amount * timeworn_ramp(0.5, 0.85, least);
+	// Dust settles on pale floors and ledges, most where no rain washes it off.
+	color *= 1.0 - vec3(0.55, 0.6, 0.7) * wear * timeworn_ramp(0.9, 0.98, spot.normal.y) * timeworn_ramp(0.25, 0.55, least) * (0.25 + 0.5 * spot.large.g + 0.4 * spot.crevice) * min(4.0 * spot.lightness, 1.0) * (spot.kind == TIMEWORN_ROOF ? 0.0 : 1.0);
 	// A dark texel of a lighter picture is a shadow, which must stay one.
 	color += 0.05 * TIMEWORN_SILVER * amount * amount * timeworn_ramp(0.04, 0.01, max(most, spot.lightness * spot.lightness)) * spot.outdoors;
 	surface.albedo = color;
@@ -34,6 +37,8 @@ void timeworn_fade(inout TimewornSurface surface, TimewornSpot spot, float wear)
 	// The contrast stays, so that lettering can be read.
 	float bleached = min((spot.kind == TIMEWORN_CLOTH ? 1.3 : 0.7) * fade, 0.8);
 	surface.albedo = mix(surface.albedo, (0.02 + 0.8 * luma) * vec3(1.06, 0.98, 0.82), bleached);
+	// Rain draws pale runs over what is dark, and dirty ones over what is light.
+	surface.albedo = mix(surface.albedo, 0.13 * TIMEWORN_SILVER, min(fade, 0.7) * timeworn_ramp(0.15, 0.7, spot.streaks.r * spot.streaks.g) * 0.6 * spot.outdoors);
 	if (spot.kind == TIMEWORN_CLOTH) {
 		float tear = timeworn_ramp(0.05, 0.02, spot.streaks.b) * timeworn_ramp(0.0, 0.1, spot.small.r + wear - 1.1);
 		surface.albedo *= 1.0 - 0.85 * tear;

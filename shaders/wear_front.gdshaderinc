@@ -77,6 +77,12 @@ float timeworn_lichen(TimewornSpot spot, TimewornFront front) {
 	return timeworn_ramp(0.0, 0.06, size - mix(spot.small.a, spot.small.g, 0.4));
 }
 
+// Soot and algae follow the water down a wall.
+void timeworn_run_soot(inout vec3 color, TimewornSpot spot, float amount) {
+	float water = (0.25 + 0.6 * spot.zone + 0.5 * spot.drip) * (0.35 + spot.streaks.r) * (0.5 + 0.7 * spot.large.g);
+	color *= 1.0 - vec3(0.66, 0.58, 0.66) * min(amount, 1.0) * spot.outdoors * timeworn_ramp(0.2, 0.9, water);
+}
+
 // Rust that water has carried down. `amount` is 1 at its source, and the streaks end as it falls.
 void timeworn_run_rust(inout TimewornSurface surface, TimewornSpot spot, float amount) {
 	if (amount > 0.0) {

@@ -40,6 +40,7 @@ void timeworn_wear_brick(inout TimewornSurface surface, TimewornSpot spot, Timew
 	// Soaked brick is dark, and each takes up its own share.
 	float soaked = timeworn_ramp(-0.14, 0.12, front.depth + 0.12 * brick.dice - 0.06) * min(2.0 * wear, 1.0);
 	color *= 1.0 - soaked * (0.2 + 0.3 * fract(brick.dice * 7.0));
+	timeworn_run_soot(color, spot, 1.5 * wear);
 	// Salt blooms where the wet dries out, and runs down from there.
 	float bloom = timeworn_ridge(front.depth + 0.06 + 0.1 * (spot.streaks.r - 0.5), 0.12) * timeworn_ramp(0.15, 0.75, 0.6 * spot.streaks.g + 0.4 * spot.small.g);
 	color = mix(color, TIMEWORN_SALT_COLOR, bloom * (0.2 + 0.22 * brick.dice + 0.2 * spot.joint) * min(2.0 * wear, 1.0));
@@ -76,7 +77,7 @@ void timeworn_wear_concrete(inout TimewornSurface surface, TimewornSpot spot, Ti
 		float spalled = timeworn_ramp(0.0, front.blur, deep);
 		vec3 raw = (0.05 + 0.5 * luma) * TIMEWORN_SILVER * (0.55 + 0.5 * spot.small.g + 0.35 * spot.small.a);
 		vec2 to_bar = abs(fract(spot.uv / TIMEWORN_REBAR) - 0.5) * TIMEWORN_REBAR;
-		float bars = spot.broad ? timeworn_ramp(0.1, 0.14, deep - 0.15 * spot.edge - 0.12 * spot.small.g) : 0.0;
+		float bars = spot.broad ? timeworn_ramp(0.1, 0.14, min(deep, 0.3) - 0.15 * spot.edge - 0.1 * spot.small.g - 0.3 * (1.0 - wear) * spot.large.g - 0.12 * spot.damp) : 0.0;
 		vec3 rust = TIMEWORN_LINEAR(timeworn_rust_color);
 		rust = mix(rust, vec3(timeworn_luma(rust)), 0.35);
 		raw = mix(raw, rust * 0.7, 0.25 * bars * timeworn_ramp(0.06, 0.0, min(to_bar.x, to_bar.y)));

@@ -8,6 +8,9 @@
 const float TIMEWORN_FLAT_ROOF = 0.985;
 // From one rafter to the next, in meters.
 const float TIMEWORN_RAFTERS = 0.6;
+// From one bare patch to the next, in meters, and a tile's length over its height.
+const vec2 TIMEWORN_PATCH_SPACING = vec2(4.3, 3.1);
+const float TIMEWORN_TILE_ASPECT = 1.5;
 
 void timeworn_pond(inout TimewornSurface surface, TimewornSpot spot, float wear) {
 	// It sags in its wet zones, and dirt gathers against whatever stands on it.
@@ -20,25 +23,58 @@ void timeworn_pond(inout TimewornSurface surface, TimewornSpot spot, float wear)
 	surface.albedo *= 1.0 - shows * (0.3 * rims + 0.55 * timeworn_ramp(0.012 + 0.4 * spot.pixel, 0.0, spot.large.b) * spot.large.g * min(0.05 / spot.pixel, 1.0));
 }
 
-// Tiles go in patches, and show the battens that they hung on.
-void timeworn_slip_tiles(inout TimewornSurface surface, TimewornUnit tile, float depth) {
-	float slipped = depth - 0.22 - 0.1 * mix(tile.dice, tile.run, 0.6) - 0.04;
-	if (slipped > 0.0) {
-		float batten = max(timeworn_ramp(0.2, 0.15, abs(tile.place.y - 0.55)), 0.55 * timeworn_ramp(0.1, 0.08, abs(fract(tile.along / TIMEWORN_RAFTERS) - 0.5)));
-		surface.albedo = mix(surface.albedo, (0.012 + 0.17 * batten) * mix(TIMEWORN_UMBER, TIMEWORN_SILVER, 0.4), tile.shows);
-		surface.relief *= 1.0 - tile.shows;
+// How far inside a bare patch the tile at `middle` is, in pattern units. A stretch of roof has one
+// patch at most, which is `size` at its largest.
+float timeworn_in_bare_patch(vec2 middle, float row, float size) {
+	middle.x += 0.7 * (fract(row * row * 0.381) - 0.5);
+	vec2 cell = floor(middle / TIMEWORN_PATCH_SPACING);
+	float own = timeworn_hash(cell + 17.0);
+	vec2 center = (cell + 0.3 + 0.4 * fract(own * vec2(7.0, 13.0))) * TIMEWORN_PATCH_SPACING;
+	return size * (0.25 + own) - 0.25 - length((middle - center) * vec2(0.8, 1.15));
+}
+
+// Whole tiles go, in a few patches. They show the boards that they lay on, and then battens and rafters.
+void timeworn_slip_tiles(inout TimewornSurface surface, TimewornSpot spot, TimewornUnit tile, float size) {
+	float row = floor(spot.course);
+	vec2 middle = vec2(tile.along - (tile.place.x - 0.5) * TIMEWORN_TILE_ASPECT * spot.period, (row + 0.5) * spot.period);
+	float inside = timeworn_in_bare_patch(middle, row, size);
+	// The tiles round a patch are loose: they lie askew, and hold dirt.
+	float loose = timeworn_ramp(-0.9, 0.0, inside) * min(2.0 * size, 1.0);
+	float gap = 0.45 * loose * tile.dice * tile.dice * (0.4 + tile.place.x);
+	surface.albedo *= 1.0 + loose * ((tile.dice - 0.5) * tile.shows - 0.2);
+	surface.albedo *= 1.0 - 0.75 * tile.shows * timeworn_ramp(gap + spot.pixel / spot.period, gap, tile.place.y) * min(6.0 * gap, 1.0);
+	if (inside + 0.5 * loose * timeworn_ramp(0.8, 1.0, tile.dice) <= 0.0) {
+		return;
 	}
+	float blur = spot.pixel / spot.period;
+	vec3 wood = mix(TIMEWORN_UMBER, TIMEWORN_SILVER, 0.35);
+	vec3 under = wood * 0.085 * (0.55 + 0.5 * spot.small.g + 0.4 * fract(row * 0.618));
+	if (inside > 0.12 + 0.25 * tile.run) {
+		float batten = mix(timeworn_ramp(0.16 + blur, 0.16 - blur, abs(tile.place.y - 0.6)), 0.3, timeworn_ramp(0.15, 0.4, blur)) * step(0.25, fract(tile.run * 5.0));
+		float rafter = timeworn_ramp(0.07 + spot.pixel, 0.06, abs(fract(tile.along / TIMEWORN_RAFTERS) - 0.5));
+		under = wood * (0.004 + max(0.1 * batten, 0.045 * rafter));
+	}
+	// The row above casts a shadow.
+	float is_under_row = step(timeworn_in_bare_patch(middle - vec2(0.0, spot.period), row - 1.0, size), 0.0);
+	surface.albedo = under * (1.0 - 0.85 * is_under_row * timeworn_ramp(0.85, 0.3, tile.place.y));
+	surface.relief = 0.0;
 }
 
 void timeworn_wear_roof(inout TimewornSurface surface, TimewornSpot spot, TimewornFront front, float wear) {
 	float luma = timeworn_luma(surface.albedo);
 	bool is_flat = spot.normal.y > TIMEWORN_FLAT_ROOF && spot.broad;
 	bool has_tiles = spot.period > 0.0 && !spot.is_upright && !is_flat;
-	TimewornUnit tile = timeworn_unit(spot, 0.22, has_tiles ? 1.5 : 9.0);
+	TimewornUnit tile = timeworn_unit(spot, 0.22, has_tiles ? TIMEWORN_TILE_ASPECT : 9.0);
 	if (spot.period > 0.0 && !is_flat) {
 		spot.own = mix(0.5, tile.dice, tile.shows * (has_tiles ? 0.8 : 0.5));
 		// Dirt washes down the slope.
 		surface.albedo *= 1.0 - wear * (0.35 + 0.75 * spot.zone) * spot.streaks.r * spot.streaks.g;
+	}
+	if (spot.lightness > 0.0 && !is_flat) {
+		// Algae darken a pale roof where it stays wet, and a dark one weathers gray where it dries.
+		float wet = spot.zone * (0.4 + 0.9 * spot.streaks.r) * (0.5 + spot.large.g);
+		surface.albedo *= 1.0 - min(wear * wet, 0.8) * vec3(0.72, 0.66, 0.8) * timeworn_ramp(0.02, 0.15, luma);
+		surface.albedo += wear * 0.06 * TIMEWORN_SILVER * max(1.0 - wet, 0.0) * (0.3 + spot.own) * spot.large.g * timeworn_ramp(0.06, 0.01, luma);
 	}
 	if (is_flat) {
 		// It is one sheet, which fades evenly.
@@ -56,10 +92,15 @@ void timeworn_wear_roof(inout TimewornSurface surface, TimewornSpot spot, Timewo
 	if (is_flat) {
 		timeworn_pond(surface, spot, wear);
 	} else if (has_tiles) {
-		timeworn_slip_tiles(surface, tile, min(front.whole, 0.25) + wear * (0.42 * spot.large.g * spot.zone - 0.05));
-	} else if (spot.period > TIMEWORN_WIDEST_BOARD) {
+		timeworn_slip_tiles(surface, spot, tile, timeworn_ramp(0.15, 1.0, wear) * (1.15 + 1.9 * spot.zone) * spot.outdoors);
+	} else if (spot.period > 0.0 && spot.period <= TIMEWORN_WIDEST_BOARD) {
+		// Boards that run down the slope go one by one, and show the purlins.
+		float purlin = timeworn_ramp(0.08 + spot.pixel, 0.07, abs(fract(tile.along / TIMEWORN_RAFTERS) - 0.5));
+		float is_gone = step(tile.dice, wear * (0.12 + 0.25 * spot.zone) - 0.06) * tile.shows;
+		surface.albedo = mix(surface.albedo, (0.005 + 0.07 * purlin) * TIMEWORN_UMBER, is_gone);
+	} else if (spot.period > TIMEWORN_WIDEST_BOARD && spot.lightness > 0.27) {
 		// Sheets rust along their seams.
-		timeworn_run_rust(surface, spot, timeworn_ramp(-0.15, 0.3, front.depth + 0.15 * spot.joint) * wear);
+		timeworn_run_rust(surface, spot, timeworn_ramp(-0.2, 0.2, front.depth + 0.15 * spot.joint + 0.1 * tile.dice - 0.05) * min(1.7 * wear, 1.0));
 	}
 	surface.roughness = mix(surface.roughness, 1.0, min(2.0 * front.fade, 1.0));
 	surface.metallic *= 1.0 - min(front.fade, 1.0);

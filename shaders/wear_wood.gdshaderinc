@@ -24,6 +24,7 @@ void timeworn_wear_wood(inout TimewornSurface surface, TimewornSpot spot, Timewo
 	// Paint chalks and yellows long before it lets go.
 	color *= 1.0 - (spot.lightness > 0.0 ? wear : front.fade) * (1.0 - bare) * (vec3(0.1, 0.12, 0.17) + 0.22 * spot.grain.g * own);
 	color = mix(color, timeworn_luma(color) * TIMEWORN_SILVER, spot.lightness > 0.0 ? 0.5 * wear * (1.0 - bare) * spot.grain.r : 0.0);
+	timeworn_run_soot(color, spot, spot.lightness > 0.0 ? 1.2 * wear * (1.0 - bare) : 0.0);
 	float peel = front.depth + 0.1 * spot.edge + 0.06 - 0.2 * spot.grain.g - 0.07 * spot.grain.a;
 	if (spot.lightness > 0.0 && !has_boards) {
 		// Frames, posts and doors lose their paint before the walls do.
@@ -38,14 +39,18 @@ void timeworn_wear_wood(inout TimewornSurface surface, TimewornSpot spot, Timewo
 	// Where it stays wet it rots dark instead.
 	gray *= (0.75 + 0.5 * own) * (1.0 - 0.55 * spot.damp * spot.damp) * (1.0 - 0.55 * spot.joint * (1.0 - bare));
 	surface.albedo = mix(color, gray * mix(TIMEWORN_UMBER, TIMEWORN_SILVER, min(0.7 * spot.exposure + 0.5 * spot.edge + (spot.lightness > 0.0 ? 0.5 * (1.0 - bare) + 0.4 * own - 0.1 : 0.0), 1.05)), worn * (1.0 - bare * (0.4 - 0.28 * wear)));
+	// Dark stain and varnish go gray and patchy where the weather gets at them.
+	surface.albedo += 0.075 * wear * TIMEWORN_SILVER * timeworn_ramp(0.35, 0.15, spot.lightness) * min(20.0 * spot.lightness, 1.0) * spot.outdoors * (0.4 + spot.exposure) * timeworn_ramp(0.3, 0.9, 0.6 * spot.grain.g + 0.5 * spot.large.g + 0.3 * spot.edge) * (1.0 - spot.joint);
 	// It splits along the grain as it dries.
 	float split = timeworn_ramp(0.05, 0.02, spot.grain.b) * timeworn_ramp(0.0, 0.15, spot.grain.r + 0.75 * wear - 1.0);
 	surface.albedo *= (1.0 - 0.72 * split) * (1.0 + 0.4 * front.fade * (spot.grain.a - 0.5));
 	if (has_boards) {
+		// Each bare board weathers at its own pace.
+		surface.albedo = mix(surface.albedo, (0.02 + 1.1 * luma) * TIMEWORN_SILVER * (0.5 + spot.grain.g), bare * wear * timeworn_ramp(0.45, 1.0, own + 0.3 * spot.zone - 0.15));
 		// Boards shrink apart and sag, and some go and show the studs.
 		float gap = timeworn_ramp(-0.15, 0.25, front.depth) * wear * (0.1 + 0.35 * own * board.place.x);
 		surface.albedo *= 1.0 - 0.75 * timeworn_ramp(gap + spot.pixel / spot.period, gap * 0.5, board.place.y) * min(8.0 * gap, 1.0) * board.shows;
-		if (fract(board.dice * 13.0) < 0.55 * min(front.whole, 0.3) - 0.03 && abs(spot.normal.y) < 0.3) {
+		if (fract(board.dice * 13.0) < 0.55 * min(front.whole, 0.3) - 0.03 && abs(spot.normal.y) < 0.04) {
 			float stud = timeworn_ramp(0.07 + spot.pixel, 0.06, abs(fract(board.along / TIMEWORN_STUDS) - 0.5));
 			vec3 behind = (0.006 + 0.09 * stud) * TIMEWORN_UMBER * (0.3 + 0.7 * board.place.y);
 			surface.albedo = mix(surface.albedo, behind, board.shows);

@@ -258,3 +258,35 @@ fn the_scale_is_the_unit_that_makes_it_a_building() {
         [true, false, true]
     );
 }
+
+#[test]
+fn a_decal_that_juts_below_the_walls_is_not_the_foot() {
+    let ground_with = |uses_alpha: bool| {
+        let mut house = house();
+        let sheet = cuboid([-1.0, -0.5, 4.01], [1.0, 1.0, 4.02]);
+        house.pieces.push(piece(sheet, Material { uses_alpha, ..Material::default() }));
+        bake(&house).unwrap().site.ground_under(vec3(3.0, 2.0, 4.1))
+    };
+    assert_eq!([true, false].map(ground_with), [0.0, -0.5]);
+}
+
+#[test]
+fn a_pane_round_a_corner_has_places_that_span_it() {
+    let glass = Material { named_kind: Some(Kind::Glass), ..Material::default() };
+    let mut house = house();
+    for side in 0..2 {
+        let (mut pane, left) = (Surface::default(), [6.5, 0.05][side]);
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+        let place = |at: Vec2| vec2(left, 2.5) + at * vec2([1.45, 0.8][side], 1.0);
+        add_face(&mut pane, &corners.map(|at| on_wall(side, place(at)) * vec3(1.01, 1.0, 1.01)));
+        house.pieces.push(piece(pane, glass.clone()));
+    }
+    let shape = Shape::new(crate::mesh::Soup::new(&house));
+    let ground = GroundHeights::new(&shape.soup, crate::weather::Grid::around(&shape.soup));
+    let (shape, _, kinds) = recognize(shape, &ground, Classifier::shipped());
+    let (windows, last) = (Windows::new(&shape, &kinds), shape.soup.triangles.len() - 1);
+    assert_eq!(windows.of(last), windows.of(last - 2));
+    let pane = windows.pane_of(last).unwrap();
+    let [a, b, c] = shape.soup.triangles[last].points.map(|at| windows.places(pane, at)[1][0]);
+    assert!(((b - a).perp_dot(c - a).abs() - 0.81).abs() < 0.02);
+}

@@ -16,6 +16,8 @@ const PANE_GAP: f32 = 0.02;
 const BAR_WIDTH: f32 = 0.18;
 /// A band of glass round a tower has a lamp at least this often, in meters.
 const LONGEST_WINDOW: f32 = 4.5;
+/// The least cosine between a pane's axes and its window's.
+const IN_PLANE: f32 = 0.95;
 const MAX_NEIGHBORS: usize = 32;
 
 pub struct Windows {
@@ -106,8 +108,11 @@ impl Windows {
 
     /// On the pane, and on its window.
     pub fn places(&self, pane: u32, point: Vec3) -> [Place; 2] {
-        let window = self.windows[self.window_of_pane.of(pane as usize)];
-        [self.panes[pane as usize], window].map(|Outline { axes, rect }| {
+        let (own, window) =
+            (self.panes[pane as usize], self.windows[self.window_of_pane.of(pane as usize)]);
+        // A window may go round a corner, and its outline is then no measure of the panes there.
+        let is_in_plane = (0..2).all(|axis| own.axes[axis].dot(window.axes[axis]).abs() > IN_PLANE);
+        [own, if is_in_plane { window } else { own }].map(|Outline { axes, rect }| {
             let at = Vec2::from(axes.map(|axis| axis.dot(point))) - rect.center();
             [at * Vec2::new(1.0, -1.0), (rect.size() / 2.0).max(Vec2::splat(1e-3))]
         })

@@ -153,13 +153,13 @@ pub fn bare_wood(stems: &[Stem], drift: &Drift) -> Nearby {
 }
 
 impl Setter<'_> {
-    /// Also gives each stem's last node that has a leaf, or 0.
-    pub fn leaves(&self, stems: &[Stem]) -> (Vec<Leaf>, Vec<usize>) {
+    /// Also gives each stem's count of leaves, and its last node that has one, or 0.
+    pub fn leaves(&self, stems: &[Stem]) -> (Vec<Leaf>, Vec<(usize, usize)>) {
         let of_chunk = |(chunk, stems): (usize, &[Stem])| {
             let nodes: usize = stems.iter().map(|stem| stem.nodes.len()).sum();
             let (mut leaves, mut dice) =
                 (Vec::with_capacity(3 * nodes), Dice::new(self.key ^ chunk as u64));
-            let mut ends = vec![0; stems.len()];
+            let mut ends = vec![(0, 0); stems.len()];
             for (number, stem) in stems.iter().enumerate() {
                 for index in 1..stem.nodes.len() {
                     let (node, known) = (stem.nodes[index], leaves.len());
@@ -170,7 +170,9 @@ impl Setter<'_> {
                     {
                         self.set(&stretch, &mut dice, &mut leaves);
                     }
-                    ends[number] = if leaves.len() > known { index } else { ends[number] };
+                    if leaves.len() > known {
+                        ends[number] = (ends[number].0 + leaves.len() - known, index);
+                    }
                 }
             }
             (leaves, ends)

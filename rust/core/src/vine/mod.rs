@@ -6,6 +6,7 @@
 //! | `host` | Footing, doors, glass, eaves and kit pieces |
 //! | `roots`, `stems`, `tip`, `crawl`, `room`, `girth` | Where stems start, and how they climb, branch and share the wall |
 //! | `curtains`, `leaves`, `weeds`, [`pergola`] | What grows on them and beside them |
+//! | `gaps` | Which plants come late |
 //! | `footing` | When each goes, as the building falls |
 //! | [`mesh`], [`picture`] | The triangles and the leaf picture that draw it all |
 
@@ -13,6 +14,7 @@ mod crawl;
 mod curtains;
 mod drift;
 mod footing;
+mod gaps;
 mod girth;
 mod host;
 mod leaves;
@@ -94,6 +96,9 @@ pub fn grow(
             _ => GrowError::NothingToClimb,
         });
     }
+    // A kit's stems must meet those of the next piece in time.
+    let is_kit_piece = model.berth.is_some() || host.front.is_some();
+    let gaps = (!is_kit_piece).then(|| gaps::Gaps::new(&drift, &roots));
     let grow_stems = || {
         let room = room::Room::new(&host, &spots, settings.density, settings.leaf_size);
         let curtains = curtains::Curtains::new(&host, &lips, settings, &drift, &mut dice);
@@ -103,7 +108,8 @@ pub fn grow(
         let (everywhere, dice) = (settings.finds_roots, &mut Dice::new(key + 1));
         let has_soil = model.berth.is_none_or(|berth| !berth.is_raised());
         (settings.weeds && has_soil).then(|| {
-            let beds = weeds::beds(&host, &spots, &lips, &roots, everywhere, &drift, dice);
+            let mut beds = weeds::beds(&host, &spots, &lips, &roots, everywhere, &drift, dice);
+            gaps.iter().for_each(|gaps| weeds::postpone(&mut beds, gaps));
             weeds::grow(&host, &beds, footing, dice)
         })
     };
@@ -112,7 +118,9 @@ pub fn grow(
     let (leaf_size, bare_wood) = (settings.leaf_size, leaves::bare_wood(&stems, &drift));
     let setter =
         leaves::Setter { host: &host, room: &room, drift: &drift, bare_wood, leaf_size, key };
-    let (leaves, leafy_ends) = setter.leaves(&stems);
+    let (mut leaves, of_stems) = setter.leaves(&stems);
+    let (counts, leafy_ends): (Vec<usize>, Vec<usize>) = of_stems.into_iter().unzip();
+    gaps.iter().for_each(|gaps| gaps.postpone(&mut stems, &mut leaves, &counts));
     girth::prune(&mut stems, leafy_ends);
     let pergolas = match settings.pergolas {
         true => pergola::build(&host, &drift, leaf_size, &mut Dice::new(key + 2)),

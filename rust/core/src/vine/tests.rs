@@ -426,3 +426,17 @@ fn bad_hosts_say_why_and_huge_ones_stop_at_the_budget() {
         assert!(growth.cut_off.is_some() && nodes < MAX_NODES + 500, "{side}: {nodes}");
     }
 }
+
+#[test]
+fn a_young_growth_leaves_much_of_the_foot_bare_and_a_full_one_does_not() {
+    let block = model([cuboid([0.0; 3], [24.0, 6.0, 24.0])]);
+    let growth = grown(&block, &Settings::default());
+    let green_share = |grown: f32| {
+        let low = growth.vines.leaves_at(grown).filter(|leaf| leaf.stalk.y < 1.0);
+        let meters: std::collections::BTreeSet<[i32; 2]> =
+            low.map(|leaf| [leaf.stalk.x, leaf.stalk.z].map(|at| at.round() as i32)).collect();
+        meters.len() as f32 / 96.0
+    };
+    let [young, full] = [1.4, FULLY_GROWN].map(green_share);
+    assert!((0.35..0.8).contains(&young) && full > 0.9, "{young} and {full}");
+}

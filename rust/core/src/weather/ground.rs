@@ -15,6 +15,8 @@ use crate::surface::Kind;
 const YARD_SLOPE: f32 = 0.85;
 const YARD_LEVEL: f32 = 2.5;
 const YARD_SHARE: f32 = 0.08;
+/// The empty margin of a decal reaches at most this many meters below the building.
+const DECAL_MARGIN: f32 = 1.0;
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct GroundHeights {
@@ -27,7 +29,7 @@ pub struct GroundHeights {
 impl GroundHeights {
     pub fn new(soup: &Soup, grid: Grid) -> GroundHeights {
         let columns = (grid.size.x * grid.size.z) as usize;
-        let foot = soup.bounds.min.y - soup.model.berth.map_or(0.0, Berth::lift);
+        let foot = foot_of(soup) - soup.model.berth.map_or(0.0, Berth::lift);
         let hits = match &soup.model.ground {
             Ground::Foot => vec![Some(foot); columns],
             Ground::Height(height) => vec![Some(*height); columns],
@@ -79,6 +81,16 @@ impl GroundHeights {
         let cell = (self.grid.locate(point) + 0.5).as_uvec3();
         point.y - self.heights[(cell.z * self.grid.size.x + cell.x) as usize]
     }
+}
+
+/// The model's lowest point, without the decals that jut below its walls.
+fn foot_of(soup: &Soup) -> f32 {
+    let is_solid =
+        |triangle: &&Triangle| !soup.material(triangle).uses_alpha && !soup.is_stray(triangle);
+    let solid = soup.triangles.iter().filter(is_solid).flat_map(|triangle| triangle.points);
+    let (solid, lowest) = (Bounds::of(solid).min.y, soup.bounds.min.y);
+    let is_margin = solid - lowest < DECAL_MARGIN.min(0.1 * soup.bounds.size().y);
+    if is_margin && soup.model.berth.is_none() { solid.max(lowest) } else { lowest }
 }
 
 fn mesh_heights(meshes: &[Placed], grid: Grid) -> Vec<Option<f32>> {

@@ -6,6 +6,8 @@ const EYE_HEIGHT := 1.7
 const FAR := 2000.0
 ## A ray from a window starts this far out, past its frame and bars.
 const FRAME_DEPTH := 0.4
+## The empty margin of a decal reaches at most this far below the building.
+const DECAL_MARGIN := 1.0
 
 
 ## A window or a door.
@@ -41,6 +43,7 @@ func _init(building: AgedBuilding, doors: Array) -> void:
 			faces.append_array(own)
 		if info.role == "pane":
 			_add_opening(box.get_center(), _largest_normal(own), sqrt(info.area))
+	_leave_out_decals(building)
 	for door: Dictionary in doors:
 		var place: Transform3D = to_meters * (door.transform as Transform3D)
 		_add_opening(place.origin + Vector3.UP, place.basis.z.normalized(), 2.0)
@@ -73,6 +76,21 @@ func outer_openings() -> Array[Opening]:
 				found.append(opening)
 				break
 	return found
+
+
+## Raises the foot to that of the opaque meshes, as the bake does.
+func _leave_out_decals(building: AgedBuilding) -> void:
+	var foot := INF
+	for node: MeshInstance3D in building.find_children("*", "MeshInstance3D", true, false):
+		for surface: int in node.mesh.get_surface_count() if node.mesh else 0:
+			var material := node.get_active_material(surface) as BaseMaterial3D
+			if material == null or material.transparency == BaseMaterial3D.TRANSPARENCY_DISABLED:
+				for point: Vector3 in node.mesh.surface_get_arrays(surface)[Mesh.ARRAY_VERTEX]:
+					foot = minf(foot, node.to_global(point).y * building.meters_per_unit)
+	var margin := foot - bounds.position.y
+	if margin > 0.0 and margin < minf(DECAL_MARGIN, 0.1 * bounds.size.y):
+		bounds.position.y += margin
+		bounds.size.y -= margin
 
 
 ## Tells a door from the gap between two posts.

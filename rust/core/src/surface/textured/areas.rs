@@ -13,6 +13,9 @@ use crate::surface::{Kind, Verdict};
 const WHOLE: f32 = 0.88;
 /// What fills this share of its rectangle is that rectangle: a pane, which may be round, and anything else.
 const BOXY: [f32; 2] = [0.62, 0.84];
+/// Glass that is narrower than this share of its rectangle, and than this in meters, is the dark
+/// surround of a window, or a shadow.
+const STRAGGLING: (f32, f32) = (0.22, 0.6);
 /// The least pane: its side in meters and its area in m². Other boxes of another kind need the third.
 const MIN_BOX: [f32; 3] = [0.07, 0.012, 0.12];
 /// A box of its background's kind stays a region of its own, for the user to correct, at this
@@ -88,7 +91,11 @@ pub fn areas(layout: &Layout, number: usize, verdicts: &[Verdict]) -> Vec<Area> 
         let rect = Rect::of(
             members.iter().map(|&it| layout.segments[it].rect).flat_map(|it| [it.min, it.max]),
         );
-        if area_of(&members) < BOXY[0] * rect.area() {
+        let is_boxy = area_of(&members) >= BOXY[0] * rect.area();
+        let width = layout.segments[members[0]].width();
+        if !is_boxy && width < (STRAGGLING.0 * rect.size().min_element()).min(STRAGGLING.1) {
+            members.iter().for_each(|&it| classes[it - all.start] = Some(rest[0]));
+        } else if !is_boxy {
             members.iter().for_each(|&it| classes[it - all.start] = Some(glass[0]));
             leaders.extend((!leaders.contains(&glass[0])).then_some(glass[0]));
         } else if rect.size().min_element() > MIN_BOX[0] && rect.area() > MIN_BOX[1] {

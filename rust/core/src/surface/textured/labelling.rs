@@ -20,6 +20,8 @@ const MAX_RECTS: usize = 2_500;
 const BACKING: f32 = 0.45;
 /// A glazing bar is narrower than this in meters, and this much lighter than its pane.
 const BAR: (f32, f32) = (0.08, 0.1);
+/// It runs straight for this many meters each way.
+const BAR_RUN: f32 = 0.15;
 /// Courses are looked for in this many segments, of at least this many m².
 const COURSED: (usize, f32) = (160, 0.25);
 
@@ -110,7 +112,7 @@ pub fn label_charts(
     charts
 }
 
-/// Whether what is light in a pane is narrow, as bars are. A blind or a curtain goes with the glass.
+/// Whether what is light in a pane is narrow and straight, as bars are. A blind or a curtain goes with the glass.
 fn has_glazing_bars(layout: &Layout, area: &Area) -> bool {
     const SAMPLES: u16 = 96;
     let (chart, mean) = (layout.chart(area.segment), layout.segments[area.segment].color.x);
@@ -128,7 +130,12 @@ fn has_glazing_bars(layout: &Layout, area: &Area) -> bool {
     let is_wide = |at: &&Vec2| {
         [Vec2::ONE, Vec2::new(-1.0, 1.0)].iter().all(|way| is_light(**at + *way * BAR.0))
     };
+    let is_long = |at: &&Vec2| {
+        let runs = |way: Vec2| [-1.0, 0.5, 1.0].iter().all(|share| is_light(**at + way * share));
+        [Vec2::X, Vec2::Y].iter().any(|way| runs(*way * BAR_RUN))
+    };
     3 * light.iter().filter(is_wide).count() < light.len()
+        && 2 * light.iter().filter(is_long).count() > light.len()
 }
 
 /// One for each group. Returns the number of the first.

@@ -25,8 +25,8 @@ const MAX_STEP: f32 = 0.05;
 const BUSYNESS: [f32; 2] = [11.0, 0.17];
 /// Less alpha than this is a hole.
 const HOLE: f32 = 0.1;
-/// A window's frame is narrower than this, in meters.
-const FRAME_WIDTH: f32 = 0.13;
+/// A window's frame or stone surround is narrower than this, in meters.
+const FRAME_WIDTH: f32 = 0.45;
 
 /// A stretch of one look on a chart.
 #[derive(Clone)]
@@ -397,7 +397,7 @@ impl Segment {
         let perimeter = 2.0 * self.rect.size().element_sum();
         self.width() < FRAME_WIDTH
             && self.fill() < 0.5
-            && (1.5..2.0).contains(&(self.outline / perimeter))
+            && (1.35..2.0).contains(&(self.outline / perimeter))
     }
 
     /// The share of its rectangle that it fills.

@@ -1,0 +1,62 @@
+//! Holds back the plants on some stretches of wall, so that a young growth is no even hedge. They catch
+//! up, and the full growth is the same.
+
+use glam::Vec3;
+
+use super::drift::Drift;
+use super::plant::{Leaf, Stem};
+use super::roots::Root;
+use super::schedule::FULLY_GROWN;
+use crate::math::ramp;
+
+/// In meters of growth.
+const LONGEST_DELAY: f32 = 2.1;
+/// A gap is about this many times as wide as a lush patch.
+const GAP_SIZE: f32 = 1.5;
+/// No delay above the first lushness, and all of it below the second.
+const LUSHNESS: [f32; 2] = [0.12, -0.15];
+/// So many of the best roots are never late, nor is a marker's, nor what is within a meter of either.
+const PUNCTUAL_ROOTS: usize = 2;
+
+pub struct Gaps<'a> {
+    drift: &'a Drift,
+    punctual: Vec<Vec3>,
+}
+
+impl<'a> Gaps<'a> {
+    pub fn new(drift: &'a Drift, roots: &[Root]) -> Gaps<'a> {
+        let best = roots.iter().filter(|root| root.is_found).take(PUNCTUAL_ROOTS);
+        let marked = roots.iter().filter(|root| !root.is_found);
+        Gaps { drift, punctual: best.chain(marked).map(|root| root.crawler.point).collect() }
+    }
+
+    /// Of what roots at `point`.
+    pub fn delay(&self, point: Vec3) -> f32 {
+        let lushness = self.drift.lushness(point.with_y(0.0) / GAP_SIZE);
+        let distances = self.punctual.iter().map(|root| root.distance(point));
+        let nearest = distances.fold(f32::MAX, f32::min);
+        LONGEST_DELAY * ramp(LUSHNESS[0], LUSHNESS[1], lushness) * ramp(1.0, 1.8, nearest)
+    }
+
+    /// `leaves` are in the order of their stems, and `counts` says how many each stem has.
+    pub fn postpone(&self, stems: &mut [Stem], leaves: &mut [Leaf], counts: &[usize]) {
+        let mut delays: Vec<f32> = Vec::with_capacity(stems.len());
+        let mut leaves = leaves.iter_mut();
+        for (stem, &count) in stems.iter_mut().zip(counts) {
+            let delay = match stem.parent {
+                Some((parent, _)) => delays[parent],
+                None => self.delay(stem.nodes[0].point),
+            };
+            delays.push(delay);
+            let own_leaves = leaves.by_ref().take(count).map(|leaf| &mut leaf.birth);
+            for birth in stem.nodes.iter_mut().map(|node| &mut node.birth).chain(own_leaves) {
+                *birth = postponed(*birth, delay, FULLY_GROWN);
+            }
+        }
+    }
+}
+
+/// Later by `delay` at the start, and no later at `end`.
+pub fn postponed(birth: f32, delay: f32, end: f32) -> f32 {
+    birth + delay * (1.0 - birth / end)
+}
