@@ -109,9 +109,9 @@ float timeworn_from_shards(TimewornPane pane) {
 	vec4 legs = fract(number * vec4(0.2361, 0.4142, 0.7321, 0.5698));
 	vec4 reach = size * kept * 3.2 * legs * legs * legs;
 	nearest = min(nearest, from_sides + from_sides.yzwx * (0.25 + 2.5 * legs.zwxy * legs.zwxy) - reach);
-	// No break is straight for long.
+	// No long break is straight.
 	vec2 kinks = abs(fract(vec2(dot(pane.place, vec2(0.71, 0.43)), dot(pane.place, vec2(-0.83, 1.19))) / size + number * 0.31) - 0.5);
-	return min(min(nearest.x, nearest.y), min(nearest.z, nearest.w)) + size * 0.3 * (kinks.x + 0.6 * kinks.y - 0.4);
+	return min(min(nearest.x, nearest.y), min(nearest.z, nearest.w)) + size * 0.3 * timeworn_ramp(0.2, 0.4, size) * (kinks.x + 0.6 * kinks.y - 0.4);
 }
 
 // Cracks run out from a point. Then the middle falls out, and leaves shards in the frame.

@@ -38,7 +38,7 @@ void timeworn_fade(inout TimewornSurface surface, TimewornSpot spot, float wear)
 	float bleached = min((spot.kind == TIMEWORN_CLOTH ? 1.3 : 0.7) * fade, 0.8);
 	surface.albedo = mix(surface.albedo, (0.02 + 0.8 * luma) * vec3(1.06, 0.98, 0.82), bleached);
 	// Rain draws pale runs over what is dark, and dirty ones over what is light.
-	surface.albedo = mix(surface.albedo, 0.13 * TIMEWORN_SILVER, min(fade, 0.7) * timeworn_ramp(0.15, 0.7, spot.streaks.r * spot.streaks.g) * 0.6 * spot.outdoors);
+	surface.albedo = mix(surface.albedo, 0.13 * TIMEWORN_SILVER, min(fade, 0.7) * timeworn_ramp(0.1, 0.55, spot.streaks.r * spot.streaks.g) * 0.85 * spot.outdoors);
 	if (spot.kind == TIMEWORN_CLOTH) {
 		float tear = timeworn_ramp(0.05, 0.02, spot.streaks.b) * timeworn_ramp(0.0, 0.1, spot.small.r + wear - 1.1);
 		surface.albedo *= 1.0 - 0.85 * tear;

@@ -15,6 +15,8 @@ void timeworn_wear_metal(inout TimewornSurface surface, TimewornSpot spot, Timew
 	float crust = timeworn_ramp(0.03, 0.3, depth + 0.2 * (spot.small.g - 0.5));
 	vec3 rust = TIMEWORN_LINEAR(timeworn_rust_color);
 	rust *= mix(vec3(0.9, 1.35, 1.2), vec3(0.33, 0.48, 0.75), crust) * (0.75 + 0.5 * spot.small.r) * (1.0 - 0.5 * spot.joint);
+	// Old rust is duller than the streaks that run from it.
+	rust = mix(rust, timeworn_luma(rust) * TIMEWORN_UMBER * 0.8, spot.lightness > 0.0 ? 0.2 + 0.45 * spot.large.g : 0.0);
 	timeworn_run_rust(surface, spot, timeworn_ramp(-0.3, 0.0, depth) * min(1.4 * wear, 1.0));
 	// Its seams, rivets and lettering still show through.
 	rust *= spot.lightness > 0.0 ? clamp(sqrt(luma) / spot.lightness, 0.45, 1.3) : 1.0;

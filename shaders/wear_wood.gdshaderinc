@@ -20,7 +20,7 @@ void timeworn_wear_wood(inout TimewornSurface surface, TimewornSpot spot, Timewo
 		bare = max(bare, timeworn_ramp(0.62, 0.5, spot.lightness) * timeworn_ramp(0.8, 1.0, redness)) * timeworn_ramp(14.0, 8.0, redness);
 		bare *= timeworn_ramp(0.72, 0.6, spot.lightness);
 	}
-	color = mix(color, luma * TIMEWORN_UMBER * 0.75, min(1.5 * front.fade, 0.85) * (0.25 + 0.75 * bare));
+	color = mix(color, luma * (spot.lightness > 0.0 ? mix(TIMEWORN_UMBER, TIMEWORN_SILVER, 0.75) : TIMEWORN_UMBER * 0.75), min(1.5 * front.fade, 0.85) * (0.25 + 0.75 * bare));
 	// Paint chalks and yellows long before it lets go.
 	color *= 1.0 - (spot.lightness > 0.0 ? wear : front.fade) * (1.0 - bare) * (vec3(0.1, 0.12, 0.17) + 0.22 * spot.grain.g * own);
 	color = mix(color, timeworn_luma(color) * TIMEWORN_SILVER, spot.lightness > 0.0 ? 0.5 * wear * (1.0 - bare) * spot.grain.r : 0.0);
@@ -46,7 +46,7 @@ void timeworn_wear_wood(inout TimewornSurface surface, TimewornSpot spot, Timewo
 	surface.albedo *= (1.0 - 0.72 * split) * (1.0 + 0.4 * front.fade * (spot.grain.a - 0.5));
 	if (has_boards) {
 		// Each bare board weathers at its own pace.
-		surface.albedo = mix(surface.albedo, (0.02 + 1.1 * luma) * TIMEWORN_SILVER * (0.5 + spot.grain.g), bare * wear * timeworn_ramp(0.45, 1.0, own + 0.3 * spot.zone - 0.15));
+		surface.albedo = mix(surface.albedo, (0.02 + 1.1 * luma) * TIMEWORN_SILVER * (0.5 + spot.grain.g), bare * wear * timeworn_ramp(0.25, 0.8, own + 0.3 * spot.zone - 0.15));
 		// Boards shrink apart and sag, and some go and show the studs.
 		float gap = timeworn_ramp(-0.15, 0.25, front.depth) * wear * (0.1 + 0.35 * own * board.place.x);
 		surface.albedo *= 1.0 - 0.75 * timeworn_ramp(gap + spot.pixel / spot.period, gap * 0.5, board.place.y) * min(8.0 * gap, 1.0) * board.shows;

@@ -23,6 +23,8 @@ const SOLID: f32 = 3.2;
 const WIDE: f32 = 0.3;
 /// The ball starts this far under the surface, in meters.
 const START: f32 = 0.002;
+/// How far the normal of a pitched roof rises.
+const ROOF_SLOPE: std::ops::Range<f32> = 0.3..0.995;
 const MAX_PUSHES: usize = 7;
 
 #[derive(Clone, Copy)]
@@ -48,6 +50,24 @@ impl<'a> Inside<'a> {
 
     /// `inward` leads into the surface at `point`, and `main` is the largest triangle of its patch.
     pub fn behind(&self, point: Vec3, inward: Vec3, main: usize) -> Vec3 {
+        let ball = self.settled_ball(point, inward, main);
+        if self.is_above_roof(ball, main) { point + inward * START } else { ball }
+    }
+
+    /// An eave ends in a thin wedge, which a ball from its soffit or its fascia can slip out of.
+    fn is_above_roof(&self, ball: Vec3, main: usize) -> bool {
+        let (rays, triangles) = (&self.shape.rays, &self.shape.soup.triangles);
+        let is_over_slope = || {
+            let below = rays.first_hit(ball, Vec3::NEG_Y, self.wall);
+            below.is_some_and(|hit| ROOF_SLOPE.contains(&triangles[hit.triangle].normal.y))
+        };
+        let rise = triangles[main].normal.y;
+        rise < ROOF_SLOPE.start
+            && rays.is_clear(ball, Vec3::Y, f32::MAX)
+            && (rise < -ROOF_SLOPE.start || is_over_slope())
+    }
+
+    fn settled_ball(&self, point: Vec3, inward: Vec3, main: usize) -> Vec3 {
         let Triangle { points, normal, .. } = self.shape.soup.triangles[main];
         let (start, thickness) = (point + inward * START, self.thickness(main));
         // Sills and bands leave no groove in the wall's back, if the way there is free.

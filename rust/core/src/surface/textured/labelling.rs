@@ -135,7 +135,7 @@ fn has_glazing_bars(layout: &Layout, area: &Area) -> bool {
         [Vec2::X, Vec2::Y].iter().any(|way| runs(*way * BAR_RUN))
     };
     3 * light.iter().filter(is_wide).count() < light.len()
-        && 2 * light.iter().filter(is_long).count() > light.len()
+        && 3 * light.iter().filter(is_long).count() > light.len()
 }
 
 /// One for each group. Returns the number of the first.

@@ -134,8 +134,8 @@ pub fn verdicts(
         }
         let (segment, triangle) =
             (&layout.segments[number], layout.chart(number).faces[0].triangle);
-        if segment.is_frame() {
-            // It lies where windows do, but the shards must stay inside it.
+        if segment.is_frame() || is_decal(layout, number) {
+            // Both lie where windows do.
             odds[Kind::Glass as usize] = 0.0;
         }
         let (used, piece) = (
@@ -201,6 +201,16 @@ pub fn verdicts(
         }
     };
     cases.odds(layout, classifier).into_iter().enumerate().map(decide).collect()
+}
+
+/// Whether it is on a sheet that is much cut away by its alpha, as graffiti is.
+fn is_decal(layout: &Layout, segment: usize) -> bool {
+    const SOLID_SHARE: f32 = 0.8;
+    let chart = layout.chart(segment);
+    let all = &layout.segments[layout.segments_of(layout.segments[segment].chart)];
+    chart.faces[0].paint.material.uses_alpha
+        && all.len() <= MAX_JUDGED
+        && all.iter().map(|own| own.area).sum::<f32>() < SOLID_SHARE * chart.area
 }
 
 /// The group that shows most of a segment's material.
