@@ -127,7 +127,7 @@ void timeworn_break_glass(inout TimewornSurface surface, TimewornSpot spot, Time
 	float crack = timeworn_ramp(0.008 + 0.6 * blur, 0.0, to_crack) * 0.02 / (0.02 + blur) * timeworn_ramp(0.0, 0.4, 2.6 * pane.breakage * own - radius);
 	float inside = timeworn_from_shards(pane) / min(pane.half_size.x, pane.half_size.y);
 	float is_broken = pane.breakage >= 1.0 ? 1.0 : 0.0;
-	float hole = timeworn_ramp(-0.5 * blur, 0.5 * blur, inside) * is_broken * (1.0 - spot.joint);
+	float hole = timeworn_ramp(-0.5 * blur, 0.5 * blur, inside) * is_broken * timeworn_ramp(1.0, 0.7, spot.joint);
 	// Cracks and broken edges catch the light, and dusty shards stand out from the dark behind them.
 	float glint = max(crack, is_broken * timeworn_ridge(inside + 0.6 * blur, 0.015 + blur) * 0.012 / (0.02 + blur));
 	surface.albedo = max(surface.albedo, vec3(0.12, 0.14, 0.145) * (0.7 + 0.6 * spot.streaks.g) * is_broken) + 0.13 * glint;

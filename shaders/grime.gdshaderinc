@@ -32,7 +32,9 @@ void timeworn_grime(inout TimewornSurface surface, TimewornSpot spot, float grim
 	dirt *= spot.kind == TIMEWORN_UNKNOWN ? 0.7 : 1.0;
 	// A film, not a paint: what is under it still shows.
 	vec3 film = TIMEWORN_LINEAR(timeworn_grime_color) * (0.22 + 1.3 * timeworn_luma(surface.albedo));
-	surface.albedo = mix(surface.albedo, film, dirt) * (1.0 - TIMEWORN_ROOM_DUST * min(grime * grime, 1.0) * spot.room);
+	surface.albedo = mix(surface.albedo, film, dirt);
+	float dust = TIMEWORN_ROOM_DUST * smoothstep(0.15, 0.7, grime) * spot.room;
+	surface.albedo = mix(surface.albedo, vec3(timeworn_luma(surface.albedo)), dust) * (1.0 - dust);
 	surface.roughness = mix(surface.roughness, 1.0, dirt);
 }
 

@@ -13,12 +13,6 @@
 
 void timeworn_wear(inout TimewornSurface surface, TimewornSpot spot, float wear, float base) {
 	TimewornFront front = timeworn_wear_front(spot, wear, base);
-	// A white slope is most likely snow, which only gets dirty.
-	vec3 color = surface.albedo;
-	if (spot.kind == TIMEWORN_ROOF && spot.normal.y < TIMEWORN_FLAT_ROOF && (spot.lightness > 0.85 || spot.lightness <= 0.0 && min(color.r, min(color.g, color.b)) > 0.75)) {
-		surface.albedo *= 1.0 - wear * (0.05 + 0.2 * spot.large.g * spot.large.r);
-		return;
-	}
 	timeworn_dull(surface, spot, wear);
 	if (spot.kind == TIMEWORN_PLASTER) {
 		timeworn_wear_plaster(surface, spot, front);

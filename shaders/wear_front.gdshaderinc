@@ -79,7 +79,7 @@ float timeworn_lichen(TimewornSpot spot, TimewornFront front) {
 
 // Soot and algae follow the water down a wall.
 void timeworn_run_soot(inout vec3 color, TimewornSpot spot, float amount) {
-	float water = (0.25 + 0.6 * spot.zone + 0.5 * spot.drip) * (0.35 + spot.streaks.r) * (0.5 + 0.7 * spot.large.g);
+	float water = (0.1 + 0.8 * spot.zone + 0.5 * spot.drip) * (0.35 + spot.streaks.r) * (0.5 + 0.7 * spot.large.g);
 	color *= 1.0 - vec3(0.66, 0.58, 0.66) * min(amount, 1.0) * spot.outdoors * timeworn_ramp(0.2, 0.9, water);
 }
 

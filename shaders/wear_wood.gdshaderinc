@@ -38,7 +38,7 @@ void timeworn_wear_wood(inout TimewornSurface surface, TimewornSpot spot, Timewo
 	float gray = mix(0.2, 0.018 + 0.72 * luma, bare) * (0.62 + 0.62 * spot.grain.g + 0.45 * spot.edge);
 	// Where it stays wet it rots dark instead.
 	gray *= (0.75 + 0.5 * own) * (1.0 - 0.55 * spot.damp * spot.damp) * (1.0 - 0.55 * spot.joint * (1.0 - bare));
-	surface.albedo = mix(color, gray * mix(TIMEWORN_UMBER, TIMEWORN_SILVER, min(0.7 * spot.exposure + 0.5 * spot.edge + (spot.lightness > 0.0 ? 0.5 * (1.0 - bare) + 0.4 * own - 0.1 : 0.0), 1.05)), worn * (1.0 - bare * (0.4 - 0.28 * wear)));
+	surface.albedo = mix(color, gray * mix(TIMEWORN_UMBER, TIMEWORN_SILVER, min(0.7 * spot.exposure + 0.5 * spot.edge + (spot.lightness > 0.0 ? 0.5 * (1.0 - bare) + 0.4 * own - 0.1 : 0.0), 1.05)), worn * (1.0 - bare * (0.4 - 0.38 * wear * wear)));
 	// Dark stain and varnish go gray and patchy where the weather gets at them.
 	surface.albedo += 0.075 * wear * TIMEWORN_SILVER * timeworn_ramp(0.35, 0.15, spot.lightness) * min(20.0 * spot.lightness, 1.0) * spot.outdoors * (0.4 + spot.exposure) * timeworn_ramp(0.3, 0.9, 0.6 * spot.grain.g + 0.5 * spot.large.g + 0.3 * spot.edge) * (1.0 - spot.joint);
 	// It splits along the grain as it dries.

@@ -51,6 +51,8 @@ func test_age_0_is_the_untouched_model():
 
 func test_siding_never_shows_brick_and_half_of_it_stays_quiet():
 	var building = aged(Painted.house(), {}, _view)
+	building.style = AgingStyle.new()
+	building.style.brick_color = Color(0.7, 0.2, 0.15)
 	var fresh = _view.crop(await _view.picture(), UPPER_WALL[0], UPPER_WALL[1])
 	var reds = []
 	for kind in [SurfaceRule.KIND_WOOD, SurfaceRule.KIND_PLASTER]:

@@ -13,6 +13,8 @@ const SHATTERED: [(f32, f32); 4] = [(0.0, 0.02), (0.3, 0.1), (0.9, 0.65), (1.0, 
 /// In meters: how far from its pane a poster may be, and its shortest side.
 const POSTER_GAP: f32 = 0.08;
 const POSTER_SIDE: f32 = 0.15;
+/// What covers more of a pane than this is its frame or its blind.
+const POSTER_SHARE: f32 = 0.7;
 const GOLDEN_STEP: f32 = 0.618_034;
 
 /// Gives each pane that isn't protected its set of times.
@@ -48,7 +50,7 @@ pub fn drop_posters(model: &Model, parts: &[Part], values: &mut [[f32; ORDERS]])
         let holds = |pane: &&(Bounds, u8)| {
             pane.0.contains(part.bounds.min)
                 && pane.0.contains(part.bounds.max)
-                && pane.0.size().y > 1.2 * size.y + 2.0 * POSTER_GAP
+                && width * size.y < POSTER_SHARE * face_of(pane.0.grown(-POSTER_GAP))
         };
         if let Some(&(_, number)) = is_sheet.then(|| panes.iter().find(holds)).flatten() {
             values
@@ -57,6 +59,11 @@ pub fn drop_posters(model: &Model, parts: &[Part], values: &mut [[f32; ORDERS]])
                 .for_each(|(own, pane)| *own = own.min(pane));
         }
     }
+}
+
+/// The area of an upright sheet in these bounds.
+fn face_of(bounds: Bounds) -> f32 {
+    bounds.size().with_y(0.0).length() * bounds.size().y
 }
 
 /// For each order, the value of `missing` past which a pane has shattered.

@@ -305,6 +305,24 @@ fn vertex_colors_make_groups_only_when_asked_to() {
 }
 
 #[test]
+fn nothing_that_a_ruin_adds_rises_through_a_thin_eave() {
+    let (mut model, mut eave, mut soffit) = (house(), Surface::default(), Surface::default());
+    let corners = |inner: f32, outer: f32| {
+        [(-4.0, outer, 3.7), (4.0, outer, 3.7), (4.0, inner, 2.5), (-4.0, inner, 2.5)]
+            .map(Vec3::from)
+    };
+    add_face(&mut eave, &corners(4.0, 3.5));
+    let mut under = corners(3.45, 3.45).map(|at| at.with_z(at.z * 1.02 - 0.05));
+    under.reverse();
+    add_face(&mut soffit, &under);
+    model.pieces.extend([of_kind(eave, Kind::Roof), of_kind(soffit, Kind::Plaster)]);
+    let drawn = triangles(&model, &bake(&model).unwrap());
+    let at_edge = drawn.iter().flat_map(|triangle| triangle.0).filter(|at| at.z > 3.69);
+    let highest = at_edge.map(|at| at.y).fold(0.0, f32::max);
+    assert!((3.45..3.52).contains(&highest), "{highest}");
+}
+
+#[test]
 fn a_poster_goes_with_its_pane() {
     let mut model = house();
     model.pieces.push(of_kind(cuboid([-0.2, 2.8, 2.53], [0.1, 3.2, 2.535]), Kind::Unknown));

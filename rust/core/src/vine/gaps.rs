@@ -1,16 +1,17 @@
 //! Holds back the plants on some stretches of wall, so that a young growth is no even hedge. They catch
-//! up, and the full growth is the same.
+//! up by the second row of the schedule.
 
 use glam::Vec3;
 
 use super::drift::Drift;
 use super::plant::{Leaf, Stem};
 use super::roots::Root;
-use super::schedule::FULLY_GROWN;
+use super::schedule::ROWS;
 use crate::math::ramp;
 
 /// In meters of growth.
-const LONGEST_DELAY: f32 = 2.1;
+const LONGEST_DELAY: f32 = 1.9;
+const CAUGHT_UP: f32 = ROWS[1].1;
 /// A gap is about this many times as wide as a lush patch.
 const GAP_SIZE: f32 = 1.5;
 /// No delay above the first lushness, and all of it below the second.
@@ -50,13 +51,13 @@ impl<'a> Gaps<'a> {
             delays.push(delay);
             let own_leaves = leaves.by_ref().take(count).map(|leaf| &mut leaf.birth);
             for birth in stem.nodes.iter_mut().map(|node| &mut node.birth).chain(own_leaves) {
-                *birth = postponed(*birth, delay, FULLY_GROWN);
+                *birth = postponed(*birth, delay);
             }
         }
     }
 }
 
-/// Later by `delay` at the start, and no later at `end`.
-pub fn postponed(birth: f32, delay: f32, end: f32) -> f32 {
-    birth + delay * (1.0 - birth / end)
+/// Later by `delay` at the start, and by less and less after it.
+pub fn postponed(birth: f32, delay: f32) -> f32 {
+    birth + delay * (1.0 - birth / CAUGHT_UP).max(0.0)
 }

@@ -18,8 +18,6 @@ use crate::random::Dice;
 
 /// A growth has at most this many.
 const MAX_WEEDS: usize = 6_000;
-/// A later one would not be whole in the full growth.
-const LAST_BIRTH: f32 = FULLY_GROWN - 0.5;
 /// Between weeds, in meters: at the wall's foot, on ledges and in gutters.
 const FOOT_SPACING: f32 = 0.22;
 const LEDGE_SPACING: f32 = 1.1;
@@ -97,7 +95,7 @@ pub fn beds(
     let (mut beds, mut taken) = (Vec::new(), Nearby::new(GUTTER_SPACING / 2.0));
     let mut add = |point: Option<Vec3>, outward: Vec3, birth: f32, scale: f32, spacing: f32| {
         if let Some(point) =
-            point.filter(|&point| birth < LAST_BIRTH && taken.add_if_alone(point, spacing))
+            point.filter(|&point| birth < FULLY_GROWN - 0.5 && taken.add_if_alone(point, spacing))
         {
             beds.push(Bed {
                 point,
@@ -158,7 +156,7 @@ pub fn beds(
 
 pub fn postpone(beds: &mut [Bed], gaps: &Gaps) {
     for bed in beds {
-        bed.birth = postponed(bed.birth, gaps.delay(bed.point), LAST_BIRTH);
+        bed.birth = postponed(bed.birth, gaps.delay(bed.point));
     }
 }
 

@@ -36,7 +36,9 @@ impl Log {
     pub fn faults(&self) -> Vec<String> {
         let mut faults = faults_in(&self.text);
         if !self.status.success() {
-            faults.push(format!("Godot ended with {}", self.status));
+            let lines: Vec<&str> = self.text.lines().collect();
+            let last = lines[lines.len().saturating_sub(8)..].join("\n");
+            faults.push(format!("Godot ended with {}, after:\n{last}", self.status));
         }
         faults
     }
