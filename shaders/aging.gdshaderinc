@@ -194,6 +194,11 @@ TimewornSpot timeworn_find_spot(float side, vec3 albedo) {
 	spot.to_uv = mat2(vec2(below.y, -right.y), vec2(-below.x, right.x)) / (abs(area) > 1e-16 ? area : 1.0);
 	timeworn_read_noise(spot, timeworn_accents.zw);
 	spot.zone = timeworn_wet_zone(position / timeworn_pattern_size, timeworn_accents.zw, spot.large.g);
+	if (timeworn_baked) {
+		// A miniature is smaller than a wet zone, and must not be all wet or all dry by chance.
+		vec3 scale = timeworn_fields_scale * timeworn_pattern_size;
+		spot.zone = mix(0.3, spot.zone, timeworn_ramp(1.9, 2.4, 1.0 / min(scale.x, min(scale.y, scale.z))));
+	}
 	spot.rust = timeworn_normal.w;
 	timeworn_read_courses(spot, timeworn_marks >> 24, timeworn_built_position.w, timeworn_built_normal.w, albedo);
 	spot.grain = spot.streaks;
@@ -246,7 +251,7 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, 
 #ifdef TIMEWORN_AUTHORED_WEAR
 			timeworn_wear(surface, spot, amounts.x, timeworn_position.w);
 #else
-			timeworn_wear(surface, spot, amounts.x, timeworn_base_threshold(spot));
+			timeworn_wear(surface, spot, amounts.x, timeworn_base_threshold(spot, amounts.x));
 #endif
 		}
 		timeworn_grime(surface, spot, amounts.y);

@@ -13,9 +13,11 @@ void timeworn_dull(inout TimewornSurface surface, TimewornSpot spot, float wear)
 	float least = min(color.r, min(color.g, color.b));
 	float luma = timeworn_luma(color);
 	float amount = wear * (0.35 + 0.6 * spot.large.g + 0.6 * spot.streaks.r * spot.streaks.g) * (0.4 + 0.6 * spot.outdoors);
-	// Flat colors fade by their own rules, and so do wood and brick, unless they are brighter than either can be.
+	// Flat colors fade by their own rules.
 	float vivid = spot.lightness > 0.0 ? timeworn_ramp(0.35, 0.12, least / (most + 1e-4)) : 0.0;
-	vivid *= spot.kind == TIMEWORN_WOOD || spot.kind == TIMEWORN_BRICK ? 0.3 + 0.7 * timeworn_ramp(0.15, 0.4, most) : 1.0;
+	// The browns and reds of wood and clay outlast dyes.
+	bool is_earthy = spot.kind == TIMEWORN_WOOD || spot.kind == TIMEWORN_BRICK || spot.kind == TIMEWORN_ROOF;
+	vivid *= is_earthy ? max(timeworn_ramp(1.2, 0.9, color.g / (color.b + 1e-4)), spot.broad ? 0.6 * timeworn_ramp(0.3, 0.55, most) : 0.0) : 1.0;
 	color = mix(color, (0.75 * luma + 0.12 * most) * TIMEWORN_SILVER, min(1.35 * amount, 0.75) * vivid);
 	color *= 1.0 - vec3(0.42, 0.45, 0.56) * amount * timeworn_ramp(0.5, 0.85, least);
 	// Dust settles on pale floors and ledges, most where no rain washes it off.

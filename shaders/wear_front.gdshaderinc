@@ -32,14 +32,16 @@ bool timeworn_is_painted_wall(TimewornSpot spot) {
 }
 
 // The wear at which an ordinary point here goes: lower where the weather works harder.
-float timeworn_base_threshold(TimewornSpot spot) {
+float timeworn_base_threshold(TimewornSpot spot, float wear) {
 	float water = 0.5 * spot.damp * spot.damp + 0.34 * spot.drip * spot.drip * spot.drip;
 	// Only corners and roofs are more exposed than 0.7.
 	float base = 1.08 - 0.14 * spot.exposure * spot.exposure - 0.55 * max(spot.exposure - 0.7, 0.0) - water * (0.55 + 0.45 * spot.zone);
+	// In the end wood and metal wear all over, wet or not.
+	base -= spot.kind == TIMEWORN_WOOD || spot.kind == TIMEWORN_METAL ? 0.16 * timeworn_ramp(0.6, 1.0, wear) * (1.0 - spot.zone) : 0.0;
 	// Bare materials show the weather sooner than a coat of plaster lets go.
 	float zone_depth = spot.kind == TIMEWORN_PLASTER || spot.kind == TIMEWORN_ROOF ? 0.2 : 0.25;
 	// A painted wall has no edges or ledges for wear to start from, and its picture hides much of it.
-	return base - spot.outdoors * (spot.zone * zone_depth + (timeworn_is_painted_wall(spot) ? 0.23 - 0.04 * spot.zone + 0.3 * water : 0.0));
+	return base - spot.outdoors * (spot.zone * zone_depth + (timeworn_is_painted_wall(spot) ? 0.23 - 0.04 * spot.zone + 0.3 * water : -0.05 * spot.zone));
 }
 
 TimewornFront timeworn_wear_front(TimewornSpot spot, float wear, float base) {

@@ -23,7 +23,7 @@ void timeworn_wear_stone(inout TimewornSurface surface, TimewornSpot spot, Timew
 	surface.albedo *= (1.0 - 0.7 * crust * front.fade * spot.outdoors) * (1.0 - 0.55 * spot.joint * front.fade);
 	if (spot.lightness > 0.0) {
 		// Water runs down the whole wall, and feeds algae.
-		float runs = timeworn_ramp(-0.5, 0.05, front.depth) * timeworn_ramp(0.15, 0.6, spot.streaks.r * spot.streaks.g + 0.25 * spot.joint);
+		float runs = timeworn_ramp(-0.36, 0.05, front.depth) * timeworn_ramp(0.15, 0.6, spot.streaks.r * spot.streaks.g + 0.25 * spot.joint);
 		surface.albedo *= 1.0 - vec3(0.62, 0.56, 0.68) * runs * min(1.5 * wear, 1.0) * spot.outdoors;
 	}
 	surface.albedo = mix(surface.albedo, TIMEWORN_LICHEN, 0.55 * timeworn_lichen(spot, front));

@@ -70,7 +70,7 @@ void timeworn_wear_roof(inout TimewornSurface surface, TimewornSpot spot, Timewo
 		// Dirt washes down the slope.
 		surface.albedo *= 1.0 - wear * (0.35 + 0.75 * spot.zone) * spot.streaks.r * spot.streaks.g;
 	}
-	if (spot.lightness > 0.0 && !is_flat) {
+	if (spot.lightness > 0.0 && !is_flat && spot.broad) {
 		// Algae darken a pale roof where it stays wet, and a dark one weathers gray where it dries.
 		float wet = spot.zone * (0.4 + 0.9 * spot.streaks.r) * (0.5 + spot.large.g);
 		surface.albedo *= 1.0 - min(wear * wet, 0.8) * vec3(0.72, 0.66, 0.8) * timeworn_ramp(0.02, 0.15, luma);

@@ -20,11 +20,11 @@ void timeworn_wear_wood(inout TimewornSurface surface, TimewornSpot spot, Timewo
 		bare = max(bare, timeworn_ramp(0.62, 0.5, spot.lightness) * timeworn_ramp(0.8, 1.0, redness)) * timeworn_ramp(14.0, 8.0, redness);
 		bare *= timeworn_ramp(0.72, 0.6, spot.lightness);
 	}
-	color = mix(color, luma * (spot.lightness > 0.0 ? mix(TIMEWORN_UMBER, TIMEWORN_SILVER, 0.75) : TIMEWORN_UMBER * 0.75), min(1.5 * front.fade, 0.85) * (0.25 + 0.75 * bare));
+	color = mix(color, luma * (has_boards ? mix(TIMEWORN_UMBER, TIMEWORN_SILVER, 0.75) : TIMEWORN_UMBER * 0.75), min(1.5 * front.fade, 0.85) * (0.25 + 0.75 * bare));
 	// Paint chalks and yellows long before it lets go.
-	color *= 1.0 - (spot.lightness > 0.0 ? wear : front.fade) * (1.0 - bare) * (vec3(0.1, 0.12, 0.17) + 0.22 * spot.grain.g * own);
-	color = mix(color, timeworn_luma(color) * TIMEWORN_SILVER, spot.lightness > 0.0 ? 0.5 * wear * (1.0 - bare) * spot.grain.r : 0.0);
-	timeworn_run_soot(color, spot, spot.lightness > 0.0 ? 1.2 * wear * (1.0 - bare) : 0.0);
+	color *= 1.0 - (spot.lightness > 0.0 ? wear * (0.25 + 0.9 * spot.zone) : front.fade) * (1.0 - bare) * (vec3(0.1, 0.12, 0.17) + 0.22 * spot.grain.g * own);
+	color = mix(color, timeworn_luma(color) * TIMEWORN_SILVER, spot.lightness > 0.0 ? 0.7 * wear * (1.0 - bare) * spot.grain.r * spot.zone : 0.0);
+	timeworn_run_soot(color, spot, spot.lightness > 0.0 && spot.broad ? 1.2 * wear * (1.0 - bare) : 0.0);
 	float peel = front.depth + 0.1 * spot.edge + 0.06 - 0.2 * spot.grain.g - 0.07 * spot.grain.a;
 	if (spot.lightness > 0.0 && !has_boards) {
 		// Frames, posts and doors lose their paint before the walls do.
@@ -38,9 +38,9 @@ void timeworn_wear_wood(inout TimewornSurface surface, TimewornSpot spot, Timewo
 	float gray = mix(0.2, 0.018 + 0.72 * luma, bare) * (0.62 + 0.62 * spot.grain.g + 0.45 * spot.edge);
 	// Where it stays wet it rots dark instead.
 	gray *= (0.75 + 0.5 * own) * (1.0 - 0.55 * spot.damp * spot.damp) * (1.0 - 0.55 * spot.joint * (1.0 - bare));
-	surface.albedo = mix(color, gray * mix(TIMEWORN_UMBER, TIMEWORN_SILVER, min(0.7 * spot.exposure + 0.5 * spot.edge + (spot.lightness > 0.0 ? 0.5 * (1.0 - bare) + 0.4 * own - 0.1 : 0.0), 1.05)), worn * (1.0 - bare * (0.4 - 0.38 * wear * wear)));
+	surface.albedo = mix(color, gray * mix(TIMEWORN_UMBER, TIMEWORN_SILVER, min(0.7 * spot.exposure + 0.5 * spot.edge + (spot.lightness > 0.0 ? 0.5 * (1.0 - bare) + 0.4 * own - 0.1 : 0.0), 1.05)), worn * (1.0 - bare * (0.4 - 0.3 * wear)));
 	// Dark stain and varnish go gray and patchy where the weather gets at them.
-	surface.albedo += 0.075 * wear * TIMEWORN_SILVER * timeworn_ramp(0.35, 0.15, spot.lightness) * min(20.0 * spot.lightness, 1.0) * spot.outdoors * (0.4 + spot.exposure) * timeworn_ramp(0.3, 0.9, 0.6 * spot.grain.g + 0.5 * spot.large.g + 0.3 * spot.edge) * (1.0 - spot.joint);
+	surface.albedo += 0.075 * wear * TIMEWORN_SILVER * timeworn_ramp(0.35, 0.15, spot.lightness) * min(20.0 * spot.lightness, 1.0) * spot.outdoors * (0.4 + spot.exposure) * timeworn_ramp(0.3, 0.9, 0.6 * spot.grain.g + 0.5 * spot.large.g + 0.3 * spot.edge) * (1.0 - spot.joint) * (spot.broad ? 0.3 + 0.7 * spot.zone : 0.0);
 	// It splits along the grain as it dries.
 	float split = timeworn_ramp(0.05, 0.02, spot.grain.b) * timeworn_ramp(0.0, 0.15, spot.grain.r + 0.75 * wear - 1.0);
 	surface.albedo *= (1.0 - 0.72 * split) * (1.0 + 0.4 * front.fade * (spot.grain.a - 0.5));
