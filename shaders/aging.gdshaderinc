@@ -232,8 +232,6 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, 
 			timeworn_light_glass(surface, spot, pane, timeworn_accents.y, timeworn_accents.zw, time);
 		}
 	} else if (spot.kind != TIMEWORN_UNAGED) {
-		// A white picture on a pitched roof is most likely snow, which takes little weather.
-		amounts.xyz *= spot.kind == TIMEWORN_ROOF && spot.lightness > 0.85 && spot.normal.y < TIMEWORN_FLAT_ROOF ? 0.2 : 1.0;
 		surface.albedo = timeworn_tint(surface.albedo, timeworn_turn.xy, timeworn_accents.x);
 		int finish = (timeworn_marks >> 16) & 3;
 #ifndef TIMEWORN_NO_SLATES
