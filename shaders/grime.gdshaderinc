@@ -26,15 +26,13 @@ void timeworn_grime(inout TimewornSurface surface, TimewornSpot spot, float grim
 	float in_crevice = timeworn_ramp(0.6 - 0.52 * grime, 0.95, spot.crevice * (1.0 + 0.9 * cloud)) * (1.0 - 0.8 * spot.edge);
 	float tide = spot.damp * (0.85 + 0.35 * spot.zone) + 0.2 * cloud + 0.14 * (spot.streaks.r - 0.5) - (0.98 - 0.7 * grime);
 	float rising = 0.2 * timeworn_ramp(0.0, 0.05, tide) + 0.62 * timeworn_ramp(0.0, 0.45, tide);
-	float streak = timeworn_streak(spot, grime) * (spot.kind == TIMEWORN_ROOF ? 0.7 : 1.0) * (0.6 + 0.7 * spot.zone);
+	float streak = timeworn_streak(spot, grime) * (spot.kind == TIMEWORN_ROOF ? 0.7 : 1.0) * (0.8 + 0.5 * spot.zone);
 	float clean = (1.0 - 0.75 * in_crevice) * (1.0 - rising * 0.8) * (1.0 - min(streak, 0.4 + 0.4 * grime));
 	float dirt = (1.0 - clean) * min(grime * 2.2, 0.75 + 0.25 * grime);
 	dirt *= spot.kind == TIMEWORN_UNKNOWN ? 0.7 : 1.0;
 	// A film, not a paint: what is under it still shows.
 	vec3 film = TIMEWORN_LINEAR(timeworn_grime_color) * (0.22 + 1.3 * timeworn_luma(surface.albedo));
-	surface.albedo = mix(surface.albedo, film, dirt);
-	float dust = TIMEWORN_ROOM_DUST * smoothstep(0.15, 0.8, grime) * spot.room;
-	surface.albedo = mix(surface.albedo, vec3(timeworn_luma(surface.albedo)), dust) * (1.0 - dust);
+	surface.albedo = mix(surface.albedo, film, dirt) * (1.0 - TIMEWORN_ROOM_DUST * smoothstep(0.15, 0.8, grime) * spot.room);
 	surface.roughness = mix(surface.roughness, 1.0, dirt);
 }
 

@@ -41,7 +41,7 @@ float timeworn_base_threshold(TimewornSpot spot, float wear) {
 	// Bare materials show the weather sooner than a coat of plaster lets go.
 	float zone_depth = spot.kind == TIMEWORN_PLASTER || spot.kind == TIMEWORN_ROOF ? 0.2 : 0.25;
 	// A painted wall has no edges or ledges for wear to start from, and its picture hides much of it.
-	return base - spot.outdoors * (spot.zone * zone_depth + (timeworn_is_painted_wall(spot) ? 0.23 - 0.04 * spot.zone + 0.3 * water : -0.05 * spot.zone));
+	return base - spot.outdoors * (spot.zone * zone_depth + (timeworn_is_painted_wall(spot) ? 0.23 - 0.04 * spot.zone + 0.3 * water : -0.08 * spot.zone));
 }
 
 TimewornFront timeworn_wear_front(TimewornSpot spot, float wear, float base) {
