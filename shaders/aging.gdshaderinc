@@ -153,10 +153,6 @@ void timeworn_read_courses(inout TimewornSpot spot, int bits, float course, floa
 	float off = (sqrt(timeworn_luma(albedo)) - lightness) / (lightness + 0.15);
 	bool is_light = (bits & 128) != 0;
 	spot.joint = lightness > 0.0 ? timeworn_ramp(0.07, 0.3, is_light ? off : -off) : 0.0;
-	if (spot.kind == TIMEWORN_GLASS) {
-		// Its joints are glazing bars that are only painted.
-		spot.joint = is_light ? timeworn_ramp(0.5, 0.9, off * (lightness + 0.15) / (0.32 - 0.28 * lightness)) : 0.0;
-	}
 }
 
 // `side` is -1 where the back of a sheet shows.
@@ -223,6 +219,7 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, float side, 
 	vec4 amounts = clamp(timeworn_amounts, 0.0, 1.2);
 	if (spot.kind == TIMEWORN_GLASS) {
 		TimewornPane pane = timeworn_find_pane(spot, timeworn_edge_across, timeworn_edge_before, timeworn_edge_past.x, timeworn_turn.z);
+		spot.joint = timeworn_on_bar(spot, pane);
 		timeworn_dim_glass(surface, spot, pane, amounts.x);
 		if (pane.breakage > 0.0) {
 			timeworn_break_glass(surface, spot, pane, vertex, view);

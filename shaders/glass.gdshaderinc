@@ -11,6 +11,7 @@ const float TIMEWORN_LIT_SHARE = 0.76;
 const vec2 TIMEWORN_PANE_SIZE = vec2(0.41, 0.47);
 const float TIMEWORN_REVEAL = 0.32;
 const float TIMEWORN_ROOM_DEPTH = 3.0;
+const float TIMEWORN_ROOM_SHADE = 0.6;
 const float TIMEWORN_CRACKS = 7.0;
 const vec3 TIMEWORN_DUST = vec3(0.05, 0.049, 0.042);
 
@@ -36,6 +37,12 @@ TimewornPane timeworn_find_pane(TimewornSpot spot, vec4 pane, vec4 window, float
 	}
 	// Interpolation leaves noise in the last digits, which a hash would blow up.
 	return TimewornPane(pane.xy, pane.zw, window.xy, window.zw, timeworn_hash(vec2(floor(dice * 61.0 + 0.371))), breakage);
+}
+
+// 1 on a painted glazing bar, which lies just outside its panes.
+float timeworn_on_bar(TimewornSpot spot, TimewornPane pane) {
+	vec2 outside = abs(pane.place) - pane.half_size;
+	return timeworn_ramp(0.002, 0.004 + 0.5 * spot.pixel * timeworn_pattern_size, max(outside.x, outside.y));
 }
 
 void timeworn_dim_glass(inout TimewornSurface surface, TimewornSpot spot, TimewornPane pane, float wear) {
@@ -126,10 +133,10 @@ void timeworn_break_glass(inout TimewornSurface surface, TimewornSpot spot, Time
 	float to_crack = (0.5 - abs(fract(turn + 0.1 * spot.small.r) - 0.5)) * radius * TAU / TIMEWORN_CRACKS;
 	float crack = timeworn_ramp(0.008 + 0.6 * blur, 0.0, to_crack) * 0.02 / (0.02 + blur) * timeworn_ramp(0.0, 0.4, 2.6 * pane.breakage * own - radius);
 	float inside = timeworn_from_shards(pane) / min(pane.half_size.x, pane.half_size.y);
-	float is_broken = pane.breakage >= 1.0 ? 1.0 : 0.0;
-	float hole = timeworn_ramp(-0.5 * blur, 0.5 * blur, inside) * is_broken * timeworn_ramp(1.0, 0.7, spot.joint);
+	float is_broken = pane.breakage >= 1.0 ? 1.0 - spot.joint : 0.0;
+	float hole = timeworn_ramp(-0.5 * blur, 0.5 * blur, inside) * is_broken;
 	// Cracks and broken edges catch the light, and dusty shards stand out from the dark behind them.
-	float glint = max(crack, is_broken * timeworn_ridge(inside + 0.6 * blur, 0.015 + blur) * 0.012 / (0.02 + blur));
+	float glint = max(crack * (1.0 - spot.joint), is_broken * timeworn_ridge(inside + 0.6 * blur, 0.015 + blur) * 0.012 / (0.02 + blur));
 	surface.albedo = max(surface.albedo, vec3(0.12, 0.14, 0.145) * (0.7 + 0.6 * spot.streaks.g) * is_broken) + 0.13 * glint;
 	surface.emission *= 1.0 - is_broken;
 	mat2 steps = mat2(dFdx(pane.in_window), dFdy(pane.in_window));
@@ -142,9 +149,10 @@ void timeworn_break_glass(inout TimewornSurface surface, TimewornSpot spot, Time
 	if (is_on_face && dot(face, face) > 1e-36) {
 		sight = -sign(determinant(steps)) * vec2(dot(view, normalize(right)), dot(view, normalize(up))) / max(abs(dot(view, normalize(face))), 0.05);
 	}
-	surface.albedo = mix(surface.albedo, timeworn_room(pane, sight), hole);
-	// Clear glass has a real room behind it.
-	surface.alpha *= surface.alpha < 1.0 ? 1.0 - hole : 1.0;
+	// Clear glass has a real room behind it. Ambient light fills that, so from outdoors it is shaded here.
+	bool is_clear = surface.alpha < 1.0;
+	surface.albedo = mix(surface.albedo, is_clear ? vec3(0.0) : timeworn_room(pane, sight), hole);
+	surface.alpha = mix(surface.alpha, is_clear ? TIMEWORN_ROOM_SHADE * timeworn_ramp(0.25, 0.4, spot.exposure) * (1.0 - spot.room) : 1.0, hole);
 	surface.roughness = mix(surface.roughness, 1.0, hole);
 	surface.specular *= 1.0 - hole;
 	surface.metallic *= 1.0 - hole;

@@ -18,13 +18,17 @@ void timeworn_dull(inout TimewornSurface surface, TimewornSpot spot, float wear)
 	// The browns and reds of wood and clay outlast dyes.
 	bool is_earthy = spot.kind == TIMEWORN_WOOD || spot.kind == TIMEWORN_BRICK || spot.kind == TIMEWORN_ROOF;
 	vivid *= is_earthy ? max(timeworn_ramp(1.2, 0.9, color.g / (color.b + 1e-4)), spot.broad ? 0.6 * timeworn_ramp(0.3, 0.55, most) : 0.0) : 1.0;
-	color = mix(color, (0.75 * luma + 0.12 * most) * TIMEWORN_SILVER, min(1.35 * amount, 0.75) * vivid);
+	color = mix(color, (0.75 * luma + 0.12 * most) * TIMEWORN_SILVER, min(1.05 * wear + 0.45 * amount, 0.8) * vivid);
 	color *= 1.0 - vec3(0.42, 0.45, 0.56) * amount * timeworn_ramp(0.5, 0.85, least);
 	// Dust settles on pale floors and ledges, most where no rain washes it off.
 	color *= 1.0 - vec3(0.55, 0.6, 0.7) * wear * timeworn_ramp(0.9, 0.98, spot.normal.y) * timeworn_ramp(0.25, 0.55, least) * (0.25 + 0.5 * spot.large.g + 0.4 * spot.crevice) * min(4.0 * spot.lightness, 1.0) * (spot.kind == TIMEWORN_ROOF ? 0.0 : 1.0);
 	// A dark texel of a lighter picture is a shadow, which must stay one.
 	color += 0.05 * TIMEWORN_SILVER * amount * amount * timeworn_ramp(0.04, 0.01, max(most, spot.lightness * spot.lightness)) * spot.outdoors;
-	surface.albedo = color;
+	// What is not metal loses a false sheen all at once, since patches of it look like camouflage.
+	// It was darker for it, and must not brighten with age.
+	float matted = spot.kind == TIMEWORN_METAL || spot.lightness <= 0.0 ? 0.0 : min(3.0 * wear, 1.0);
+	surface.albedo = color * (1.0 - 0.45 * surface.metallic * matted);
+	surface.metallic *= 1.0 - matted;
 	surface.emission *= 1.0 - 0.85 * timeworn_ramp(0.15, 0.7, wear);
 }
 

@@ -4,10 +4,40 @@
 
 #include "wear_front.gdshaderinc"
 
-// In meters: a course where the texture shows none, and the mesh of reinforcing bars.
+// In meters: a course where the texture shows none, the mesh of reinforcing bars, and the stretch of
+// wall that one stepped crack has.
 const float TIMEWORN_USUAL_COURSE = 0.085;
 const float TIMEWORN_REBAR = 0.25;
+const vec2 TIMEWORN_CRACK_SPACING = vec2(3.7, 4.6);
 const vec3 TIMEWORN_SALT_COLOR = vec3(0.56, 0.54, 0.49);
+
+// A wall that settles cracks in steps, along its joints. Gives the crack in x, and in y how near it is.
+vec2 timeworn_settle(TimewornSpot spot, float aspect, float wear) {
+	if (!spot.broad || spot.period <= 0.0 || spot.is_upright || abs(spot.normal.y) > 0.5) {
+		return vec2(0.0);
+	}
+	// Each stretch of wall may have one. It leans either way, and is widest at its middle.
+	vec2 place = vec2(spot.uv.x, spot.course * spot.period) / TIMEWORN_CRACK_SPACING;
+	place.y += 0.618 * floor(place.x);
+	float own = timeworn_hash(floor(place) + 3.0);
+	place = fract(place) - 0.5;
+	float open = timeworn_ramp(0.15, 0.9, wear + 0.25 * spot.zone - 0.45 * own * own) - 3.0 * place.y * place.y;
+	if (open <= 0.0 || wear <= 0.0) {
+		return vec2(0.0);
+	}
+	float half_unit = 0.5 * aspect * spot.period;
+	float lean = (fract(own * 7.0) < 0.5 ? -1.0 : 1.0) * (0.55 + 0.5 * fract(own * 13.0));
+	float row = floor(spot.course + 0.5);
+	float below = (spot.course - row) * spot.period;
+	// Where it runs down the rows over and under the nearest joint.
+	vec2 rows = row - vec2(1.0, 0.0);
+	vec2 downs = place.y * TIMEWORN_CRACK_SPACING.y - below + spot.period * vec2(-0.5, 0.5);
+	vec2 ends = floor(lean * downs / half_unit + 0.6 * fract(rows * rows * 0.381) + 0.2) * half_unit - place.x * TIMEWORN_CRACK_SPACING.x;
+	float to_crack = min(abs(below < 0.0 ? ends.x : ends.y), ends.x * ends.y < 0.0 ? abs(below) : 1.0);
+	float width = 0.022 * open * min(4.0 * wear, 1.0);
+	float crack = timeworn_ramp(width + 0.5 * spot.pixel, 0.5 * width, to_crack + 0.012 * (spot.small.r - 0.5)) * min(3.0 * width / spot.pixel, 1.0);
+	return vec2(crack, open * timeworn_ramp(0.45, 0.0, abs(below < 0.0 ? ends.x : ends.y)) * min(4.0 * wear, 1.0));
+}
 
 void timeworn_wear_stone(inout TimewornSurface surface, TimewornSpot spot, TimewornFront front, float wear) {
 	float spalled = timeworn_ramp(0.0, front.blur, front.depth);
@@ -25,6 +55,10 @@ void timeworn_wear_stone(inout TimewornSurface surface, TimewornSpot spot, Timew
 		// Water runs down the whole wall, and feeds algae.
 		float runs = timeworn_ramp(-0.36, 0.05, front.depth) * timeworn_ramp(0.15, 0.6, spot.streaks.r * spot.streaks.g + 0.25 * spot.joint);
 		surface.albedo *= 1.0 - vec3(0.62, 0.56, 0.68) * runs * min(1.5 * wear, 1.0) * spot.outdoors;
+		surface.albedo *= 1.0 - 0.88 * timeworn_settle(spot, 1.8, wear).x;
+		// Lichen spreads in rosettes over what dries in the sun.
+		float rosettes = wear * timeworn_ramp(0.35, 0.8, spot.large.g) * (0.5 + 0.6 * spot.large.r) * spot.outdoors - mix(spot.small.a, spot.small.g, 0.45);
+		surface.albedo = mix(surface.albedo, TIMEWORN_LICHEN * mix(vec3(0.55), vec3(0.9, 0.7, 0.35), spot.streaks.g), 0.7 * timeworn_ramp(0.0, 0.07, rosettes));
 	}
 	surface.albedo = mix(surface.albedo, TIMEWORN_LICHEN, 0.55 * timeworn_lichen(spot, front));
 	surface.slope += (0.3 + 0.5 * spot.edge) * timeworn_rim(spot, front, 0.0, 0.008);
@@ -33,6 +67,12 @@ void timeworn_wear_stone(inout TimewornSurface surface, TimewornSpot spot, Timew
 }
 
 void timeworn_wear_brick(inout TimewornSurface surface, TimewornSpot spot, TimewornFront front, float wear) {
+	if (spot.lightness > 0.0 && (spot.period <= 0.0 || spot.period > TIMEWORN_WIDEST_BOARD)) {
+		// Its picture is too coarse to show single bricks.
+		spot.period = TIMEWORN_USUAL_COURSE;
+		spot.course = spot.uv.y / TIMEWORN_USUAL_COURSE;
+		spot.is_upright = false;
+	}
 	TimewornUnit brick = timeworn_unit(spot, TIMEWORN_USUAL_COURSE, 2.7);
 	float luma = timeworn_luma(surface.albedo);
 	float dulled = wear * timeworn_ramp(-0.4, -0.1, front.whole);
@@ -40,14 +80,20 @@ void timeworn_wear_brick(inout TimewornSurface surface, TimewornSpot spot, Timew
 	// Soaked brick is dark, and each takes up its own share.
 	float soaked = timeworn_ramp(-0.14, 0.12, front.depth + 0.12 * brick.dice - 0.06) * min(2.0 * wear, 1.0);
 	color *= 1.0 - soaked * (0.2 + 0.3 * fract(brick.dice * 7.0));
+	// Even a dry wall has soft bricks that blacken, and its mortar doesn't stay white.
+	float old = wear * spot.outdoors * min(4.0 * spot.lightness, 1.0);
+	color *= 1.0 - old * (timeworn_ramp(0.75, 0.95, fract(brick.dice * 11.0) + 0.5 * spot.large.g - 0.3) * 0.8 * brick.shows + 0.9 * spot.joint * spot.large.r);
 	timeworn_run_soot(color, spot, 1.5 * wear);
 	// Salt blooms where the wet dries out, and runs down from there.
 	float bloom = timeworn_ridge(front.depth + 0.06 + 0.1 * (spot.streaks.r - 0.5), 0.12) * timeworn_ramp(0.15, 0.75, 0.6 * spot.streaks.g + 0.4 * spot.small.g);
 	color = mix(color, TIMEWORN_SALT_COLOR, bloom * (0.2 + 0.22 * brick.dice + 0.2 * spot.joint) * min(2.0 * wear, 1.0));
 	// The mortar washes out.
 	color = mix(color, min(color, vec3(luma)) * 0.3, spot.joint * timeworn_ramp(-0.1, 0.1, front.depth));
-	float lost = spot.broad && abs(spot.normal.y) < 0.5 ? min(front.whole, 0.25) * 0.9 - brick.dice : -1.0;
-	if (front.whole > 0.0 && lost > -0.12) {
+	// Bricks go where it is wet, and beside a crack.
+	vec2 settled = timeworn_settle(spot, 2.7, wear);
+	float loose = max(min(front.whole, 0.25) * 0.9, 0.3 * settled.y - 0.03);
+	float lost = spot.broad && abs(spot.normal.y) < 0.5 ? loose - brick.dice : -1.0;
+	if (loose > 0.0 && lost > -0.12) {
 		// Frost takes the face off single bricks, and then the whole of them.
 		vec2 inside = 0.5 - abs(brick.place - 0.5);
 		float face = timeworn_ramp(0.0, 0.08, min(inside.x * 2.7, inside.y) - 0.12 * spot.small.r) * brick.shows;
@@ -56,7 +102,7 @@ void timeworn_wear_brick(inout TimewornSurface surface, TimewornSpot spot, Timew
 		color = mix(color, lost > 0.0 ? hole : raw, face);
 		surface.relief *= 1.0 - face;
 	}
-	surface.albedo = color * (1.0 - 0.6 * timeworn_cracks(spot, front, -0.15));
+	surface.albedo = color * (1.0 - max(0.6 * timeworn_cracks(spot, front, -0.15), 0.9 * settled.x)) * (1.0 - 0.25 * settled.y);
 	surface.roughness = mix(surface.roughness, 1.0, min(2.0 * front.fade, 1.0));
 	surface.metallic *= 1.0 - front.fade;
 }

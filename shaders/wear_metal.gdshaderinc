@@ -10,7 +10,7 @@ void timeworn_wear_metal(inout TimewornSurface surface, TimewornSpot spot, Timew
 	// Level seams shed their rust down the sheet below them.
 	float below_seam = spot.period > 0.0 ? 1.0 - fract(spot.course) : 0.0;
 	float seams = 0.12 * spot.joint + 0.12 * below_seam * below_seam * spot.streaks.r;
-	float depth = front.depth + min(2.0 * wear, 1.0) * (seams + 0.1 * (spot.streaks.g - 0.3) + (spot.broad ? 0.0 : 0.06));
+	float depth = front.depth + min(2.0 * wear, 1.0) * (seams + 0.1 * (spot.streaks.g - 0.3) + (spot.broad ? 0.0 : 0.06) + (spot.lightness > 0.0 ? 0.04 + 0.14 * spot.streaks.r * spot.streaks.a + 0.08 * spot.edge : 0.0));
 	float rusted = timeworn_ramp(0.0, 0.03 + front.blur, depth - 0.04 * spot.small.g);
 	float crust = timeworn_ramp(0.03, 0.3, depth + 0.2 * (spot.small.g - 0.5));
 	vec3 rust = TIMEWORN_LINEAR(timeworn_rust_color);

@@ -41,12 +41,18 @@ void timeworn_wear_wood(inout TimewornSurface surface, TimewornSpot spot, Timewo
 	surface.albedo = mix(color, gray * mix(TIMEWORN_UMBER, TIMEWORN_SILVER, min(0.7 * spot.exposure + 0.5 * spot.edge + (spot.lightness > 0.0 ? 0.5 * (1.0 - bare) + 0.4 * own - 0.1 : 0.0), 1.05)), worn * (1.0 - bare * (0.4 - 0.3 * wear)));
 	// Dark stain and varnish go gray and patchy where the weather gets at them.
 	surface.albedo += 0.075 * wear * TIMEWORN_SILVER * timeworn_ramp(0.35, 0.15, spot.lightness) * min(20.0 * spot.lightness, 1.0) * spot.outdoors * (0.4 + spot.exposure) * timeworn_ramp(0.3, 0.9, 0.6 * spot.grain.g + 0.5 * spot.large.g + 0.3 * spot.edge) * (1.0 - spot.joint) * (spot.broad ? 0.3 + 0.7 * spot.zone : 0.0);
+	if (spot.lightness > 0.0 && !has_boards) {
+		// Bare timber silvers in long streaks, first where it faces the sky, and blackens where it is wet.
+		float silvered = timeworn_ramp(0.0, 0.35, 0.55 * spot.grain.r + 0.3 * spot.grain.g + 0.2 * spot.normal.y + 0.15 * spot.zone + 0.25 * spot.edge + 0.5 * wear - 0.72);
+		surface.albedo = mix(surface.albedo, (0.03 + 0.9 * luma) * TIMEWORN_SILVER * (0.4 + 1.0 * spot.grain.g) * (1.0 - 0.6 * spot.joint), 0.85 * silvered * bare * min(2.0 * wear, 1.0) * spot.outdoors);
+	}
+	timeworn_run_soot(surface.albedo, spot, spot.lightness > 0.0 && spot.broad ? 0.9 * wear * bare : 0.0);
 	// It splits along the grain as it dries.
 	float split = timeworn_ramp(0.05, 0.02, spot.grain.b) * timeworn_ramp(0.0, 0.15, spot.grain.r + 0.75 * wear - 1.0);
 	surface.albedo *= (1.0 - 0.72 * split) * (1.0 + 0.4 * front.fade * (spot.grain.a - 0.5));
 	if (has_boards) {
 		// Each bare board weathers at its own pace.
-		surface.albedo = mix(surface.albedo, (0.02 + 1.1 * luma) * TIMEWORN_SILVER * (0.5 + spot.grain.g), bare * wear * timeworn_ramp(0.25, 0.8, own + 0.3 * spot.zone - 0.15));
+		surface.albedo = mix(surface.albedo, (0.035 + 1.1 * luma) * TIMEWORN_SILVER * (0.35 + 1.1 * spot.grain.g) * (1.0 - 0.6 * spot.joint), bare * min(1.7 * wear, 0.9) * timeworn_ramp(0.35, 0.75, own + 0.4 * spot.zone + 0.35 * spot.grain.r - 0.35));
 		// Boards shrink apart and sag, and some go and show the studs.
 		float gap = timeworn_ramp(-0.15, 0.25, front.depth) * wear * (0.1 + 0.35 * own * board.place.x);
 		surface.albedo *= 1.0 - 0.75 * timeworn_ramp(gap + spot.pixel / spot.period, gap * 0.5, board.place.y) * min(8.0 * gap, 1.0) * board.shows;

@@ -209,12 +209,7 @@ impl Analysis<'_> {
                 _ if !self.has_picture(source) || facet.finish > Finish::Lining => {
                     Picture::default()
                 }
-                label => Picture::new(
-                    label.color,
-                    label.courses.filter(|_| is_skin),
-                    label.has_bars,
-                    point,
-                ),
+                label => Picture::new(label.color, label.courses.filter(|_| is_skin), point),
             },
         }
     }

@@ -61,14 +61,9 @@ pub struct Picture {
 
 impl Picture {
     /// At a point of a texture with this mean color.
-    pub(super) fn new(
-        color: Vec3,
-        courses: Option<Courses>,
-        has_bars: bool,
-        point: Vec3,
-    ) -> Picture {
+    pub(super) fn new(color: Vec3, courses: Option<Courses>, point: Vec3) -> Picture {
         let lightness = to_byte(color.dot(Vec3::new(0.2126, 0.7152, 0.0722))).max(1);
-        let plain = Picture { lightness, has_light_joints: has_bars, ..Picture::default() };
+        let plain = Picture { lightness, ..Picture::default() };
         courses.map_or(plain, |courses| {
             let share =
                 libm::logf(courses.period() / PERIODS[0]) / libm::logf(PERIODS[1] / PERIODS[0]);

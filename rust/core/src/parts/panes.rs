@@ -1,13 +1,23 @@
 //! When each pane shatters. Its shards, and the dark room behind them, stay until its frame goes.
 
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
 use super::{Building, Class, ORDERS, Part};
 use crate::math::Bounds;
 use crate::model::Model;
 use crate::random::Dice;
 
-/// Panes share this many sets of times, and the openings behind stuck-on windows have one more.
+/// Panes share this many sets of times. The last two are for the building's largest pane, and for
+/// the openings behind stuck-on windows.
 pub const SHATTERINGS: usize = 61;
+const LARGEST: usize = SHATTERINGS - 2;
 const OPENING: usize = SHATTERINGS - 1;
+/// A largest pane of this many m², such as a shop's, is among the first to go.
+const LARGE_PANE: f32 = 2.0;
+/// This share of a window's panes shatter at one time, so that some windows are wrecked and some whole.
+const TOGETHER: f32 = 0.3;
 /// The share of the panes that have shattered by each value of `missing`: those of ages 0.5 and 1.
 const SHATTERED: [(f32, f32); 4] = [(0.0, 0.02), (0.3, 0.1), (0.9, 0.65), (1.0, 0.98)];
 /// In meters: how far from its pane a poster may be, and its shortest side.
@@ -20,17 +30,42 @@ const GOLDEN_STEP: f32 = 0.618_034;
 /// Gives each pane that isn't protected its set of times.
 pub fn choose_shatterings(building: Building, parts: &mut [Part]) {
     let model = building.shape.soup.model;
-    let mut next = 0;
-    for part in parts.iter_mut().filter(|part| part.class == Class::Pane && part.bias(model) > -0.5)
-    {
-        let pane = building.windows.pane_of(part.donor as usize);
-        part.shattering = Some(if pane.is_some_and(|pane| building.windows.is_opening(pane)) {
-            OPENING as u8
-        } else {
-            next += 1;
-            (next % OPENING) as u8
-        });
+    let windows = building.windows;
+    let is_opening = |part: &Part| {
+        windows.pane_of(part.donor as usize).is_some_and(|pane| windows.is_opening(pane))
+    };
+    let breaks = |part: &&mut Part| part.class == Class::Pane && part.bias(model) > -0.5;
+    let (openings, mut panes): (Vec<_>, Vec<_>) =
+        parts.iter_mut().filter(breaks).partition(|part| is_opening(part));
+    openings.into_iter().for_each(|opening| opening.shattering = Some(OPENING as u8));
+    // A kit's piece stands many times in one building.
+    let largest = (0..panes.len())
+        .filter(|&at| face_of(panes[at].bounds) > LARGE_PANE && model.berth.is_none())
+        .max_by(|&a, &b| face_of(panes[a].bounds).total_cmp(&face_of(panes[b].bounds)));
+    panes[..largest.map_or(0, |at| at + 1)].reverse();
+    let (mut next, mut of_window) = (0, BTreeMap::<_, Vec<(Bounds, u8)>>::new());
+    for (number, pane) in (0..).zip(panes) {
+        let others = of_window.entry(windows.of(pane.donor as usize)).or_default();
+        let normal = building.shape.soup.triangles[pane.donor as usize].normal;
+        let layer = others.iter().find(|other| are_layers(pane.bounds, other.0, normal));
+        let shared = layer.or(others.first().filter(|_| Dice::new(number).roll() < TOGETHER));
+        let own = match shared {
+            Some(other) => other.1,
+            None if number == 0 && largest.is_some() => LARGEST as u8,
+            None => {
+                next += 1;
+                (next % LARGEST) as u8
+            }
+        };
+        others.push((pane.bounds, own));
+        pane.shattering = Some(own);
     }
+}
+
+/// Whether one pane is behind the other, where it would hide that the other has broken.
+fn are_layers(one: Bounds, other: Bounds, normal: Vec3) -> bool {
+    let apart = (one.center() - other.center()).reject_from_normalized(normal);
+    apart.length() < 0.15 * face_of(one).max(face_of(other)).sqrt()
 }
 
 /// A sheet that is stuck on a pane goes when that shatters. Glazing bars are narrower, and stay.
@@ -44,13 +79,13 @@ pub fn drop_posters(model: &Model, parts: &[Part], values: &mut [[f32; ORDERS]])
         .zip(values)
         .filter(|(part, _)| part.class == Class::Trim && part.bias(model) > -0.5)
     {
-        let size = part.bounds.size();
-        let width = size.with_y(0.0).length();
-        let is_sheet = width.min(size.y) > POSTER_SIDE && part.area > 0.5 * width * size.y;
+        let (size, face) = (part.bounds.size(), face_of(part.bounds));
+        let is_sheet =
+            size.with_y(0.0).length().min(size.y) > POSTER_SIDE && part.area > 0.5 * face;
         let holds = |pane: &&(Bounds, u8)| {
             pane.0.contains(part.bounds.min)
                 && pane.0.contains(part.bounds.max)
-                && width * size.y < POSTER_SHARE * face_of(pane.0.grown(-POSTER_GAP))
+                && face < POSTER_SHARE * face_of(pane.0.grown(-POSTER_GAP))
         };
         if let Some(&(_, number)) = is_sheet.then(|| panes.iter().find(holds)).flatten() {
             values
@@ -75,6 +110,7 @@ pub fn shattering(number: usize) -> [f32; ORDERS] {
 pub fn shatters_at(number: usize, order: usize) -> f32 {
     let share = match number {
         OPENING => 0.0,
+        LARGEST => Dice::new(order as u64).between([0.1, SHATTERED[1].0]),
         _ => (Dice::new(order as u64).roll() + number as f32 * GOLDEN_STEP).fract(),
     };
     let after = SHATTERED.iter().position(|step| step.0 > share).unwrap_or(SHATTERED.len() - 1);

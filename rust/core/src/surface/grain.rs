@@ -1,11 +1,11 @@
-//! Which way the grain runs on a plank or a beam: along its longest sides.
+//! Which way the grain runs on a plank or a beam: along its longest sides, or a log's axis.
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3};
+use glam::{Mat3, Vec2, Vec3};
 
 use super::Kind;
-use crate::mesh::{Regions, Shape};
+use crate::mesh::{Corner, Regions, Shape};
 
 /// Directions are told apart in this many steps of a half turn.
 pub const GRAIN_STEPS: u8 = 16;
@@ -18,6 +18,8 @@ const UPRIGHT_BIAS: f32 = 0.15;
 const FRAME_OUTLINE: f32 = 14.0;
 /// In a frame, a triangle with a side this many times the frame's width is along one beam.
 const BEAM_LENGTH: f32 = 1.5;
+/// A board is round if its mean normal is shorter than this.
+const ROUND: f32 = 0.85;
 
 /// For each triangle, the step from level toward down, in the plane that the shader projects it on.
 pub fn grain_steps(shape: &Shape, kinds: &[Kind]) -> Vec<u8> {
@@ -41,9 +43,13 @@ pub fn grain_steps(shape: &Shape, kinds: &[Kind]) -> Vec<u8> {
             of_board[board].1 += side.length();
         }
     }
+    let axes = round_axes(shape, &boards);
     let step = |(triangle, own): (usize, &Vec2)| {
         let (sum, outline) = of_board[boards.of(triangle)];
         let (face, width) = (&soup.triangles[triangle], widths[boards.of(triangle)]);
+        if let Some(axis) = axes[boards.of(triangle)] {
+            return to_step(doubled(projected(axis, face.normal)));
+        }
         let sides =
             (0..3).map(|at| projected(face.points[(at + 1) % 3] - face.points[at], face.normal));
         let longest = sides.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
@@ -53,6 +59,35 @@ pub fn grain_steps(shape: &Shape, kinds: &[Kind]) -> Vec<u8> {
         to_step(of_beam.unwrap_or(sum - Vec2::X * outline * UPRIGHT_BIAS))
     };
     of_triangle.iter().enumerate().map(step).collect()
+}
+
+/// For each board that is round, as a log is, the way that its creases run.
+fn round_axes(shape: &Shape, boards: &Regions) -> Vec<Option<Vec3>> {
+    let triangles = &shape.soup.triangles;
+    let mut sums = vec![(Vec3::ZERO, 0.0, Mat3::ZERO); boards.count];
+    for (index, triangle) in triangles.iter().enumerate() {
+        let (facing, area, creases) = &mut sums[boards.of(index)];
+        (*facing, *area) = (*facing + triangle.normal * triangle.area, *area + triangle.area);
+        for corner in Corner::of(index) {
+            let other = shape.topology.neighbor(corner).map(|across| across.corner.triangle());
+            let Some(other) = other.filter(|&other| boards.of(other) == boards.of(index)) else {
+                continue;
+            };
+            let ([from, to], bend) =
+                (corner.ends(triangles), triangle.normal.cross(triangles[other].normal));
+            let way = bend.normalize_or_zero();
+            *creases += Mat3::from_cols(way * way.x, way * way.y, way * way.z)
+                * bend.length()
+                * from.distance(to);
+        }
+    }
+    let axis = |(facing, area, creases): (Vec3, f32, Mat3)| {
+        // The largest eigenvector, by power iteration.
+        let start = creases.col(creases.diagonal().max_position());
+        let axis = (0..4).fold(start, |way, _| (creases * way).normalize_or_zero());
+        (facing.length() < ROUND * area && axis != Vec3::ZERO).then_some(axis)
+    };
+    sums.into_iter().map(axis).collect()
 }
 
 /// The same for half of a timber's face, whose side of middle length runs along it.
@@ -77,4 +112,30 @@ fn projected(vector: Vec3, face: Vec3) -> Vec2 {
     let axis = (face * PROJECTION_SNAP / face.abs().max_element() + 0.5).floor();
     let across = Vec3::new(axis.z, 0.0, -axis.x).normalize_or(Vec3::X);
     Vec2::new(vector.dot(across), vector.dot(across.cross(axis).normalize_or_zero()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mesh::Soup;
+    use crate::model::Surface;
+    use crate::testing::{add_face, model};
+
+    #[test]
+    fn a_logs_grain_runs_along_it_however_short_its_faces_are() {
+        let on_log = |along: u16, round: u16| {
+            (Vec2::from_angle(f32::from(round) * TAU / 16.0) * 0.3).extend(f32::from(along) * 0.1)
+        };
+        let mut log = Surface::default();
+        for (along, round) in (0..30).flat_map(|along| (0..16).map(move |round| (along, round))) {
+            let corners = [(0, 0), (0, 1), (1, 1), (1, 0)];
+            add_face(&mut log, &corners.map(|(a, b)| on_log(along + a, (round + b) % 16)));
+        }
+        let model = model([log]);
+        let shape = Shape::new(Soup::new(&model));
+        let steps = grain_steps(&shape, &vec![Kind::Wood; shape.soup.triangles.len()]);
+        let sides =
+            shape.soup.triangles.iter().zip(steps).filter(|(face, _)| face.normal.x.abs() > 0.7);
+        assert_eq!(sides.map(|(_, step)| step).max(), Some(0));
+    }
 }

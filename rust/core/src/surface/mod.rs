@@ -57,15 +57,14 @@ pub(crate) struct Label {
     /// Their mean in sRGB.
     pub color: Vec3,
     pub courses: Option<Courses>,
-    /// Whether they are glass with glazing bars painted over it.
-    pub has_bars: bool,
     /// If they are one pane that was cut out of a larger face.
     pub pane: Option<Pane>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Pane {
-    Painted,
+    /// `margin` meters along each of its sides are a glazing bar.
+    Painted { margin: f32 },
     /// The wall that a window is stuck on, where that hides it.
     Opening,
 }
@@ -78,7 +77,7 @@ pub(crate) struct Labels {
 
 impl Label {
     fn plain(swatch: u32, verdict: Verdict, color: Vec3) -> Label {
-        Label { swatch, verdict, color, courses: None, has_bars: false, pane: None }
+        Label { swatch, verdict, color, courses: None, pane: None }
     }
 }
 

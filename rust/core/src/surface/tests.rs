@@ -290,3 +290,24 @@ fn a_pane_round_a_corner_has_places_that_span_it() {
     let [a, b, c] = shape.soup.triangles[last].points.map(|at| windows.places(pane, at)[1][0]);
     assert!(((b - a).perp_dot(c - a).abs() - 0.81).abs() < 0.02);
 }
+
+#[test]
+fn glass_behind_glass_shatters_with_it() {
+    let glass = Material { named_kind: Some(Kind::Glass), ..Material::default() };
+    let mut house = house();
+    let middles = [2.0, 3.1, 4.2, 5.3].map(|across| on_wall(0, vec2(across, 3.0)));
+    for (middle, depth) in middles.into_iter().flat_map(|middle| [(middle, 0.1), (middle, 0.2)]) {
+        let mut pane = Surface::default();
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+        add_face(&mut pane, &corners.map(|at| middle + (0.5 * at - 0.25).extend(depth)));
+        house.pieces.push(piece(pane, glass.clone()));
+    }
+    let ruin = bake(&house).unwrap().site.ruin;
+    let [inner, outer] = [0.1, 0.2].map(|depth| {
+        middles.map(|middle| ruin.nearest(middle + Vec3::Z * depth, 0.02).unwrap().part as usize)
+    });
+    assert!((0..4).all(|at| inner[at] != outer[at]));
+    let times = |parts: [usize; 4]| parts.map(|part| ruin.parts[part].shattering.unwrap());
+    assert_eq!(times(inner), times(outer));
+    assert!(times(inner).iter().any(|&own| own != times(inner)[0]));
+}

@@ -76,16 +76,21 @@ impl Windows {
         for (pane, members) in (0..).zip(&panes) {
             members.iter().for_each(|&triangle| pane_of_triangle[triangle] = Some(pane));
         }
-        let outlines =
-            |all: &[Vec<usize>]| all.iter().map(|members| Outline::new(shape, members)).collect();
+        let within_bars = |members: &Vec<usize>| {
+            let outline = Outline::new(shape, members);
+            let Some(Pane::Painted { margin }) = pane_of(members) else { return outline };
+            Outline { rect: outline.rect.grown(Vec2::splat(-margin)), ..outline }
+        };
         Windows {
             pane_of_triangle,
-            panes: outlines(&panes),
+            panes: panes.iter().map(within_bars).collect(),
             is_opening: panes
                 .iter()
                 .map(|members| pane_of(members) == Some(Pane::Opening))
                 .collect(),
-            windows: outlines(&gathered(&window_of_pane, &panes)),
+            windows: (gathered(&window_of_pane, &panes).iter())
+                .map(|members| Outline::new(shape, members))
+                .collect(),
             window_of_pane,
         }
     }

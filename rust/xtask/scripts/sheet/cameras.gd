@@ -18,6 +18,10 @@ const STREET_WIDTH := 22.0
 ## What stands this far in front of the building, as a sign may, is behind the street's camera.
 const YARD := 2.0
 const WALL_DISTANCE := 5.0
+## Other places for the wall's camera: a turn in radians, a rise, and a share of the distance.
+const DETOURS: Array[Vector3] = [
+	Vector3(-0.4, 0.0, 1.0), Vector3(0.4, 0.0, 1.0), Vector3(0.0, 0.0, 0.7), Vector3(0.0, 1.2, 1.0)
+]
 
 
 class Shot:
@@ -126,9 +130,25 @@ func _wall() -> Shot:
 	if not target.is_finite():
 		target = _middle_of_wall(toward)
 	var back := maxf(WALL_DISTANCE, (target.y - _eye_level) * 1.6)
-	var eye := Vector3(target.x, _eye_level, target.z) + toward * back
+	var foot := Vector3(target.x, _eye_level, target.z)
 	target.y = maxf(target.y, _eye_level + 0.3)
+	var eye := foot + toward * back
+	for step: Vector3 in DETOURS:
+		var other := foot + toward.rotated(Vector3.UP, step.x) * back * step.z + Vector3.UP * step.y
+		if _blocked_share(other, target) < _blocked_share(eye, target) - 0.1:
+			eye = other
 	return Shot.new("Wall", 50.0, eye, Basis.looking_at(target - eye))
+
+
+## How much of the view something covers that is far nearer than `target`.
+func _blocked_share(eye: Vector3, target: Vector3) -> float:
+	var basis := Basis.looking_at(target - eye)
+	var blocked := 0
+	for column: int in 7:
+		for row: int in 5:
+			var way := basis * Vector3((column - 3) * 0.2, (row - 2) * 0.2, -1.0).normalized()
+			blocked += int(_survey.distance(eye, way) < 0.5 * eye.distance_to(target))
+	return blocked / 35.0
 
 
 ## A low one that is in plain sight, among many others. Infinite if there is none.
@@ -137,7 +157,9 @@ func _busiest_opening(toward: Vector3) -> Vector3:
 	var best := 0.0
 	for opening: Survey.Opening in _openings:
 		var outside := opening.center + opening.normal * Survey.FRAME_DEPTH
-		if opening.normal.dot(toward) < 0.6 or _survey.distance(outside, toward) < INF:
+		if opening.center.y > _eye_level + WALL_DISTANCE or opening.normal.dot(toward) < 0.6:
+			continue
+		if _survey.distance(outside, toward) < INF:
 			continue
 		var score := 0.0
 		for other: Survey.Opening in _openings:

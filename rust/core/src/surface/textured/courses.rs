@@ -44,7 +44,7 @@ impl Courses {
     pub(super) fn find(
         chart: &Chart,
         segment: &Segment,
-        patterns: &[Pattern; 2],
+        (patterns, widest): (&[Pattern; 2], f32),
         lightness: impl Fn(Vec2, f32) -> Option<f32>,
     ) -> Option<Courses> {
         let all = patterns.iter().zip([1.0, 0.6]).flat_map(|(pattern, weight)| {
@@ -52,7 +52,7 @@ impl Courses {
             ways.map(move |(axis, way)| (weight * way.regularity * way.share.sqrt(), axis, way))
         });
         let (_, axis, way) = (all.filter(|(_, _, way)| way.regularity > MIN_REGULARITY))
-            .filter(|(_, _, way)| (PERIODS[0]..PERIODS[1]).contains(&way.period))
+            .filter(|(_, _, way)| (PERIODS[0]..widest).contains(&way.period))
             .max_by(|a, b| a.0.total_cmp(&b.0))?;
         let rect = segment.rect;
         let (length, step) =

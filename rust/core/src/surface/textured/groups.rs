@@ -75,6 +75,11 @@ impl Groups {
         }
         groups
     }
+
+    /// How unlike two groups look.
+    pub fn distance(&self, segments: &[Segment], one: usize, other: usize) -> f32 {
+        distance(&segments[self.leaders[one]], &segments[self.leaders[other]])
+    }
 }
 
 fn distance(one: &Segment, other: &Segment) -> f32 {

@@ -1,10 +1,13 @@
 //! Gives each chart's rectangles their labels: panes with the openings behind them, and courses.
 
-use glam::Vec2;
+use std::collections::BTreeMap;
+
+use glam::{Vec2, Vec2Swizzles};
 use rayon::prelude::*;
 
 use super::areas::{Area, areas};
-use super::courses::Courses;
+use super::bars::Panes;
+use super::courses::{Courses, PERIODS};
 use super::layout::Layout;
 use super::rect::Rect;
 use super::verdicts::Cases;
@@ -18,10 +21,12 @@ const LONGEST_PANE: f32 = 3.2;
 const MAX_RECTS: usize = 2_500;
 /// A wall this near behind a pane, in meters, gets an opening.
 const BACKING: f32 = 0.45;
-/// A glazing bar is narrower than this in meters, and this much lighter than its pane.
-const BAR: (f32, f32) = (0.08, 0.1);
-/// It runs straight for this many meters each way.
-const BAR_RUN: f32 = 0.15;
+/// Glazing bars are looked for in this many m² of the lowest glass, and may make this many more panes.
+const BARRED: (f32, usize) = (400.0, 700);
+/// In meters.
+const WIDEST_BOARD: f32 = 0.33;
+/// A beam's face is narrower than this in meters, and this many times as long.
+const BEAM: (f32, f32) = (0.7, 5.0);
 /// Courses are looked for in this many segments, of at least this many m².
 const COURSED: (usize, f32) = (160, 0.25);
 
@@ -55,21 +60,11 @@ pub fn label_charts(
     let is_painted = |area: &Area| {
         is_glass(area) && !layout.chart(area.segment).faces[0].paint.material.see_through
     };
-    let painted = || all.iter().flatten().filter(|area| is_painted(area));
-    let mut longest = LONGEST_PANE;
-    while painted()
-        .map(|area| (area.rect.size() / longest).ceil().element_product() - 1.0)
-        .sum::<f32>()
-        > MAX_RECTS as f32 / 2.0
-    {
-        longest *= 1.25;
-    }
-
+    let panes = divide_glass(shape, layout, &all, &is_painted);
     let first_swatch = add_swatches(layout, labels);
     let courses = find_courses(layout, cases, verdicts, &all);
     let label_of = |area: &Area| Label {
         courses: courses[area.segment],
-        has_bars: is_painted(area) && has_glazing_bars(layout, area),
         ..Label::plain(
             first_swatch + layout.groups.of_segment[area.segment],
             verdicts[area.segment],
@@ -77,25 +72,16 @@ pub fn label_charts(
         )
     };
     let mut charts = Vec::with_capacity(all.len());
-    for areas in &all {
+    for (number, areas) in all.iter().enumerate() {
         let mut chart =
             ChartLabels { background: labels.add(label_of(&areas[0])), rects: Vec::new() };
         for (place, area) in areas.iter().enumerate() {
-            let counts = if is_painted(area) {
-                (area.rect.size() / longest).ceil().max(Vec2::ONE)
-            } else {
-                Vec2::ONE
-            };
-            let pane = is_glass(area).then_some(Pane::Painted);
-            for cell in
-                (0..counts.element_product() as u32).filter(|_| place > 0 || counts != Vec2::ONE)
-            {
-                let at =
-                    Vec2::new((cell % counts.x as u32) as f32, (cell / counts.x as u32) as f32);
-                let rect = Rect::of(
-                    [at, at + 1.0].map(|at| area.rect.min + area.rect.size() * at / counts),
-                );
-                chart.rects.push((rect, labels.add(Label { pane, ..label_of(area) })));
+            let whole = Panes::whole(area.rect);
+            let panes = panes.get(&(number, place)).unwrap_or(&whole);
+            let pane = is_glass(area).then_some(Pane::Painted { margin: panes.margin });
+            if place > 0 || panes.count() > 1 {
+                let labelled = |rect: Rect| (rect, labels.add(Label { pane, ..label_of(area) }));
+                chart.rects.extend(panes.rects().map(labelled));
             }
         }
         charts.push(chart);
@@ -112,30 +98,53 @@ pub fn label_charts(
     charts
 }
 
-/// Whether what is light in a pane is narrow and straight, as bars are. A blind or a curtain goes with the glass.
-fn has_glazing_bars(layout: &Layout, area: &Area) -> bool {
-    const SAMPLES: u16 = 96;
-    let (chart, mean) = (layout.chart(area.segment), layout.segments[area.segment].color.x);
-    let is_light = |at: Vec2| {
-        let color = chart.face_at(at).map(|face| face.paint.color(face.weights(at), 0.02).0);
-        color.is_some_and(|color| to_opponent(color).x > mean + BAR.1)
+/// The panes of each painted area, by its chart and its place there.
+fn divide_glass(
+    shape: &Shape,
+    layout: &Layout,
+    all: &[Vec<Area>],
+    is_painted: &dyn Fn(&Area) -> bool,
+) -> BTreeMap<(usize, usize), Panes> {
+    let numbered = all.iter().enumerate().flat_map(|(chart, areas)| {
+        areas.iter().enumerate().map(move |(place, area)| ((chart, place), area))
+    });
+    let mut painted: Vec<_> = numbered.filter(|(_, area)| is_painted(area)).collect();
+    let mut longest = LONGEST_PANE;
+    let added = |longest: f32| -> f32 {
+        let counts = painted.iter().map(|(_, area)| (area.rect.size() / longest).ceil());
+        counts.map(|counts| counts.element_product() - 1.0).sum()
     };
-    let shares = (0..SAMPLES)
-        .map(f32::from)
-        .map(|at| Vec2::new((at * 0.618).fract(), at / f32::from(SAMPLES)));
-    let light: Vec<Vec2> = shares
-        .map(|share| area.rect.min + area.rect.size() * share)
-        .filter(|&at| is_light(at))
+    while added(longest) > MAX_RECTS as f32 / 2.0 {
+        longest *= 1.25;
+    }
+    let height = |area: &Area| layout.anchor(shape, area.segment).1.y;
+    painted.sort_by(|a, b| height(a.1).total_cmp(&height(b.1)));
+    let mut searched = 0.0;
+    let is_searched: Vec<bool> = (painted.iter())
+        .map(|(_, area)| {
+            let is_wanted = layout.chart(area.segment).openness > 0.0
+                && !layout.is_flat(area.segment)
+                && searched + area.rect.area() < BARRED.0;
+            searched += if is_wanted { area.rect.area() } else { 0.0 };
+            is_wanted
+        })
         .collect();
-    let is_wide = |at: &&Vec2| {
-        [Vec2::ONE, Vec2::new(-1.0, 1.0)].iter().all(|way| is_light(**at + *way * BAR.0))
+    let find = |((_, area), is_searched): (&(_, &Area), bool)| {
+        let lightness = |at: Vec2, size: f32| {
+            let face = layout.chart(area.segment).face_at(at)?;
+            Some(to_opponent(face.paint.color(face.weights(at), size).0).x)
+        };
+        is_searched.then(|| Panes::between_bars(area.rect, lightness))
     };
-    let is_long = |at: &&Vec2| {
-        let runs = |way: Vec2| [-1.0, 0.5, 1.0].iter().all(|share| is_light(**at + way * share));
-        [Vec2::X, Vec2::Y].iter().any(|way| runs(*way * BAR_RUN))
+    let barred: Vec<Option<Panes>> = painted.par_iter().zip(is_searched).map(find).collect();
+    let mut allowed = BARRED.1;
+    let choose = |((key, area), barred): (((usize, usize), &Area), Option<Panes>)| {
+        let barred = barred.filter(|panes| panes.count() <= allowed + 1);
+        let panes = barred.unwrap_or_else(|| Panes::whole(area.rect));
+        allowed -= panes.count() - 1;
+        (key, panes.at_most(longest))
     };
-    3 * light.iter().filter(is_wide).count() < light.len()
-        && 3 * light.iter().filter(is_long).count() > light.len()
+    painted.into_iter().zip(barred).map(choose).collect()
 }
 
 /// One for each group. Returns the number of the first.
@@ -174,14 +183,26 @@ fn find_courses(
     wanted.truncate(COURSED.0);
     let find = |&segment: &usize| {
         let patterns = &cases.judged[*cases.of_segment[segment].first()?].patterns;
-        Courses::find(layout.chart(segment), &layout.segments[segment], patterns, |at, size| {
-            layout.lightness(segment, at, size)
-        })
+        let (chart, is_wood) = (layout.chart(segment), verdicts[segment].kind == Kind::Wood);
+        let up_to = |widest: f32| {
+            let lightness = |at, size| layout.lightness(segment, at, size);
+            Courses::find(chart, &layout.segments[segment], (patterns, widest), lightness)
+        };
+        // The texture of several boards often repeats more clearly than they do.
+        let boards = is_wood.then(|| up_to(WIDEST_BOARD)).flatten();
+        let courses = boards.or_else(|| up_to(PERIODS[1]));
+        courses.filter(|courses| !(is_wood && is_across_beam(chart.rect, courses)))
     };
     let mut courses = vec![None; layout.segments.len()];
     let found: Vec<Option<Courses>> = wanted.par_iter().map(find).collect();
     wanted.iter().zip(found).for_each(|(&segment, found)| courses[segment] = found);
     courses
+}
+
+/// Marks across a beam or a log are knots or saw cuts, and no boards.
+fn is_across_beam(face: Rect, courses: &Courses) -> bool {
+    let size = if courses.is_upright { face.size() } else { face.size().yx() };
+    size.y < BEAM.0 && size.x > BEAM.1 * size.y
 }
 
 /// Many windows are stuck on a whole wall. This is that wall's chart, and the rectangle that the window hides.

@@ -4,11 +4,12 @@
 //! |---|---|
 //! | `charts`, `segments`, `groups`, `layout` | Lays the surface out in meters, and splits it by its look |
 //! | `pattern`, `evidence` | Measures each segment |
-//! | `classifier`, `verdicts` | Weighs that into a kind |
-//! | `areas`, `courses`, `labelling` | Straightens the borders, and finds panes and joints |
+//! | `classifier`, `pooling`, `verdicts` | Weighs that into a kind |
+//! | `areas`, `bars`, `courses`, `labelling` | Straightens the borders, and finds panes and joints |
 //! | `cut` | Cuts the triangles along the borders |
 
 mod areas;
+mod bars;
 mod charts;
 mod classifier;
 mod courses;
@@ -18,6 +19,7 @@ mod groups;
 mod labelling;
 mod layout;
 mod pattern;
+mod pooling;
 mod rect;
 mod segments;
 mod verdicts;

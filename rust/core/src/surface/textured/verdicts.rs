@@ -9,6 +9,7 @@ use super::evidence::{Context, Evidence};
 use super::groups::Slope;
 use super::layout::Layout;
 use super::pattern::Pattern;
+use super::pooling::pooled;
 use crate::mesh::Shape;
 use crate::surface::flat::{RoofFaces, is_floor};
 use crate::surface::materials::{Materials, UsedMaterial};
@@ -16,12 +17,9 @@ use crate::surface::{Kind, Reason, Verdict};
 use crate::weather::GroundHeights;
 
 /// Below this probability a segment is unknown: a wrong kind is far worse than none.
-const SURE: f32 = 0.37;
+const SURE: f32 = 0.39;
 /// Glass shares its odds with frames and curtains, and painted glass on a named wall needs the second.
 const GLASS: [f32; 2] = [0.33, 0.55];
-/// How much of a segment's odds are those of its group; less for glass, which its place decides.
-const POOLED: f32 = 0.65;
-const POOLED_GLASS: f32 = 0.25;
 /// Segments of one look and size are judged by this many of them.
 const JUDGED_COPIES: usize = 3;
 /// The most that are judged by themselves. The others get their group's odds.
@@ -30,6 +28,8 @@ const MAX_JUDGED: usize = 900;
 const SIZE_STEPS: f32 = 6.0;
 /// An upright face of a roof's material is a wall from this width, in meters.
 const WALL_WIDTH: f32 = 0.4;
+/// A color this far from its material's main one may be a window in it; one as far as the second is another stuff.
+const UNLIKE: [f32; 2] = [0.1, 0.25];
 /// A texture with less alpha than this is seen through.
 const SEE_THROUGH: f32 = 0.75;
 
@@ -91,23 +91,7 @@ impl Cases {
             };
             (!cases.is_empty()).then(|| std::array::from_fn(mean))
         };
-        let own: Vec<Option<Odds>> = self.of_segment.iter().map(own).collect();
-        let mut pools = vec![(Odds::default(), 0.0); layout.groups.leaders.len()];
-        for (number, odds) in own.iter().enumerate() {
-            let (pool, weight) = (&mut pools[layout.group(number)], layout.shown(number) + 1e-12);
-            let Some(odds) = odds else { continue };
-            pool.0.iter_mut().zip(odds).for_each(|(sum, own)| *sum += own * weight);
-            pool.1 += weight;
-        }
-        let mixed = |(number, own): (usize, &Option<Odds>)| {
-            let (sums, weight) = pools[layout.group(number)];
-            Kind::ALL.map(|kind| {
-                let pooled = sums[kind as usize] / weight;
-                let share = if kind == Kind::Glass { POOLED_GLASS } else { POOLED };
-                own.map_or(pooled, |own| own[kind as usize] * (1.0 - share) + pooled * share)
-            })
-        };
-        own.iter().enumerate().map(mixed).collect()
+        pooled(layout, &self.of_segment.iter().map(own).collect::<Vec<_>>())
     }
 }
 
@@ -123,6 +107,7 @@ pub fn verdicts(
         !is_atlas && roofs.is_roofing(shape, &used.triangles)
     };
     let roofings: Vec<bool> = materials.all.iter().zip(&atlases).map(is_roofing).collect();
+    let decals: Vec<bool> = (0..layout.charts.len()).map(|chart| is_decal(layout, chart)).collect();
     let decide = |(number, mut odds): (usize, Odds)| {
         if layout.chart(number).normal.y > 0.9
             && is_floor(shape, ground, layout.anchor(shape, number).0)
@@ -134,7 +119,7 @@ pub fn verdicts(
         }
         let (segment, triangle) =
             (&layout.segments[number], layout.chart(number).faces[0].triangle);
-        if segment.is_frame() || is_decal(layout, number) {
+        if segment.is_frame() || decals[segment.chart] {
             // Both lie where windows do.
             odds[Kind::Glass as usize] = 0.0;
         }
@@ -152,6 +137,8 @@ pub fn verdicts(
             Kind::ALL.into_iter().max_by(|&a, &b| odds[a as usize].total_cmp(&odds[b as usize]));
         let (likeliest, glass) =
             (weighed(likeliest.unwrap_or(Kind::Unknown)), weighed(Kind::Glass));
+        // What is not taken for glass is weighed against the other kinds alone.
+        let is_sure = likeliest.confidence >= SURE * (1.0 - glass.confidence);
         let is_only_on_tops =
             layout.chart(layout.groups.leaders[main_group(layout, number)]).normal.y > 0.9;
         let is_wall = layout.groups.slopes[layout.group(number)] == Slope::Wall
@@ -172,7 +159,7 @@ pub fn verdicts(
             Some(_)
                 if !used.is_flat
                     && glass.confidence > GLASS[1]
-                    && layout.group(number) != main_group(layout, number) =>
+                    && from_main_color(layout, number) > UNLIKE[0] =>
             {
                 glass
             }
@@ -194,7 +181,7 @@ pub fn verdicts(
             None if materials.is_metal_picture(segment.sheen) => {
                 Verdict::by(Kind::Metal, Reason::Material)
             }
-            None if likeliest.confidence >= SURE => likeliest,
+            None if is_sure => likeliest,
             None => {
                 Verdict { kind: Kind::Unknown, confidence: 1.0 - likeliest.confidence, ..likeliest }
             }
@@ -203,13 +190,11 @@ pub fn verdicts(
     cases.odds(layout, classifier).into_iter().enumerate().map(decide).collect()
 }
 
-/// Whether it is on a sheet that is much cut away by its alpha, as graffiti is.
-fn is_decal(layout: &Layout, segment: usize) -> bool {
+/// Whether a chart is much cut away by its alpha, as graffiti is.
+fn is_decal(layout: &Layout, number: usize) -> bool {
     const SOLID_SHARE: f32 = 0.8;
-    let chart = layout.chart(segment);
-    let all = &layout.segments[layout.segments_of(layout.segments[segment].chart)];
+    let (chart, all) = (&layout.charts[number], &layout.segments[layout.segments_of(number)]);
     chart.faces[0].paint.material.uses_alpha
-        && all.len() <= MAX_JUDGED
         && all.iter().map(|own| own.area).sum::<f32>() < SOLID_SHARE * chart.area
 }
 
@@ -218,15 +203,19 @@ fn main_group(layout: &Layout, segment: usize) -> usize {
     layout.groups.main_of[layout.group(segment)]
 }
 
+/// How far a segment's color is from that of most of its material.
+fn from_main_color(layout: &Layout, segment: usize) -> f32 {
+    let main = layout.groups.leaders[main_group(layout, segment)];
+    layout.segments[segment].color.distance(layout.segments[main].color)
+}
+
 /// For each material, whether it holds several things that are clearly not one stuff.
 fn atlases(layout: &Layout, materials: &Materials) -> Vec<bool> {
-    const UNLIKE: f32 = 0.25;
     const OTHER_SHARE: f32 = 0.2;
     let mut areas = vec![[0.0; 2]; materials.all.len()];
-    for (number, segment) in layout.segments.iter().enumerate() {
-        let main = &layout.segments[layout.groups.leaders[main_group(layout, number)]];
+    for number in 0..layout.segments.len() {
         let material = materials.of_triangle[layout.chart(number).faces[0].triangle];
-        areas[material as usize][usize::from(segment.color.distance(main.color) > UNLIKE)] +=
+        areas[material as usize][usize::from(from_main_color(layout, number) > UNLIKE[1])] +=
             layout.shown(number);
     }
     areas.iter().map(|[like, unlike]| *unlike > OTHER_SHARE * (like + unlike)).collect()
