@@ -6,13 +6,14 @@
 #include "style.gdshaderinc"
 
 const float TIMEWORN_LIT_SHARE = 0.76;
-// In meters: a pane of glass that has no bake, how thick the wall round a window is, and how deep the
-// room behind it.
+// In meters: a pane of glass that has no bake, how thick the wall round a window is, how deep the
+// room behind it, and the longest shard.
 const vec2 TIMEWORN_PANE_SIZE = vec2(0.41, 0.47);
 const float TIMEWORN_REVEAL = 0.32;
 const float TIMEWORN_ROOM_DEPTH = 3.0;
-const float TIMEWORN_ROOM_SHADE = 0.6;
-const float TIMEWORN_CRACKS = 7.0;
+const float TIMEWORN_LONGEST_SHARD = 1.1;
+const float TIMEWORN_ROOM_SHADE = 0.5;
+const float TIMEWORN_CRACKS = 11.0;
 const vec3 TIMEWORN_DUST = vec3(0.05, 0.049, 0.042);
 
 struct TimewornPane {
@@ -55,7 +56,7 @@ void timeworn_dim_glass(inout TimewornSurface surface, TimewornSpot spot, Timewo
 		float sky = timeworn_ramp(-0.7, 1.2, pane.place.y / pane.half_size.y + 0.5 * sin(2.6 * (pane.place.x + 0.6 * pane.place.y) + 20.0 * pane.dice));
 		vec3 film = mix(1.5 * TIMEWORN_DUST, vec3(0.14, 0.19, 0.24), sky * (0.35 + 0.65 * pane.dice)) * (0.85 + 0.3 * spot.streaks.g);
 		surface.albedo = mix(surface.albedo, timeworn_luma(surface.albedo) * (0.6 + 0.5 * pane.dice) * vec3(0.92, 1.0, 1.0), 0.8 * dust * (1.0 - spot.joint));
-		surface.albedo = mix(surface.albedo * (1.0 - 0.55 * dust), film, (0.6 * dust * dust + 0.25 * dust) * (1.0 - 0.6 * spot.joint));
+		surface.albedo = mix(surface.albedo * (1.0 - 0.55 * dust), film, min(0.6 * dust * dust + (0.25 + 0.5 * timeworn_ramp(0.4, 0.8, spot.lightness)) * dust, 0.9) * (1.0 - 0.6 * spot.joint));
 	} else {
 		// Dust is opaque, so clear glass keeps no more of its own color than it showed before.
 		float alpha = mix(surface.alpha, 1.0, 0.75 * dust);
@@ -93,51 +94,52 @@ vec3 timeworn_room(TimewornPane pane, vec2 sight) {
 	vec2 to_wall = to_reveal + vec2(1.1, sight.y < 0.0 ? 0.8 : 0.35) / speed;
 	depth = min(min(to_wall.x, to_wall.y), TIMEWORN_ROOM_DEPTH);
 	vec2 seen = pane.in_window + sight * depth;
-	float light = depth == to_wall.y ? (sight.y < 0.0 ? 1.7 : 0.4) : 0.9 + 0.3 * sin(seen.y * 2.1 + 9.0 * pane.dice);
+	float light = depth == to_wall.y ? (sight.y < 0.0 ? 1.5 + 0.9 * timeworn_hash(floor(vec2(seen.x * 6.0, depth * 0.7))) : 0.4) : 0.9 + 0.3 * sin(seen.y * 2.1 + 9.0 * pane.dice);
 	// A doorway in its back wall.
-	light *= depth == TIMEWORN_ROOM_DEPTH && fract(seen.x * 0.3 + 5.0 * pane.dice) < 0.3 && seen.y < 0.6 ? 0.3 : 1.0;
+	light *= depth == TIMEWORN_ROOM_DEPTH && fract(seen.x * 0.3 + 5.0 * pane.dice) < 0.3 && seen.y < 0.6 ? 0.7 : 1.0;
 	return vec3(0.06, 0.053, 0.044) * light * (1.5 - depth / TIMEWORN_ROOM_DEPTH);
 }
 
-// How far a point is from the shards that stay in the frame, in meters. Each side has a row of
-// triangles, most of them small, and each corner may have a large one.
-float timeworn_from_shards(TimewornPane pane) {
-	float size = min(min(pane.half_size.x, pane.half_size.y), 0.4);
-	float number = floor(pane.dice * 97.0) + 1.0;
-	// Most panes keep only slivers.
-	float kept = fract(number * 0.618);
-	kept = (0.4 + 0.75 * kept * kept) * min(0.5 + 1.1 * size, 0.9);
-	vec4 from_sides = pane.half_size.xyxy + vec4(pane.place, -pane.place);
-	vec4 along = pane.place.yxyx / (size * 1.15) + fract(number * vec4(0.7549, 0.5698, 0.4142, 0.2361)) * 9.0 + 40.0;
-	vec4 dice = fract(floor(along) * floor(along) * vec4(0.3247, 0.618, 0.1892, 0.7321) + number * 0.377);
-	vec4 tip = 0.08 + 0.84 * fract(dice * 7.0);
-	vec4 teeth = min(fract(along) / tip, (1.0 - fract(along)) / (1.0 - tip));
-	vec4 nearest = from_sides - size * (kept * (0.1 + 1.3 * dice * dice * dice) * teeth - 0.01);
-	vec4 legs = fract(number * vec4(0.2361, 0.4142, 0.7321, 0.5698));
-	vec4 reach = size * kept * 3.2 * legs * legs * legs;
-	nearest = min(nearest, from_sides + from_sides.yzwx * (0.25 + 2.5 * legs.zwxy * legs.zwxy) - reach);
-	// No long break is straight.
-	vec2 kinks = abs(fract(vec2(dot(pane.place, vec2(0.71, 0.43)), dot(pane.place, vec2(-0.83, 1.19))) / size + number * 0.31) - 0.5);
-	return min(min(nearest.x, nearest.y), min(nearest.z, nearest.w)) + size * 0.3 * timeworn_ramp(0.2, 0.4, size) * (kinks.x + 0.6 * kinks.y - 0.4);
+// A point on a crack, in halves of the pane: `left` of its way back from the frame to the hit.
+vec2 timeworn_on_crack(TimewornPane pane, vec2 hit, float angle, float left) {
+	vec2 way = vec2(cos(angle), sin(angle));
+	vec2 to_frame = (1.0 - hit * sign(way)) / max(abs(way), 1e-3);
+	float reach = min(to_frame.x, to_frame.y);
+	return hit + way * reach * (1.0 - left * min(TIMEWORN_LONGEST_SHARD / length(way * reach * pane.half_size), 1.0));
+}
+
+// How far a point is from the shard that stays between two cracks, in meters. Each ends in one straight
+// edge, most of them near the frame.
+float timeworn_from_shard(TimewornPane pane, vec2 hit, float turn, float first_angle) {
+	float number = floor(pane.dice * 97.0);
+	float own = timeworn_hash(vec2(floor(turn), number + 40.0));
+	vec2 dice = fract(own * vec2(7.0, 17.0));
+	// Some panes are nearly empty, and glass stays longest at the foot.
+	vec2 angles = first_angle + (floor(turn) + vec2(0.0, 1.0)) * TAU / TIMEWORN_CRACKS;
+	vec2 left = dice * dice * (0.3 + 0.55 * fract(number * 0.618)) * (1.0 - 0.2 * sin(angles)) - 0.03 - (own < 0.3 ? 0.4 : 0.0);
+	vec2 from = timeworn_on_crack(pane, hit, angles.x, left.x) * pane.half_size;
+	vec2 along = normalize(timeworn_on_crack(pane, hit, angles.y, left.y) * pane.half_size - from);
+	return dot(pane.place - from, vec2(-along.y, along.x));
 }
 
 // Cracks run out from a point. Then the middle falls out, and leaves shards in the frame.
 void timeworn_break_glass(inout TimewornSurface surface, TimewornSpot spot, TimewornPane pane, vec3 vertex, vec3 view) {
-	vec2 unit = pane.place / pane.half_size;
-	vec2 from_hit = unit - 1.1 * (fract(pane.dice * vec2(7.0, 13.0)) - 0.5);
-	float turn = (atan(from_hit.y, from_hit.x + 1e-5) / TAU + 0.5) * TIMEWORN_CRACKS;
-	turn += 0.3 * sin(turn * TAU * 2.0 / TIMEWORN_CRACKS + 40.0 * pane.dice);
-	float own = timeworn_hash(vec2(floor(turn + 0.5), floor(pane.dice * 97.0)));
-	float blur = spot.pixel * timeworn_pattern_size / min(pane.half_size.x, pane.half_size.y);
+	vec2 hit = 1.1 * (fract(pane.dice * vec2(7.0, 13.0)) - 0.5);
+	vec2 from_hit = pane.place / pane.half_size - hit;
+	float first_angle = 40.0 * pane.dice;
+	float turn = fract((atan(from_hit.y, from_hit.x + 1e-5) - first_angle) / TAU) * TIMEWORN_CRACKS;
+	float own = timeworn_hash(vec2(mod(floor(turn + 0.5), TIMEWORN_CRACKS), floor(pane.dice * 97.0)));
+	float pixel = spot.pixel * timeworn_pattern_size;
+	float blur = pixel / min(pane.half_size.x, pane.half_size.y);
 	float radius = length(from_hit);
-	float to_crack = (0.5 - abs(fract(turn + 0.1 * spot.small.r) - 0.5)) * radius * TAU / TIMEWORN_CRACKS;
+	float to_crack = (0.5 - abs(fract(turn + 0.1 * spot.small.r * (1.0 - floor(pane.breakage))) - 0.5)) * radius * TAU / TIMEWORN_CRACKS;
 	float crack = timeworn_ramp(0.008 + 0.6 * blur, 0.0, to_crack) * 0.02 / (0.02 + blur) * timeworn_ramp(0.0, 0.4, 2.6 * pane.breakage * own - radius);
-	float inside = timeworn_from_shards(pane) / min(pane.half_size.x, pane.half_size.y);
+	float inside = timeworn_from_shard(pane, hit, turn, first_angle);
 	float is_broken = pane.breakage >= 1.0 ? 1.0 - spot.joint : 0.0;
-	float hole = timeworn_ramp(-0.5 * blur, 0.5 * blur, inside) * is_broken;
+	float hole = timeworn_ramp(-0.5 * pixel, 0.5 * pixel, inside) * is_broken;
 	// Cracks and broken edges catch the light, and dusty shards stand out from the dark behind them.
-	float glint = max(crack * (1.0 - spot.joint), is_broken * timeworn_ridge(inside + 0.6 * blur, 0.015 + blur) * 0.012 / (0.02 + blur));
-	surface.albedo = max(surface.albedo, vec3(0.12, 0.14, 0.145) * (0.7 + 0.6 * spot.streaks.g) * is_broken) + 0.13 * glint;
+	float glint = max(crack * (1.0 - spot.joint), is_broken * timeworn_ridge(inside + 0.6 * pixel, 0.004 + pixel) * 0.006 / (0.006 + pixel));
+	surface.albedo = max(surface.albedo, vec3(0.1, 0.12, 0.125) * (0.7 + 0.6 * spot.streaks.g) * is_broken) + 0.13 * glint;
 	surface.emission *= 1.0 - is_broken;
 	mat2 steps = mat2(dFdx(pane.in_window), dFdy(pane.in_window));
 	vec3 right = dFdx(vertex) * steps[1].y - dFdy(vertex) * steps[0].y;

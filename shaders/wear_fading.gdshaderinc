@@ -18,7 +18,7 @@ void timeworn_dull(inout TimewornSurface surface, TimewornSpot spot, float wear)
 	// The browns and reds of wood and clay outlast dyes.
 	bool is_earthy = spot.kind == TIMEWORN_WOOD || spot.kind == TIMEWORN_BRICK || spot.kind == TIMEWORN_ROOF;
 	vivid *= is_earthy ? max(timeworn_ramp(1.2, 0.9, color.g / (color.b + 1e-4)), spot.broad ? 0.6 * timeworn_ramp(0.3, 0.55, most) : 0.0) : 1.0;
-	color = mix(color, (0.75 * luma + 0.12 * most) * TIMEWORN_SILVER, min(1.05 * wear + 0.45 * amount, 0.8) * vivid);
+	color = mix(color, (0.75 * luma + 0.12 * most) * TIMEWORN_SILVER, min(mix(1.5 * amount, 0.8 * wear + 0.5 * amount, max(spot.normal.y, 0.0)), 0.8) * vivid);
 	color *= 1.0 - vec3(0.42, 0.45, 0.56) * amount * timeworn_ramp(0.5, 0.85, least);
 	// Dust settles on pale floors and ledges, most where no rain washes it off.
 	color *= 1.0 - vec3(0.55, 0.6, 0.7) * wear * timeworn_ramp(0.9, 0.98, spot.normal.y) * timeworn_ramp(0.25, 0.55, least) * (0.25 + 0.5 * spot.large.g + 0.4 * spot.crevice) * min(4.0 * spot.lightness, 1.0) * (spot.kind == TIMEWORN_ROOF ? 0.0 : 1.0);
@@ -45,6 +45,12 @@ void timeworn_fade(inout TimewornSurface surface, TimewornSpot spot, float wear)
 	surface.albedo = mix(surface.albedo, (0.02 + 0.8 * luma) * vec3(1.06, 0.98, 0.82), bleached);
 	// Rain draws pale runs over what is dark, and dirty ones over what is light.
 	surface.albedo = mix(surface.albedo, 0.13 * TIMEWORN_SILVER, min(fade, 0.7) * timeworn_ramp(0.1, 0.55, spot.streaks.r * spot.streaks.g) * 0.85 * spot.outdoors);
+	if (spot.lightness > 0.0) {
+		// Dirt gathers along its edges and its foot, and under the drips.
+		timeworn_run_soot(surface.albedo, spot, wear * timeworn_ramp(0.15, 0.45, luma));
+		float soiled = timeworn_ramp(0.0, 0.12, 0.45 * spot.small.r + 0.25 * spot.streaks.a + 0.35 * spot.edge + 0.35 * spot.damp + 0.4 * wear - 0.82);
+		surface.albedo *= 1.0 - vec3(0.5, 0.53, 0.6) * soiled * min(2.0 * wear, 1.0);
+	}
 	if (spot.kind == TIMEWORN_CLOTH) {
 		float tear = timeworn_ramp(0.05, 0.02, spot.streaks.b) * timeworn_ramp(0.0, 0.1, spot.small.r + wear - 1.1);
 		surface.albedo *= 1.0 - 0.85 * tear;

@@ -6,8 +6,6 @@
 
 // A roof whose normal points further up than this is flat.
 const float TIMEWORN_FLAT_ROOF = 0.985;
-// The least luma of a white one.
-const float TIMEWORN_WHITE_ROOF = 0.45;
 // From one rafter to the next, in meters.
 const float TIMEWORN_RAFTERS = 0.6;
 // From one bare patch to the next, in meters, and a tile's length over its height.
@@ -18,6 +16,8 @@ void timeworn_pond(inout TimewornSurface surface, TimewornSpot spot, float wear)
 	// It sags in its wet zones, and dirt gathers against whatever stands on it.
 	float depth = 0.55 * spot.zone + 0.16 * spot.large.r + 0.6 * spot.crevice + 0.05 * spot.small.g - 0.95 + 0.6 * wear;
 	float shows = min(3.0 * wear, 1.0);
+	// No pale roof stays clean between its ponds.
+	surface.albedo *= 1.0 - wear * vec3(0.9, 0.92, 1.0) * timeworn_ramp(0.15, 0.55, timeworn_luma(surface.albedo)) * (0.3 + 0.4 * spot.large.g + 0.2 * spot.small.g) * min(4.0 * spot.lightness, 1.0);
 	vec3 silt = mix(surface.albedo, vec3(0.05, 0.052, 0.03) * (0.6 + 0.8 * spot.small.g), 0.8);
 	surface.albedo = mix(surface.albedo, silt, shows * (0.45 * timeworn_ramp(-0.4, 0.0, depth) + 0.35 * timeworn_ramp(0.0, 0.03, depth)));
 	// Each pond leaves rims as it dries, and the felt cracks.
@@ -62,19 +62,6 @@ void timeworn_slip_tiles(inout TimewornSurface surface, TimewornSpot spot, Timew
 	surface.relief = 0.0;
 }
 
-// A smooth white covering, such as snow or a coat of lime, opens in patches to the boards under it.
-void timeworn_open_covering(inout TimewornSurface surface, TimewornSpot spot, float wear) {
-	float depth = 0.15 * spot.large.r + 0.025 * spot.small.g + 0.22 * spot.zone + 0.06 * timeworn_in_bare_patch(spot.uv, 0.0, 2.0) + 0.35 * wear - 0.45;
-	float blur = 0.002 + 0.3 * spot.pixel;
-	vec2 across = vec2(spot.uv.x / 0.19, 0.0);
-	float gap = timeworn_ramp(0.42 - spot.pixel / 0.19, 0.48, abs(fract(across.x) - 0.5));
-	vec3 boards = mix(TIMEWORN_UMBER, TIMEWORN_SILVER, 0.3) * 0.1 * (0.45 + 0.6 * timeworn_hash(floor(across)) + 0.5 * spot.streaks.g) * (1.0 - 0.75 * gap);
-	// It is gray with dirt where it thins, and its edge shades the boards.
-	surface.albedo *= 1.0 - timeworn_ramp(-0.1, 0.0, depth) * min(3.0 * wear, 1.0) * (0.1 + 0.35 * spot.small.r);
-	surface.slope -= clamp(3.0 * timeworn_gradient(spot, depth), -1.0, 1.0) * timeworn_ridge(depth + 0.012, 0.025) * min(3.0 * wear, 1.0);
-	surface.albedo = mix(surface.albedo, boards * (0.45 + 0.55 * timeworn_ramp(0.0, 0.04, depth)), timeworn_ramp(0.0, blur, depth) * min(6.0 * wear, 1.0));
-}
-
 void timeworn_wear_roof(inout TimewornSurface surface, TimewornSpot spot, TimewornFront front, float wear) {
 	float luma = timeworn_luma(surface.albedo);
 	bool is_flat = spot.normal.y > TIMEWORN_FLAT_ROOF && spot.broad;
@@ -113,9 +100,7 @@ void timeworn_wear_roof(inout TimewornSurface surface, TimewornSpot spot, Timewo
 		float purlin = timeworn_ramp(0.08 + spot.pixel, 0.07, abs(fract(tile.along / TIMEWORN_RAFTERS) - 0.5));
 		float is_gone = step(tile.dice, wear * (0.12 + 0.25 * spot.zone) - 0.06) * tile.shows;
 		surface.albedo = mix(surface.albedo, (0.005 + 0.07 * purlin) * TIMEWORN_UMBER, is_gone);
-	} else if (spot.period <= 0.0 && spot.broad && luma > TIMEWORN_WHITE_ROOF) {
-		timeworn_open_covering(surface, spot, wear);
-	} else if (spot.period > TIMEWORN_WIDEST_BOARD && spot.lightness > 0.27 && spot.broad) {
+	} else if (spot.period > TIMEWORN_WIDEST_BOARD && spot.lightness > 0.27) {
 		// Sheets rust along their seams.
 		timeworn_run_rust(surface, spot, timeworn_ramp(-0.2, 0.2, front.depth + 0.15 * spot.joint + 0.1 * tile.dice - 0.05) * min(1.7 * wear, 1.0));
 	}

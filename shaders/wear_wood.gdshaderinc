@@ -21,6 +21,8 @@ void timeworn_wear_wood(inout TimewornSurface surface, TimewornSpot spot, Timewo
 		bare *= timeworn_ramp(0.72, 0.6, spot.lightness);
 	}
 	color = mix(color, luma * (has_boards ? mix(TIMEWORN_UMBER, TIMEWORN_SILVER, 0.75) : TIMEWORN_UMBER * 0.75), min(1.5 * front.fade, 0.85) * (0.25 + 0.75 * bare));
+	// No bare wood keeps the color that it was sawn with.
+	color = mix(color, 0.6 * luma * mix(TIMEWORN_UMBER, TIMEWORN_SILVER, 0.6), spot.lightness > 0.0 ? wear * bare * (0.6 + 0.4 * spot.large.g) * timeworn_ramp(0.3, 0.5, spot.lightness) * spot.outdoors : 0.0);
 	// Paint chalks and yellows long before it lets go.
 	color *= 1.0 - (spot.lightness > 0.0 ? wear * (0.25 + 0.9 * spot.zone) : front.fade) * (1.0 - bare) * (vec3(0.1, 0.12, 0.17) + 0.22 * spot.grain.g * own);
 	color = mix(color, timeworn_luma(color) * TIMEWORN_SILVER, spot.lightness > 0.0 ? 0.7 * wear * (1.0 - bare) * spot.grain.r * spot.zone : 0.0);

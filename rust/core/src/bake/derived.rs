@@ -180,6 +180,9 @@ impl Analysis<'_> {
         let volumes = self.shape.soup.model.volumes.iter();
         let wear =
             volumes.map(|volume| volume.wear * volume.weight(point)).sum::<f32>().clamp(-1.0, 1.0);
+        // Snow is always fresh, whatever it lies on.
+        let wear =
+            if self.kinds.is_snow[self.kinds.swatches[source] as usize] { -1.0 } else { wear };
         let no_edges = [[FAR; EDGE_SLOTS], [0.0; EDGE_SLOTS], [0.0; EDGE_SLOTS]];
         Marks {
             edges: to_halves(if is_skin {

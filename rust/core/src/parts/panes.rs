@@ -21,8 +21,10 @@ const TOGETHER: f32 = 0.3;
 /// The share of the panes that have shattered by each value of `missing`: those of ages 0.5 and 1.
 const SHATTERED: [(f32, f32); 4] = [(0.0, 0.02), (0.3, 0.1), (0.9, 0.65), (1.0, 0.98)];
 /// In meters: how far from its pane a poster may be, and its shortest side.
-const POSTER_GAP: f32 = 0.08;
-const POSTER_SIDE: f32 = 0.15;
+const POSTER_GAP: f32 = 0.15;
+const POSTER_SIDE: f32 = 0.08;
+/// What is more than this many times as long as it is wide is a bar.
+const POSTER_ASPECT: f32 = 4.0;
 /// What covers more of a pane than this is its frame or its blind.
 const POSTER_SHARE: f32 = 0.7;
 const GOLDEN_STEP: f32 = 0.618_034;
@@ -80,8 +82,9 @@ pub fn drop_posters(model: &Model, parts: &[Part], values: &mut [[f32; ORDERS]])
         .filter(|(part, _)| part.class == Class::Trim && part.bias(model) > -0.5)
     {
         let (size, face) = (part.bounds.size(), face_of(part.bounds));
+        let side = size.with_y(0.0).length().min(size.y);
         let is_sheet =
-            size.with_y(0.0).length().min(size.y) > POSTER_SIDE && part.area > 0.5 * face;
+            side > POSTER_SIDE && face < POSTER_ASPECT * side * side && part.area > 0.5 * face;
         let holds = |pane: &&(Bounds, u8)| {
             pane.0.contains(part.bounds.min)
                 && pane.0.contains(part.bounds.max)

@@ -29,6 +29,8 @@ const WORDS: [(Kind, &str); 14] = [
 const WHOLE_BUILDING: [&str; 2] = ["atlas", "building"];
 /// With one of these, "window" names what is round the glass.
 const ROUND_A_WINDOW: [&str; 7] = ["wall", "sill", "trim", "arch", "ledge", "border", "bar"];
+/// These say only that it is a material.
+const FILLERS: [&str; 5] = ["m", "mi", "mat", "mtl", "material"];
 
 pub fn kind_in_name(name: &str) -> Option<Kind> {
     let words = words(name);
@@ -39,6 +41,13 @@ pub fn kind_in_name(name: &str) -> Option<Kind> {
     let is_color = words.first().is_some_and(|first| first == "color" || first == "colour");
     let is_frame = *row == "window" && ROUND_A_WINDOW.into_iter().any(has);
     (!is_frame && !is_color && !WHOLE_BUILDING.into_iter().any(has)).then_some(*kind)
+}
+
+/// With any other word in it, the name is likelier that of a building in the snow.
+pub fn is_snow(name: &str) -> bool {
+    let mut words = words(name);
+    words.retain(|word| !FILLERS.contains(&word.as_str()));
+    words == ["snow"]
 }
 
 /// Lower-case words, split at anything that is not a letter and where a capital starts one.
@@ -60,6 +69,14 @@ fn words(name: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn snow_is_named_by_that_word_alone() {
+        assert_eq!(
+            ["M_Snow.002", "snow", "Snow_House", "Snowy"].map(is_snow),
+            [true, true, false, false]
+        );
+    }
 
     #[test]
     fn whole_words_decide() {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::names::is_snow;
 use super::{Kind, Labels, Reason, Verdict};
 use crate::mesh::{Regions, Shape};
 use crate::model::{MAX_REACH, Rule};
@@ -36,6 +37,8 @@ pub(crate) struct Kinds {
     pub is_palette: Vec<bool>,
     pub regions: Regions,
     pub all_regions: Vec<Region>,
+    /// For each swatch.
+    pub is_snow: Vec<bool>,
     pub labels: Labels,
     pub findings: Vec<Finding>,
 }
@@ -104,6 +107,7 @@ impl Kinds {
             findings: findings(shape, &labels, |triangle| {
                 all_regions[regions.of(triangle)].verdict
             }),
+            is_snow: labels.swatches.iter().map(|swatch| is_snow(&swatch.material)).collect(),
             swatches,
             regions,
             all_regions,

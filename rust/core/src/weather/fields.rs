@@ -53,11 +53,13 @@ struct Sum {
 }
 
 impl Sum {
+    #[inline]
     fn add(&mut self, fields: Vec4, weight: f32) {
         self.fields = (Vec4::from(self.fields) + fields * weight).into();
         self.weight += weight;
     }
 
+    #[inline]
     fn mean(&self) -> Option<Vec4> {
         (self.weight > 1e-7).then(|| Vec4::from(self.fields) / self.weight)
     }
@@ -75,11 +77,12 @@ impl Fields {
         add_sills(&mut sums, grid, sills);
         carry_drips_down(&mut sums, grid, shape.length(DRIP_LENGTH));
         // The first pass evens out the rays' noise; both fill the voxels of faces too small for a reading.
-        let sums = spread(&spread(&sums, grid, true), grid, false);
+        let sums: Vec<Sum> =
+            (0..sums.len()).into_par_iter().map(|at| spread(&sums, grid, at, true)).collect();
         let corners = corner_exposure(shape, grid, edges);
-        let voxels = (sums.par_iter().zip(corners))
-            .map(|(sum, corner)| {
-                let mut fields = sum.mean().unwrap_or_default();
+        let voxels = (corners.into_par_iter().enumerate())
+            .map(|(at, corner)| {
+                let Some(mut fields) = spread(&sums, grid, at, false).mean() else { return [0; 4] };
                 fields.y += CORNER_EXPOSURE * corner * ramp(0.0, SHELTERED, fields.y);
                 fields.to_array().map(to_byte)
             })
@@ -169,32 +172,26 @@ fn carry_drips_down(sums: &mut [Sum], grid: Grid, drip_length: f32) {
     });
 }
 
-/// Fills each empty voxel from its neighbors, and with `blur` mixes them into the others too.
-fn spread(sums: &[Sum], grid: Grid, blur: bool) -> Vec<Sum> {
+/// One voxel: filled from its neighbors if it is empty, and with `blur` mixed with them if it is not.
+#[inline]
+fn spread(sums: &[Sum], grid: Grid, index: usize, blur: bool) -> Sum {
+    let (mut sum, mean) = (sums[index], sums[index].mean());
+    if mean.is_some() && !blur {
+        return sum;
+    }
     let row = grid.size.x as isize;
     let layer = row * grid.size.y as isize;
     // The grid's margin is empty, so it does no harm that a step wraps round to the next row.
-    let steps = [1, -1, row, -row, layer, -layer];
-    (sums.par_iter().enumerate())
-        .map(|(index, own)| {
-            let mean = own.mean();
-            if mean.is_some() && !blur {
-                return *own;
-            }
-            let mut sum = *own;
-            for step in steps {
-                let Some(other) = sums.get(index.wrapping_add_signed(step)) else { continue };
-                let Some(theirs) = other.mean() else { continue };
-                // An indoor voxel takes nothing from the outdoor one across the wall.
-                let through_wall =
-                    mean.is_some_and(|own| own.y < 0.02 && theirs.y > SHELTERED * 0.8);
-                if !through_wall {
-                    sum.add(theirs, other.weight * 0.6);
-                }
-            }
-            sum
-        })
-        .collect()
+    for step in [1, -1, row, -row, layer, -layer] {
+        let Some(other) = sums.get(index.wrapping_add_signed(step)) else { continue };
+        let Some(theirs) = other.mean() else { continue };
+        // An indoor voxel takes nothing from the outdoor one across the wall.
+        let through_wall = mean.is_some_and(|own| own.y < 0.02 && theirs.y > SHELTERED * 0.8);
+        if !through_wall {
+            sum.add(theirs, other.weight * 0.6);
+        }
+    }
+    sum
 }
 
 /// For each voxel: 1 on an upright corner of the building, 0 out of its reach.

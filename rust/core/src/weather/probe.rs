@@ -27,7 +27,7 @@ const INDOOR_DAMP: f32 = 0.7;
 pub struct Probe<'a> {
     pub shape: &'a Shape<'a>,
     pub ground: &'a GroundHeights,
-    /// Rays go out in rounds; a point that sees no open air in the first needs no more.
+    /// Rays go out in rounds; a point that sees only open air, or none, needs no more.
     pub rounds: usize,
 }
 
@@ -58,7 +58,8 @@ impl Probe<'_> {
                 backs += f32::from(is_back);
                 cast += 1.0;
             }
-            if open == 0.0 && (backs * 2.0 > cast || round > 0) {
+            let is_in_the_open = open == cast && closeness == 0.0;
+            if is_in_the_open || open == 0.0 && (backs * 2.0 > cast || round > 0) {
                 break;
             }
         }

@@ -6,8 +6,8 @@ use glam::Vec2;
 
 use super::rect::Rect;
 
-/// In meters: from one sample to the next, and the side of the least pane.
-const STEP: f32 = 0.012;
+/// In meters: from one sample to the next, for thin bars and for wide ones; and the side of the least pane.
+const STEPS: [f32; 2] = [0.012, 0.028];
 const LEAST_PANE: f32 = 0.13;
 /// A bar is compared with the glass this many samples to each side, and differs by the second.
 const REACH: usize = 6;
@@ -40,7 +40,10 @@ impl Panes {
 
     /// `lightness` is given a point and a sample's size, and is `None` off the surface.
     pub fn between_bars(glass: Rect, lightness: impl Fn(Vec2, f32) -> Option<f32>) -> Panes {
-        let bars = [0, 1].map(|axis| find_bars(glass, axis, &lightness));
+        let bars = [0, 1].map(|axis| {
+            let mut found = STEPS.into_iter().map(|step| find_bars(glass, axis, step, &lightness));
+            found.find(|bars| !bars.is_empty()).unwrap_or_default()
+        });
         let mut widths: Vec<f32> = bars.iter().flatten().map(|bar| bar.width).collect();
         widths.sort_by(f32::total_cmp);
         let borders = |axis: usize| {
@@ -77,20 +80,25 @@ impl Panes {
 }
 
 /// Those that are met going along `axis`. They are all lighter than the glass, or all darker.
-fn find_bars(glass: Rect, axis: usize, lightness: impl Fn(Vec2, f32) -> Option<f32>) -> Vec<Bar> {
+fn find_bars(
+    glass: Rect,
+    axis: usize,
+    step: f32,
+    lightness: impl Fn(Vec2, f32) -> Option<f32>,
+) -> Vec<Bar> {
     let length = glass.size()[axis];
     if !(2.0 * LEAST_PANE..LONGEST).contains(&length) {
         return Vec::new();
     }
-    let place = |sample: f32| glass.min[axis] + (sample + 0.5) * STEP;
+    let place = |sample: f32| glass.min[axis] + (sample + 0.5) * step;
     let lines: [Vec<Option<f32>>; LINES] = std::array::from_fn(|line| {
         // Unevenly, so that they don't all run along bars of the other way.
         let mut at = glass.min + glass.size() * (0.07 + 0.86 * (line as f32 * 0.618).fract());
         let read = |sample: usize| {
             at[axis] = place(sample as f32);
-            lightness(at, STEP)
+            lightness(at, step)
         };
-        (0..(length / STEP) as usize).map(read).collect()
+        (0..(length / step) as usize).map(read).collect()
     });
     let with_sign = |sign: f32| {
         let height = |sample: usize| {
@@ -109,7 +117,7 @@ fn find_bars(glass: Rect, axis: usize, lightness: impl Fn(Vec2, f32) -> Option<f
                 .map(|sample| sample.0 as f32)
                 .collect();
             let middle = place(core.iter().sum::<f32>() / core.len() as f32);
-            Bar { middle, width: core.len() as f32 * STEP, contrast }
+            Bar { middle, width: core.len() as f32 * step, contrast }
         };
         let runs = heights.split(|sample| sample.1 < CONTRAST).filter(|run| !run.is_empty());
         let is_inside = |bar: &Bar| {

@@ -25,6 +25,8 @@ const BACKING: f32 = 0.45;
 const BARRED: (f32, usize) = (400.0, 700);
 /// In meters.
 const WIDEST_BOARD: f32 = 0.33;
+/// On a smaller roof, in m², a wide period is no seam between sheets.
+const LEAST_SHEET_ROOF: f32 = 6.0;
 /// A beam's face is narrower than this in meters, and this many times as long.
 const BEAM: (f32, f32) = (0.7, 5.0);
 /// Courses are looked for in this many segments, of at least this many m².
@@ -188,10 +190,14 @@ fn find_courses(
             let lightness = |at, size| layout.lightness(segment, at, size);
             Courses::find(chart, &layout.segments[segment], (patterns, widest), lightness)
         };
+        let found = up_to(PERIODS[1])?;
+        let is_wide = found.period() > WIDEST_BOARD;
         // The texture of several boards often repeats more clearly than they do.
-        let boards = is_wood.then(|| up_to(WIDEST_BOARD)).flatten();
-        let courses = boards.or_else(|| up_to(PERIODS[1]));
-        courses.filter(|courses| !(is_wood && is_across_beam(chart.rect, courses)))
+        let boards = (is_wood && is_wide).then(|| up_to(WIDEST_BOARD)).flatten();
+        let found = boards.filter(|boards| boards.is_upright == found.is_upright).unwrap_or(found);
+        let is_small_roof = verdicts[segment].kind == Kind::Roof && chart.area < LEAST_SHEET_ROOF;
+        (!(is_wood && is_across_beam(chart.rect, &found) || is_wide && is_small_roof))
+            .then_some(found)
     };
     let mut courses = vec![None; layout.segments.len()];
     let found: Vec<Option<Courses>> = wanted.par_iter().map(find).collect();
