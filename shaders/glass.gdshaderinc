@@ -114,9 +114,9 @@ float timeworn_from_shard(TimewornPane pane, vec2 hit, float turn, float first_a
 	float number = floor(pane.dice * 97.0);
 	float own = timeworn_hash(vec2(floor(turn), number + 40.0));
 	vec2 dice = fract(own * vec2(7.0, 17.0));
-	// Some panes are nearly empty, and glass stays longest at the foot.
+	// Some panes are nearly empty, small ones most often, and glass stays longest at the foot.
 	vec2 angles = first_angle + (floor(turn) + vec2(0.0, 1.0)) * TAU / TIMEWORN_CRACKS;
-	vec2 left = dice * dice * (0.3 + 0.55 * fract(number * 0.618)) * (1.0 - 0.2 * sin(angles)) - 0.03 - (own < 0.3 ? 0.4 : 0.0);
+	vec2 left = dice * dice * (0.3 + 0.55 * fract(number * 0.618)) * (1.0 - 0.2 * sin(angles)) - 0.03 - (own < 0.3 + 0.4 * timeworn_ramp(0.3, 0.1, min(pane.half_size.x, pane.half_size.y)) ? 0.6 : 0.0);
 	vec2 from = timeworn_on_crack(pane, hit, angles.x, left.x) * pane.half_size;
 	vec2 along = normalize(timeworn_on_crack(pane, hit, angles.y, left.y) * pane.half_size - from);
 	return dot(pane.place - from, vec2(-along.y, along.x));

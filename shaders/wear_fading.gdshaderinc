@@ -48,7 +48,7 @@ void timeworn_fade(inout TimewornSurface surface, TimewornSpot spot, float wear)
 	if (spot.lightness > 0.0) {
 		// Dirt gathers along its edges and its foot, and under the drips.
 		timeworn_run_soot(surface.albedo, spot, wear * timeworn_ramp(0.15, 0.45, luma));
-		float soiled = timeworn_ramp(0.0, 0.12, 0.45 * spot.small.r + 0.25 * spot.streaks.a + 0.35 * spot.edge + 0.35 * spot.damp + 0.4 * wear - 0.82);
+		float soiled = timeworn_ramp(0.0, 0.4, 0.15 * spot.small.g + 0.35 * spot.streaks.a + 0.3 * spot.large.g + 0.25 * spot.edge + 0.45 * spot.damp + 0.4 * wear - 0.72);
 		surface.albedo *= 1.0 - vec3(0.5, 0.53, 0.6) * soiled * min(2.0 * wear, 1.0);
 	}
 	if (spot.kind == TIMEWORN_CLOTH) {

@@ -16,17 +16,18 @@ vec2 timeworn_settle(TimewornSpot spot, float aspect, float wear) {
 	if (!spot.broad || spot.period <= 0.0 || spot.is_upright || abs(spot.normal.y) > 0.5) {
 		return vec2(0.0);
 	}
-	// Each stretch of wall may have one. It leans either way, and is widest at its middle.
+	// Each stretch of wall may have one. It leans against its neighbors, and is widest at its middle.
 	vec2 place = vec2(spot.uv.x, spot.course * spot.period) / TIMEWORN_CRACK_SPACING;
 	place.y += 0.618 * floor(place.x);
 	float own = timeworn_hash(floor(place) + 3.0);
+	float turn = 4.0 * fract(0.5 * (floor(place.x) + floor(place.y))) - 1.0;
 	place = fract(place) - 0.5;
 	float open = timeworn_ramp(0.15, 0.9, wear + 0.25 * spot.zone - 0.45 * own * own) - 3.0 * place.y * place.y;
 	if (open <= 0.0 || wear <= 0.0) {
 		return vec2(0.0);
 	}
 	float half_unit = 0.5 * aspect * spot.period;
-	float lean = (fract(own * 7.0) < 0.5 ? -1.0 : 1.0) * (0.55 + 0.5 * fract(own * 13.0));
+	float lean = turn * (0.35 + 0.7 * fract(own * 13.0));
 	float row = floor(spot.course + 0.5);
 	float below = (spot.course - row) * spot.period;
 	// Where it runs down the rows over and under the nearest joint.
