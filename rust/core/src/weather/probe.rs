@@ -18,6 +18,7 @@ const RAIN_LEAN: f32 = 0.6;
 const CREVICE_RANGE: f32 = 0.55;
 /// The share of open air between indoors and outdoors. A floor just inside a door sees about 0.1.
 const OUTDOORS: [f32; 2] = [0.12, 0.3];
+const PLAINLY_OUTDOORS: f32 = 0.5;
 /// The exposure of a spot that is outdoors but that rain never reaches.
 pub const SHELTERED: f32 = 0.25;
 /// How high damp rises from the ground, in meters.
@@ -44,7 +45,10 @@ impl Probe<'_> {
         let from = point + normal * LIFT;
         let height = self.ground.clearance(point);
         let (mut cast, mut open, mut backs, mut closeness) = (0.0, 0.0, 0.0, 0.0);
+        let (range, mut short) = (self.shape.length(CREVICE_RANGE), 0.0);
         for round in 0..self.rounds {
+            // Once it is plainly outdoors, only what is near still matters.
+            let is_outdoors = open > PLAINLY_OUTDOORS * cast;
             for ray in 0..RAYS_PER_ROUND {
                 let direction = cosine_direction(
                     normal,
@@ -52,13 +56,20 @@ impl Probe<'_> {
                     self.rounds * RAYS_PER_ROUND,
                     turn,
                 );
+                if is_outdoors {
+                    let reach = range.min(to_ground(direction, height));
+                    let hit = self.shape.rays.first_hit(from, direction, reach);
+                    closeness += ramp(range, 0.0, hit.map_or(reach, |hit| hit.distance));
+                    short += 1.0;
+                    continue;
+                }
                 let (distance, is_open, is_back) = self.follow(from, direction, height);
-                closeness += ramp(self.shape.length(CREVICE_RANGE), 0.0, distance);
+                closeness += ramp(range, 0.0, distance);
                 open += f32::from(is_open);
                 backs += f32::from(is_back);
                 cast += 1.0;
             }
-            let is_in_the_open = open == cast && closeness == 0.0;
+            let is_in_the_open = open > PLAINLY_OUTDOORS * cast && closeness == 0.0;
             if is_in_the_open || open == 0.0 && (backs * 2.0 > cast || round > 0) {
                 break;
             }
@@ -66,7 +77,7 @@ impl Probe<'_> {
         let buried = open == 0.0 && backs * 2.0 > cast;
         let rain = if buried { 0.0 } else { self.rain(from, normal, turn) };
         let outdoors = smoothstep(OUTDOORS[0], OUTDOORS[1], open / cast + rain * 0.5);
-        let crevice = (closeness / cast * 1.8).min(1.0);
+        let crevice = (closeness / (cast + short) * 1.8).min(1.0);
         let exposure = SHELTERED + (1.0 - SHELTERED) * rain * (0.55 + 0.45 * normal.y.max(0.0));
 
         let mut damp = ramp(self.shape.length(RISING_DAMP), 0.0, height);
@@ -98,15 +109,14 @@ impl Probe<'_> {
     /// How far the ray gets, whether it finds open air, and whether it ends on the back of a face.
     fn follow(&self, from: Vec3, direction: Vec3, height: f32) -> (f32, bool, bool) {
         let rays = &self.shape.rays;
-        let meets_ground = direction.y < -0.01 && height > 0.0;
-        let to_ground = if meets_ground { height / -direction.y } else { f32::MAX };
+        let to_ground = to_ground(direction, height);
         match rays.first_hit(from, direction, to_ground) {
             Some(hit) => {
                 let is_back = self.shape.soup.triangles[hit.triangle].normal.dot(direction) > 0.0;
                 (hit.distance, false, is_back)
             }
             // Bouncing off the ground tells the underside of an eave from a ceiling.
-            None if meets_ground => {
+            None if to_ground < f32::MAX => {
                 let landing = from + direction * to_ground + Vec3::Y * LIFT;
                 (to_ground, rays.is_clear(landing, direction.with_y(-direction.y), f32::MAX), false)
             }
@@ -126,4 +136,9 @@ impl Probe<'_> {
         });
         reaching.count() as f32 / RAIN_RAYS as f32
     }
+}
+
+/// How far a ray goes from `height` before it meets the ground; `f32::MAX` if it never does.
+fn to_ground(direction: Vec3, height: f32) -> f32 {
+    if direction.y < -0.01 && height > 0.0 { height / -direction.y } else { f32::MAX }
 }

@@ -67,7 +67,7 @@ pub fn cut(building: Building, sorting: &mut Sorting, budget: usize) -> Cut {
         }
         block = match (over, &best) {
             (Some((block, share)), None) if block < most => {
-                (block * libm::powf(share / AIM, 0.66)).min(most)
+                (block * libm::powf(share / AIM, 0.85)).min(most)
             }
             (Some(over), Some((cut, share))) if *share < ENOUGH && !is_second => {
                 over.0 + (cut.block - over.0) * (over.1 - AIM) / (over.1 - share)
