@@ -302,7 +302,7 @@ fn glass_behind_glass_shatters_with_it() {
         add_face(&mut pane, &corners.map(|at| middle + (0.5 * at - 0.25).extend(depth)));
         house.pieces.push(piece(pane, glass.clone()));
     }
-    let ruin = bake(&house).unwrap().site.ruin;
+    let ruin = &bake(&house).unwrap().site.ruin;
     let [inner, outer] = [0.1, 0.2].map(|depth| {
         middles.map(|middle| ruin.nearest(middle + Vec3::Z * depth, 0.02).unwrap().part as usize)
     });
