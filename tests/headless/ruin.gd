@@ -8,23 +8,6 @@ func _infos(building):
 	return range(building.get_part_count()).map(building.get_part_info)
 
 
-## A seed at which the part at `point` goes.
-func _doom(building, point):
-	for seed_number in 32:
-		building.look.seed = seed_number
-		if building.get_part_info(building.find_part(point)).goes_at < 1:
-			return building.get_part_info(building.find_part(point)).goes_at
-	check(false, "the part at %s never goes" % point)
-	return 1.0
-
-
-func _ray(from, to):
-	await get_tree().physics_frame
-	await get_tree().physics_frame
-	var space = get_viewport().find_world_3d().direct_space_state
-	return space.intersect_ray(PhysicsRayQueryParameters3D.create(from, to))
-
-
 func test_real_models_lose_about_half_within_the_budget():
 	if not has_models():
 		return
@@ -81,14 +64,14 @@ func test_a_marker_protects_a_door_and_a_volume_a_wall():
 	var hut = Shapes.hut()
 	var door = Vector3(0, 1.8, 2.1)
 	var building = aged(hut, {"missing": 1})
-	_doom(building, door)
+	doom(building, door)
 	var marker = PartMarker.new()
 	marker.protect = true
 	hut.get_child(1).add_child(marker)
 	await building.rebuilt
 	check(building.is_part_standing(building.find_part(door)), "the door has gone")
 	equal(building.get_part_info(building.find_part(door)).node, hut.get_child(1), "its node")
-	_doom(building, SPOT)
+	doom(building, SPOT)
 	var volume = RuinVolume.new()
 	volume.position = SPOT
 	volume.ruin = -1
@@ -109,7 +92,7 @@ func test_a_lamp_goes_and_comes_with_its_part():
 	var heard = []
 	attachment.standing_changed.connect(heard.append)
 	equal(attachment.get_part(), building.find_part(SPOT), "its part")
-	var goes_at = _doom(building, SPOT)
+	var goes_at = doom(building, SPOT)
 	for row in [[goes_at - 0.01, true], [goes_at + 0.01, false], [0.0, true]]:
 		building.look.missing = row[0]
 		equal(lamp.is_visible_in_tree(), row[1], "the lamp at %s" % row[0])
@@ -117,47 +100,6 @@ func test_a_lamp_goes_and_comes_with_its_part():
 	equal(heard, [false, true, false], "the signals")
 	var saved = FileAccess.get_file_as_string(save_scene(building, "lamp.tscn"))
 	check("PartAttachment" in saved and not "visible" in saved, "its visibility was saved")
-
-
-func test_collision_follows_the_parts_and_the_node():
-	var building = aged(Shapes.hut())
-	var probe = func(point): return await _ray(point + Vector3.BACK, point + Vector3.FORWARD * 0.1)
-	equal(await probe.call(SPOT), {}, "a hit with collision off")
-	building.use_collision = true
-	var hit = await probe.call(SPOT)
-	equal([hit.get("collider"), hit.get("shape")], [building, building.find_part(SPOT)], "the hit")
-	building.look.missing = _doom(building, SPOT) + 0.01
-	equal(await probe.call(SPOT), {}, "a hit where the wall has gone")
-	building.look.missing = 0
-	building.transform = Transform3D(Basis.from_scale(Vector3(-1, 2, 2)), Vector3(30, 0, 0))
-	hit = await probe.call(building.transform * SPOT)
-	near(
-		hit.get("position", Vector3.INF).distance_to(building.transform * SPOT), 0, 0.01, "the gap"
-	)
-	remove_child(building)
-	equal(await probe.call(building.transform * SPOT), {}, "a hit after it left")
-	building.free()
-
-
-func test_a_trigger_may_bring_the_walls_down():
-	var building = aged(Shapes.hut(), {}, self, {"use_collision": true})
-	_doom(building, SPOT)
-	var area = Area3D.new()
-	area.position = SPOT
-	area.add_child(CollisionShape3D.new())
-	area.get_child(0).shape = SphereShape3D.new()
-	area.body_entered.connect(func(_body): building.look.missing = 1)
-	add_child(area)
-	await until(func(): return building.look.missing == 1, "the area sees the building")
-	equal(await _ray(SPOT + Vector3.BACK, SPOT + Vector3.FORWARD * 0.1), {}, "a hit")
-
-
-func test_it_may_be_freed_in_the_physics_frame_that_ruins_it():
-	var building = aged(Shapes.hut(), {}, self, {"use_collision": true})
-	check(await _ray(SPOT + Vector3.BACK, SPOT + Vector3.FORWARD * 0.1), "it has no collision")
-	building.look.missing = 0.1
-	building.free()
-	equal(await _ray(SPOT + Vector3.BACK, SPOT + Vector3.FORWARD * 0.1), {}, "a hit")
 
 
 func test_stems_go_with_the_wall_between_them_and_their_roots():

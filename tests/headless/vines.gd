@@ -173,33 +173,6 @@ func test_markers():
 	check(origins.size() > 200 and origins.min() > 0.0, "it grows from the marker alone")
 
 
-func test_only_pergola_posts_collide():
-	var grower = vined(aged(Shapes.hut(), {"vine": 1.0}))
-	var ray = PhysicsRayQueryParameters3D.new()
-	var space = grower.get_world_3d().direct_space_state
-	var count = 0
-	grower.pergolas = true
-	for seed_number in 200:
-		_look_of(grower).seed = seed_number
-		grower.rebuild_now()
-		count += int(not grower.get_pergola_posts().is_empty())
-	between(count, 50, 90, "the pergolas at 200 doors")
-	while grower.get_pergola_posts().is_empty():
-		_look_of(grower).seed += 4
-	var post = grower.get_pergola_posts()[0].origin
-	for row in [[post.x, 0.0, true], [0.0, 0.0, false], [2.0, 0.0, false], [post.x, 0.5, false]]:
-		_look_of(grower).wear = row[1]
-		await get_tree().physics_frame
-		await get_tree().physics_frame
-		ray.from = Vector3(row[0], 1.0, 9.0)
-		ray.to = Vector3(row[0], 1.0, 0.0)
-		equal(space.intersect_ray(ray).get("collider") == grower, row[2], "a hit at %s" % [row])
-	grower.pergolas = false
-	_look_of(grower).wear = 0.0
-	grower.rebuild_now()
-	equal(grower.get_pergola_posts(), [], "the posts with the switch off")
-
-
 func test_a_hundred_vined_houses_save_settings_only():
 	var town = Node3D.new()
 	add_child(town)

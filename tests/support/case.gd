@@ -158,3 +158,13 @@ func save_scene(node, file):
 func resident_bytes():
 	var file = FileAccess.open("/proc/self/statm", FileAccess.READ)
 	return int(file.get_line().get_slice(" ", 1)) * 4096.0 if file else 0.0
+
+
+## Gives it a seed at which the part at `point` goes, and returns the `missing` at which it does.
+func doom(building, point):
+	for seed_number in 32:
+		building.look.seed = seed_number
+		if building.get_part_info(building.find_part(point)).goes_at < 1:
+			return building.get_part_info(building.find_part(point)).goes_at
+	check(false, "the part at %s never goes" % point)
+	return 1.0

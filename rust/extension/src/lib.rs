@@ -1,37 +1,31 @@
 //! Timeworn's Godot classes. They read the scene, hand plain triangles to `timeworn_core`, and draw
 //! what comes back.
 //!
-//! | Module | Job |
+//! The modules are layers, and each uses only those above it in this table. A test in `xtask` holds them to that.
+//!
+//! | Layer | Job |
 //! |---|---|
-//! | `classes` | The public classes, one a file |
-//! | `aging` | Keeps each `AgedBuilding` up to date: watching, baking, showing |
-//! | `vines` | Keeps each `VineGrower` up to date: growing, showing, answering |
-//! | `town` | Keeps each `BuildingBatch` up to date: its models, cells, vines, plans and guests |
-//! | `grass` | Keeps each `GrassGrower` up to date: its ground, neighbors, cameras and actors |
-//! | `ruin` | Which parts stand or fly, their collision, and queries about them |
-//! | `scene` | Reads the user's nodes, meshes and materials; changes none of them |
-//! | `draw` | Shader variants, derived meshes and textures, and drawing them in a user's place |
-//! | `workers` | The threads, which see no engine object |
-//! | `cache` | Results that are shared by content |
-//! | `disk` | The same between runs, and in an export |
-//! | `plain` | Writes a building as a scene that needs no library |
+//! | `engine` | Small wrappers of the engine's API, and signals that are emitted while nothing is bound |
+//! | `jobs` | Work off the main thread, and which nodes are refreshed in a frame |
+//! | `scene` | Reads the user's nodes, meshes and materials |
+//! | `assets` | Bakes, growths, shaders and textures that are shared, and their cache |
+//! | `render` | Shows them in the rendering server |
+//! | `physics` | Gives them bodies |
+//! | `runtime` | What a building, a vine grower, a batch and a grass grower each hold |
+//! | `export` | Writes a building as a scene that needs no library |
+//! | `nodes` | The public classes |
 //! | `editor` | The editor's buttons, gizmos and export step |
-//! | `engine` | Small helpers over the engine's API |
 
-mod aging;
-mod cache;
-mod classes;
-mod disk;
-mod draw;
+mod assets;
 mod editor;
 mod engine;
-mod grass;
-mod plain;
-mod ruin;
+mod export;
+mod jobs;
+mod nodes;
+mod physics;
+mod render;
+mod runtime;
 mod scene;
-mod town;
-mod vines;
-mod workers;
 
 use godot::init::InitStage;
 use godot::prelude::*;
@@ -44,10 +38,13 @@ unsafe impl ExtensionLibrary for Timeworn {
         // Caches hold engine objects, which must go while the servers still run.
         if stage == InitStage::Scene {
             engine::shut_down();
-            aging::shut_down();
-            vines::growths::forget_all();
-            draw::shut_down();
-            workers::shut_down();
+            jobs::scheduler::shut_down();
+            assets::cache::forget_all();
+            scene::shut_down();
+            render::shut_down();
+            assets::shaders::shut_down();
+            assets::shared_textures::shut_down();
+            jobs::shut_down();
         }
     }
 }

@@ -7,6 +7,7 @@
 //! | `project` | Scratch Godot projects under `target/` |
 //! | `demo`, `film`, `test`, `sheet`, `kinds`, `bench`, `package` | One command each |
 //! | `install` | New projects outside the checkout, for the tests |
+//! | `layers` | The test of which modules may use which |
 //! | `webp` | The clip's container |
 //! | `cache` | Where tools are installed |
 //! | `files` | Folders and child processes |
@@ -20,6 +21,8 @@ mod film;
 mod godot;
 mod install;
 mod kinds;
+#[cfg(test)]
+mod layers;
 mod package;
 mod project;
 mod sheet;

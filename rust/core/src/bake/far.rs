@@ -8,7 +8,7 @@ use glam::{IVec3, Mat3, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::JoinedSurface;
+use super::Vertex;
 use crate::math::{Bounds, cell_of};
 use crate::mesh::Rays;
 use crate::parts::Finish;
@@ -60,12 +60,12 @@ struct Cluster {
     bounds: Bounds,
 }
 
-pub fn levels(surfaces: &[&JoinedSurface]) -> Vec<Level> {
+pub fn levels(surfaces: &[(&[Vertex], &[u32])]) -> Vec<Level> {
     let sources: Vec<Source> = (surfaces.iter().enumerate())
-        .flat_map(|(surface, joined)| {
-            joined.levels[0].as_chunks().0.iter().filter_map(move |&like: &[u32; 3]| {
-                let points = like.map(|at| joined.vertices[at as usize].position);
-                let marks = joined.vertices[like[0] as usize].marks;
+        .flat_map(|(surface, &(vertices, indices))| {
+            indices.as_chunks().0.iter().filter_map(move |&like: &[u32; 3]| {
+                let points = like.map(|at| vertices[at as usize].position);
+                let marks = vertices[like[0] as usize].marks;
                 // The inside of a break would come to lie in the wall's face.
                 (marks.finish != Finish::Core || marks.is_rubble).then(|| Source {
                     whole: FarTriangle { surface, like, points },

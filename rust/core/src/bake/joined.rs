@@ -50,7 +50,11 @@ impl Joined {
         }
         let mut all: Vec<&mut JoinedSurface> = surfaces.iter_mut().flatten().collect();
         let bounds = Bounds::of(all.iter().flat_map(|it| &it.vertices).map(|it| it.position));
-        let levels = far::levels(&all.iter().map(|surface| &**surface).collect::<Vec<_>>());
+        let levels = far::levels(
+            &all.iter()
+                .map(|surface| (&surface.vertices[..], &surface.levels[0][..]))
+                .collect::<Vec<_>>(),
+        );
         for level in &levels {
             add_level(&mut all, level);
         }

@@ -1,26 +1,14 @@
 //! What grass grows on: meshes, or an image of heights.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 
-use super::lattice::Sites;
+use super::lattice::{Sites, Spot};
 use super::{Heights, Meshes};
 use crate::math::Bounds;
 
 pub enum Ground {
     Meshes(Meshes),
     Heights(Heights),
-}
-
-/// Where the ground is, at one site. Under an overhang a site has several.
-#[derive(Clone, Copy)]
-pub struct Spot {
-    pub site: u32,
-    pub position: Vec3,
-    /// The upward part of the face's normal.
-    pub flatness: f32,
-    /// For meshes: the triangle, and the weights of its last two corners.
-    pub triangle: [u32; 2],
-    pub weights: Vec2,
 }
 
 impl Ground {

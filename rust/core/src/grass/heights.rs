@@ -6,8 +6,7 @@ use std::sync::Arc;
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHasher;
 
-use super::ground::Spot;
-use super::lattice::Sites;
+use super::lattice::{Sites, Spot};
 use super::{Colors, Paint, Picture};
 use crate::math::Bounds;
 use crate::model::hash_floats;

@@ -4,7 +4,7 @@
 //! quarter of the blades of the one below, and takes over at twice its distance, so the blades on screen
 //! are equally dense at every distance and a far cell holds some of a near one's.
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Vec2, Vec3};
 
 use crate::random::{mix, scramble};
 
@@ -143,4 +143,16 @@ impl Sites {
             }
         }
     }
+}
+
+/// Where the ground is, at one site. Under an overhang a site has several.
+#[derive(Clone, Copy)]
+pub struct Spot {
+    pub site: u32,
+    pub position: Vec3,
+    /// The upward part of the face's normal.
+    pub flatness: f32,
+    /// For meshes: the triangle, and the weights of its last two corners.
+    pub triangle: [u32; 2],
+    pub weights: Vec2,
 }

@@ -9,8 +9,7 @@ use rstar::{AABB, RTree};
 use rustc_hash::FxBuildHasher;
 
 use super::Paint;
-use super::ground::Spot;
-use super::lattice::Sites;
+use super::lattice::{Sites, Spot};
 use super::paint::blend;
 use crate::math::Bounds;
 use crate::model::{Placed, Surface};

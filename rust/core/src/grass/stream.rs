@@ -12,7 +12,7 @@ use crate::math::{Bounds, ramp};
 
 /// The shader takes this many cameras.
 pub const MAX_EYES: usize = 4;
-/// A crop serves cameras that are this far from where they were, in detail distances.
+/// One set of cells serves cameras that are this far from where they were, in detail distances.
 const SLACK: f32 = 0.35;
 /// The next is asked for after this share of that.
 const STRIDE: f32 = 0.3;
@@ -23,10 +23,10 @@ const AERIAL: f32 = 1.8;
 const AERIAL_GAPS: [f32; 2] = [0.8, 4.5];
 
 /// All the cells to draw, each with its key, and with its blades unless the caller has those.
-pub type Crop = Vec<(Cell, u64, Option<Blades>)>;
+pub type CellBlades = Vec<(Cell, u64, Option<Blades>)>;
 
 impl Field {
-    /// How far a camera may move before it needs another crop.
+    /// How far a camera may move before it needs other cells.
     pub fn stride(&self) -> f32 {
         self.detail_distance() * SLACK * STRIDE
     }
@@ -37,7 +37,7 @@ impl Field {
     }
 
     /// `known` has the keys of the cells that the caller has.
-    pub fn crop(&self, eyes: &[Vec3], known: &FxHashMap<Cell, u64>) -> Crop {
+    pub fn grow_cells(&self, eyes: &[Vec3], known: &FxHashMap<Cell, u64>) -> CellBlades {
         let grow = |cell: Cell| {
             let bounds = self.bounds_of(cell);
             let distance = self.distance_to(bounds, eyes) / self.most_detail(eyes);
@@ -73,7 +73,7 @@ impl Field {
         self.descend(start, |_, bounds| bounds.grown(1e-3).touches(&within).then_some(true))
     }
 
-    /// The least that it can come to before the next crop shows.
+    /// The least that it can come to before the next cells show.
     fn distance_to(&self, bounds: Bounds, eyes: &[Vec3]) -> f32 {
         gap_to_nearest(bounds, eyes.iter().copied()) - self.detail_distance() * SLACK
     }

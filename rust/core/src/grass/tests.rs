@@ -59,7 +59,7 @@ fn bits(foot: Vec3) -> [u32; 3] {
 
 /// Each drawn blade's foot, and the distance by which it has gone in detail distances.
 fn drawn(field: &Field, eye: Vec3) -> Vec<(Vec3, f32)> {
-    let cells = field.crop(&[eye], &FxHashMap::default()).into_iter();
+    let cells = field.grow_cells(&[eye], &FxHashMap::default()).into_iter();
     let blades = cells.flat_map(|(_, _, blades)| blades.unwrap().instances);
     blades.map(|blade| (Vec3::new(blade[3], blade[7], blade[11]), blade[16])).collect()
 }
@@ -116,9 +116,10 @@ fn a_large_ground_takes_no_more_blades_and_known_cells_are_kept() {
         [220.0, 20_000.0].map(|it| field(ground([slope(it, 0.0)]), settings(10.0)));
     let count = |field| drawn(field, Vec3::Y).len() as f32;
     assert!(count(&large) < count(&small) * 1.2);
-    let crop = large.crop(&[Vec3::Y], &FxHashMap::default());
+    let crop = large.grow_cells(&[Vec3::Y], &FxHashMap::default());
     let known = crop.iter().map(|&(cell, key, _)| (cell, key)).collect();
-    let grown = |eye| large.crop(&[eye], &known).iter().filter(|cell| cell.2.is_some()).count();
+    let grown =
+        |eye| large.grow_cells(&[eye], &known).iter().filter(|cell| cell.2.is_some()).count();
     assert_eq!(grown(Vec3::Y), 0);
     assert!((1..crop.len() / 3).contains(&grown(Vec3::new(2.0, 1.0, 0.0))));
     assert_eq!(large.positions(EVERYWHERE, |_| true, Some), Err(GrassError::TooMany));

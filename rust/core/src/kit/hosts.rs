@@ -3,8 +3,9 @@
 use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
 
-use super::{Body, Profile, Wall};
+use super::{Body, Profile};
 use crate::bake::{Site, bake};
+use crate::mesh::wall::Wall;
 use crate::model::Model;
 use crate::parts::Ruin;
 use crate::vine::{Growth, Settings, Sides, blocking, grow};

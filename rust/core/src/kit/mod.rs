@@ -2,7 +2,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `profile`, `wall` | What a piece is, by its shape |
+//! | `profile` | What a piece is, by its shape |
 //! | `stack` | Which pieces make one building, and what each of them carries |
 //! | `hosts` | Which pieces have vines of their own, and which can borrow another's |
 
@@ -11,54 +11,7 @@ mod profile;
 mod stack;
 #[cfg(test)]
 mod tests;
-mod wall;
 
 pub use hosts::{FLOAT_DISTANCE, Fit, Proposal, Role, Specimen, propose};
 pub use profile::{Body, Profile};
 pub use stack::{Laid, Seat, buildings, seats};
-pub use wall::Wall;
-
-/// A piece whose foot is this many steps up is on an upper storey, and is baked as if at the second.
-const RAISED: i8 = 12;
-const UPPER_STOREY: i8 = 30;
-/// In meters.
-const LIFT_STEP: f32 = 0.1;
-
-/// A piece's place in its building, as far as that changes its bake.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Berth {
-    pub load: Load,
-    steps: i8,
-}
-
-/// Supports are known only within a model, so pieces take turns to fall, from the top down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Load {
-    /// It carries nothing, and what carries it stays.
-    Free,
-    /// A wall stands on it, so it loses only what is loose.
-    Bearing,
-    /// A wall that stands until the roof is gone.
-    Roofed,
-    /// It rests on such a wall, and goes wholly before that.
-    Roof,
-    /// It rests on a roof, and goes wholly before that.
-    Perched,
-}
-
-impl Berth {
-    /// `lift` is the height of the piece's foot above the ground, in meters.
-    pub fn new(lift: f32, load: Load) -> Berth {
-        let steps = (lift / LIFT_STEP).round() as i8;
-        Berth { load, steps: if steps >= RAISED { UPPER_STOREY } else { steps } }
-    }
-
-    /// The height of its foot in its bake, in meters.
-    pub fn lift(self) -> f32 {
-        f32::from(self.steps) * LIFT_STEP
-    }
-
-    pub fn is_raised(self) -> bool {
-        self.steps >= RAISED
-    }
-}

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::wall::{Scan, Wall, main_heading};
 use crate::math::Bounds;
+use crate::mesh::wall::{Scan, Wall, main_heading};
 use crate::mesh::{Rays, Soup};
 use crate::model::Model;
 

@@ -1,8 +1,8 @@
 //! Which pieces touch, and from that, what each of them carries.
 
-use super::{Berth, Load};
 use crate::math::Bounds;
 use crate::mesh::Regions;
+use crate::model::{Load, Stacking};
 use crate::parts::ORDERS;
 use crate::random::mix;
 use crate::vine::VARIANTS;
@@ -23,7 +23,7 @@ pub struct Laid {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Seat {
-    pub berth: Berth,
+    pub stacking: Stacking,
     /// How much higher it is than in its bake, in meters.
     pub rise: f32,
     /// Is added to the building's seed, so that neighbors have other ruins, vines and lamps.
@@ -39,7 +39,7 @@ impl Laid {
     }
 
     fn is_grounded(&self) -> bool {
-        !Berth::new(self.bounds.min.y, Load::Free).is_raised()
+        !Stacking::new(self.bounds.min.y, Load::Free).is_raised()
     }
 }
 
@@ -51,8 +51,8 @@ pub fn seats(pieces: &[Laid]) -> Vec<Seat> {
         touching[b].push(a);
     }
     let seat = |((piece, load), salt): ((&Laid, Load), u8)| {
-        let berth = Berth::new(piece.bounds.min.y, load);
-        Seat { berth, rise: piece.bounds.min.y - berth.lift(), salt }
+        let stacking = Stacking::new(piece.bounds.min.y, load);
+        Seat { stacking, rise: piece.bounds.min.y - stacking.lift(), salt }
     };
     pieces.iter().zip(loads(pieces, &touching)).zip(salts(pieces, &touching)).map(seat).collect()
 }

@@ -3,6 +3,7 @@ use glam::{Affine3A, Quat, Vec3};
 use super::*;
 use crate::bake::bake;
 use crate::math::Bounds;
+use crate::model::{Load, Stacking};
 use crate::model::{Model, Surface};
 use crate::parts::{Class, NEVER, ORDERS};
 use crate::testing::{add_face, cuboid, model};
@@ -90,9 +91,9 @@ fn pieces_take_turns_from_the_top_down() {
     ];
     let (pieces, loads): (Vec<Laid>, Vec<Load>) = house.into_iter().unzip();
     let seats = seats(&pieces);
-    assert_eq!(seats.iter().map(|seat| seat.berth.load).collect::<Vec<_>>(), loads);
+    assert_eq!(seats.iter().map(|seat| seat.stacking.load).collect::<Vec<_>>(), loads);
     for (seat, piece) in seats.iter().zip(&pieces) {
-        assert!((seat.berth.lift() + seat.rise - piece.bounds.min.y).abs() < 1e-5);
+        assert!((seat.stacking.lift() + seat.rise - piece.bounds.min.y).abs() < 1e-5);
     }
 }
 
@@ -119,7 +120,8 @@ fn paving_joins_no_two_houses() {
 #[test]
 fn nothing_is_left_on_a_wall_when_it_starts_to_fall() {
     let values = |load| -> Vec<f32> {
-        let piece = Model { berth: Some(Berth::new(3.0, load)), ruin_detail: 0.1, ..wall(2.4) };
+        let piece =
+            Model { stacking: Some(Stacking::new(3.0, load)), ruin_detail: 0.1, ..wall(2.4) };
         let ruin = &bake(&piece).unwrap().site.ruin;
         let walls = ruin.parts.iter().zip(&ruin.values).filter(|it| it.0.class == Class::Wall);
         walls.flat_map(|it| *it.1).collect()
@@ -135,8 +137,11 @@ fn nothing_is_left_on_a_wall_when_it_starts_to_fall() {
 #[test]
 fn an_upper_storey_is_dry_and_its_vines_reach_over_the_seams() {
     let grown = |lift: f32| {
-        let piece =
-            Model { berth: Some(Berth::new(lift, Load::Bearing)), ruin_detail: 0.0, ..wall(2.4) };
+        let piece = Model {
+            stacking: Some(Stacking::new(lift, Load::Bearing)),
+            ruin_detail: 0.0,
+            ..wall(2.4)
+        };
         let site = bake(&piece).unwrap().site;
         let settings = Settings { sides: Sides::Only(Vec3::Z), ..Settings::default() };
         (site.fields.at(Vec3::Y * 0.2, Vec3::Z).w, grow(&piece, &site, &settings, None).unwrap())

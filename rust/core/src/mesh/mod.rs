@@ -9,6 +9,7 @@ mod regions;
 mod soup;
 mod strays;
 mod topology;
+pub mod wall;
 
 pub use junctions::without_t_junctions;
 pub use patches::Patches;
@@ -33,7 +34,7 @@ pub struct Shape<'a> {
 impl Shape<'_> {
     /// A length that is stated for a house, shrunk for a smaller model, which it would swamp.
     pub fn length(&self, meters: f32) -> f32 {
-        let is_of_house = self.soup.model.berth.is_some();
+        let is_of_house = self.soup.model.stacking.is_some();
         let share = self.soup.bounds.size().max_element() / HOUSE_SIZE;
         meters * if is_of_house { 1.0 } else { share.min(1.0) }
     }

@@ -104,9 +104,13 @@ impl<'a> Soup<'a> {
             .flat_map(|(index, piece)| Triangle::all_of(&piece.placed, index))
             .collect();
         let mut soup = Soup { model, triangles, bounds: Bounds::EMPTY, wholes: Vec::new() };
-        soup.bounds = bounds_without_strays(soup.visible().map(|(_, triangle)| triangle));
+        soup.bounds = bounds_without_strays(
+            soup.visible().map(|(_, triangle)| (triangle.points, triangle.area)),
+        );
         if soup.bounds == Bounds::EMPTY {
-            soup.bounds = bounds_without_strays(soup.triangles.iter());
+            soup.bounds = bounds_without_strays(
+                soup.triangles.iter().map(|triangle| (triangle.points, triangle.area)),
+            );
         }
         soup
     }

@@ -1,6 +1,7 @@
 //! Finds the box of a building without the stray meshes that exports leave far from it.
 
-use super::Triangle;
+use glam::Vec3;
+
 use crate::math::Bounds;
 
 /// Each axis is searched for a gap in this many steps.
@@ -11,6 +12,9 @@ const GAP: f32 = 2.0;
 const MINOR: f32 = 0.1;
 const MAX_ROUNDS: usize = 8;
 
+/// A triangle's corners and its area.
+type Face = ([Vec3; 3], f32);
+
 #[derive(Clone, Copy)]
 struct Cluster {
     bounds: Bounds,
@@ -18,10 +22,10 @@ struct Cluster {
     area: f32,
 }
 
-pub fn bounds_without_strays<'a>(triangles: impl Iterator<Item = &'a Triangle> + Clone) -> Bounds {
-    let mut bounds = Bounds::of(triangles.clone().flat_map(|triangle| triangle.points));
+pub fn bounds_without_strays(triangles: impl Iterator<Item = Face> + Clone) -> Bounds {
+    let mut bounds = Bounds::of(triangles.clone().flat_map(|(points, _)| points));
     for _ in 0..MAX_ROUNDS {
-        let inside = triangles.clone().filter(|triangle| bounds.contains(triangle.points[0]));
+        let inside = triangles.clone().filter(|(points, _)| bounds.contains(points[0]));
         let mut axes =
             (0..3).filter(|&axis| bounds.size()[axis] > 0.5 * bounds.size().max_element());
         match axes.find_map(|axis| main_cluster(&clusters(inside.clone(), bounds, axis))) {
@@ -33,19 +37,15 @@ pub fn bounds_without_strays<'a>(triangles: impl Iterator<Item = &'a Triangle> +
 }
 
 /// The groups of triangles that gaps along one axis keep apart.
-fn clusters<'a>(
-    triangles: impl Iterator<Item = &'a Triangle>,
-    bounds: Bounds,
-    axis: usize,
-) -> Vec<Cluster> {
+fn clusters(triangles: impl Iterator<Item = Face>, bounds: Bounds, axis: usize) -> Vec<Cluster> {
     let scale = BINS as f32 / bounds.size()[axis];
     let bin = |at: f32| (((at - bounds.min[axis]) * scale) as usize).min(BINS - 1);
     // Those that start in each bin, and the last bin that any of them reaches.
     let mut starting = [(Cluster { bounds: Bounds::EMPTY, count: 0.0, area: 0.0 }, 0); BINS];
-    for triangle in triangles {
-        let own = Bounds::of(triangle.points);
+    for (points, area) in triangles {
+        let own = Bounds::of(points);
         let (cluster, last) = &mut starting[bin(own.min[axis])];
-        cluster.add(Cluster { bounds: own, count: 1.0, area: triangle.area });
+        cluster.add(Cluster { bounds: own, count: 1.0, area });
         *last = bin(own.max[axis]).max(*last);
     }
     let (mut clusters, mut reached) = (Vec::<Cluster>::new(), 0);

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
+use super::Kind;
 use super::{Texture, hash_floats};
-use crate::surface::Kind;
 
 /// Colors are sRGB, 0 to 1.
 #[derive(Clone, Debug)]

@@ -1,8 +1,10 @@
 //! What the bake is given.
 
 mod direction;
+mod kind;
 mod material;
 mod mesh;
+mod stacking;
 mod texture;
 
 use std::hash::{Hash, Hasher};
@@ -10,15 +12,15 @@ use std::sync::Arc;
 
 pub use direction::{Orders, Volume};
 use glam::Affine3A;
+pub use kind::Kind;
 pub use material::{Amount, Material, RegionChoice, Rule};
 pub use mesh::{Mesh, MeshError, Surface};
+pub use stacking::{Load, Stacking};
 pub use texture::Texture;
 pub(crate) use texture::repeated;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::kit::{Berth, Load};
 use crate::math::Bounds;
-use crate::surface::Kind;
 
 /// The most triangles in one building. A bake of that many takes about 1 GB.
 pub const MAX_TRIANGLES: usize = 2_000_000;
@@ -66,7 +68,7 @@ pub struct Model {
     pub ruin_detail: f32,
     pub volumes: Vec<Volume>,
     /// If it is one piece of a building, its place there. That gives the ground.
-    pub berth: Option<Berth>,
+    pub stacking: Option<Stacking>,
 }
 
 impl Placed {
@@ -85,7 +87,7 @@ impl Placed {
 impl Model {
     /// Whether it is a kit's piece that a wall stands on.
     pub(crate) fn is_bearing(&self) -> bool {
-        self.berth.is_some_and(|berth| berth.load == Load::Bearing)
+        self.stacking.is_some_and(|stacking| stacking.load == Load::Bearing)
     }
 
     /// With its pieces at another place or size.
@@ -106,7 +108,7 @@ impl Model {
             piece.placed.hash(&mut hasher);
             (&piece.materials, piece.named_kind, piece.visible, piece.orders).hash(&mut hasher);
         }
-        (&self.ground, self.berth).hash(&mut hasher);
+        (&self.ground, self.stacking).hash(&mut hasher);
         hasher.digest128()
     }
 }

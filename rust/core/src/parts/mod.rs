@@ -54,7 +54,7 @@ pub enum Class {
 
 /// Whether something other than its class decides when a part goes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Tenure {
+pub enum Lifetime {
     Usual,
     Authored,
     Protected,
@@ -65,7 +65,7 @@ pub enum Tenure {
 pub struct Part {
     pub piece: u32,
     pub class: Class,
-    pub tenure: Tenure,
+    pub lifetime: Lifetime,
     /// Whether it is all of its node, but for the glass.
     pub is_node: bool,
     /// Whether its piece was hidden at the bake.
@@ -157,8 +157,8 @@ impl Facet {
 impl Part {
     /// The user's wish for it, from −1 (it stays) to 1 (it goes early).
     pub(crate) fn bias(&self, model: &Model) -> f32 {
-        match self.tenure {
-            Tenure::Protected => -1.0,
+        match self.lifetime {
+            Lifetime::Protected => -1.0,
             _ if model.pieces[self.piece as usize].orders.is_protected => -1.0,
             _ => model
                 .volumes
@@ -169,11 +169,11 @@ impl Part {
         }
     }
 
-    fn new(piece: u32, class: Class, tenure: Tenure) -> Part {
+    fn new(piece: u32, class: Class, lifetime: Lifetime) -> Part {
         Part {
             piece,
             class,
-            tenure,
+            lifetime,
             is_node: false,
             is_hidden: false,
             shattering: None,

@@ -42,7 +42,7 @@ pub fn choose_shatterings(building: Building, parts: &mut [Part]) {
     openings.into_iter().for_each(|opening| opening.shattering = Some(OPENING as u8));
     // A kit's piece stands many times in one building.
     let largest = (0..panes.len())
-        .filter(|&at| face_of(panes[at].bounds) > LARGE_PANE && model.berth.is_none())
+        .filter(|&at| face_of(panes[at].bounds) > LARGE_PANE && model.stacking.is_none())
         .max_by(|&a, &b| face_of(panes[a].bounds).total_cmp(&face_of(panes[b].bounds)));
     panes[..largest.map_or(0, |at| at + 1)].reverse();
     let (mut next, mut of_window) = (0, BTreeMap::<_, Vec<(Bounds, u8)>>::new());

@@ -6,11 +6,13 @@ use std::sync::OnceLock;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::debris::stone_scale;
 use super::fate::{ANY_SIDE, Supports, break_values, flights};
 use super::panes::{drop_posters, shatters_at};
 use super::{Building, Facet, Finish, Flight, NEVER, ORDERS, Part};
 use crate::mesh::Rays;
+
+/// The blocks of a house, in meters. Larger blocks make somewhat larger rubble.
+const HOUSE_BLOCK: f32 = 0.9;
 
 #[derive(Serialize, Deserialize)]
 pub struct Ruin {
@@ -154,4 +156,10 @@ impl Ruin {
 
 fn rays_over(skin: &[SkinFace], faces: &[Vec<[Vec3; 3]>]) -> Rays {
     Rays::of_points(skin.iter().map(|it| faces[it.part as usize][it.face as usize]).enumerate())
+}
+
+/// How much larger than a house's the stones of a building with such blocks are.
+fn stone_scale(block: f32) -> f32 {
+    let ratio = block / HOUSE_BLOCK;
+    ratio.min(libm::powf(ratio, 0.45))
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::authored::authored_groups;
 use super::zones::{Zone, zones};
-use super::{Building, Class, Part, Tenure};
+use super::{Building, Class, Lifetime, Part};
 use crate::math::Bounds;
 use crate::mesh::{Corner, Regions, Shape, Triangle};
 use crate::surface::Kind;
@@ -27,7 +27,7 @@ const PAVING_LEVEL: f32 = 0.6;
 const MAX_WHOLE: usize = 12_000;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Lot {
+pub enum Assignment {
     /// In this part.
     Whole(u32),
     Cut(Zone),
@@ -49,7 +49,7 @@ pub enum Uncut {
 
 pub struct Sorting {
     /// These three are for each triangle.
-    pub lots: Vec<Lot>,
+    pub assignments: Vec<Assignment>,
     pub zones: Vec<Zone>,
     pub small_shells: Vec<Option<u32>>,
     pub shells: Regions,
@@ -86,7 +86,7 @@ impl Sorting {
         let Building { shape, kinds, windows, .. } = building;
         let (soup, count) = (&shape.soup, kinds.len());
         let mut sorting = Sorting {
-            lots: vec![Lot::Whole(0); count],
+            assignments: vec![Assignment::Whole(0); count],
             zones: zones(building),
             small_shells: vec![None; count],
             shells: shells(shape),
@@ -151,9 +151,9 @@ impl Sorting {
                     }),
                 };
                 sorting.small_shells[index] = is_small.then_some(number as u32);
-                sorting.lots[index] = match sorted {
+                sorting.assignments[index] = match sorted {
                     Some((group, class)) => sorting.whole_part(building, index, group, class),
-                    None => Lot::Cut(sorting.zones[index]),
+                    None => Assignment::Cut(sorting.zones[index]),
                 };
             }
         }
@@ -171,30 +171,36 @@ impl Sorting {
     ) {
         for (index, triangle) in building.shape.soup.triangles.iter().enumerate() {
             let piece = triangle.piece as usize;
-            if matches!(self.lots[index], Lot::Cut(_)) && is_chosen(piece) {
+            if matches!(self.assignments[index], Assignment::Cut(_)) && is_chosen(piece) {
                 let group = Group::Shell(self.shells.of(index));
-                self.lots[index] = self.whole_part(building, index, group, Class::Wall);
+                self.assignments[index] = self.whole_part(building, index, group, Class::Wall);
                 let is_new = self.uncut.last().is_none_or(|last| last.0 != piece);
                 self.uncut.extend(why.filter(|_| is_new).map(|why| (piece, why)));
             }
         }
     }
 
-    fn whole_part(&mut self, building: Building, index: usize, group: Group, class: Class) -> Lot {
+    fn whole_part(
+        &mut self,
+        building: Building,
+        index: usize,
+        group: Group,
+        class: Class,
+    ) -> Assignment {
         let piece = building.shape.soup.triangles[index].piece;
         let is_over = self.whole.len() >= MAX_WHOLE && !self.numbers.contains_key(&(piece, group));
         let group = if is_over { Group::Rest } else { group };
         if is_over && !self.numbers.contains_key(&(piece, group)) {
             self.uncut.push((piece as usize, Uncut::TooManyParts));
         }
-        Lot::Whole(*self.numbers.entry((piece, group)).or_insert_with(|| {
-            let tenure = match group {
-                Group::Fixed => Tenure::Protected,
-                Group::Authored(_) => Tenure::Authored,
-                _ => Tenure::Usual,
+        Assignment::Whole(*self.numbers.entry((piece, group)).or_insert_with(|| {
+            let lifetime = match group {
+                Group::Fixed => Lifetime::Protected,
+                Group::Authored(_) => Lifetime::Authored,
+                _ => Lifetime::Usual,
             };
             self.whole
-                .push(Part { is_node: group == Group::Node, ..Part::new(piece, class, tenure) });
+                .push(Part { is_node: group == Group::Node, ..Part::new(piece, class, lifetime) });
             self.whole.len() as u32 - 1
         }))
     }

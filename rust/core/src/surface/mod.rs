@@ -11,7 +11,6 @@
 
 mod flat;
 mod grain;
-mod kind;
 mod materials;
 mod names;
 mod paint;
@@ -20,12 +19,13 @@ mod scale;
 #[cfg(test)]
 mod tests;
 mod textured;
+mod verdict;
 mod windows;
 
+pub use crate::model::Kind;
 use glam::Vec3;
 pub use grain::{GRAIN_STEPS, PROJECTION_SNAP};
 pub(crate) use grain::{grain_step, grain_steps};
-pub use kind::{Kind, Reason, Verdict};
 pub use names::kind_in_name;
 pub(crate) use regions::Kinds;
 pub use regions::{Finding, Region};
@@ -33,6 +33,7 @@ pub use scale::{is_absurd_size, is_believable, likely_meters_per_unit};
 pub use textured::{
     Classifier, Courses, Evidence, Forest, Odds, PERIODS, Sample, TreeNode, WALL_KINDS, samples,
 };
+pub use verdict::{Reason, Verdict};
 pub(crate) use windows::Windows;
 
 use crate::mesh::{Shape, Split};

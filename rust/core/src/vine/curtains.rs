@@ -210,12 +210,12 @@ impl<'a> Curtains<'a> {
             let gap = host.rays.first_hit(point, -lip.outward, 1.0).map_or(1.0, |hit| hit.distance);
             // What hangs close to a wall has no room to swing.
             let sway = SWAY * length * (0.15 + 0.85 * ramp(0.05, 0.35, gap));
-            let berth = swing(sway) + BERTH;
+            let stacking = swing(sway) + BERTH;
             let is_free = birth <= FULLY_GROWN + 1e-4
                 && host.clearance(point) > MIN_HEIGHT
                 && host.rays.connects(last.point, point - Vec3::Y * LIFT)
                 && host.rays.connects(last.point, point)
-                && host.is_allowed(&[last.point, point - berth, point + berth])
+                && host.is_allowed(&[last.point, point - stacking, point + stacking])
                 && host.front.is_none_or(|_| host.has_footing(point, lip.outward));
             if !is_free {
                 break;

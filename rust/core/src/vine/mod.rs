@@ -7,7 +7,7 @@
 //! | `roots`, `stems`, `tip`, `crawl`, `room`, `girth` | Where stems start, and how they climb, branch and share the wall |
 //! | `curtains`, `leaves`, `weeds`, [`pergola`] | What grows on them and beside them |
 //! | `gaps` | Which plants come late |
-//! | `footing` | When each goes, as the building falls |
+//! | `footing`, `life` | When each goes, as the building falls |
 //! | [`mesh`], [`picture`] | The triangles and the leaf picture that draw it all |
 
 mod crawl;
@@ -18,6 +18,7 @@ mod gaps;
 mod girth;
 mod host;
 mod leaves;
+mod life;
 pub mod mesh;
 mod nearby;
 pub mod pergola;
@@ -33,8 +34,9 @@ mod tests;
 mod tip;
 mod weeds;
 
-pub use footing::{Footing, LIFE_STEPS, Life};
+pub use footing::Footing;
 pub use host::Door;
+pub use life::{LIFE_STEPS, Life};
 use serde::{Deserialize, Serialize};
 
 use pergola::Pergola;
@@ -97,7 +99,7 @@ pub fn grow(
         });
     }
     // A kit's stems must meet those of the next piece in time.
-    let is_kit_piece = model.berth.is_some() || host.front.is_some();
+    let is_kit_piece = model.stacking.is_some() || host.front.is_some();
     let gaps = (!is_kit_piece).then(|| gaps::Gaps::new(&drift, &roots));
     let grow_stems = || {
         let room = room::Room::new(&host, &spots, settings.density, settings.leaf_size);
@@ -106,7 +108,7 @@ pub fn grow(
     };
     let grow_weeds = || {
         let (everywhere, dice) = (settings.finds_roots, &mut Dice::new(key + 1));
-        let has_soil = model.berth.is_none_or(|berth| !berth.is_raised());
+        let has_soil = model.stacking.is_none_or(|stacking| !stacking.is_raised());
         (settings.weeds && has_soil).then(|| {
             let mut beds = weeds::beds(&host, &spots, &lips, &roots, everywhere, &drift, dice);
             gaps.iter().for_each(|gaps| weeds::postpone(&mut beds, gaps));

@@ -5,8 +5,9 @@ use std::hash::{Hash, Hasher};
 use glam::{Affine3A, Vec3};
 
 use super::MAX_NODES;
-use crate::kit::{Berth, Load, Wall};
+use crate::mesh::wall::Wall;
 use crate::model::hash_floats;
+use crate::model::{Load, Stacking};
 
 /// How many different growths one model has. The seed picks one.
 pub const VARIANTS: u16 = 4;
@@ -79,11 +80,11 @@ const BEARING_REACH: f32 = 1.3;
 
 impl Settings {
     /// Adapts them to one piece of a building. Vines keep to the front of a piece that is a `wall`.
-    pub fn seat(&mut self, berth: Berth, wall: Option<Wall>) {
+    pub fn seat(&mut self, stacking: Stacking, wall: Option<Wall>) {
         self.sides = wall.map_or(self.sides, |wall| Sides::Only(wall.front));
         self.density *= KIT_DENSITIES[usize::from(self.variant)];
-        self.density *= if berth.is_raised() { UPPER_DENSITY } else { 1.0 };
-        self.reach *= if berth.load == Load::Bearing { BEARING_REACH } else { 1.0 };
+        self.density *= if stacking.is_raised() { UPPER_DENSITY } else { 1.0 };
+        self.reach *= if stacking.load == Load::Bearing { BEARING_REACH } else { 1.0 };
     }
 
     /// Growth stops at this many stem nodes. Smaller leaves make more cards for each.

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::GroundHeights;
-use crate::kit::Wall;
+use crate::mesh::wall::Wall;
 use crate::mesh::{Corner, Shape};
 
 /// Wear reaches this share of a face's width from its edges, within these bounds in meters.
@@ -48,10 +48,10 @@ impl Edge {
 
 pub fn find_edges(shape: &Shape, ground: &GroundHeights) -> Vec<Edge> {
     let chains = straight_chains(shape);
-    let berth = shape.soup.model.berth;
-    let wall = berth.and_then(|_| Wall::of(&shape.soup, &shape.rays)).zip(berth);
+    let stacking = shape.soup.model.stacking;
+    let wall = stacking.and_then(|_| Wall::of(&shape.soup, &shape.rays)).zip(stacking);
     let is_real = |edge: &Edge| {
-        wall.is_none_or(|(wall, berth)| !wall.is_seam([edge.start, edge.end()], berth.load))
+        wall.is_none_or(|(wall, stacking)| !wall.is_seam([edge.start, edge.end()], stacking.load))
     };
     let edges = chains.par_iter().flat_map_iter(|chain| open_runs(shape, ground, chain));
     edges.filter(is_real).collect()

@@ -4,11 +4,11 @@ use glam::{UVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::Grid;
-use crate::kit::Berth;
 use crate::math::Bounds;
 use crate::mesh::{Rays, Shape, Soup, Triangle};
+use crate::model::Kind;
+use crate::model::Stacking;
 use crate::model::{Ground, Placed};
-use crate::surface::Kind;
 
 /// A yard's normal rises at least this much, it is at most this many meters above the model's foot, and
 /// it covers this share of the plan.
@@ -29,7 +29,7 @@ pub struct GroundHeights {
 impl GroundHeights {
     pub fn new(soup: &Soup, grid: Grid) -> GroundHeights {
         let columns = (grid.size.x * grid.size.z) as usize;
-        let foot = foot_of(soup) - soup.model.berth.map_or(0.0, Berth::lift);
+        let foot = foot_of(soup) - soup.model.stacking.map_or(0.0, Stacking::lift);
         let hits = match &soup.model.ground {
             Ground::Foot => vec![Some(foot); columns],
             Ground::Height(height) => vec![Some(*height); columns],
@@ -50,7 +50,7 @@ impl GroundHeights {
         let mut yard: Vec<(usize, &Triangle)> = soup.visible().filter(is_yard).collect();
         let (area, size) = (yard.iter().map(|it| it.1.area).sum::<f32>(), soup.bounds.size());
         if !matches!(soup.model.ground, Ground::Foot)
-            || soup.model.berth.is_some()
+            || soup.model.stacking.is_some()
             || area < YARD_SHARE * size.x * size.z
         {
             return;
@@ -90,7 +90,7 @@ fn foot_of(soup: &Soup) -> f32 {
     let solid = soup.triangles.iter().filter(is_solid).flat_map(|triangle| triangle.points);
     let (solid, lowest) = (Bounds::of(solid).min.y, soup.bounds.min.y);
     let is_margin = solid - lowest < DECAL_MARGIN.min(0.1 * soup.bounds.size().y);
-    if is_margin && soup.model.berth.is_none() { solid.max(lowest) } else { lowest }
+    if is_margin && soup.model.stacking.is_none() { solid.max(lowest) } else { lowest }
 }
 
 fn mesh_heights(meshes: &[Placed], grid: Grid) -> Vec<Option<f32>> {

@@ -7,8 +7,9 @@ use godot::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::looks::new_seed;
-use crate::classes::AgedBuilding;
 use crate::engine;
+use crate::nodes::AgedBuilding;
+use crate::runtime::building::BuildingNode;
 
 #[derive(Default)]
 struct Arrivals {

@@ -9,12 +9,10 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::aging::bakes;
-use crate::classes::is_own_node;
-use crate::disk::{self, Files, PACKED};
-use crate::draw::addon_folder;
-use crate::engine;
-use crate::vines::growths;
+use crate::assets::cache;
+use crate::assets::disk::PACKED;
+use crate::assets::disk::{self, Files};
+use crate::engine::{self, addon};
 
 const BAKE_SCENES: &str = "timeworn/bake_scenes";
 const ADD_WHOLE_CACHE: &str = "timeworn/add_whole_cache";
@@ -59,7 +57,7 @@ impl IEditorExportPlugin for TimewornExport {
             return;
         }
         // No scene names the shaders, so an export of chosen scenes would leave them out.
-        let folder = format!("{}/shaders", addon_folder());
+        let folder = format!("{}/shaders", addon::folder());
         for name in DirAccess::get_files_at(&folder).as_slice() {
             if name.get_extension().begins_with("gdshader") {
                 let path = format!("{folder}/{name}");
@@ -95,7 +93,7 @@ impl IEditorExportPlugin for TimewornExport {
             godot_warn!(
                 "Timeworn: the export has scenes with its nodes, but not its library. \
                  Tick {}/timeworn.gdextension in the preset's Resources tab.",
-                addon_folder()
+                addon::folder()
             );
         }
     }
@@ -130,7 +128,7 @@ impl TimewornExport {
 fn uses_timeworn(state: &Gd<SceneState>) -> bool {
     (0..state.get_node_count()).any(|node| {
         let inner = state.get_node_instance(node).and_then(|scene| scene.get_state());
-        is_own_node(&state.get_node_type(node).to_string())
+        addon::is_own_node(&state.get_node_type(node).to_string())
             || inner.is_some_and(|it| uses_timeworn(&it))
     })
 }
@@ -138,8 +136,7 @@ fn uses_timeworn(state: &Gd<SceneState>) -> bool {
 /// Has a copy of the scene make all that it shows, in a world that isn't drawn.
 fn build(scene: &Gd<PackedScene>) -> Option<()> {
     // What is found in memory isn't recorded.
-    bakes::forget_all();
-    growths::forget_all();
+    cache::forget_all();
     let (mut window, root) = (engine::scene_tree()?.get_root()?, scene.instantiate()?);
     let mut world = SubViewport::new_alloc();
     world.set_use_own_world_3d(true);

@@ -7,9 +7,10 @@ use godot::classes::{
 use godot::prelude::*;
 use timeworn_core::vine::Role;
 
-use super::Step;
-use crate::classes::VineMarker;
-use crate::draw::{box_loops, line_material};
+use crate::engine::UndoStep;
+use crate::nodes::VineMarker;
+use crate::render::{box_loops, line_material};
+use crate::runtime::vines::markers::VineMarkerNode;
 
 const COLORS: [(&str, Color); 5] = [
     ("root", Color::from_rgb(0.45, 0.95, 0.35)),
@@ -132,7 +133,7 @@ impl IEditorNode3DGizmoPlugin for TimewornGizmos {
         let new = node.get(property);
         node.set(property, &old);
         if !cancel {
-            Step::new(&format!("Resize {}", node.get_name()), &node).set(&node, property, new);
+            UndoStep::new(&format!("Resize {}", node.get_name()), &node).set(&node, property, new);
         }
     }
 }

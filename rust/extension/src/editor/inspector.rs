@@ -9,13 +9,14 @@ use godot::classes::{
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
 
-use super::surface_tool::{self, TimewornSurfaceTool};
+use super::surface_tool::TimewornSurfaceTool;
 use super::widgets::{button, choice, editor_icon, keep_up, legend, own_icon, row};
-use super::{Step, looks, plain_dialog, wrap};
-use crate::aging::{ScaleOffer, length_text};
-use crate::classes::{AgedBuilding, VineGrower, as_written};
-use crate::draw::SURFACES_VIEW;
+use super::{looks, plain_dialog, surface_tool, wrap};
 use crate::engine;
+use crate::engine::UndoStep;
+use crate::nodes::{AgedBuilding, VineGrower, as_written};
+use crate::render::SURFACES_VIEW;
+use crate::runtime::building::{ScaleOffer, length_text};
 
 const AGES: [(&str, f64, &str); 3] = [
     ("Peak", 0.0, "New and cared for."),
@@ -89,7 +90,7 @@ impl IEditorInspectorPlugin for TimewornInspector {
         slider.set_value(many.get("age").try_to().unwrap_or(0.0));
         let slide = move |arguments: &[&Variant]| {
             let (age, first) = (arguments[0].try_to().unwrap_or(0.0), targets.alive().next());
-            if let Some(mut step) = first.map(|first| Step::merging("Set Age", &first)) {
+            if let Some(mut step) = first.map(|first| UndoStep::merging("Set Age", &first)) {
                 targets.alive().for_each(|it| looks::set_age(&mut step, &it, age));
             }
         };
@@ -127,11 +128,12 @@ impl Targets {
         &self,
         text: &str,
         tooltip: &str,
-        edit: impl Fn(&mut Step, &Gd<Object>) + 'static,
+        edit: impl Fn(&mut UndoStep, &Gd<Object>) + 'static,
     ) -> Gd<Button> {
         let (targets, name) = (self.clone(), text.to_owned());
         let mut button = button(text, tooltip, move || {
-            if let Some(mut step) = targets.alive().next().map(|first| Step::new(&name, &first)) {
+            if let Some(mut step) = targets.alive().next().map(|first| UndoStep::new(&name, &first))
+            {
                 targets.alive().for_each(|it| edit(&mut step, &it));
             }
         });
@@ -213,9 +215,9 @@ fn scale_offer(building: &Gd<AgedBuilding>, targets: &Targets) -> Option<Gd<VBox
     let (meters, [now, then]) = (as_written(meters_per_unit), heights.map(length_text));
     let mut label = Label::new_alloc();
     label.set_autowrap_mode(AutowrapMode::WORD_SMART);
-    let doubt = if is_urgent { "are" } else { "may be" };
+    let resend = if is_urgent { "are" } else { "may be" };
     label.set_text(&format!(
-        "This model is {now} tall, so bricks and leaves {doubt} out of scale. Is it a building of about {then}?"
+        "This model is {now} tall, so bricks and leaves {resend} out of scale. Is it a building of about {then}?"
     ));
     let theme = EditorInterface::singleton().get_editor_theme();
     theme.inspect(|theme| {
@@ -236,7 +238,7 @@ fn scale_offer(building: &Gd<AgedBuilding>, targets: &Targets) -> Option<Gd<VBox
 }
 
 /// Has the inspector lay the panel out again, once the pressed button has done its work.
-fn refresh(step: &mut Step, object: &Gd<Object>) {
+fn refresh(step: &mut UndoStep, object: &Gd<Object>) {
     step.call(object, "call_deferred", vslice!["notify_property_list_changed"]);
     step.on_undo(object, "call_deferred", vslice!["notify_property_list_changed"]);
 }

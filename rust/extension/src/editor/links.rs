@@ -3,8 +3,8 @@
 use godot::classes::AnimationMixer;
 use godot::prelude::*;
 
-use super::Step;
 use crate::engine;
+use crate::engine::UndoStep;
 
 /// A property that holds a path, or an array of them.
 struct Link {
@@ -42,7 +42,7 @@ impl Links {
     }
 
     /// Rewrites the paths that lead elsewhere than they did.
-    pub fn mend(&self, step: &mut Step) {
+    pub fn mend(&self, step: &mut UndoStep) {
         for link in &self.0 {
             let value = link.holder.get(&link.property);
             let old = paths(&value);

@@ -5,8 +5,8 @@ use std::hash::{BuildHasher, RandomState};
 use godot::classes::EditorUndoRedoManager;
 use godot::prelude::*;
 
-use super::Step;
-use crate::classes::{AgedBuilding, BuildingLook};
+use crate::engine::UndoStep;
+use crate::nodes::{AgedBuilding, BuildingLook};
 
 /// What `age` sets. They need not be on its curve, so setting the old age doesn't bring them back.
 const BEHIND_AGE: [&str; 3] = ["wear", "grime", "missing"];
@@ -19,7 +19,7 @@ pub fn new_seed(old: i64) -> i64 {
 }
 
 /// The object that holds the numbers: a building's look, which is made its own first.
-pub fn holder(step: &mut Step, object: &Gd<Object>) -> Gd<Object> {
+pub fn holder(step: &mut UndoStep, object: &Gd<Object>) -> Gd<Object> {
     let Ok(building) = object.clone().try_cast::<AgedBuilding>() else { return object.clone() };
     let look = building.bind().look_to_edit();
     step.set(&building, "look", look.clone());
@@ -31,7 +31,7 @@ pub fn land(object: &Gd<Object>) -> Option<i64> {
     look.get("land").try_to().ok()
 }
 
-pub fn set_age(step: &mut Step, object: &Gd<Object>, age: f64) {
+pub fn set_age(step: &mut UndoStep, object: &Gd<Object>, age: f64) {
     let look = holder(step, object);
     for property in BEHIND_AGE {
         step.on_undo(&look, "set", vslice![property, look.get(property)]);
@@ -39,7 +39,7 @@ pub fn set_age(step: &mut Step, object: &Gd<Object>, age: f64) {
     step.call(&look, "set", vslice!["age", age]);
 }
 
-pub fn reseed(step: &mut Step, object: &Gd<Object>) {
+pub fn reseed(step: &mut UndoStep, object: &Gd<Object>) {
     let holder = holder(step, object);
     step.set(&holder, "seed", new_seed(holder.get("seed").try_to().unwrap_or(0)));
 }

@@ -7,7 +7,6 @@ mod inspector;
 mod links;
 mod looks;
 mod plain_dialog;
-mod step;
 mod surface_tool;
 mod toolbar;
 mod widgets;
@@ -22,13 +21,13 @@ use godot::classes::{
 };
 use godot::obj::EngineEnum;
 use godot::prelude::*;
-pub use step::Step;
 
 use self::export::TimewornExport;
 use self::gizmos::TimewornGizmos;
 use self::inspector::TimewornInspector;
 use self::surface_tool::TimewornSurfaceTool;
 use self::toolbar::TimewornToolbar;
+
 use crate::engine::{self, Connection};
 
 const ABOVE_3D_VIEW: CustomControlContainer = CustomControlContainer::SPATIAL_EDITOR_MENU;

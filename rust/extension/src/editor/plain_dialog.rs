@@ -5,8 +5,9 @@ use godot::classes::{ClassDb, ResourceLoader};
 use godot::classes::{EditorInterface, Window};
 use godot::prelude::*;
 
-use crate::classes::AgedBuilding;
-use crate::{engine, plain};
+use crate::engine;
+use crate::export::plain;
+use crate::nodes::AgedBuilding;
 
 pub fn open(id: InstanceId) {
     let Ok(building) = Gd::<AgedBuilding>::try_from_instance_id(id) else { return };

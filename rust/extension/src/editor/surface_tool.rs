@@ -11,10 +11,11 @@ use godot::obj::EngineEnum;
 use godot::prelude::*;
 use timeworn_core::surface::{Kind, Region};
 
-use super::Step;
 use super::widgets::{kind_icon, kind_title};
-use crate::classes::{AgedBuilding, SurfaceRule};
+use crate::engine::UndoStep;
 use crate::engine::{self, to_vector3};
+use crate::nodes::{AgedBuilding, SurfaceRule};
+use crate::runtime::building::BuildingNode;
 
 pub const TITLE: &str = "Correct Surfaces";
 /// The list's entry for "all that look like it", after those of the kinds.
@@ -260,15 +261,15 @@ fn add_rule(building: &Gd<AgedBuilding>, pointed: Pointed, kind: Kind, with_simi
             false => number == pointed.number.1 && !has_similar,
         })
     };
-    let kept =
-        building.bind().scene_settings().rules.into_iter().filter(|rule| !is_overruled(rule));
+    let known = building.bind().rules();
+    let kept = known.iter_shared().flatten().filter(|rule| !is_overruled(rule));
     let rules: Array<Option<Gd<SurfaceRule>>> =
         [SurfaceRule::for_region(kind, pointed.point, with_similar)]
             .into_iter()
             .chain(kept)
             .map(Some)
             .collect();
-    Step::new(&format!("Set Surface to {}", kind_title(kind)), building).set(
+    UndoStep::new(&format!("Set Surface to {}", kind_title(kind)), building).set(
         building,
         "surface_rules",
         rules,

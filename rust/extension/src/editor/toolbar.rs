@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 use super::widgets::{button, own_icon};
 use super::wrap;
-use crate::aging::bakes;
+use crate::assets::bakes;
 
 /// A shorter bake would only make the bar flash.
 const PATIENCE: Duration = Duration::from_millis(400);

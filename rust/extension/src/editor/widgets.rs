@@ -11,8 +11,7 @@ use godot::classes::{
 use godot::prelude::*;
 use timeworn_core::surface::Kind;
 
-use crate::draw::addon_folder;
-use crate::engine;
+use crate::engine::{self, addon};
 
 /// Seconds between two looks at what a control shows.
 const FOLLOW_INTERVAL: f64 = 0.2;
@@ -118,7 +117,7 @@ pub fn editor_icon(name: &str) -> Option<Gd<Texture2D>> {
 
 /// `None` until the editor has imported it.
 pub fn own_icon(name: &str) -> Option<Gd<Texture2D>> {
-    let path = format!("{}/icons/{name}.svg", addon_folder());
+    let path = format!("{}/icons/{name}.svg", addon::folder());
     godot::classes::ResourceLoader::singleton()
         .exists(&path)
         .then(|| try_load(&path).ok())

@@ -5,9 +5,10 @@ use godot::prelude::*;
 use timeworn_core::look::Look;
 
 use super::links::Links;
-use super::{Step, looks};
-use crate::classes::{AgedBuilding, BuildingLook, VineGrower, is_own_node};
-use crate::engine;
+use super::looks;
+use crate::engine::UndoStep;
+use crate::engine::{self, addon};
+use crate::nodes::{AgedBuilding, BuildingLook, VineGrower};
 use crate::scene::mesh_of;
 
 pub const TITLE: &str = "Age This Building";
@@ -23,7 +24,7 @@ struct Group {
 /// Whether the action is offered for a node.
 pub fn is_model(node: &Gd<Node>) -> bool {
     node.is_class("Node3D")
-        && !is_own_node(&node.get_class().to_string())
+        && !addon::is_own_node(&node.get_class().to_string())
         && engine::above::<AgedBuilding>(node).is_none()
         && engine::below::<AgedBuilding>(node).is_empty()
         && global_bounds(node).is_some()
@@ -49,7 +50,7 @@ pub fn age_selected() {
         Err(why) => return super::tell(&why),
     };
     let links = Links::gather(&root);
-    let mut step = Step::new(TITLE, &root);
+    let mut step = UndoStep::new(TITLE, &root);
     for node in super::selected() {
         step.on_undo(&selection, "add_node", vslice![node]);
     }
@@ -62,7 +63,7 @@ pub fn age_selected() {
     buildings.iter().for_each(|building| selection.add_node(building));
 }
 
-pub fn add_vines(step: &mut Step, building: &Gd<Node>, root: &Gd<Node>) {
+pub fn add_vines(step: &mut UndoStep, building: &Gd<Node>, root: &Gd<Node>) {
     step.add(building, &VineGrower::new_alloc().upcast(), root);
 }
 
@@ -122,7 +123,7 @@ fn require_movable(root: &Gd<Node>, node: &Gd<Node>) -> Result<(), String> {
     Ok(())
 }
 
-fn wrap(step: &mut Step, group: &Group, root: &Gd<Node>, links: &Links) -> Gd<Node> {
+fn wrap(step: &mut UndoStep, group: &Group, root: &Gd<Node>, links: &Links) -> Gd<Node> {
     let Group { parent, models } = group;
     let moves = |model: &Gd<Node3D>| {
         links.animates(&model.clone().upcast())

@@ -1,71 +1,79 @@
-//! Signal connections that end with their holder.
+//! Emits the public signals, but only while none of Timeworn's objects is bound.
+//!
+//! A handler may call or free anything, and the process aborts if it frees an object that is bound.
+//! So `emit` only queues. Calls that hold no binding end with `flush`, and the end of the frame takes the rest.
 
-use std::sync::Arc;
+use std::collections::VecDeque;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use godot::prelude::*;
 
-/// By name: the bindings' own `connect` warns about hot reloading whenever the editor closes.
-pub fn connect<T: Inherits<Object>>(source: &Gd<T>, signal: &str, callable: &Callable) {
-    source
-        .clone()
-        .upcast::<Object>()
-        .call("connect", &[signal.to_variant(), callable.to_variant()]);
-}
+use super::platform::{defer, is_main_thread, lock};
 
-/// A signal connection that ends when this is dropped.
-pub struct Connection {
+struct Queued {
     source: InstanceId,
     signal: &'static str,
-    callable: Callable,
+    argument: Option<bool>,
 }
 
-impl Connection {
-    /// Signals may be emitted on any thread, so `handler` must be fit for that.
-    pub fn new<T: Inherits<Object>>(
-        source: &Gd<T>,
-        signal: &'static str,
-        handler: impl Fn() + Send + Sync + 'static,
-    ) -> Connection {
-        Connection::with_arguments(source, signal, move |_| handler())
-    }
+static QUEUE: Mutex<VecDeque<Queued>> = Mutex::new(VecDeque::new());
+static HOLDS: AtomicU32 = AtomicU32::new(0);
 
-    pub fn with_arguments<T: Inherits<Object>>(
-        source: &Gd<T>,
-        signal: &'static str,
-        handler: impl Fn(&[&Variant]) + Send + Sync + 'static,
-    ) -> Connection {
-        let callable = Callable::from_sync_fn("timeworn_handler", handler);
-        connect(source, signal, &callable);
-        Connection { source: source.instance_id(), signal, callable }
-    }
-}
+/// While one lives, `flush` does nothing. It is for a bound object that has to call out.
+pub struct Hold(());
 
-impl Drop for Connection {
+impl Drop for Hold {
     fn drop(&mut self) {
-        if let Ok(mut source) = Gd::<Object>::try_from_instance_id(self.source)
-            && source.is_connected(self.signal, &self.callable)
-        {
-            source.disconnect(self.signal, &self.callable);
+        HOLDS.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
+pub fn hold() -> Hold {
+    HOLDS.fetch_add(1, Ordering::Relaxed);
+    Hold(())
+}
+
+/// Any thread may ask.
+pub fn emit<T: Inherits<Object>>(source: &Gd<T>, signal: &'static str, argument: Option<bool>) {
+    if source.clone().upcast::<Object>().has_connections(signal) {
+        let mut queue = lock(&QUEUE);
+        if queue.is_empty() {
+            defer(emit_queued);
         }
+        queue.push_back(Queued { source: source.instance_id(), signal, argument });
     }
 }
 
-/// Counts how often a resource has said that it changed.
-pub struct Edits {
-    count: Arc<AtomicU32>,
-    _connection: Connection,
+/// Emits what is queued. The caller holds no binding, and any node may have been freed afterwards.
+pub fn flush() {
+    if !lock(&QUEUE).is_empty() && HOLDS.load(Ordering::Relaxed) == 0 && is_main_thread() {
+        emit_queued();
+    }
 }
 
-impl Edits {
-    pub fn of<T: Inherits<Object>>(resource: &Gd<T>) -> Edits {
-        let count = Arc::new(AtomicU32::new(0));
-        let shared = count.clone();
-        let add_one = move || _ = shared.fetch_add(1, Ordering::Relaxed);
-        Edits { count, _connection: Connection::new(resource, "changed", add_one) }
+/// For `on_set`: assigns one of the properties whose setters emit, and then flushes. A setter can't,
+/// since it is always bound. Returns whether it was one of those.
+pub fn set_and_flush<T: Inherits<Object>>(
+    object: Gd<T>,
+    (property, value): (&StringName, &Variant),
+    emitting: &[&str],
+) -> bool {
+    let is_number = matches!(value.get_type(), VariantType::FLOAT | VariantType::INT);
+    let name = emitting.iter().find(|name| is_number && *property == **name);
+    if let Some(name) = name {
+        object.upcast::<Object>().call(&format!("set_{name}"), std::slice::from_ref(value));
+        flush();
     }
+    name.is_some()
+}
 
-    pub fn count(&self) -> u32 {
-        self.count.load(Ordering::Relaxed)
+fn emit_queued() {
+    // The lock is let go before each handler, which may queue more.
+    for queued in std::iter::from_fn(|| lock(&QUEUE).pop_front()) {
+        if let Ok(mut source) = Gd::<Object>::try_from_instance_id(queued.source) {
+            let argument = queued.argument.map(|argument| argument.to_variant());
+            source.emit_signal(queued.signal, argument.as_slice());
+        }
     }
 }

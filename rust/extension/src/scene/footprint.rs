@@ -5,8 +5,9 @@ use godot::prelude::*;
 use timeworn_core::glam::{Vec3, Vec3Swizzles};
 use timeworn_core::math::Bounds;
 
+use super::frame::place_below;
+use super::source_mesh::SourceMesh;
 use super::walk::mesh_of;
-use super::{SourceMesh, place_below};
 use crate::engine::{self, to_affine, to_vec3};
 
 /// The radius round its origin, in its parent's XZ plane, that holds every visible mesh at and below it.

@@ -27,7 +27,7 @@ pub enum Detail {
     Keys,
 }
 
-struct Watched {
+struct ReadTexture {
     edits: Edits,
     /// The count of edits when it was read, and what was read: its key alone, and its pixels.
     read: Option<(u32, Option<Reading>)>,
@@ -41,7 +41,7 @@ struct Reading {
 #[derive(Default)]
 struct Textures {
     /// By the texture, and the side that it is read at.
-    watched: FxHashMap<(InstanceId, usize), Watched>,
+    watched: FxHashMap<(InstanceId, usize), ReadTexture>,
     recent: VecDeque<Arc<Texture>>,
 }
 
@@ -57,7 +57,7 @@ pub fn copy_of(texture: &Gd<Texture2D>, side: usize, detail: Detail) -> Option<A
         }
         let watched = all
             .entry((texture.instance_id(), side))
-            .or_insert_with(|| Watched { edits: Edits::of(texture), read: None });
+            .or_insert_with(|| ReadTexture { edits: Edits::of(texture), read: None });
         let edits = watched.edits.count();
         if let Some((_, known)) = watched.read.as_ref().filter(|(then, _)| *then == edits) {
             let known = known.as_ref()?;

@@ -7,8 +7,10 @@ use rustc_hash::FxHashMap;
 use timeworn_core::model::{Material, Model, Piece, Rule};
 use timeworn_core::surface::Kind;
 
-use super::survey::SurveyedMaterial;
-use super::{Detail, Survey, material_facts};
+use super::material_facts;
+use super::piece::SurveyedMaterial;
+use super::survey::Survey;
+use super::textures::Detail;
 
 impl Survey {
     pub fn to_model(&self, detail: Detail) -> Model {
@@ -34,7 +36,7 @@ impl Survey {
             authored_groups: self.authored_groups,
             ruin_detail: self.ruin_detail,
             volumes: self.volumes.clone(),
-            berth: self.berth,
+            stacking: self.stacking,
         }
     }
 }
@@ -42,7 +44,7 @@ impl Survey {
 fn plain_material(surveyed: &SurveyedMaterial, detail: Detail) -> Material {
     let facts = material_facts::facts(surveyed.material.as_ref(), detail);
     let ruled = surveyed.rules.iter().find(|rule| rule.is_whole()).map(|rule| rule.kind);
-    let rules = match surveyed.recipe {
+    let rules = match surveyed.spec {
         Ok(_) => surveyed.rules.clone(),
         // It still shelters what is behind it, and vines keep off it if it is glass.
         Err(_) => {

@@ -10,12 +10,14 @@ use timeworn_core::glam::{Affine3A, Vec3};
 use timeworn_core::model::{Ground, Orders, Placed, Rule, Volume};
 use timeworn_core::surface::{Kind, kind_in_name};
 
+use super::directives::{PartMarkerNode, RuinVolumeNode};
 use super::frame::Frame;
-use super::survey::SurveyedMaterial;
-use super::{GroundSetting, SceneSettings, SourceMesh, SurveyedPiece, material_facts};
-use crate::classes::{AgedBuilding, PartAttachment, PartMarker, RuinVolume};
-use crate::draw::Recipe;
-use crate::engine::{self, to_affine};
+use super::material_facts;
+use super::piece::{SurveyedMaterial, SurveyedPiece};
+use super::read_material::spec_of;
+use super::settings::{GroundSetting, SceneSettings};
+use super::source_mesh::SourceMesh;
+use crate::engine::{self, addon, to_affine};
 
 /// Nodes in this group, and all below them, don't age.
 pub const IGNORE_GROUP: &str = "timeworn_ignore";
@@ -44,6 +46,7 @@ impl Found {
             frame: &frame,
             flush,
             ignore_group: IGNORE_GROUP.into(),
+            unaged_classes: [addon::BUILDING, addon::ATTACHMENT].map(GString::from),
             skipped: Vec::new(),
             materials: FxHashMap::default(),
             found: Found { from_local: frame.from_local, ..Found::default() },
@@ -64,6 +67,8 @@ struct Walk<'a> {
     frame: &'a Frame,
     flush: bool,
     ignore_group: StringName,
+    /// Those whose meshes are no part of this building.
+    unaged_classes: [GString; 2],
     skipped: Vec<InstanceId>,
     materials: FxHashMap<Option<InstanceId>, Rc<SurveyedMaterial>>,
     found: Found,
@@ -95,7 +100,7 @@ impl Walk<'_> {
         let mut nodes = vec![node.clone().upcast::<Node>()];
         while let Some(node) = nodes.pop() {
             // Buildings are often children of the terrain that they stand on.
-            if node.clone().try_cast::<AgedBuilding>().is_ok() {
+            if node.is_class(addon::BUILDING) {
                 continue;
             }
             nodes.extend(node.get_children().iter_shared());
@@ -122,8 +127,7 @@ impl Walk<'_> {
             let next = self.found.pieces.len();
             if self.skipped.contains(&child.instance_id())
                 || child.is_in_group(&self.ignore_group)
-                || child.clone().try_cast::<AgedBuilding>().is_ok()
-                || child.clone().try_cast::<PartAttachment>().is_ok()
+                || self.unaged_classes.iter().any(|class| child.is_class(class))
             {
                 if child.is_class("CSGShape3D") && parent.is_class("CSGShape3D") {
                     let path = self.root.get_path_to(&child);
@@ -134,7 +138,7 @@ impl Walk<'_> {
                 continue;
             }
             let Ok(spatial) = child.clone().try_cast::<Node3D>() else {
-                markers.extend(child.clone().try_cast::<PartMarker>());
+                markers.extend(child.clone().try_dynify::<dyn PartMarkerNode>());
                 // A viewport's meshes are in a picture of their own.
                 if !child.is_class("Viewport") {
                     self.children(&child, place, visible, next);
@@ -154,17 +158,17 @@ impl Walk<'_> {
                     &child,
                     "only MeshInstance3D and CSG nodes age here. Use a BuildingBatch, or exclude the node",
                 );
-            } else if let Ok(volume) = child.clone().try_cast::<RuinVolume>() {
-                self.found.volumes.extend(volume.bind().volume(place).filter(|_| visible));
             } else if let Ok(geometry) = spatial.try_cast::<GeometryInstance3D>() {
                 self.piece(&geometry, place, visible);
+            } else if let Ok(volume) = child.clone().try_dynify::<dyn RuinVolumeNode>() {
+                self.found.volumes.extend(volume.dyn_bind().volume(place).filter(|_| visible));
             }
             self.children(&child, place, visible, next);
         }
         for marker in markers {
             self.found.pieces[first..]
                 .iter_mut()
-                .for_each(|piece| marker.bind().mark(&mut piece.orders));
+                .for_each(|piece| marker.dyn_bind().mark(&mut piece.orders));
         }
     }
 
@@ -196,11 +200,11 @@ impl Walk<'_> {
         let materials = (0..source.surfaces.len())
             .map(|surface| {
                 let material = self.material(material_of(node, &mesh, surface));
-                let problem = match &material.recipe {
+                let problem = match &material.spec {
                     _ if !source.surfaces[surface].has_faces() => {
                         Some("is left as it was: it is lines or points. Give it faces".into())
                     }
-                    Ok(recipe) => recipe.shortfall.clone(),
+                    Ok(spec) => spec.shortfall.clone(),
                     Err(why) => Some(format!("is left as it was: {why}")),
                 };
                 let is_meant =
@@ -232,22 +236,18 @@ impl Walk<'_> {
             let (rules, space) =
                 (self.settings.rules.iter(), self.settings.rule_space(self.frame.from_local));
             let rules: Vec<Rule> = rules
-                .filter_map(|rule| rule.bind().for_material(material.as_ref(), &name, space))
+                .filter_map(|rule| rule.for_material(material.as_ref(), &name, space))
                 .collect();
-            let recipe = Recipe::of(material.as_ref());
+            let spec = spec_of(material.as_ref());
             // A game may update a texture in every frame, so there only rebuild_now() reads it again.
             let edits = if engine::is_editor() {
                 material_facts::edits_to_textures(material.as_ref())
             } else {
                 0
             };
-            let key = FxBuildHasher.hash_one((
-                name,
-                &rules,
-                edits,
-                recipe.as_ref().map(|recipe| recipe.key),
-            ));
-            Rc::new(SurveyedMaterial { material, recipe, rules, key })
+            let key =
+                FxBuildHasher.hash_one((name, &rules, edits, spec.as_ref().map(|spec| spec.key)));
+            Rc::new(SurveyedMaterial { material, spec, rules, key })
         });
         surveyed.clone()
     }

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::files;
 
@@ -59,19 +59,18 @@ pub fn install(folder: &Path) -> Result<PathBuf> {
     Ok(launcher)
 }
 
-/// Xvfb runs helpers from fixed paths, so it has to be a system package.
+/// Xvfb runs helpers from fixed paths, so it has to be a system package. Only root installs it unasked.
 pub fn require_xvfb() -> Result<()> {
     if ["xvfb-run", "xauth"].iter().all(|program| which::which(program).is_ok()) {
         return Ok(());
     }
-    let advice =
-        "there is no display to draw on. Install Xvfb and xauth (apt-get install xvfb xauth)";
-    let is_root = files::output(Command::new("id").arg("-u"))?.trim() == "0";
+    let advice = "there is no display to draw on. Run `sudo apt-get install xvfb xauth`, or install those two as your system does";
+    ensure!(files::output(Command::new("id").arg("-u"))?.trim() == "0", advice);
     eprintln!("Installing Xvfb, to draw without a display");
     for args in [&["update"][..], &["install", "--yes", "--no-install-recommends", "xvfb", "xauth"]]
     {
-        let mut command = Command::new(if is_root { "env" } else { "sudo" });
-        command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]).args(args);
+        let mut command = Command::new("apt-get");
+        command.env("DEBIAN_FRONTEND", "noninteractive").arg("-qq").args(args);
         files::output(&mut command).context(advice)?;
     }
     Ok(())

@@ -19,6 +19,7 @@ const EDITOR_PLUGIN: &str =
 /// Or the editor would import a texture again in mid-test, when it is first drawn.
 const IMPORT_ONCE: &str = "[importer_defaults]\n\ntexture={\"detect_3d/compress_to\": 0, \
                            \"compress/normal_map\": 2, \"roughness/mode\": 1}\n";
+const PHYSICS_ENGINES: [&str; 2] = ["GodotPhysics3D", "Jolt Physics"];
 const STRICT_TYPES: &str = "[debug]\n\ngdscript/warnings/untyped_declaration=2\n";
 
 #[derive(clap::Args)]
@@ -39,6 +40,7 @@ enum Suite {
     Rust,
     Types,
     Headless,
+    Physics,
     ForwardPlus,
     Mobile,
     Compatibility,
@@ -55,7 +57,7 @@ const LANES: [&[Suite]; 2] = {
     use Suite::*;
     [
         &[ForwardPlus, Mobile, Compatibility, Shipped],
-        &[Rust, Types, Headless, Editor, Install, Demo, Film],
+        &[Rust, Types, Headless, Physics, Editor, Install, Demo, Film],
     ]
 };
 
@@ -71,7 +73,9 @@ pub fn prepare(godot: &Godot) -> Result<Project> {
         files::copy(&docs.join(page), &project.folder.join("manual").join(page))?;
     }
     project.add_models()?;
-    files::remove(&project.folder.join("scratch"))?;
+    for left_over in ["scratch", "override.cfg"] {
+        files::remove(&project.folder.join(left_over))?;
+    }
     // Or the editor would open the scenes of the last run's tests.
     files::write(&project.folder.join(".godot/editor/editor_layout.cfg"), b"")?;
     project.import(godot)?;
@@ -125,6 +129,15 @@ impl Suite {
             Suite::Film if "film".contains(filter) => tally.add_check(film::check(godot)),
             Suite::Film => {}
             Suite::Headless => tally.add_run(script(Mode::Headless, "headless")),
+            Suite::Physics => {
+                for engine in PHYSICS_ENGINES {
+                    let settings = format!("[physics]\n\n3d/physics_engine=\"{engine}\"\n");
+                    let file = project.folder.join("override.cfg");
+                    let written = files::write(&file, settings.as_bytes());
+                    let log = written.and_then(|()| script(Mode::Headless, "physics"));
+                    tally.add_run(files::remove(&file).and(log));
+                }
+            }
             Suite::ForwardPlus => tally.add_run(script(forward_plus, "drawn")),
             Suite::Mobile => tally.add_run(script(mobile, "drawn")),
             Suite::Compatibility => tally.add_run(script(compatibility, "drawn")),
@@ -153,7 +166,8 @@ fn rust_tests(filter: &str) -> Result<()> {
     let checks = ["overflow-checks", "debug-assertions"]
         .map(|check| format!("--config=profile.release.package.timeworn-core.{check}=true"));
     let test = ["test", "--locked", "--quiet", "--package"];
-    let core = ["timeworn-core", "--package", "timeworn-kinds", "--release"];
+    let core =
+        ["timeworn-core", "--package", "timeworn-kinds", "--package", "timeworn", "--release"];
     files::run(files::cargo().args(test).args(core).args(checks).args(["--", filter]))?;
     files::run(files::cargo().args(test).args(["xtask", "--", filter]))
 }

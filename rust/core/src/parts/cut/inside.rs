@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::cells::COURSE;
 use crate::mesh::{Shape, Triangle};
 use crate::parts::Building;
-use crate::parts::sorting::{Lot, Sorting};
+use crate::parts::sorting::{Assignment, Sorting};
 use crate::parts::zones::Zone;
 
 /// The thickness of a hollow model's walls: a share of a course, within these bounds in meters.
@@ -112,7 +112,7 @@ impl<'a> Inside<'a> {
     }
 
     fn holds_back(&self, triangle: usize, main: usize) -> bool {
-        matches!(self.sorting.lots[triangle], Lot::Cut(_))
+        matches!(self.sorting.assignments[triangle], Assignment::Cut(_))
             && (self.sorting.shells.of(triangle) == self.sorting.shells.of(main)
                 || self.shape.patches.width_at(triangle) > WIDE)
     }

@@ -11,7 +11,7 @@ pub use cells::COURSE;
 pub use closing::{Face, add_quad};
 use solids::cut_into;
 
-use super::sorting::{Lot, Sorting, Uncut};
+use super::sorting::{Assignment, Sorting, Uncut};
 use super::zones::Zone;
 use super::{Building, Facet, Part};
 use crate::math::Bounds;
@@ -83,10 +83,10 @@ pub fn cut(building: Building, sorting: &mut Sorting, budget: usize) -> Cut {
 }
 
 fn to_cut<'a>(building: Building<'a>, sorting: &Sorting) -> Vec<(&'a Triangle, Zone)> {
-    let all = building.shape.soup.triangles.iter().zip(&sorting.lots);
-    all.filter_map(|(triangle, lot)| match lot {
-        Lot::Cut(zone) => Some((triangle, *zone)),
-        Lot::Whole(_) => None,
+    let all = building.shape.soup.triangles.iter().zip(&sorting.assignments);
+    all.filter_map(|(triangle, assignment)| match assignment {
+        Assignment::Cut(zone) => Some((triangle, *zone)),
+        Assignment::Whole(_) => None,
     })
     .collect()
 }

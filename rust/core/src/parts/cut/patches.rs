@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::cells::{COURSE, Cells};
 use crate::mesh::polygon::{area_vector, sides, triangulate};
 use crate::mesh::{Regions, Shape, weld, without_t_junctions};
-use crate::parts::sorting::{Lot, Sorting};
+use crate::parts::sorting::{Assignment, Sorting};
 
 /// A patch of less than this share of a block's face joins its neighbor.
 const SCRAP: f32 = 0.2;
@@ -41,11 +41,11 @@ impl Fragment {
 impl Patches {
     pub fn new(shape: &Shape, sorting: &Sorting, cells: &Cells, block: f32) -> Patches {
         let triangles = &shape.soup.triangles;
-        let split: Vec<Vec<(u32, Vec<Vec3>)>> = (triangles.par_iter().zip(&sorting.lots))
-            .map(|(triangle, lot)| {
-                let (cell, pieces) = match *lot {
-                    Lot::Whole(part) => (part, Vec::new()),
-                    Lot::Cut(zone) => (u32::MAX, cells.split(triangle, zone)),
+        let split: Vec<Vec<(u32, Vec<Vec3>)>> = (triangles.par_iter().zip(&sorting.assignments))
+            .map(|(triangle, assignment)| {
+                let (cell, pieces) = match *assignment {
+                    Assignment::Whole(part) => (part, Vec::new()),
+                    Assignment::Cut(zone) => (u32::MAX, cells.split(triangle, zone)),
                 };
                 let cell = pieces.first().map_or(cell, |piece| piece.0);
                 if pieces.len() > 1 { pieces } else { vec![(cell, triangle.points.to_vec())] }
@@ -86,17 +86,19 @@ impl Patches {
 
 /// Fragments of one cell that meet are a patch, and a scrap joins the patch that it borders most.
 fn join(fragments: &[Fragment], sorting: &Sorting, scrap: f32) -> Regions {
-    let lot = |fragment: usize| sorting.lots[fragments[fragment].source as usize];
+    let assignment = |fragment: usize| sorting.assignments[fragments[fragment].source as usize];
     let mut first_on = FxHashMap::default();
     let (mut joins, mut borders) = (Vec::new(), Vec::new());
     for (index, fragment) in fragments.iter().enumerate() {
         for ((a, b), (from, to)) in sides(&fragment.corners).zip(sides(&fragment.points)) {
             let other = *first_on.entry((a.min(b), a.max(b))).or_insert(index);
-            match (lot(index), lot(other)) {
+            match (assignment(index), assignment(other)) {
                 (own, theirs) if own == theirs && fragment.cell == fragments[other].cell => {
                     joins.push((index, other));
                 }
-                (Lot::Cut(_), Lot::Cut(_)) => borders.push((index, other, from.distance(to))),
+                (Assignment::Cut(_), Assignment::Cut(_)) => {
+                    borders.push((index, other, from.distance(to)))
+                }
                 _ => {}
             }
         }
@@ -110,7 +112,7 @@ fn join(fragments: &[Fragment], sorting: &Sorting, scrap: f32) -> Regions {
             let key = (patches.of(own), patches.of(theirs));
             if areas[key.0] < scrap && areas[key.0] <= areas[key.1] {
                 // A wall's scrap would rather stay with the wall than go with the roof.
-                let weight = if lot(own) == lot(theirs) { 4.0 } else { 1.0 };
+                let weight = if assignment(own) == assignment(theirs) { 4.0 } else { 1.0 };
                 shared.entry(key).or_insert((0.0, (own, theirs))).0 += length * weight;
             }
         }

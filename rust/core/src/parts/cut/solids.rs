@@ -11,9 +11,9 @@ use super::patches::Patches;
 use super::{Cut, to_cut};
 use crate::math::Bounds;
 use crate::mesh::Regions;
-use crate::parts::sorting::{Lot, Sorting};
+use crate::parts::sorting::{Assignment, Sorting};
 use crate::parts::zones::Zone;
-use crate::parts::{Building, Class, Facet, Finish, Part, Tenure};
+use crate::parts::{Building, Class, Facet, Finish, Lifetime, Part};
 use crate::random::Dice;
 use crate::surface::Kind;
 
@@ -47,10 +47,12 @@ pub fn cut_into(building: Building, sorting: &Sorting, block: f32, budget: usize
         })
         .collect();
 
-    let lot = |solid: &Solid| sorting.lots[fragments[solid.main].source as usize];
+    let assignment = |solid: &Solid| sorting.assignments[fragments[solid.main].source as usize];
     // Tiles first, since those are seen from below.
-    let mut shells: Vec<&mut Solid> =
-        solids.iter_mut().filter(|solid| matches!(lot(solid), Lot::Whole(_))).collect();
+    let mut shells: Vec<&mut Solid> = solids
+        .iter_mut()
+        .filter(|solid| matches!(assignment(solid), Assignment::Whole(_)))
+        .collect();
     shells.sort_by_key(|solid| {
         (building.kinds[fragments[solid.main].source as usize] != Kind::Roof, solid.faces.len())
     });
@@ -62,15 +64,17 @@ pub fn cut_into(building: Building, sorting: &Sorting, block: f32, budget: usize
         }
     }
 
-    let blocks = same_block(building, &patches, &solids, |solid| matches!(lot(solid), Lot::Cut(_)));
+    let blocks = same_block(building, &patches, &solids, |solid| {
+        matches!(assignment(solid), Assignment::Cut(_))
+    });
     let (mut parts, mut numbers) = (sorting.whole.clone(), vec![None; blocks.count]);
     let part_of: Vec<u32> = (solids.iter().enumerate())
-        .map(|(number, solid)| match lot(solid) {
-            Lot::Whole(part) => part,
-            Lot::Cut(zone) => *numbers[blocks.of(number)].get_or_insert_with(|| {
+        .map(|(number, solid)| match assignment(solid) {
+            Assignment::Whole(part) => part,
+            Assignment::Cut(zone) => *numbers[blocks.of(number)].get_or_insert_with(|| {
                 let piece = soup.triangles[fragments[solid.main].source as usize].piece;
                 let class = if zone == Zone::Roof { Class::Roof } else { Class::Wall };
-                parts.push(Part::new(piece, class, Tenure::Usual));
+                parts.push(Part::new(piece, class, Lifetime::Usual));
                 parts.len() as u32 - 1
             }),
         })
@@ -128,13 +132,13 @@ fn body_of(building: Building, sorting: &Sorting, triangle: usize) -> Option<Bod
     let soup = &building.shape.soup;
     let (kind, material) = (building.kinds[triangle], soup.material(&soup.triangles[triangle]));
     let placed = &soup.model.pieces[soup.triangles[triangle].piece as usize].placed;
-    match sorting.lots[triangle] {
+    match sorting.assignments[triangle] {
         _ if material.see_through || matches!(kind, Kind::Glass | Kind::Unaged) => None,
-        Lot::Whole(_) if matches!(kind, Kind::Paving | Kind::Cloth | Kind::Plant) => None,
-        Lot::Whole(_) if material.double_sided || placed.is_flattened() => None,
-        Lot::Whole(_) => Some(Body::Shell),
-        Lot::Cut(Zone::Wall) if kind.is_mineral() => Some(Body::Masonry),
-        Lot::Cut(_) => Some(Body::Slab),
+        Assignment::Whole(_) if matches!(kind, Kind::Paving | Kind::Cloth | Kind::Plant) => None,
+        Assignment::Whole(_) if material.double_sided || placed.is_flattened() => None,
+        Assignment::Whole(_) => Some(Body::Shell),
+        Assignment::Cut(Zone::Wall) if kind.is_mineral() => Some(Body::Masonry),
+        Assignment::Cut(_) => Some(Body::Slab),
     }
 }
 

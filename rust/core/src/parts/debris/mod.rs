@@ -7,4 +7,4 @@ mod slopes;
 mod stones;
 
 pub use rafters::add_rafters;
-pub use rubble::{Rubble, rubble, stone_scale};
+pub use rubble::{Rubble, rubble};

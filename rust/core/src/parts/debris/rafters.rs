@@ -7,7 +7,7 @@ use glam::{Mat3, Vec3};
 use super::slopes::{Slope, slopes};
 use super::stones::box_faces;
 use crate::parts::sorting::Sorting;
-use crate::parts::{Building, Class, Facet, Finish, Part, Tenure};
+use crate::parts::{Building, Class, Facet, Finish, Lifetime, Part};
 
 /// In meters, on a house: how far apart they are, their width and their height.
 const RAFTER: [f32; 3] = [0.68, 0.1, 0.17];
@@ -51,7 +51,7 @@ pub fn add_rafters(
     for Timber { ends, sides, source, downhill } in fitting.unwrap_or_default() {
         let (part, center) = (parts.len() as u32, ends[0].midpoint(ends[1]));
         let piece = soup.triangles[source].piece;
-        parts.push(Part { front: downhill, ..Part::new(piece, Class::Rafter, Tenure::Usual) });
+        parts.push(Part { front: downhill, ..Part::new(piece, Class::Rafter, Lifetime::Usual) });
         let basis = Mat3::from_cols((ends[1] - ends[0]) / 2.0, sides[0], sides[1]);
         let faces = box_faces(|corner| center + basis * corner, basis.determinant() < 0.0);
         let anchor = [center, soup.triangles[source].center()];

@@ -9,8 +9,6 @@ use crate::parts::{Building, Class, Facet, Finish, ORDERS, Ruin};
 use crate::random::Dice;
 use crate::surface::Kind;
 
-/// The blocks of a house, in meters. Larger blocks make somewhat larger rubble.
-const HOUSE_BLOCK: f32 = 0.9;
 const STONES_PER_AREA: f32 = 5.0;
 /// Each stone of a wall has this many chips.
 const CHIPS: usize = 2;
@@ -28,12 +26,6 @@ pub struct Rubble {
     /// The heap that it rises with, as a part number, and how far each corner does.
     pub heap: u32,
     pub lifts: [f32; 3],
-}
-
-/// How much larger than a house's the stones of a building with such blocks are.
-pub fn stone_scale(block: f32) -> f32 {
-    let ratio = block / HOUSE_BLOCK;
-    ratio.min(libm::powf(ratio, 0.45))
 }
 
 /// At most `room` triangles, and each heap's piece and starting values.

@@ -12,7 +12,7 @@ use crate::parts::{Class, Facet, Finish, Part};
 const VOXEL: f32 = 0.065;
 const MAX_VOXELS: f32 = 600_000.0;
 /// More parts than this in one voxel are not all paired.
-const MAX_CROWD: usize = 12;
+const MAX_SHARING: usize = 12;
 /// A voxel's place along one axis is kept in this many bits.
 const BITS: u32 = 21;
 
@@ -41,11 +41,11 @@ pub fn contacts(parts: &[Part], facets: &[Facet], block: f32) -> Vec<Vec<(u32, B
         .collect();
     marks.par_sort_unstable_by_key(|&(cell, part, _)| u128::from(cell) << 32 | u128::from(part));
     let mut pairs: FxHashMap<(u32, u32), Bounds> = FxHashMap::default();
-    for crowd in marks.chunk_by(|a, b| a.0 == b.0).filter(|crowd| crowd.len() > 1) {
-        let (cell, lattice) = unpacked(crowd[0].0);
+    for sharing in marks.chunk_by(|a, b| a.0 == b.0).filter(|sharing| sharing.len() > 1) {
+        let (cell, lattice) = unpacked(sharing[0].0);
         let center = ((cell + corner).as_vec3() + 0.29 - 0.5 * lattice as f32) * voxel;
-        for (at, one) in crowd.iter().enumerate() {
-            for other in crowd[..at].iter().take(MAX_CROWD) {
+        for (at, one) in sharing.iter().enumerate() {
+            for other in sharing[..at].iter().take(MAX_SHARING) {
                 // A stone that stands out of a break reaches into the next block, but holds nothing.
                 if (one.2 || other.2)
                     && [one.1, other.1].iter().all(|&it| parts[it as usize].class == Class::Wall)

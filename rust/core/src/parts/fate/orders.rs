@@ -6,11 +6,11 @@ use rayon::prelude::*;
 
 use super::supports::{SIDES, Supports};
 use super::times::{Time, Timer};
-use crate::kit::Load;
 use crate::look::packed_seed;
 use crate::math::ramp;
 use crate::mesh::Soup;
-use crate::parts::{Class, Part, Tenure};
+use crate::model::Load;
+use crate::parts::{Class, Lifetime, Part};
 use crate::surface::Kind;
 
 /// How many different ruins one model has. The seed picks one.
@@ -68,7 +68,7 @@ pub fn break_values(
     let (planner, timer) =
         (Planner { parts, supports }, Timer::new(parts, supports, soup.bounds, block));
     let biases: Vec<f32> = parts.iter().map(|part| part.bias(soup.model)).collect();
-    let load = soup.model.berth.map_or(Load::Free, |berth| berth.load);
+    let load = soup.model.stacking.map_or(Load::Free, |stacking| stacking.load);
     let orders: Vec<Vec<f32>> = (0..ORDERS)
         .into_par_iter()
         .map(|order| planner.order(&timer.times(order), &biases, load))
@@ -156,7 +156,9 @@ impl Planner<'_> {
     fn values(&self, times: &[Time], Plan { pace, rafters }: Plan, biases: &[f32]) -> Vec<f32> {
         let own = |(number, part): (usize, &Part)| {
             let value = match times[number] {
-                Time::At(time) if part.tenure == Tenure::Authored || part.kind == Kind::Cloth => {
+                Time::At(time)
+                    if part.lifetime == Lifetime::Authored || part.kind == Kind::Cloth =>
+                {
                     time
                 }
                 Time::At(time) => time / pace.min(1.0),

@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::supports::Supports;
 use crate::math::{Bounds, ramp, turned};
 use crate::parts::cut::COURSE;
-use crate::parts::{Class, Part, Tenure};
+use crate::parts::{Class, Lifetime, Part};
 use crate::random::{Dice, mix};
 use crate::surface::Kind;
 
@@ -120,7 +120,7 @@ impl<'a> Timer<'a> {
             let ragged = (roll - 0.5) * 2.2 * COURSE * self.block / size.y;
             let depth = Time::Depth((frailest - frailty(part.center) + ragged).max(0.0));
             match part.class {
-                _ if part.tenure == Tenure::Authored => Time::At(within(AUTHORED)),
+                _ if part.lifetime == Lifetime::Authored => Time::At(within(AUTHORED)),
                 Class::Trim if part.kind == Kind::Cloth && is_free => Time::At(within(CLOTH)),
                 Class::Trim if part.kind == Kind::Plant => Time::Depth(4.0),
                 _ if is_grounded => Time::Depth(4.0),
@@ -145,7 +145,7 @@ impl<'a> Timer<'a> {
                 .parts
                 .iter()
                 .enumerate()
-                .filter(|(_, part)| part.class == class && part.tenure == Tenure::Usual);
+                .filter(|(_, part)| part.class == class && part.lifetime == Lifetime::Usual);
             // Tiles that stay are low on the slope, where they need the least to hold them.
             let score = |part: &Part| {
                 weakness(part.center)

@@ -124,7 +124,7 @@ pub fn verdict(
 pub fn is_floor(shape: &Shape, ground: &GroundHeights, index: usize) -> bool {
     let triangle = &shape.soup.triangles[index];
     triangle.normal.y > ROOF_SLOPE.end
-        && shape.soup.model.berth.is_none()
+        && shape.soup.model.stacking.is_none()
         && ground.clearance(triangle.center())
             < YARD[0].min(ROOF_LEVEL * shape.soup.bounds.size().y)
 }

@@ -3,9 +3,10 @@
 use glam::{Vec2, Vec3};
 
 use super::Host;
-use crate::kit::{Load, Wall};
 use crate::math::{Bounds, ramp};
+use crate::mesh::wall::Wall;
 use crate::mesh::{Rays, Soup, Triangle};
+use crate::model::Load;
 use crate::vine::{Settings, Sides};
 
 /// A wall piece is at most this wide and this thick, in meters, and thinner than this share of its
@@ -24,7 +25,7 @@ const CROSSING: f32 = 0.39;
 
 /// Strips in a wall piece's face for its neighbors, and for what it stands on.
 pub fn apron(soup: &Soup, settings: &Settings) -> Vec<(usize, Triangle)> {
-    let (Some(berth), Sides::Only(front)) = (soup.model.berth, settings.sides) else {
+    let (Some(stacking), Sides::Only(front)) = (soup.model.stacking, settings.sides) else {
         return Vec::new();
     };
     let Some(wall) = Wall::seen_from(front, soup, &Rays::new(soup.visible())) else {
@@ -34,13 +35,13 @@ pub fn apron(soup: &Soup, settings: &Settings) -> Vec<(usize, Triangle)> {
     let Some((like, largest)) = facing.max_by(|a, b| a.1.area.total_cmp(&b.1.area)) else {
         return Vec::new();
     };
-    let below = match berth.is_raised() {
+    let below = match stacking.is_raised() {
         true => 1.6 * OVERLAP,
-        false => berth.lift() + wall.min.y - soup.bounds.min.y,
+        false => stacking.lift() + wall.min.y - soup.bounds.min.y,
     };
     let [left, right] = wall.end_heights.map(|height| height + wall.min.y);
     let (min, max) = (wall.min, wall.max);
-    let above = if berth.load == Load::Bearing { OVERLAP / 2.0 } else { 0.0 };
+    let above = if stacking.load == Load::Bearing { OVERLAP / 2.0 } else { 0.0 };
     let strips = [
         ([min.x - OVERLAP, min.y - below], [max.x + OVERLAP, min.y], PROUD),
         ([min.x - OVERLAP, min.y], [min.x, left], 0.0),

@@ -51,7 +51,7 @@ impl<'a> Host<'a> {
         let apron = kit::apron(&soup, settings);
         let mut bounds = soup.bounds;
         bounds.extend(apron.iter().flat_map(|(_, triangle)| triangle.points));
-        let floor = model.berth.filter(|berth| berth.is_raised()).map(|_| bounds.min.y);
+        let floor = model.stacking.filter(|stacking| stacking.is_raised()).map(|_| bounds.min.y);
         let rays = Rays::new(soup.visible().chain(apron.iter().map(|(like, it)| (*like, it))));
         let [zones, views] = [(); 2].map(|()| Zones::new(Vec::new(), bounds));
         let (front, doors) = (None, Vec::new());

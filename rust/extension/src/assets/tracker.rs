@@ -1,0 +1,154 @@
+//! Keeps a bake in step with the meshes below a node.
+
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use timeworn_core::glam::Affine3A;
+
+use super::bakes::{self, Pause, SharedBake};
+use crate::jobs::{Pace, Pending, Work};
+use crate::scene::{SceneSettings, Survey, SurveyedPiece};
+
+/// Nodes that move are baked again once they have been still this long.
+const SETTLE: Duration = Duration::from_millis(250);
+
+/// A bake, and the piece of it that each node is.
+pub struct NodeBake {
+    /// `None` if there was nothing to bake.
+    pub bake: Option<Rc<SharedBake>>,
+    /// The piece's index, and the key of the mesh that it was baked with.
+    pub pieces: FxHashMap<InstanceId, (usize, u64)>,
+    nodes: Vec<InstanceId>,
+    /// From the node's own space to the bake's.
+    pub from_local: Affine3A,
+}
+
+impl NodeBake {
+    pub fn node(&self, piece: usize) -> Option<Gd<Node>> {
+        Gd::try_from_instance_id(*self.nodes.get(piece)?).ok()
+    }
+}
+
+impl Work for NodeBake {
+    fn is_done(&self) -> bool {
+        self.bake.as_ref().is_none_or(|bake| !bake.is_running())
+    }
+
+    fn wait(&self) {
+        self.bake.iter().for_each(|bake| bake.work.wait());
+    }
+}
+
+#[derive(Default)]
+pub struct Tracker {
+    shown: Option<NodeBake>,
+    pending: Pending<NodeBake>,
+    /// The survey's content and pose when the last bake was asked for.
+    asked: Option<(u64, u64)>,
+    /// A pose that differs from that, and when it was first seen.
+    moved: Option<(u64, Instant)>,
+    /// If the bake that was last asked for was canceled.
+    canceled: Option<Pause>,
+    /// Keeps the meshes that it read in the cache.
+    survey: Option<Survey>,
+}
+
+impl Tracker {
+    /// Surveys the meshes, bakes them if need be, and says whether another bake is now the shown one.
+    pub fn refresh(
+        &mut self,
+        root: &Gd<Node3D>,
+        settings: &SceneSettings,
+        follows_moves: bool,
+        pace: Pace,
+    ) -> bool {
+        let survey = Survey::take(root, settings, self.survey.as_ref(), pace == Pace::Block);
+        let mut rebuilt = self.accept_finished(Pace::Background);
+        let edited = self.is_edited(&survey, follows_moves);
+        if (edited || pace == Pace::Block) && self.pending.is_free(pace) {
+            (self.asked, self.canceled) = (Some((survey.content, survey.pose)), None);
+            let pieces = survey.pieces.iter().enumerate();
+            let pieces =
+                pieces.map(|(index, piece)| (piece.node, (index, piece.shape_key()))).collect();
+            let bake = (!survey.pieces.is_empty()).then(|| bakes::request(&survey));
+            let nodes = survey.pieces.iter().map(|piece| piece.node).collect();
+            self.pending.set(NodeBake { bake, pieces, nodes, from_local: survey.from_local });
+            rebuilt |= self.accept_finished(pace);
+        }
+        self.survey = Some(survey);
+        rebuilt
+    }
+
+    pub fn survey(&self) -> Option<&Survey> {
+        self.survey.as_ref()
+    }
+
+    pub fn shown(&self) -> Option<&NodeBake> {
+        self.shown.as_ref()
+    }
+
+    /// The one that was last asked for, ended or not.
+    pub fn latest(&self) -> Option<&NodeBake> {
+        self.pending.get().or(self.shown.as_ref())
+    }
+
+    /// The shown bake, if it is of the meshes that were last surveyed.
+    pub fn current(&self) -> Option<(&Survey, &NodeBake)> {
+        let (survey, node_bake) = self.survey.as_ref().zip(self.shown.as_ref())?;
+        let is_same = self.asked.is_some_and(|(content, _)| content == survey.content);
+        (is_same && !self.is_baking() && self.canceled.is_none()).then_some((survey, node_bake))
+    }
+
+    /// Each surveyed piece, with its index in the shown bake if it still has the mesh that it had then.
+    pub fn fits(&self) -> impl Iterator<Item = (&SurveyedPiece, Option<usize>)> {
+        self.survey.iter().flat_map(|survey| &survey.pieces).map(|piece| {
+            let fit = self.shown().and_then(|node_bake| node_bake.pieces.get(&piece.node));
+            (piece, fit.filter(|fit| fit.1 == piece.shape_key()).map(|fit| fit.0))
+        })
+    }
+
+    pub fn is_baking(&self) -> bool {
+        self.pending.get().is_some()
+    }
+
+    /// The bake that it has asked for and doesn't show yet.
+    pub fn awaited(&self) -> Option<&SharedBake> {
+        self.pending.get()?.bake.as_deref()
+    }
+
+    /// Whether a bake is running and has not ended.
+    pub fn is_waiting(&self) -> bool {
+        self.pending.is_running() == Some(true)
+    }
+
+    /// The warning, if the bake was canceled.
+    pub fn cancellation(&self) -> Option<String> {
+        let text =
+            "The bake was canceled. Press Bake Again above the 3D view, or call rebuild_now().";
+        self.canceled.as_ref().map(|_| text.into())
+    }
+
+    fn accept_finished(&mut self, pace: Pace) -> bool {
+        let Some(finished) = self.pending.take_finished(pace) else { return false };
+        if finished.bake.as_ref().is_some_and(|bake| bake.progress.is_canceled()) {
+            self.canceled = Some(bakes::pause());
+        } else {
+            self.shown = Some(finished);
+        }
+        true
+    }
+
+    fn is_edited(&mut self, survey: &Survey, follows_moves: bool) -> bool {
+        let Some((content, pose)) = self.asked else { return true };
+        if pose == survey.pose || !follows_moves {
+            self.moved = None;
+        } else if self.moved.is_none_or(|(seen, _)| seen != survey.pose) {
+            self.moved = Some((survey.pose, Instant::now()));
+        }
+        content != survey.content
+            || self.canceled.as_ref().is_some_and(Pause::is_over)
+            || self.moved.is_some_and(|(_, since)| since.elapsed() >= SETTLE)
+    }
+}

@@ -1,0 +1,56 @@
+//! Where the library is running, and calls that wait for the main thread.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use godot::classes::{DisplayServer, Engine, Os, ProjectSettings, RenderingServer};
+use godot::prelude::*;
+
+static HAS_SHUT_DOWN: AtomicBool = AtomicBool::new(false);
+
+/// The engine makes its last deferred calls after its servers are gone.
+pub fn shut_down() {
+    HAS_SHUT_DOWN.store(true, Ordering::Relaxed);
+}
+
+/// Every value that is locked stays usable after a panic, which the bindings catch.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn is_editor() -> bool {
+    Engine::singleton().is_editor_hint()
+}
+
+pub fn is_headless() -> bool {
+    DisplayServer::singleton().get_name() == "headless"
+}
+
+pub fn is_main_thread() -> bool {
+    let os = Os::singleton();
+    os.get_thread_caller_id() == os.get_main_thread_id()
+}
+
+pub fn is_compatibility() -> bool {
+    RenderingServer::singleton().get_current_rendering_method() == "gl_compatibility"
+}
+
+pub fn is_jolt() -> bool {
+    let chosen =
+        ProjectSettings::singleton().get_setting_with_override("physics/3d/physics_engine");
+    chosen.to_string().contains("Jolt")
+}
+
+pub fn free_drawn(rid: Rid) {
+    RenderingServer::singleton().free_rid(rid);
+}
+
+/// Calls `task` on the main thread before this frame is drawn. Any thread may ask.
+pub fn defer(task: impl Fn() + Send + Sync + 'static) {
+    let call = move |_: &[&Variant]| {
+        if !HAS_SHUT_DOWN.load(Ordering::Relaxed) {
+            task();
+        }
+    };
+    Callable::from_sync_fn("timeworn_deferred", call).call_deferred(&[]);
+}

@@ -1,0 +1,3 @@
+//! Writes buildings to files that need no Timeworn.
+
+pub mod plain;

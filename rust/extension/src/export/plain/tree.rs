@@ -1,0 +1,185 @@
+//! Copies a building's nodes, with what Timeworn draws in the place of Timeworn's own.
+
+use godot::classes::node::DuplicateFlags;
+use godot::classes::{
+    ConcavePolygonShape3D, GeometryInstance3D, MeshInstance3D, ShaderMaterial, StaticBody3D,
+};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use timeworn_core::condition::Condition;
+
+use super::materials::{Copies, flat_fields};
+use crate::assets::shaders::veil;
+use crate::engine::{self, add_named, addon, to_transform};
+use crate::physics::part_faces;
+use crate::render::{DrawnPiece, Features, MaterialBuilder, MaterialSettings, Materials};
+use crate::runtime::building::BuildingNode;
+use crate::runtime::vines::VineGrowerNode;
+use crate::scene::{global_transform, mesh_of};
+
+#[derive(Default)]
+struct Copier {
+    materials: Copies,
+    drawn_pieces: FxHashMap<InstanceId, DrawnPiece>,
+}
+
+/// The copy owns all its nodes, stands at the origin, and is the caller's to free.
+pub fn copy(root: &Gd<Node3D>) -> Result<Gd<Node>, String> {
+    let (mut copier, original) = (Copier::default(), root.clone().upcast::<Node>());
+    for building in buildings(root) {
+        copier.note_drawn_pieces(&*building.dyn_bind())?;
+    }
+    let flags = DuplicateFlags::SIGNALS | DuplicateFlags::GROUPS | DuplicateFlags::SCRIPTS;
+    let mut copy = root.duplicate_node_ex().flags(flags).done();
+    copy.set_transform(Transform3D::new(to_transform(global_transform(root)).basis, Vector3::ZERO));
+    // The root is replaced too, and an error may come at any depth.
+    let mut holder = Node::new_alloc();
+    holder.add_child(&copy);
+    let copy = copier.convert(&original, copy.upcast()).inspect(|copy| {
+        holder.remove_child(copy);
+        engine::below::<Node>(copy).iter_mut().for_each(|node| node.set_owner(copy));
+    });
+    holder.free();
+    copy
+}
+
+/// `root`, and those below it.
+pub fn buildings(root: &Gd<Node3D>) -> Vec<DynGd<Node3D, dyn BuildingNode>> {
+    let below = engine::below_named(&root.clone().upcast(), addon::BUILDING);
+    engine::with_trait(root).into_iter().chain(below).collect()
+}
+
+impl Copier {
+    fn note_drawn_pieces(&mut self, building: &dyn BuildingNode) -> Result<(), String> {
+        let Some(baked) = building.state().baked() else { return Ok(()) };
+        let shown = building.settings().materials;
+        let flicker = building.numbers().glow > 0.0;
+        let features = Features { flicker, assembling: false, batched: false, ..shown.features };
+        let settings = MaterialSettings { features, debug_view: 0, ..shown };
+        let mut uniforms = flat_fields(baked);
+        uniforms.extend(building.shown_numbers().uniforms());
+        let none = Materials::default();
+        let mut builder = MaterialBuilder::new(Some(baked), &settings, &none);
+        for (piece, index) in building.state().tracker.fits() {
+            let Some(mut drawn) = builder.drawn(piece, index) else { continue };
+            for material in drawn.materials.iter_mut().flatten() {
+                if let Ok(shaded) = material.clone().try_cast::<ShaderMaterial>()
+                    && (builder.used.values().any(|it| *it == shaded)
+                        || veil().as_ref() == Some(material))
+                {
+                    *material = self.materials.of(&shaded, &uniforms)?;
+                }
+            }
+            self.drawn_pieces.insert(piece.node, drawn);
+        }
+        Ok(())
+    }
+
+    /// Returns what stands in the copy's place.
+    fn convert(&mut self, original: &Gd<Node>, mut copy: Gd<Node>) -> Result<Gd<Node>, String> {
+        copy.set_scene_file_path("");
+        let (originals, copies) = (original.get_children(), copy.get_children());
+        for (original, copy) in originals.iter_shared().zip(copies.iter_shared()) {
+            let copy = self.convert(&original, copy)?;
+            if addon::is_own_node(&original.get_class().to_string()) && copy.get_child_count() == 0
+            {
+                copy.free();
+            }
+        }
+        if let Some(drawn) = self.drawn_pieces.remove(&original.instance_id()) {
+            return Ok(with_aged_mesh(&original.clone().cast(), copy, drawn));
+        }
+        if !addon::is_own_node(&original.get_class().to_string()) {
+            return Ok(copy);
+        }
+        let copy = replace(copy, Node3D::new_alloc().upcast());
+        if let Some(building) = engine::with_trait(original) {
+            body(&building).inspect(|body| add_named(&copy, &body.clone().upcast()));
+        } else if let Some(grower) = engine::with_trait(original) {
+            self.add_vines(&grower, &copy)?;
+        }
+        Ok(copy)
+    }
+
+    fn add_vines(
+        &mut self,
+        grower: &DynGd<Node3D, dyn VineGrowerNode>,
+        copy: &Gd<Node>,
+    ) -> Result<(), String> {
+        let to_local = to_transform(global_transform(grower).inverse());
+        let nodes = grower.dyn_bind().to_nodes();
+        nodes.iter().for_each(|node| add_named(copy, &node.clone().upcast()));
+        for mut node in nodes {
+            let place = to_local * node.get_transform();
+            node.set_transform(place);
+            if let Ok(mut mesh) = node.try_cast::<MeshInstance3D>()
+                && let Some(Ok(material)) = mesh.get_material_override().map(Gd::try_cast)
+            {
+                mesh.set_material_override(&self.materials.of(&material, &Vec::new())?);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn with_aged_mesh(
+    original: &Gd<GeometryInstance3D>,
+    copy: Gd<Node>,
+    drawn: DrawnPiece,
+) -> Gd<Node> {
+    let mut node =
+        copy.try_cast::<MeshInstance3D>().unwrap_or_else(|shape| from_csg(original, shape));
+    node.set_mesh(drawn.mesh.map(Gd::upcast).or_else(|| mesh_of(original, false)).as_ref());
+    node.set_material_override(Gd::null_arg());
+    drawn.lod_bias.inspect(|&bias| node.set_lod_bias(bias));
+    for (surface, material) in (0..).zip(&drawn.materials) {
+        node.set_surface_override_material(surface, material.as_ref());
+    }
+    node.upcast()
+}
+
+fn from_csg(original: &Gd<GeometryInstance3D>, shape: Gd<Node>) -> Gd<MeshInstance3D> {
+    shape.get_children().iter_shared().filter(|it| it.is_class("CSGShape3D")).for_each(Gd::free);
+    let mut node = MeshInstance3D::new_alloc();
+    node.set_layer_mask(original.get_layer_mask());
+    node.set_cast_shadows_setting(original.get_cast_shadows_setting());
+    let mesh = mesh_of(original, false).filter(|_| original.get("use_collision").booleanize());
+    if let Some(faces) = mesh.and_then(|mesh| mesh.create_trimesh_shape()) {
+        let layer = original.get("collision_layer").try_to().unwrap_or(1);
+        node.add_child(&engine::static_body(
+            "Body",
+            layer,
+            [(faces.upcast(), Transform3D::IDENTITY)],
+        ));
+    }
+    replace(shape, node.clone().upcast());
+    node
+}
+
+fn replace(mut old: Gd<Node>, mut new: Gd<Node>) -> Gd<Node> {
+    for property in ["name", "transform", "visible", "top_level", "unique_name_in_owner"] {
+        let value = old.get(property);
+        if !value.is_nil() {
+            new.set(property, &value);
+        }
+    }
+    old.replace_by_ex(&new).keep_groups(true).done();
+    old.free();
+    new
+}
+
+/// One shape of all the parts that stand.
+fn body(building: &DynGd<Node3D, dyn BuildingNode>) -> Option<Gd<StaticBody3D>> {
+    let to_local = global_transform(building).inverse();
+    let building = building.dyn_bind();
+    let (layer, parts) = building.body_layer().zip(building.shown_parts())?;
+    let (condition, ruin) = (Condition { progress: 1.0, ..parts.condition }, parts.ruin());
+    let mut faces = PackedVector3Array::new();
+    for part in (0..parts.count()).filter(|&part| condition.is_solid(ruin, part)) {
+        faces.extend_array(&part_faces(ruin, part, to_local * parts.to_global));
+    }
+    let mut shape = ConcavePolygonShape3D::new_gd();
+    shape.set_faces(&faces);
+    shape.set_backface_collision_enabled(true);
+    Some(engine::static_body("Body", layer, [(shape.upcast(), Transform3D::IDENTITY)]))
+}

@@ -1,0 +1,518 @@
+mod parts;
+mod refresh;
+mod role;
+mod surfaces;
+
+use godot::classes::notify::Node3DNotification;
+use godot::global::Error;
+use godot::prelude::*;
+pub use surfaces::as_written;
+use timeworn_core::condition::Condition;
+use timeworn_core::look::clamp_or;
+
+use super::{AgingStyle, BuildingLook, SurfaceRule, typed_array};
+use crate::assets::bakes;
+use crate::engine::{self, Connection, addon, signals};
+use crate::export::plain;
+use crate::jobs::scheduler::{self, Scheduled};
+use crate::physics::PartBody;
+use crate::render::{Assembly, DOORS_VIEW, SURFACES_VIEW};
+use crate::runtime::building::{BuildingNode, BuildingState, report};
+use crate::runtime::grass::registry::{BUILDINGS, wake_growers};
+use crate::runtime::town::{BatchNode, Membership};
+use crate::scene::{GroundSetting, SceneSettings};
+
+/// Ages every mesh below it, as one building.
+///
+/// It bakes on a worker thread, and again whenever the meshes change. The nodes, meshes and materials
+/// below it are left as they are, and nothing that it makes is saved.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct AgedBuilding {
+    /// The `age` of `look`: peak (0), declining (0.5) or decayed (1).
+    #[var(get, set, hint = RANGE, hint_string = "0,1,0.001", usage_flags = [EDITOR])]
+    age: PhantomVar<f64>,
+    /// How old the building is. A building that has none gets its own when it enters the tree.
+    /// A duplicate of the node gets a copy.
+    #[export]
+    #[var(set, usage_flags = [DEFAULT, ALWAYS_DUPLICATE])]
+    look: Option<Gd<BuildingLook>>,
+    /// The colors and the pattern size, if not the default ones.
+    #[export]
+    #[var(set)]
+    style: Option<Gd<AgingStyle>>,
+    /// How many meters one unit stands for. A miniature house that is 1.3 units tall needs about 7,
+    /// and a model in centimeters 0.01.
+    #[export(range = (0.0001, 20.0, 0.0001, or_greater, exp, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    meters_per_unit: f64,
+    /// For things that move: the pattern stays on the model, and in a running game moving its nodes
+    /// doesn't bake again. Separate buildings no longer line up.
+    #[export]
+    #[var(set)]
+    local_projection: bool,
+    /// Draws rows of slates on the roof. For roofs that are plain slopes.
+    #[export]
+    #[var(set)]
+    slates: bool,
+
+    /// The look's `missing` counts only up to this. At 0 the building grows old but stays intact.
+    #[export_group(name = "Ruin")]
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    max_missing: f64,
+    /// Whether what falls lies in heaps below.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    rubble: bool,
+    /// At 1, cutting, rafters and rubble add up to 20,000 triangles. More gives a large building smaller
+    /// blocks. At 0 nothing is cut, and only the model's own parts go or fly.
+    #[export(range = (0.0, 4.0, 0.05))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    ruin_detail: f64,
+    /// Gives the parts that stand a static body. Turn the model's own collision off.
+    #[export]
+    #[var(set)]
+    use_collision: bool,
+    /// The physics layers of that body.
+    #[export(flags_3d_physics)]
+    #[var(set)]
+    #[init(val = 1)]
+    collision_layer: u32,
+
+    /// Where damp rises from, if not from the model's foot: the meshes at and below this node, or its
+    /// height if it has none.
+    #[export_group(name = "Ground")]
+    #[export]
+    #[var(get, set)]
+    ground: PhantomVar<Option<Gd<Node3D>>>,
+    /// Takes `ground_height` for the ground, if `ground` is not set.
+    #[export]
+    #[var(set)]
+    use_ground_height: bool,
+    /// The height of the ground above this node, in its own units.
+    #[export(range = (-10.0, 10.0, 0.01, or_greater, or_less))]
+    #[var(set)]
+    ground_height: f64,
+
+    /// What the model was taken to be made of, a line for each kind. Correct it with `surface_rules`.
+    #[export_group(name = "Surfaces")]
+    #[var(get, no_set, hint = MULTILINE_TEXT, usage_flags = [EDITOR, READ_ONLY])]
+    found_surfaces: PhantomVar<GString>,
+    /// Say what a material, a color or a region is made of. The first rule that matches wins.
+    #[export]
+    #[var(set)]
+    surface_rules: Array<Option<Gd<SurfaceRule>>>,
+    /// Nodes that don't age, with all below them. The group `timeworn_ignore` does the same.
+    #[export]
+    #[var(set)]
+    excluded: Array<NodePath>,
+    /// Shows what the bake found in place of the building.
+    #[export(enum = (Off, Surfaces, Edges, Crevices, Exposure, Drips, Damp, Parts, Wetness, GlassAndDoors))]
+    #[var(set)]
+    debug_view: i64,
+
+    /// Takes break groups from vertex colors: within a mesh, each color goes as one. Black and white
+    /// never go.
+    #[export_group(name = "Prepared Kits")]
+    #[export]
+    #[var(set)]
+    use_authored_groups: bool,
+    /// Takes the base wear threshold from UV2.x, on surfaces that have it.
+    #[export]
+    #[var(set)]
+    use_authored_wear: bool,
+
+    /// Looks for edits to the meshes and materials below it while the game runs. All buildings
+    /// together spend about 0.2 ms a frame on that. If off, call `rebuild_now()` after an edit.
+    #[export_group(name = "")]
+    #[export]
+    #[init(val = true)]
+    watch_edits: bool,
+
+    /// An id, since the node may be freed first.
+    ground_id: Option<InstanceId>,
+    look_connection: Option<Connection>,
+    style_connection: Option<Connection>,
+    state: BuildingState,
+    /// Those below it. The last one counts.
+    assemblers: Vec<(InstanceId, Assembly)>,
+    collision: Option<PartBody>,
+    collision_is_due: bool,
+    is_in_world: bool,
+    /// If it is below a batch.
+    membership: Option<Membership>,
+    /// The bake and the state that `parts_changed` was last emitted for.
+    announced: Option<(Option<InstanceId>, Condition)>,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for AgedBuilding {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_TREE => {
+                if self.look.is_none() {
+                    self.set_look(Some(BuildingLook::new_gd()));
+                }
+                let node = self.base().clone().upcast();
+                let batch = engine::above_named(&node, addon::BATCH)
+                    .and_then(|batch| engine::with_trait::<dyn BatchNode, _>(&batch));
+                self.membership =
+                    batch.map(|batch| Membership::new(batch.dyn_bind().link(), &node));
+                self.listen_for_moves();
+                scheduler::add::<Self>(self.id());
+                BUILDINGS.set(self.id(), true);
+                wake_growers();
+            }
+            Node3DNotification::EXIT_TREE => {
+                scheduler::remove(self.id());
+                BUILDINGS.set(self.id(), false);
+                wake_growers();
+                self.state.restore();
+                self.membership = None;
+            }
+            // A viewport that gets another world sends only these.
+            Node3DNotification::ENTER_WORLD => {
+                self.is_in_world = true;
+                self.update_collision();
+            }
+            Node3DNotification::EXIT_WORLD => (self.is_in_world, self.collision) = (false, None),
+            Node3DNotification::CHILD_ORDER_CHANGED => self.wake(),
+            Node3DNotification::TRANSFORM_CHANGED => {
+                self.update_collision();
+                self.offer();
+            }
+            Node3DNotification::VISIBILITY_CHANGED => {
+                self.offer();
+                wake_growers();
+            }
+            _ => {}
+        }
+    }
+
+    /// Lets scripts assign plain arrays, which the typed setters would refuse.
+    #[func(gd_self)]
+    fn on_set(mut this: Gd<Self>, property: StringName, value: Variant) -> bool {
+        if property == "excluded" {
+            typed_array(&value).map(|all| this.bind_mut().set_excluded(all)).is_some()
+        } else if property == "surface_rules" {
+            typed_array(&value).map(|all| this.bind_mut().set_surface_rules(all)).is_some()
+        } else if property == "look" {
+            let is_set = value.try_to().map(|look| this.bind_mut().set_look(look)).is_ok();
+            signals::flush();
+            is_set
+        } else {
+            signals::set_and_flush(this, (&property, &value), &["age", "max_missing"])
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.state.problems.warnings()
+    }
+}
+
+#[godot_api]
+impl AgedBuilding {
+    #[constant]
+    const DEBUG_VIEW_OFF: i64 = 0;
+    #[constant]
+    const DEBUG_VIEW_SURFACES: i64 = SURFACES_VIEW;
+    #[constant]
+    const DEBUG_VIEW_EDGES: i64 = 2;
+    #[constant]
+    const DEBUG_VIEW_CREVICES: i64 = 3;
+    #[constant]
+    const DEBUG_VIEW_EXPOSURE: i64 = 4;
+    #[constant]
+    const DEBUG_VIEW_DRIPS: i64 = 5;
+    #[constant]
+    const DEBUG_VIEW_DAMP: i64 = 6;
+    #[constant]
+    const DEBUG_VIEW_PARTS: i64 = 7;
+    #[constant]
+    const DEBUG_VIEW_WETNESS: i64 = 8;
+    #[constant]
+    const DEBUG_VIEW_GLASS_AND_DOORS: i64 = DOORS_VIEW;
+
+    /// A rebuild has ended, and its result shows. `get_last_error()` says whether all went well.
+    #[signal]
+    fn rebuilt();
+
+    /// Other parts may stand than before: `missing`, the seed, an assembler's progress or the bake changed.
+    #[signal]
+    fn parts_changed();
+
+    /// `look` is another resource than before.
+    #[signal]
+    fn look_replaced();
+
+    /// Reads the meshes below it, bakes them if no building has yet, and returns when the result shows.
+    #[func(gd_self)]
+    fn rebuild_now(this: Gd<Self>) {
+        scheduler::rebuild_now(this);
+    }
+
+    /// What was left as it was, why, and how to mend it: a line each. Empty when all is well.
+    #[func]
+    fn get_last_error(&self) -> String {
+        self.state.problems.text()
+    }
+
+    /// Whether a bake is running for it.
+    #[func]
+    fn is_baking(&self) -> bool {
+        self.state.tracker.is_baking()
+    }
+
+    /// How far that bake is, from 0 to 1. It is 1 while none runs.
+    #[func]
+    fn get_bake_progress(&self) -> f64 {
+        self.state.tracker.awaited().map_or(1.0, |bake| bake.progress.share().into())
+    }
+
+    /// Stops that bake, also for the copies that wait for it. What shows stays until the next edit or
+    /// `rebuild_now()`.
+    #[func]
+    fn cancel_bake(&self) {
+        self.state.tracker.awaited().inspect(|bake| bake.cancel());
+    }
+
+    /// Saves it as it is now, with its vines, as one `.scn` or `.tscn` file that needs no Timeworn.
+    /// Returns `ERR_ALREADY_EXISTS` if the file is there and `overwrite` is off. Errors are logged.
+    #[func(gd_self)]
+    fn save_plain_scene(
+        this: Gd<Self>,
+        path: GString,
+        #[opt(default = false)] overwrite: bool,
+    ) -> Error {
+        plain::save(&this.upcast(), &path, overwrite).map_or_else(
+            |plain::Refusal(code, why)| {
+                godot_error!("AgedBuilding.save_plain_scene: {why}.");
+                code
+            },
+            |()| Error::OK,
+        )
+    }
+
+    /// The bake that shows: `bytes` on the GPU, `vertices`, `parts`, `regions`, `windows`, `voxel_size` in meters,
+    /// and the `border_triangles`, `cut_triangles` and `debris_triangles` that were added. Empty if there is none.
+    #[func]
+    fn get_bake_info(&self) -> VarDictionary {
+        self.state.baked().map(report::bake_info).unwrap_or_default()
+    }
+
+    /// How many bakes have been started in this run. Copies of a model share one.
+    #[func]
+    fn get_bake_count() -> i64 {
+        bakes::started()
+    }
+
+    #[func]
+    fn get_found_surfaces(&self) -> GString {
+        GString::from(
+            &self.state.baked().map(|baked| report::text(&baked.bake.findings)).unwrap_or_default(),
+        )
+    }
+
+    #[func]
+    fn get_age(&self) -> f64 {
+        self.numbers().age()
+    }
+
+    #[func]
+    fn set_age(&mut self, age: f64) {
+        let mut look = self.look_to_edit();
+        self.set_look(Some(look.clone()));
+        // The look's `changed` signal calls back into this node.
+        let (_held, _unbound) = (signals::hold(), self.base_mut());
+        // By name, so that the editor sees that a look in a file of its own needs saving.
+        look.set("age", &age.to_variant());
+    }
+
+    #[func]
+    fn set_look(&mut self, look: Option<Gd<BuildingLook>>) {
+        if self.look != look {
+            let id = self.id();
+            self.look_connection = look
+                .as_ref()
+                .map(|look| Connection::new(look, "changed", move || scheduler::restyle(id)));
+            self.look = look;
+            self.show_look();
+            signals::emit(&self.base(), "look_replaced", None);
+        }
+    }
+
+    #[func]
+    fn set_style(&mut self, style: Option<Gd<AgingStyle>>) {
+        let id = self.id();
+        self.style_connection = style
+            .as_ref()
+            .map(|style| Connection::new(style, "changed", move || scheduler::wake(id)));
+        self.style = style;
+        self.wake();
+    }
+
+    #[func]
+    fn set_meters_per_unit(&mut self, meters: f64) {
+        self.meters_per_unit = clamp_or(meters, 0.0001, 10_000.0, 1.0);
+        self.wake();
+    }
+
+    #[func]
+    fn set_local_projection(&mut self, enabled: bool) {
+        self.local_projection = enabled;
+        self.wake();
+    }
+
+    #[func]
+    fn set_slates(&mut self, enabled: bool) {
+        self.slates = enabled;
+        self.wake();
+    }
+
+    #[func]
+    fn set_max_missing(&mut self, missing: f64) {
+        self.max_missing = clamp_or(missing, 0.0, 1.0, 1.0);
+        self.show_look();
+    }
+
+    #[func]
+    fn set_rubble(&mut self, enabled: bool) {
+        self.rubble = enabled;
+        self.show_look();
+    }
+
+    #[func]
+    fn set_ruin_detail(&mut self, detail: f64) {
+        self.ruin_detail = clamp_or(detail, 0.0, 4.0, 1.0);
+        self.wake();
+    }
+
+    #[func]
+    fn set_use_collision(&mut self, enabled: bool) {
+        self.use_collision = enabled;
+        self.listen_for_moves();
+        self.update_collision();
+    }
+
+    #[func]
+    fn set_collision_layer(&mut self, layer: u32) {
+        self.collision_layer = layer;
+        self.update_collision();
+    }
+
+    #[func]
+    fn get_ground(&self) -> Option<Gd<Node3D>> {
+        Gd::try_from_instance_id(self.ground_id?).ok()
+    }
+
+    #[func]
+    fn set_ground(&mut self, ground: Option<Gd<Node3D>>) {
+        self.ground_id = ground.map(|ground| ground.instance_id());
+        self.wake();
+    }
+
+    #[func]
+    fn set_use_ground_height(&mut self, enabled: bool) {
+        self.use_ground_height = enabled;
+        self.wake();
+    }
+
+    #[func]
+    fn set_ground_height(&mut self, height: f64) {
+        self.ground_height = clamp_or(height, -1e6, 1e6, 0.0);
+        self.wake();
+    }
+
+    #[func]
+    fn set_surface_rules(&mut self, rules: Array<Option<Gd<SurfaceRule>>>) {
+        SurfaceRule::note_added(&rules);
+        self.surface_rules = rules;
+        self.wake();
+    }
+
+    #[func]
+    fn set_excluded(&mut self, paths: Array<NodePath>) {
+        self.excluded = paths;
+        self.wake();
+    }
+
+    #[func]
+    fn set_debug_view(&mut self, view: i64) {
+        self.debug_view = view.clamp(Self::DEBUG_VIEW_OFF, Self::DEBUG_VIEW_GLASS_AND_DOORS);
+        self.wake();
+    }
+
+    #[func]
+    fn set_use_authored_groups(&mut self, enabled: bool) {
+        self.use_authored_groups = enabled;
+        self.wake();
+    }
+
+    #[func]
+    fn set_use_authored_wear(&mut self, enabled: bool) {
+        self.use_authored_wear = enabled;
+        self.wake();
+    }
+}
+
+impl AgedBuilding {
+    pub fn look(&self) -> Option<Gd<BuildingLook>> {
+        self.look.clone()
+    }
+
+    /// Its look if that is its own, or else a copy, which the caller assigns.
+    pub fn look_to_edit(&self) -> Gd<BuildingLook> {
+        let own = self.look.clone().filter(|look| !is_borrowed(look));
+        own.unwrap_or_else(|| BuildingLook::with(self.numbers()))
+    }
+
+    pub fn scene_settings(&self) -> SceneSettings {
+        let by_height =
+            self.use_ground_height.then_some(GroundSetting::Height(self.ground_height as f32));
+        SceneSettings {
+            meters_per_unit: self.meters_per_unit as f32,
+            ground: self.get_ground().map(GroundSetting::Node).or(by_height),
+            rules: SurfaceRule::settings_of(&self.surface_rules),
+            place_in_building: None,
+            excluded: self.excluded.iter_shared().collect(),
+            authored_groups: self.use_authored_groups,
+            ruin_detail: self.ruin_detail as f32,
+            includes_root: false,
+            stacking: None,
+        }
+    }
+
+    fn listen_for_moves(&mut self) {
+        if self.use_collision || self.membership.is_some() {
+            self.base_mut().set_notify_transform(true);
+        }
+    }
+
+    fn id(&self) -> InstanceId {
+        self.base().instance_id()
+    }
+
+    fn wake(&self) {
+        if self.base().is_inside_tree() {
+            scheduler::wake(self.id());
+        }
+    }
+}
+
+/// Whether other buildings have this look without the user having chosen that: it is a shipped preset,
+/// or it came with an instanced scene.
+fn is_borrowed(look: &Gd<BuildingLook>) -> bool {
+    let path = look.get_path().to_string();
+    let top = engine::scene_tree()
+        .and_then(|tree| tree.get_edited_scene_root().or(tree.get_current_scene()));
+    match path.split_once("::") {
+        Some((scene, _)) => top.is_none_or(|top| top.get_scene_file_path() != scene),
+        None => path.starts_with(&format!("{}/presets/", addon::folder())),
+    }
+}

@@ -1,0 +1,372 @@
+mod edits;
+mod imports;
+mod models;
+mod queries;
+mod refresh;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{RenderingServer, Texture2D};
+use godot::prelude::*;
+use timeworn_core::look::clamp_or;
+
+use super::vine_grower::DETAIL_DISTANCE;
+use super::{AgingStyle, BuildingLook, SurfaceRule, VineHostMap};
+use crate::engine::{Connection, Problems};
+use crate::jobs::scheduler::{self, Scheduled};
+use crate::runtime::grass::registry::{BATCHES, wake_growers};
+use crate::runtime::town::Batch;
+
+const VINE_DISTANCE: f64 = 120.0;
+
+/// Draws thousands of buildings in a few draw calls, each with its own look, ruin and vines.
+///
+/// Buildings come from `add()` and its kin, from `plan_file`, and from the `AgedBuilding` nodes and the
+/// hidden `GridMap` nodes below it. Each model is baked once, on a worker thread. What scripts add is not saved.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct BuildingBatch {
+    /// Takes every building from its own look (0) on to decayed (1). The looks themselves are left as they are.
+    #[export(range = (0.0, 1.0, 0.001))]
+    #[var(set)]
+    age: f64,
+    /// How far apart the houses are on that way. At 0 all age in step.
+    #[export(range = (0.0, 2.0, 0.01))]
+    #[var(set)]
+    #[init(val = 0.5)]
+    age_spread: f64,
+    /// A JSON file of buildings. If it has a fault, that is reported and the town stays as it was.
+    #[export(file = "*.json")]
+    #[var(set)]
+    plan_file: GString,
+    /// For buildings that are given no look. Those of a plan or a `GridMap` each get a seed of their own.
+    #[export]
+    #[var(set)]
+    default_look: Option<Gd<BuildingLook>>,
+    /// How many meters one unit stands for. A miniature house that is 1.3 units tall needs about 7.
+    #[export(range = (0.0001, 20.0, 0.0001, or_greater, exp, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    meters_per_unit: f64,
+
+    /// The colors and the pattern size, if not the default ones.
+    #[export_group(name = "Models")]
+    #[export]
+    #[var(set)]
+    style: Option<Gd<AgingStyle>>,
+    /// Say what a material, a color or a region is made of. The first rule that matches wins.
+    #[export]
+    #[var(set)]
+    surface_rules: Array<Option<Gd<SurfaceRule>>>,
+    /// Draws rows of slates on roofs. For roofs that are plain slopes.
+    #[export]
+    #[var(set)]
+    slates: bool,
+    /// A building whose scale is within this share of an earlier one's stretches that one's bake.
+    /// Every other size gets a bake and draw calls of its own.
+    #[export(range = (0.0, 1.0, 0.01, or_greater))]
+    #[var(set)]
+    #[init(val = 0.1)]
+    size_tolerance: f64,
+
+    /// A look's `missing` counts only up to this. At 0 the town grows old but stays intact.
+    #[export_group(name = "Ruin")]
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    max_missing: f64,
+    /// Whether what falls lies in heaps below.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    rubble: bool,
+    /// As on an `AgedBuilding`. A kit's piece gets a share of that budget by its size.
+    #[export(range = (0.0, 4.0, 0.05))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    ruin_detail: f64,
+
+    /// Whether buildings grow vines by their looks.
+    #[export_group(name = "Vines")]
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    vines: bool,
+    /// Each kit piece's role in the vines. If empty, walls and blocks have their own, and other pieces none.
+    #[export]
+    #[var(set)]
+    host_map: Option<Gd<VineHostMap>>,
+    /// Calls [method propose_host_map], as one step that can be undone.
+    #[export_tool_button(fn = Self::propose_on_click, name = "Propose Host Map")]
+    propose_button: PhantomVar<Callable>,
+    /// Multiplies the share of wall that gets covered, and so the triangles.
+    #[export(range = (0.1, 2.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    vine_density: f64,
+    /// Your own leaves, as on a `VineGrower`.
+    #[export]
+    #[var(set)]
+    leaf_picture: Option<Gd<Texture2D>>,
+    /// From this distance a few larger leaves stand in for all.
+    #[export(range = (5.0, 200.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = DETAIL_DISTANCE)]
+    vine_detail_distance: f64,
+    /// By this distance vines have faded into green on the walls, and are no longer drawn.
+    #[export(range = (10.0, 500.0, 1.0, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = VINE_DISTANCE)]
+    vine_distance: f64,
+
+    /// Whether the town casts shadows.
+    #[export_group(name = "Drawing")]
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    cast_shadows: bool,
+    /// The render layers that it is on.
+    #[export(flags_3d_render)]
+    #[var(set)]
+    #[init(val = 1)]
+    layers: u32,
+
+    /// Looks for edits to its models, its host map and its grids while the game runs, one model at a
+    /// time. If off, call `rebuild_now()` after such an edit.
+    #[export_group(name = "")]
+    #[export]
+    #[init(val = true)]
+    watch_edits: bool,
+
+    batch: Batch,
+    imports: imports::Imports,
+    problems: Problems,
+    /// Why the last edit was refused, until one succeeds.
+    refusal: Option<String>,
+    due: Due,
+    /// While it is in a world: that, and what picks its vines before each frame.
+    world: Option<(Rid, Connection)>,
+    /// To `style`, `default_look` and `host_map`.
+    connections: [Option<Connection>; 3],
+    /// The key of the scale that its pieces were given their forms at.
+    laid_at: Option<([i32; 9], u32)>,
+    base: Base<Node3D>,
+}
+
+/// What the next refresh has to do.
+#[derive(Default)]
+struct Due {
+    /// It was woken by an edit of buildings, for which no model needs another look.
+    is_edit: bool,
+    survey: Arc<AtomicBool>,
+    signal: bool,
+    /// The key of the buildings' places and shapes that the grass knows.
+    shapes: u64,
+}
+
+#[godot_api]
+impl INode3D for BuildingBatch {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_TREE => {
+                self.base_mut().set_notify_transform(true);
+                self.batch.members.link.batch.set(Some(self.id()));
+                self.share_age();
+                self.wake();
+                scheduler::add::<Self>(self.id());
+                BATCHES.set(self.id(), true);
+            }
+            Node3DNotification::EXIT_TREE => {
+                scheduler::remove(self.id());
+                BATCHES.set(self.id(), false);
+                wake_growers();
+            }
+            Node3DNotification::ENTER_WORLD => {
+                let id = self.id();
+                let each_frame =
+                    Connection::new(&RenderingServer::singleton(), "frame_pre_draw", move || {
+                        Gd::<Self>::try_from_instance_id(id)
+                            .into_iter()
+                            .for_each(|mut it| it.bind_mut().draw_vines());
+                    });
+                self.world =
+                    self.base().get_world_3d().map(|world| (world.get_scenario(), each_frame));
+                self.wake();
+            }
+            Node3DNotification::EXIT_WORLD => {
+                self.world = None;
+                self.show_look();
+                self.draw_vines();
+            }
+            Node3DNotification::PREDELETE => self.free_all_models(),
+            Node3DNotification::CHILD_ORDER_CHANGED => self.wake(),
+            Node3DNotification::TRANSFORM_CHANGED | Node3DNotification::VISIBILITY_CHANGED => {
+                self.show_look();
+                wake_growers();
+            }
+            _ => {}
+        }
+    }
+
+    /// Lets scripts assign a plain array, which the typed setter would refuse.
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        let rules = (property == "surface_rules").then(|| super::typed_array(&value)).flatten();
+        rules.map(|rules| self.set_surface_rules(rules)).is_some()
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.problems.warnings()
+    }
+}
+
+#[godot_api]
+impl BuildingBatch {
+    /// Buildings have come, gone or moved, or a bake or a growth has ended, and all of it shows.
+    #[signal]
+    fn rebuilt();
+
+    /// Bakes and grows what has not been, and returns when every building shows.
+    #[func(gd_self)]
+    fn rebuild_now(this: Gd<Self>) {
+        scheduler::rebuild_now(this);
+    }
+
+    /// Why the last edit was refused, and what is wrong with the plan, the models and the host map: a
+    /// line each. Empty when all is well.
+    #[func]
+    fn get_last_error(&self) -> String {
+        self.problems.text_after(self.refusal.as_deref())
+    }
+
+    /// Whether a bake or a growth is running for it.
+    #[func]
+    fn is_baking(&self) -> bool {
+        self.batch.work().next().is_some()
+    }
+
+    #[func]
+    fn set_age(&mut self, age: f64) {
+        self.age = clamp_or(age, 0.0, 1.0, 0.0);
+        self.share_age();
+    }
+
+    #[func]
+    fn set_age_spread(&mut self, spread: f64) {
+        self.age_spread = clamp_or(spread, 0.0, 2.0, 0.0);
+        self.share_age();
+    }
+
+    #[func]
+    fn set_max_missing(&mut self, missing: f64) {
+        self.max_missing = clamp_or(missing, 0.0, 1.0, 1.0);
+        self.share_age();
+    }
+
+    #[func]
+    fn set_plan_file(&mut self, path: GString) {
+        self.imports.is_plan_new |= !path.is_empty() || !self.plan_file.is_empty();
+        self.plan_file = path;
+        self.wake();
+    }
+
+    #[func]
+    fn set_default_look(&mut self, look: Option<Gd<BuildingLook>>) {
+        self.connections[1] = self.follow(look.as_ref());
+        self.default_look = look;
+        self.wake();
+    }
+
+    #[func]
+    fn set_meters_per_unit(&mut self, meters: f64) {
+        self.meters_per_unit = clamp_or(meters, 0.0001, 10_000.0, 1.0);
+        self.wake();
+    }
+
+    #[func]
+    fn set_size_tolerance(&mut self, share: f64) {
+        self.size_tolerance = clamp_or(share, 0.0, 1e6, 0.1);
+        self.wake();
+    }
+
+    #[func]
+    fn set_slates(&mut self, enabled: bool) {
+        self.slates = enabled;
+        self.wake();
+    }
+
+    #[func]
+    fn set_rubble(&mut self, enabled: bool) {
+        self.rubble = enabled;
+        self.redraw();
+    }
+
+    #[func]
+    fn set_ruin_detail(&mut self, detail: f64) {
+        self.ruin_detail = clamp_or(detail, 0.0, 4.0, 1.0);
+        self.wake();
+    }
+
+    #[func]
+    fn set_vines(&mut self, enabled: bool) {
+        self.vines = enabled;
+        self.wake();
+    }
+
+    #[func]
+    fn set_host_map(&mut self, map: Option<Gd<VineHostMap>>) {
+        self.connections[2] = self.follow(map.as_ref());
+        self.host_map = map;
+        self.wake();
+    }
+
+    #[func]
+    fn set_vine_density(&mut self, density: f64) {
+        self.vine_density = clamp_or(density, 0.1, 2.0, 1.0);
+        self.wake();
+    }
+
+    #[func]
+    fn set_leaf_picture(&mut self, picture: Option<Gd<Texture2D>>) {
+        self.leaf_picture = picture;
+        self.redraw();
+    }
+
+    #[func]
+    fn set_vine_detail_distance(&mut self, meters: f64) {
+        self.vine_detail_distance = clamp_or(meters, 1.0, 100_000.0, DETAIL_DISTANCE);
+        self.redraw();
+    }
+
+    #[func]
+    fn set_vine_distance(&mut self, meters: f64) {
+        self.vine_distance = clamp_or(meters, 1.0, 100_000.0, VINE_DISTANCE);
+        self.redraw();
+    }
+
+    #[func]
+    fn set_cast_shadows(&mut self, enabled: bool) {
+        self.cast_shadows = enabled;
+        self.redraw();
+    }
+
+    #[func]
+    fn set_layers(&mut self, layers: u32) {
+        self.layers = layers;
+        self.redraw();
+    }
+
+    #[func]
+    fn set_surface_rules(&mut self, rules: Array<Option<Gd<SurfaceRule>>>) {
+        SurfaceRule::note_added(&rules);
+        self.surface_rules = rules;
+    }
+
+    #[func]
+    fn set_style(&mut self, style: Option<Gd<AgingStyle>>) {
+        self.connections[0] = self.follow(style.as_ref());
+        self.style = style;
+        self.wake();
+    }
+}

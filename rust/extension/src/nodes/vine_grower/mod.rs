@@ -1,0 +1,430 @@
+mod refresh;
+
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{Image, Texture2D};
+use godot::prelude::*;
+use timeworn_core::glam::Vec3;
+use timeworn_core::look::{Look, clamp_or};
+use timeworn_core::vine::schedule::explain;
+use timeworn_core::vine::{Settings, Sides};
+
+use super::{AgedBuilding, BuildingLook};
+use crate::assets::{growths, shared_textures};
+use crate::engine::{self, Connection};
+use crate::jobs::scheduler;
+use crate::runtime::building::BuildingNode;
+use crate::runtime::vines::queries::Shown;
+use crate::runtime::vines::{Display, VineGrowerNode, VineState};
+
+pub const DETAIL_DISTANCE: f64 = 36.0;
+
+/// Grows ivy, curtains and weeds on a building, as much as its look's vine number says.
+///
+/// It grows once, on a worker thread, and the number only reveals more or less of that. Nothing that it
+/// makes is saved. `VineMarker` nodes direct it.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct VineGrower {
+    /// The look's vine number, and why it is that. Vines start at 0.3.
+    #[var(get, no_set, hint = MULTILINE_TEXT, usage_flags = [EDITOR, READ_ONLY])]
+    vine_report: PhantomVar<GString>,
+    /// What it grows on: the meshes at and below this node. If empty, its parent.
+    #[export]
+    #[var(get, set)]
+    target: PhantomVar<Option<Gd<Node3D>>>,
+    /// Gives the vine number, the land, the stain and the seed. If empty, the look of the
+    /// `AgedBuilding` that it is under.
+    #[export]
+    #[var(set)]
+    look: Option<Gd<BuildingLook>>,
+    /// Rounds the vine number down to 0.3, 0.6 or 1.
+    #[export]
+    #[var(set)]
+    stepped: bool,
+
+    /// Multiplies the share of wall that gets covered, and so the triangles.
+    #[export_group(name = "Growth")]
+    #[export(range = (0.1, 2.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    density: f64,
+    /// Multiplies the length of stems and curtains.
+    #[export(range = (0.25, 4.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    reach: f64,
+    /// Multiplies the size of the leaves. Half the size takes four times the triangles.
+    #[export(range = (0.4, 3.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    leaf_size: f64,
+    /// Where it grows. Auto keeps to the front (+Z or +X) of what has the shape of a kit's wall piece.
+    /// On one face, vines stay within its edges.
+    #[export(enum = (Auto, All, PlusZ, MinusZ, PlusX, MinusX))]
+    #[var(set)]
+    sides: i64,
+    /// Roots at the wettest spots. If off, only at root markers.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    find_roots: bool,
+    /// Keeps the doors that it finds clear. If off, only the marked ones.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    find_doors: bool,
+    /// Tufts, ferns and saplings at the roots, on ledges and in gutters.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    weeds: bool,
+    /// Gives each outer ground-floor door of a well-kept building, on any land but dry, a seeded 35%
+    /// chance of a pergola. Its posts have collision.
+    #[export]
+    #[var(set)]
+    pergolas: bool,
+    /// The physics layers of the pergolas' posts.
+    #[export(flags_3d_physics)]
+    #[var(set)]
+    #[init(val = 1)]
+    post_collision_layer: u32,
+
+    /// Your own leaves: eight columns of square cells, with each stalk at the bottom. The columns are
+    /// temperate, wet, dry, cold, sick, grass, weed and blossom. Up to three rows hold different shapes.
+    #[export_group(name = "Drawing")]
+    #[export]
+    #[var(set)]
+    leaf_picture: Option<Gd<Texture2D>>,
+    /// From this distance a few larger leaves stand in for all. Raise it for a long lens or an
+    /// orthogonal camera.
+    #[export(range = (5.0, 200.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = DETAIL_DISTANCE)]
+    detail_distance: f64,
+    /// Whether the vines cast shadows.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    cast_shadows: bool,
+    /// The render layers that they are on.
+    #[export(flags_3d_render)]
+    #[var(set)]
+    #[init(val = 1)]
+    layers: u32,
+
+    /// An id, since the node may be freed first.
+    target_id: Option<InstanceId>,
+    /// To the look in use and to the buildings that it follows, with their ids.
+    connections: (Vec<InstanceId>, Vec<Connection>),
+    growing: VineState,
+    display: Display,
+    /// The variant that was last asked for.
+    variant: u16,
+    /// Which of its building's orders the growth was asked to follow.
+    phase: usize,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for VineGrower {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_TREE => {
+                self.base_mut().set_notify_transform(true);
+                scheduler::add::<Self>(self.id());
+            }
+            Node3DNotification::EXIT_TREE => scheduler::remove(self.id()),
+            Node3DNotification::ENTER_WORLD | Node3DNotification::CHILD_ORDER_CHANGED => {
+                self.wake()
+            }
+            Node3DNotification::EXIT_WORLD => self.display.take_down(),
+            Node3DNotification::TRANSFORM_CHANGED | Node3DNotification::VISIBILITY_CHANGED => {
+                self.draw();
+            }
+            Node3DNotification::INTERNAL_PROCESS => {
+                self.display.reveal.pass(self.base().get_process_delta_time() as f32);
+                self.draw();
+            }
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.growing.problems.warnings()
+    }
+}
+
+#[godot_api]
+impl VineGrower {
+    #[constant]
+    const SIDES_AUTO: i64 = 0;
+    #[constant]
+    const SIDES_ALL: i64 = 1;
+    #[constant]
+    const SIDES_PLUS_Z: i64 = 2;
+    #[constant]
+    const SIDES_MINUS_Z: i64 = 3;
+    #[constant]
+    const SIDES_PLUS_X: i64 = 4;
+    #[constant]
+    const SIDES_MINUS_X: i64 = 5;
+
+    /// A growth has ended, and its result shows. `get_last_error()` says whether all went well.
+    #[signal]
+    fn rebuilt();
+
+    /// Bakes its target and grows on it, if that has not been done, and returns when the result shows.
+    #[func(gd_self)]
+    fn rebuild_now(this: Gd<Self>) {
+        scheduler::rebuild_now(this);
+    }
+
+    /// What doesn't grow, why, and how to mend it: a line each. Empty when all is well.
+    #[func]
+    fn get_last_error(&self) -> String {
+        self.growing.problems.text()
+    }
+
+    /// Whether a growth, or a bake of its own, is running for it.
+    #[func]
+    fn is_growing(&self) -> bool {
+        self.growing.is_busy()
+    }
+
+    /// The global points of each climbing or hanging stem that shows now, from its root or its fork.
+    #[func]
+    fn get_stems(&mut self) -> Array<PackedVector3Array> {
+        self.ask(|shown| shown.stems())
+    }
+
+    /// Each leaf that shows now on those stems. Its origin is its stalk, +Y points to its tip and +Z is
+    /// its face.
+    #[func]
+    fn get_leaves(&mut self) -> Array<Transform3D> {
+        self.ask(|shown| shown.leaves())
+    }
+
+    /// The four corners of each of those leaves' cards, in the same order.
+    #[func]
+    fn get_leaf_corners(&mut self) -> PackedVector3Array {
+        self.ask(|shown| shown.leaf_corners())
+    }
+
+    /// The four corners of each card of the weeds and saplings that show now.
+    #[func]
+    fn get_weed_corners(&mut self) -> PackedVector3Array {
+        self.ask(|shown| shown.weed_corners())
+    }
+
+    /// The doors that it keeps clear, found or marked. Each has a `size`, and a `transform` at the
+    /// middle of its threshold with +Z outdoors.
+    #[func]
+    fn get_doors(&mut self) -> Array<VarDictionary> {
+        self.ask(|shown| shown.doors())
+    }
+
+    /// The posts of the pergolas that stand now. Each takes a cube of side 1 to a post.
+    #[func]
+    fn get_pergola_posts(&mut self) -> Array<Transform3D> {
+        self.ask(|shown| shown.posts().map(engine::to_transform).collect())
+    }
+
+    /// The whole growth: its `nodes` and `leaves`, its `triangles` and `far_triangles`, and its `bytes`
+    /// on the GPU. Empty if there is none.
+    #[func]
+    fn get_growth_info(&self) -> VarDictionary {
+        self.growing.grown().map(|grown| grown.info()).unwrap_or_default()
+    }
+
+    /// How many growths have been started in this run. Copies of a model share a few.
+    #[func]
+    fn get_growth_count() -> i64 {
+        growths::started()
+    }
+
+    /// The picture that it draws with by default, as a start for your own.
+    #[func]
+    fn get_default_leaf_picture() -> Option<Gd<Image>> {
+        shared_textures::leaf_image()
+    }
+
+    #[func]
+    fn get_vine_report(&self) -> GString {
+        match self.look_in_use() {
+            Some(_) => GString::from(&explain(&self.numbers())),
+            None => "0.00, it has no look. Give it one, or put it under an AgedBuilding".into(),
+        }
+    }
+
+    #[func]
+    fn get_target(&self) -> Option<Gd<Node3D>> {
+        Gd::try_from_instance_id(self.target_id?).ok()
+    }
+
+    #[func]
+    fn set_target(&mut self, target: Option<Gd<Node3D>>) {
+        self.target_id = target.map(|target| target.instance_id());
+        self.wake();
+    }
+
+    #[func]
+    fn set_look(&mut self, look: Option<Gd<BuildingLook>>) {
+        self.look = look;
+        self.wake();
+    }
+
+    #[func]
+    fn set_stepped(&mut self, enabled: bool) {
+        self.stepped = enabled;
+        self.wake();
+    }
+
+    #[func]
+    fn set_density(&mut self, density: f64) {
+        self.density = clamp_or(density, 0.1, 2.0, 1.0);
+        self.wake();
+    }
+
+    #[func]
+    fn set_reach(&mut self, reach: f64) {
+        self.reach = clamp_or(reach, 0.25, 4.0, 1.0);
+        self.wake();
+    }
+
+    #[func]
+    fn set_leaf_size(&mut self, size: f64) {
+        self.leaf_size = clamp_or(size, 0.4, 3.0, 1.0);
+        self.wake();
+    }
+
+    #[func]
+    fn set_sides(&mut self, sides: i64) {
+        self.sides = sides.clamp(Self::SIDES_AUTO, Self::SIDES_MINUS_X);
+        self.wake();
+    }
+
+    #[func]
+    fn set_find_roots(&mut self, enabled: bool) {
+        self.find_roots = enabled;
+        self.wake();
+    }
+
+    #[func]
+    fn set_find_doors(&mut self, enabled: bool) {
+        self.find_doors = enabled;
+        self.wake();
+    }
+
+    #[func]
+    fn set_weeds(&mut self, enabled: bool) {
+        self.weeds = enabled;
+        self.wake();
+    }
+
+    #[func]
+    fn set_pergolas(&mut self, enabled: bool) {
+        self.pergolas = enabled;
+        self.wake();
+    }
+
+    #[func]
+    fn set_post_collision_layer(&mut self, layer: u32) {
+        self.post_collision_layer = layer;
+        self.wake();
+    }
+
+    #[func]
+    fn set_leaf_picture(&mut self, picture: Option<Gd<Texture2D>>) {
+        self.leaf_picture = picture;
+        self.wake();
+    }
+
+    #[func]
+    fn set_detail_distance(&mut self, meters: f64) {
+        self.detail_distance = clamp_or(meters, 1.0, 100_000.0, DETAIL_DISTANCE);
+        self.wake();
+    }
+
+    #[func]
+    fn set_cast_shadows(&mut self, enabled: bool) {
+        self.cast_shadows = enabled;
+        self.wake();
+    }
+
+    #[func]
+    fn set_layers(&mut self, layers: u32) {
+        self.layers = layers;
+        self.wake();
+    }
+}
+
+impl VineGrower {
+    fn id(&self) -> InstanceId {
+        self.base().instance_id()
+    }
+
+    fn wake(&self) {
+        if self.base().is_inside_tree() {
+            scheduler::wake(self.id());
+        }
+    }
+
+    fn target_in_use(&self) -> Result<Gd<Node3D>, &'static str> {
+        match self.target_id {
+            Some(_) => self.get_target().ok_or("its target was freed. Set another target"),
+            None => (self.base().get_parent().and_then(|parent| parent.try_cast().ok()))
+                .ok_or("it has no target. Put it under an AgedBuilding or a mesh, or set target"),
+        }
+    }
+
+    /// The one that it is under, or else the one that its target is or is under.
+    fn building(&self) -> Option<Gd<AgedBuilding>> {
+        engine::above(&self.base().clone().upcast()).or_else(|| self.host())
+    }
+
+    /// The one that its target is or is under.
+    fn host(&self) -> Option<Gd<AgedBuilding>> {
+        let target = self.target_in_use().ok()?.upcast::<Node>();
+        target.clone().try_cast().ok().or_else(|| engine::above(&target))
+    }
+
+    fn look_in_use(&self) -> Option<Gd<BuildingLook>> {
+        self.look.clone().or_else(|| self.building()?.bind().look())
+    }
+
+    fn numbers(&self) -> Look {
+        let own = self.look.as_ref().map(|look| look.bind().numbers());
+        own.or_else(|| Some(self.building()?.bind().aged_numbers())).unwrap_or_default()
+    }
+
+    fn ask<T: Default>(&mut self, question: impl FnOnce(Shown) -> T) -> T {
+        self.follow_look();
+        self.display.shown(&self.growing).map(question).unwrap_or_default()
+    }
+}
+
+#[godot_dyn]
+impl VineGrowerNode for VineGrower {
+    fn to_nodes(&self) -> Vec<Gd<Node3D>> {
+        self.display.to_nodes(&self.growing)
+    }
+
+    fn settings(&self) -> Settings {
+        let fronts = [Vec3::Z, Vec3::NEG_Z, Vec3::X, Vec3::NEG_X];
+        Settings {
+            density: self.density as f32,
+            reach: self.reach as f32,
+            leaf_size: self.leaf_size as f32,
+            sides: match self.sides {
+                Self::SIDES_AUTO => Sides::Guessed,
+                Self::SIDES_ALL => Sides::All,
+                side => Sides::Only(fronts[(side - Self::SIDES_PLUS_Z) as usize]),
+            },
+            finds_roots: self.find_roots,
+            finds_doors: self.find_doors,
+            weeds: self.weeds,
+            pergolas: self.pergolas,
+            ..Settings::default()
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! One MultiMesh with its instance. Both exist only in the rendering server, so nothing is saved.
+
+use godot::classes::RenderingServer;
+use godot::classes::rendering_server::{MultimeshTransformFormat, ShadowCastingSetting};
+use godot::prelude::*;
+use timeworn_core::glam::{Affine3A, Vec3};
+use timeworn_core::math::Bounds;
+use timeworn_core::town::place_to_rows;
+
+use crate::engine::{self, to_transform, to_vector3};
+
+/// Where and how it is drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub struct InstanceSettings {
+    /// Invalid while it is not in a world, or hidden.
+    pub scenario: Rid,
+    pub to_global: Affine3A,
+    pub layers: u32,
+    pub casts_shadows: bool,
+}
+
+/// A MultiMesh's buffer as it is filled.
+pub struct Instances {
+    floats: Vec<f32>,
+    count: usize,
+    bounds: Bounds,
+    /// Compatibility turns `COLOR` black if there is custom data and no color.
+    has_colors: bool,
+    /// The engine culls faces by the node's transform alone, so a mirroring is moved there.
+    is_mirrored: bool,
+    /// The most units that a meter of the mesh takes.
+    scale: f32,
+}
+
+pub struct InstanceBatch {
+    multimesh: Rid,
+    instance: Rid,
+    mesh: Rid,
+    count: usize,
+    is_mirrored: bool,
+}
+
+fn mirror(is_mirrored: bool) -> Affine3A {
+    Affine3A::from_scale(Vec3::new(if is_mirrored { -1.0 } else { 1.0 }, 1.0, 1.0))
+}
+
+impl Default for Instances {
+    fn default() -> Instances {
+        Instances {
+            floats: Vec::new(),
+            count: 0,
+            bounds: Bounds::EMPTY,
+            has_colors: engine::is_compatibility(),
+            is_mirrored: false,
+            scale: 0.0,
+        }
+    }
+}
+
+impl Instances {
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    /// All must be mirrored, or none. `bounds` are in the mesh's space.
+    pub fn push(&mut self, place: Affine3A, custom: [f32; 4], bounds: Bounds) {
+        self.is_mirrored = place.matrix3.determinant() < 0.0;
+        let place = mirror(self.is_mirrored) * place;
+        self.floats.extend(place_to_rows(place));
+        self.floats.extend(if self.has_colors { &[1.0; 4][..] } else { &[] });
+        self.floats.extend(custom);
+        let Bounds { min, max } = bounds.moved(place);
+        self.bounds.extend([min, max]);
+        self.scale = self.scale.max(place.y_axis.length());
+        self.count += 1;
+    }
+}
+
+impl InstanceBatch {
+    /// `material` is for all surfaces, or invalid.
+    pub fn new(material: Rid) -> InstanceBatch {
+        let mut server = RenderingServer::singleton();
+        let (multimesh, instance) = (server.multimesh_create(), server.instance_create());
+        server.instance_set_base(instance, multimesh);
+        server.instance_geometry_set_material_override(instance, material);
+        InstanceBatch { multimesh, instance, mesh: Rid::Invalid, count: 0, is_mirrored: false }
+    }
+
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    /// There is at least one instance.
+    pub fn fill(&mut self, mesh: Rid, instances: &Instances, placing: InstanceSettings) {
+        self.load(mesh, instances.count, &instances.floats, instances.bounds);
+        // The server scales a level's error by the node's transform alone.
+        RenderingServer::singleton().instance_geometry_set_lod_bias(self.instance, instances.scale);
+        self.is_mirrored = instances.is_mirrored;
+        self.stand(placing);
+    }
+
+    /// Each of `count` instances has a transform, perhaps a color, and custom data.
+    pub fn load(&mut self, mesh: Rid, count: usize, floats: &[f32], bounds: Bounds) {
+        let mut server = RenderingServer::singleton();
+        let is_other = std::mem::replace(&mut self.mesh, mesh) != mesh;
+        // A filled buffer that is given another mesh is read back from the GPU, which stalls that.
+        if is_other && self.count > 0 {
+            server.multimesh_allocate_data(
+                self.multimesh,
+                0,
+                MultimeshTransformFormat::TRANSFORM_3D,
+            );
+        }
+        if std::mem::replace(&mut self.count, count) != count || is_other {
+            let format = MultimeshTransformFormat::TRANSFORM_3D;
+            server.multimesh_set_mesh(self.multimesh, mesh);
+            (server.multimesh_allocate_data_ex(self.multimesh, count as i32, format))
+                .color_format(floats.len() > count * 16)
+                .custom_data_format(true)
+                .done();
+        }
+        // First, or the server works the bounds out and keeps a copy of the buffer for that.
+        self.set_bounds(bounds);
+        server.multimesh_set_buffer(self.multimesh, &floats.into());
+    }
+
+    pub fn set_bounds(&self, Bounds { min, max }: Bounds) {
+        let aabb = Aabb::new(to_vector3(min), to_vector3(max - min));
+        RenderingServer::singleton().multimesh_set_custom_aabb(self.multimesh, aabb);
+    }
+
+    pub fn show_first(&self, count: usize) {
+        RenderingServer::singleton().multimesh_set_visible_instances(self.multimesh, count as i32);
+    }
+
+    pub fn stand(&self, placing: InstanceSettings) {
+        let mut server = RenderingServer::singleton();
+        let shadows = if placing.casts_shadows {
+            ShadowCastingSetting::ON
+        } else {
+            ShadowCastingSetting::OFF
+        };
+        let to_global = placing.to_global * mirror(self.is_mirrored);
+        server.instance_set_transform(self.instance, to_transform(to_global));
+        server.instance_set_layer_mask(self.instance, placing.layers);
+        server.instance_geometry_set_cast_shadows_setting(self.instance, shadows);
+        server.instance_set_scenario(self.instance, placing.scenario);
+    }
+}
+
+impl Drop for InstanceBatch {
+    fn drop(&mut self) {
+        [self.instance, self.multimesh].into_iter().for_each(engine::free_drawn);
+    }
+}

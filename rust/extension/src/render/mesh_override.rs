@@ -1,0 +1,195 @@
+//! Draws a derived mesh in a user's node's place. It talks only to the rendering server, so the node
+//! keeps every property, and nothing of ours is saved with it.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use godot::classes::{
+    ArrayMesh, GeometryInstance3D, LightmapGi, Material, MeshInstance3D, RenderingServer,
+};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::engine::{self, Connection};
+use crate::scene::SourceMesh;
+
+static LIGHTMAPS_ARE_STALE: AtomicBool = AtomicBool::new(false);
+
+thread_local! {
+    /// The override that last drew each node, known by its flag. When a node moves between two
+    /// buildings, the new one may take it before the old one lets go.
+    static OWNERS: RefCell<FxHashMap<InstanceId, Arc<AtomicBool>>> = RefCell::default();
+}
+
+/// Dropping it gives the node its own mesh back.
+pub struct MeshOverride {
+    node: InstanceId,
+    drawn: Option<Drawn>,
+    /// What is added to the node's own cull margin.
+    margin: f32,
+    lod_bias: Option<f32>,
+    /// Set when the node may have told the server to draw its own mesh again.
+    undone: Arc<AtomicBool>,
+    _connections: [Connection; 2],
+}
+
+struct Drawn {
+    /// `None` for the node's own.
+    mesh: Option<Gd<ArrayMesh>>,
+    materials: Vec<Option<Gd<Material>>>,
+    /// What the node had then. A change to any of these overwrites some of ours in the server.
+    source: Rc<SourceMesh>,
+    overrides: Vec<Rid>,
+}
+
+impl MeshOverride {
+    /// `on_edit` is called when the node gets another mesh or leaves the tree.
+    pub fn new(
+        node: &Gd<GeometryInstance3D>,
+        on_edit: Arc<dyn Fn() + Send + Sync>,
+    ) -> MeshOverride {
+        let undone = Arc::new(AtomicBool::new(false));
+        // Setting `mesh` sends no signal of its own, but it does send the first of these.
+        let _connections = ["property_list_changed", "tree_exited"].map(|signal| {
+            let (undone, on_edit) = (undone.clone(), on_edit.clone());
+            Connection::new(node, signal, move || {
+                undone.store(true, Ordering::Relaxed);
+                on_edit();
+            })
+        });
+        MeshOverride {
+            node: node.instance_id(),
+            drawn: None,
+            margin: 0.0,
+            lod_bias: None,
+            undone,
+            _connections,
+        }
+    }
+
+    /// Makes the next `draw` send the materials again. Setting an override to the value that it has
+    /// overwrites ours in the server, and nothing shows that it happened.
+    pub fn resend(&mut self) {
+        self.drawn.iter_mut().for_each(|drawn| drawn.overrides.clear());
+    }
+
+    /// Keeps the node from being culled while its parts are up to `margin` from their places.
+    pub fn set_margin(&mut self, margin: f32) {
+        if std::mem::replace(&mut self.margin, margin) != margin
+            && let Ok(node) = Gd::<GeometryInstance3D>::try_from_instance_id(self.node)
+        {
+            RenderingServer::singleton().instance_set_extra_visibility_margin(
+                node.get_instance(),
+                node.get_extra_cull_margin() + margin,
+            );
+        }
+    }
+
+    /// `None` for the node's own.
+    pub fn set_lod_bias(&mut self, bias: Option<f32>) {
+        if std::mem::replace(&mut self.lod_bias, bias) != bias
+            && let Ok(node) = Gd::<GeometryInstance3D>::try_from_instance_id(self.node)
+        {
+            RenderingServer::singleton().instance_geometry_set_lod_bias(
+                node.get_instance(),
+                bias.unwrap_or(node.get_lod_bias()),
+            );
+        }
+    }
+
+    /// Tells the server only what it doesn't know yet.
+    pub fn draw(
+        &mut self,
+        source: &Rc<SourceMesh>,
+        mesh: Option<&Gd<ArrayMesh>>,
+        materials: Vec<Option<Gd<Material>>>,
+    ) {
+        let Ok(node) = Gd::<GeometryInstance3D>::try_from_instance_id(self.node) else { return };
+        let overrides = overrides(&node);
+        let undone = self.undone.swap(false, Ordering::Relaxed);
+        let standing = self
+            .drawn
+            .as_ref()
+            .filter(|d| !undone && d.mesh.as_ref() == mesh && Rc::ptr_eq(&d.source, source));
+        if standing
+            .is_some_and(|drawn| drawn.materials == materials && drawn.overrides == overrides)
+        {
+            return;
+        }
+        if let Some(last) =
+            OWNERS.with_borrow_mut(|owners| owners.insert(self.node, self.undone.clone()))
+        {
+            last.store(!Arc::ptr_eq(&last, &self.undone), Ordering::Relaxed);
+        }
+        let base = standing.is_none().then(|| mesh.map_or(node.get_base(), |mesh| mesh.get_rid()));
+        tell_server(&node, base, Rid::Invalid, materials.iter().map(rid_of));
+        self.drawn =
+            Some(Drawn { mesh: mesh.cloned(), materials, source: source.clone(), overrides });
+    }
+}
+
+impl Drop for MeshOverride {
+    fn drop(&mut self) {
+        let released = OWNERS.with_borrow_mut(|owners| {
+            let is_ours =
+                owners.get(&self.node).is_some_and(|last| Arc::ptr_eq(last, &self.undone));
+            is_ours && owners.remove(&self.node).is_some()
+        });
+        if released {
+            self.set_margin(0.0);
+            self.set_lod_bias(None);
+        }
+        if released && let Ok(node) = Gd::<GeometryInstance3D>::try_from_instance_id(self.node) {
+            let overrides = overrides(&node);
+            tell_server(&node, Some(node.get_base()), overrides[0], overrides[1..].iter().copied());
+        }
+    }
+}
+
+fn rid_of(material: &Option<Gd<Material>>) -> Rid {
+    material.as_ref().map_or(Rid::Invalid, |material| material.get_rid())
+}
+
+/// The node's `material_override`, then its override for each surface.
+fn overrides(node: &Gd<GeometryInstance3D>) -> Vec<Rid> {
+    let mut all = vec![rid_of(&node.get_material_override())];
+    if let Ok(instance) = node.clone().try_cast::<MeshInstance3D>() {
+        let surfaces = instance.get_mesh().map_or(0, |mesh| mesh.get_surface_count());
+        let surfaces = 0..surfaces.min(instance.get_surface_override_material_count());
+        all.extend(
+            surfaces.map(|surface| rid_of(&instance.get_surface_override_material(surface))),
+        );
+    }
+    all
+}
+
+fn tell_server(
+    node: &Gd<GeometryInstance3D>,
+    base: Option<Rid>,
+    for_all: Rid,
+    surfaces: impl Iterator<Item = Rid>,
+) {
+    let (mut server, instance) = (RenderingServer::singleton(), node.get_instance());
+    if let Some(base) = base {
+        server.instance_set_base(instance, base);
+        if !LIGHTMAPS_ARE_STALE.swap(true, Ordering::Relaxed) {
+            engine::defer(reassign_lightmaps);
+        }
+    }
+    server.instance_geometry_set_material_override(instance, for_all);
+    for (surface, material) in (0..).zip(surfaces) {
+        server.instance_set_surface_override_material(instance, surface, material);
+    }
+}
+
+/// A new base loses its lightmap, and only assigning the data again gives it back.
+fn reassign_lightmaps() {
+    LIGHTMAPS_ARE_STALE.store(false, Ordering::Relaxed);
+    for mut lightmap in engine::nodes_of_class::<LightmapGi>() {
+        if let Some(data) = lightmap.get_light_data() {
+            lightmap.set_light_data(&data);
+        }
+    }
+}

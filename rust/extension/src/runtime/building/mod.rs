@@ -1,0 +1,128 @@
+//! Keeps one building's picture in step with its scene: survey, bake if need be, show.
+
+mod parts;
+pub mod report;
+mod role;
+mod scale;
+
+use std::time::{Duration, Instant};
+
+use godot::prelude::*;
+pub use parts::ShownParts;
+pub use role::{BuildingNode, wake_building};
+pub use scale::{ScaleOffer, length_text};
+
+use self::scale::ScaleJudge;
+use crate::assets::shaders::building_shader;
+use crate::assets::{BakedModel, Tracker};
+use crate::engine::{self, Problems};
+use crate::jobs::{Pace, scheduler};
+use crate::render::{AgedMeshes, Features, MaterialSettings, Numbers};
+use crate::runtime::Outcome;
+use crate::scene::SceneSettings;
+
+/// A game sends a building's materials again this often. More would redraw cached shadows all the time.
+const RESEND: Duration = Duration::from_secs(1);
+/// One cause often leaves every piece whole.
+const MAX_UNCUT: usize = 4;
+
+pub struct BuildingSettings {
+    pub scene: SceneSettings,
+    pub materials: MaterialSettings,
+}
+
+#[derive(Default)]
+pub struct BuildingState {
+    pub tracker: Tracker,
+    pub problems: Problems,
+    pub scale: ScaleJudge,
+    meshes: Option<AgedMeshes>,
+    resent: Option<Instant>,
+}
+
+impl BuildingState {
+    pub fn refresh(
+        &mut self,
+        root: &Gd<Node3D>,
+        settings: &BuildingSettings,
+        pace: Pace,
+    ) -> Outcome {
+        let follows_moves = engine::is_editor() || !settings.materials.local_projection;
+        let rebuilt = self.tracker.refresh(root, &settings.scene, follows_moves, pace);
+        let is_due = self.resent.is_none_or(|then| then.elapsed() > RESEND) && !engine::is_editor();
+        if let Some(meshes) = self.meshes.as_mut().filter(|_| is_due || pace == Pace::Block) {
+            meshes.resend();
+            self.resent = Some(Instant::now());
+        }
+        self.show_bake(root, &settings.materials);
+        Outcome {
+            rebuilt,
+            problems_changed: self.note_problems(root, settings.scene.meters_per_unit),
+        }
+    }
+
+    /// Gives the nodes their own meshes back. The bake is kept for when the building returns.
+    pub fn restore(&mut self) {
+        self.meshes = None;
+    }
+
+    pub fn show(&mut self, numbers: Numbers) {
+        self.meshes.iter_mut().for_each(|meshes| meshes.show(numbers));
+    }
+
+    pub fn features(&self) -> Features {
+        self.meshes.as_ref().map(AgedMeshes::features).unwrap_or_default()
+    }
+
+    pub fn is_showing(&self) -> bool {
+        self.meshes.is_some()
+    }
+
+    pub fn baked(&self) -> Option<&BakedModel> {
+        self.result()?.as_ref().ok()
+    }
+
+    fn result(&self) -> Option<&Result<BakedModel, String>> {
+        self.tracker.shown()?.bake.as_ref()?.result()
+    }
+
+    /// Shows the last bake on each node that still has the mesh that it was baked with.
+    pub fn show_bake(&mut self, root: &Gd<Node3D>, settings: &MaterialSettings) {
+        let mut meshes = self.meshes.take();
+        let is_needed = self.baked().is_some() || settings.features.assembling;
+        self.meshes = self.tracker.survey().filter(|_| is_needed).map(|_| {
+            let id = root.instance_id();
+            let mut meshes =
+                meshes.take().unwrap_or_else(|| AgedMeshes::new(move || scheduler::wake(id)));
+            meshes.apply(self.baked(), self.tracker.fits(), settings);
+            meshes
+        });
+    }
+
+    fn note_problems(&mut self, root: &Gd<Node3D>, meters_per_unit: f32) -> bool {
+        let Some(survey) = self.tracker.survey() else { return false };
+        let mut problems = survey.problems.clone();
+        problems.extend(self.scale.warning(survey, meters_per_unit));
+        problems.extend(self.tracker.cancellation());
+        match self.result() {
+            Some(Err(error)) => problems.push(format!("Nothing is aged: {error}.")),
+            Some(Ok(baked)) if !baked.bake.ground_found => problems.push(
+                "The ground mesh is nowhere under the model, so its foot is taken for the ground. \
+                 Move the ground, or clear the property."
+                    .into(),
+            ),
+            _ => {}
+        }
+        let uncut = self.baked().into_iter().flat_map(|baked| &baked.bake.uncut).take(MAX_UNCUT);
+        problems.extend(uncut.filter_map(|(piece, why)| {
+            let node =
+                self.tracker.shown()?.node(*piece).filter(|node| root.is_ancestor_of(node))?;
+            Some(format!("\"{}\" stays whole in a ruin: {why}.", root.get_path_to(&node)))
+        }));
+        problems.extend(building_shader().err().map(|error| format!("Nothing is aged: {error}.")));
+        let is_empty = survey.pieces.is_empty() && problems.is_empty();
+        let empty = is_empty
+            .then(|| "There is no mesh to age. Add a model as a child of this node.".into());
+        self.problems.set(root, problems, empty)
+    }
+}

@@ -1,0 +1,103 @@
+//! The user's images and textures as plain pictures, read once and again when they change.
+
+use std::sync::Arc;
+
+use godot::classes::image::Format;
+use godot::classes::{Image, Texture2D};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use timeworn_core::grass::{Colors, Picture, Relief};
+
+use crate::engine::Edits;
+use crate::jobs::Pace;
+use crate::scene::plain_image;
+
+/// Colors are scaled down to this many pixels a side; heights that have more are refused.
+const COLOR_SIDE: i32 = 2048;
+const HEIGHT_SIDE: i32 = 8193;
+
+#[derive(Default)]
+pub struct Pictures {
+    colors: ReadCache<Option<Arc<Colors>>>,
+    heights: ReadCache<Result<Arc<Relief>, String>>,
+}
+
+struct ReadCache<T>(FxHashMap<InstanceId, Entry<T>>);
+
+struct Entry<T> {
+    value: T,
+    edits: Edits,
+    is_used: bool,
+}
+
+impl<T> Default for ReadCache<T> {
+    fn default() -> Self {
+        ReadCache(FxHashMap::default())
+    }
+}
+
+impl<T: Clone> ReadCache<T> {
+    fn get(&mut self, source: &Gd<Resource>, read: impl FnOnce() -> T) -> T {
+        let id = source.instance_id();
+        let known = self.0.remove(&id).filter(|entry| entry.edits.count() == 0);
+        let entry = known.unwrap_or_else(|| Entry {
+            edits: Edits::of(source),
+            value: read(),
+            is_used: true,
+        });
+        self.0.entry(id).or_insert(Entry { is_used: true, ..entry }).value.clone()
+    }
+
+    fn sweep(&mut self) {
+        self.0.retain(|_, entry| std::mem::take(&mut entry.is_used));
+    }
+}
+
+impl Pictures {
+    /// An `Image` never says that it has changed, so `rebuild_now()` reads them all again.
+    pub fn begin(&mut self, pace: Pace) {
+        if pace == Pace::Block {
+            *self = Pictures::default();
+        }
+    }
+
+    /// Forgets those that weren't asked for since the last call.
+    pub fn end(&mut self) {
+        self.colors.sweep();
+        self.heights.sweep();
+    }
+
+    /// `None` while it has no image, as a `NoiseTexture2D` at first.
+    pub fn colors(&mut self, texture: &Gd<Texture2D>) -> Option<Arc<Colors>> {
+        self.colors.get(&texture.clone().upcast(), || {
+            let mut image = plain_image(&texture.get_image()?)?;
+            let [width, height] =
+                [image.get_width(), image.get_height()].map(|it| it.min(COLOR_SIDE));
+            image.convert(Format::RGB8);
+            image.resize(width, height);
+            Picture::new(width as usize, image.get_data().as_slice()).map(Arc::new)
+        })
+    }
+
+    pub fn heights(&mut self, source: &Gd<Resource>) -> Result<Arc<Relief>, String> {
+        self.heights.get(source, || {
+            let image = source.clone().try_cast::<Image>().map(Some).or_else(|other| {
+                other.try_cast::<Texture2D>().map(|texture| texture.get_image())
+            });
+            let image = image.map_err(|other| {
+                format!("height_image is a {}. Give it an Image or a Texture2D", other.get_class())
+            })?;
+            if image.as_ref().is_some_and(|it| it.get_width().max(it.get_height()) > HEIGHT_SIDE) {
+                return Err(format!(
+                    "height_image is over {HEIGHT_SIDE} pixels a side. Split it among several growers"
+                ));
+            }
+            let picture = image.as_ref().and_then(plain_image).and_then(|mut image| {
+                image.convert(Format::RF);
+                Picture::new(image.get_width() as usize, image.get_data().as_slice())
+            });
+            let picture = picture.ok_or("height_image has no pixels. Fill it, or clear it")?;
+            Ok(Relief::new(picture).ok_or("height_image holds no number. Fill it with heights")?.into())
+        })
+    }
+}

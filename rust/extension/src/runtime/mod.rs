@@ -1,0 +1,10 @@
+//! What each kind of node holds, and how that follows the scene: one folder for each.
+
+pub mod building;
+pub mod grass;
+mod outcome;
+pub mod town;
+pub mod vines;
+pub mod weather;
+
+pub use outcome::Outcome;

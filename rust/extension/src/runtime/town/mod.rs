@@ -1,0 +1,215 @@
+//! Keeps one batch's picture in step with its buildings.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `source`, `forms`, `form` | The user's models, and the few forms that each is baked in |
+//! | `form_mesh`, `form_vines`, `vine_instances` | A form's mesh and cells, whose vines it has, and drawing those |
+//! | `layout`, `plan_file`, `grid_map`, `members` | The ways in which buildings come |
+//! | `shapes` | Where they stand, for grass |
+
+mod form;
+mod form_mesh;
+mod form_vines;
+mod forms;
+pub mod grid_map;
+mod layout;
+mod members;
+mod model_bake;
+mod plan_file;
+mod settings;
+mod shapes;
+pub mod source;
+mod vine_instances;
+
+use std::rc::Rc;
+
+use godot::prelude::*;
+pub use layout::{Content, Layout, Scale};
+pub use members::{BatchLink, Membership};
+pub use plan_file::PlanFile;
+use rustc_hash::FxHashMap;
+pub use settings::{BatchSettings, DrawSettings, Mapping};
+use timeworn_core::glam::{Affine3A, Vec3};
+use timeworn_core::town::{Placement, Town, TownError};
+
+use crate::assets::shaders::building_shader;
+use crate::engine::to_vec3;
+use crate::jobs::Pace;
+use crate::render::{LookPages, vine_shader};
+use crate::runtime::vines::queries::Shown;
+use crate::scene::cameras_on;
+
+/// A kit of a hundred unmapped pieces gets a line for each, but no more lines than this.
+const MAX_PROBLEMS: usize = 200;
+
+#[derive(Default)]
+pub struct Batch {
+    pub town: Town,
+    pub forms: forms::Forms,
+    pub members: members::Members,
+    pages: LookPages,
+    showing: Option<DrawSettings>,
+    /// Where the cameras were when the vines were picked. `None` if they must be picked again.
+    cameras: Option<Vec<Vec3>>,
+    /// The places of each kit building's pieces in it, by its slot. Worked out anew, they would drift.
+    kits: FxHashMap<u32, Box<[[f32; 12]]>>,
+    /// The newest form, and the seeds with vines, at the last refresh.
+    refreshed: (u32, u8),
+    last_checked: u32,
+}
+
+pub trait BatchNode {
+    fn batch(&self) -> &Batch;
+    fn link(&self) -> Rc<BatchLink>;
+}
+
+/// Which forms a refresh looks at, besides those that are new or whose work has ended.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    NoOthers,
+    /// One, in turn, so that a check takes no longer with a large kit.
+    Next,
+    All,
+}
+
+impl Batch {
+    /// A member's id is no script's to use.
+    #[inline]
+    pub fn slot(&self, id: i64) -> Result<u32, String> {
+        let slot =
+            if self.members.has(id) { Err(TownError::Stale(id)) } else { self.town.slot(id) };
+        slot.map_err(|error| error.to_string())
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = i64> {
+        self.town.ids().filter(|&id| !self.members.has(id))
+    }
+
+    pub fn count(&self) -> usize {
+        self.town.count() - self.members.count()
+    }
+
+    /// Stale ids are passed over.
+    pub fn remove(&mut self, ids: &[i64]) {
+        for &id in ids {
+            if let Ok(slot) = self.slot(id) {
+                self.town.remove(slot);
+                self.kits.remove(&slot);
+            }
+        }
+    }
+
+    /// Takes in the edits, surveys the models, and bakes and grows what is missing.
+    pub fn refresh(&mut self, settings: &BatchSettings, scope: Scope, pace: Pace) {
+        self.members.take_offers(&mut self.town, &mut self.forms);
+        self.forms.sweep(&mut self.town);
+        let (all, seeds) = (&self.forms.all, self.town.looks.vined_seeds());
+        let now = (all.keys().next_back().map_or(0, |&last| last).max(self.refreshed.0), seeds);
+        let (newest, last_seeds) = std::mem::replace(&mut self.refreshed, now);
+        if scope == Scope::Next {
+            let next = all.range(self.last_checked + 1..).next().or(all.first_key_value());
+            self.last_checked = next.map_or(0, |(&number, _)| number);
+        }
+        let is_due = |&(&number, form): &(&u32, &form::Form)| {
+            scope == Scope::All
+                || seeds != last_seeds
+                || number > newest
+                || form.work().any(|is_running| !is_running)
+                || scope == Scope::Next && number == self.last_checked
+        };
+        let due: Vec<u32> = all.iter().filter(is_due).map(|(&number, _)| number).collect();
+        if due.is_empty() {
+            return;
+        }
+        let in_use = self.forms.models().map(|model| &model.source);
+        let sources: Vec<_> = in_use.chain(&self.forms.hosts).cloned().collect();
+        let find = |name: &str| sources.iter().find(|it| it.name == name).cloned();
+        // Everything is started before anything is waited for, so that the threads have work.
+        for pace in [Pace::Background].into_iter().chain((pace == Pace::Block).then_some(pace)) {
+            let forms = self.forms.all.iter_mut().filter(|it| due.binary_search(it.0).is_ok());
+            forms.for_each(|(_, form)| form.refresh(settings, &self.town, &find, pace));
+        }
+    }
+
+    /// Tells the server only what it doesn't know yet.
+    pub fn draw(&mut self, showing: DrawSettings) {
+        let mut is_stale =
+            self.pages.send(&mut self.town.looks) | (self.showing.as_ref() != Some(&showing));
+        let mut has_new_cells = false;
+        for (&group, form) in &mut self.forms.all {
+            let vines = &mut form.vines.instances;
+            is_stale |= std::mem::take(&mut vines.is_stale);
+            has_new_cells |=
+                form.mesh.draw(group, &mut self.town, &self.pages, (&showing, vines.has_any()));
+        }
+        self.cameras.take_if(|_| is_stale || has_new_cells);
+        self.showing = Some(showing);
+        if has_new_cells {
+            self.members.announce(&self.forms);
+        }
+    }
+
+    /// For just before a frame is drawn, when the cameras are in their places. With no node, none are drawn.
+    pub fn draw_vines(&mut self, node: Option<&Gd<Node3D>>, meters_per_unit: f32) {
+        let has_vines =
+            |form: &&mut form::Form| form.vines.instances.has_any() && form.mesh.mesh().is_some();
+        let Some(showing) = &self.showing else { return };
+        if !self.forms.all.values_mut().any(|form| has_vines(&form)) {
+            return;
+        }
+        let cameras = node.into_iter().flat_map(cameras_on);
+        let cameras: Vec<_> = cameras.map(|it| to_vec3(it.get_camera_transform().origin)).collect();
+        let has_moved = |last: &Vec<Vec3>| {
+            last.len() != cameras.len()
+                || last
+                    .iter()
+                    .zip(&cameras)
+                    .any(|(a, b)| a.distance(*b) * meters_per_unit > vine_instances::STEP)
+        };
+        if self.cameras.as_ref().is_none_or(has_moved) {
+            for (&group, form) in self.forms.all.iter_mut().filter(|(_, form)| has_vines(form)) {
+                form.vines.instances.draw(group, &self.town, &self.pages, showing, &cameras);
+            }
+            self.cameras = Some(cameras);
+        }
+    }
+
+    /// For each piece of work that it has on the threads, whether that is still running.
+    pub fn work(&self) -> impl Iterator<Item = bool> {
+        self.forms.all.values().flat_map(form::Form::work)
+    }
+
+    pub fn problems(&self) -> Vec<String> {
+        let shaders = [building_shader(), vine_shader()].into_iter().filter_map(Result::err);
+        let mut problems: Vec<String> = shaders.map(|error| format!("{error}.")).collect();
+        for problem in self.forms.all.values().flat_map(form::Form::problems) {
+            if problems.len() < MAX_PROBLEMS && !problems.contains(&problem) {
+                problems.push(problem);
+            }
+        }
+        problems
+    }
+
+    /// For each of a building's pieces, the vines that show on it.
+    pub fn vines_on(&self, slot: u32, to_global: Affine3A) -> Vec<Option<Shown<'_>>> {
+        let shown = |piece: &Placement| {
+            let form = &self.forms.all[&piece.group];
+            let (_, grown, place, stage) = form.vines.instances.on(&self.town, piece)?;
+            let (look, to_global) = (self.town.looks.shown(slot), to_global * place);
+            Some(Shown { growth: &grown.growth, stage, is_tended: false, look, to_global })
+        };
+        self.town.pieces(slot).map(shown).collect()
+    }
+
+    pub fn info(&self) -> VarDictionary {
+        let forms = || self.forms.all.values();
+        vdict! {
+            "buildings" => self.count() as i64,
+            "taken_over" => self.members.drawn_count() as i64,
+            "pieces" => self.town.piece_count() as i64,
+            "cells" => forms().map(|form| form.mesh.cell_count() as i64).sum::<i64>(),
+            "vines" => forms().map(|form| form.vines.drawn_count() as i64).sum::<i64>(),
+            "forms" => &forms().map(form::describe).collect::<Array<VarDictionary>>(),
+        }
+    }
+}
