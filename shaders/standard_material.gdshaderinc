@@ -1,5 +1,5 @@
 // What a StandardMaterial3D or an ORMMaterial3D draws, feature by feature.
-// rust/extension/src/draw/standard_material.rs sets the defines and the uniforms.
+// rust/extension/src/scene/standard_material.rs sets the defines and the uniforms.
 #ifndef TIMEWORN_STANDARD_MATERIAL_INCLUDED
 #define TIMEWORN_STANDARD_MATERIAL_INCLUDED
 

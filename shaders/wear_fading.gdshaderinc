@@ -21,7 +21,7 @@ void timeworn_dull(inout TimewornSurface surface, TimewornSpot spot, float wear)
 	color = mix(color, (0.75 * luma + 0.12 * most) * TIMEWORN_SILVER, min(mix(1.5 * amount, 0.8 * wear + 0.5 * amount, max(spot.normal.y, 0.0)), 0.8) * vivid);
 	color *= 1.0 - vec3(0.42, 0.45, 0.56) * amount * timeworn_ramp(0.5, 0.85, least);
 	// Dust settles on pale floors and ledges, most where no rain washes it off.
-	color *= 1.0 - vec3(0.55, 0.6, 0.7) * wear * timeworn_ramp(0.9, 0.98, spot.normal.y) * timeworn_ramp(0.25, 0.55, least) * (0.25 + 0.5 * spot.large.g + 0.4 * spot.crevice) * min(4.0 * spot.lightness, 1.0) * (spot.kind == TIMEWORN_ROOF ? 0.0 : 1.0);
+	color *= 1.0 - vec3(0.55, 0.6, 0.7) * wear * timeworn_ramp(0.9, 0.98, spot.normal.y) * timeworn_ramp(0.25, 0.55, least) * (0.3 + 0.45 * spot.large.g + 0.2 * spot.small.g + 0.4 * spot.crevice) * min(4.0 * spot.lightness, 1.0) * (spot.kind == TIMEWORN_ROOF ? 0.0 : 1.0);
 	// A dark texel of a lighter picture is a shadow, which must stay one.
 	color += 0.05 * TIMEWORN_SILVER * amount * amount * timeworn_ramp(0.04, 0.01, max(most, spot.lightness * spot.lightness)) * spot.outdoors;
 	// What is not metal loses a false sheen all at once, since patches of it look like camouflage.

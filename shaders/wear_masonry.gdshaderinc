@@ -58,7 +58,7 @@ void timeworn_wear_stone(inout TimewornSurface surface, TimewornSpot spot, Timew
 		surface.albedo *= 1.0 - vec3(0.62, 0.56, 0.68) * runs * min(1.5 * wear, 1.0) * spot.outdoors;
 		surface.albedo *= 1.0 - 0.88 * timeworn_settle(spot, 1.8, wear).x;
 		// Lichen spreads in rosettes over what dries in the sun.
-		float rosettes = wear * timeworn_ramp(0.35, 0.8, spot.large.g) * (0.5 + 0.6 * spot.large.r) * spot.outdoors - mix(spot.small.a, spot.small.g, 0.45);
+		float rosettes = wear * timeworn_ramp(0.35, 0.8, spot.large.g) * (0.2 + 0.4 * spot.large.r + 0.5 * spot.zone) * spot.outdoors - mix(spot.small.a, spot.small.g, 0.45);
 		surface.albedo = mix(surface.albedo, TIMEWORN_LICHEN * mix(vec3(0.55), vec3(0.9, 0.7, 0.35), spot.streaks.g), 0.7 * timeworn_ramp(0.0, 0.07, rosettes));
 	}
 	surface.albedo = mix(surface.albedo, TIMEWORN_LICHEN, 0.55 * timeworn_lichen(spot, front));

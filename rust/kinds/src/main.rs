@@ -31,7 +31,7 @@ use crate::score::Score;
 /// The trees of the forest of looks, and each one's draws of the boards.
 const LOOK_TREES: (u64, usize) = (64, 12_000);
 /// Those of the forest of kinds, and each one's draws of generated and of real segments.
-const KIND_TREES: (u64, usize, usize) = (64, 17_000, 5_000);
+const KIND_TREES: (u64, usize, usize) = (64, 14_000, 9_000);
 
 fn main() -> ExitCode {
     run().map_or_else(

@@ -137,7 +137,7 @@ pub fn verdicts(
             Kind::ALL.into_iter().max_by(|&a, &b| odds[a as usize].total_cmp(&odds[b as usize]));
         let (likeliest, glass) =
             (weighed(likeliest.unwrap_or(Kind::Unknown)), weighed(Kind::Glass));
-        // What is not taken for glass is weighed against the other kinds alone.
+        // Glass takes odds from every frame and reveal, which says nothing against their kind.
         let is_sure = likeliest.confidence >= SURE * (1.0 - glass.confidence);
         let is_only_on_tops =
             layout.chart(layout.groups.leaders[main_group(layout, number)]).normal.y > 0.9;
