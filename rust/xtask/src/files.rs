@@ -68,9 +68,11 @@ pub fn mirror(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn remove(folder: &Path) -> Result<()> {
-    if folder.exists() {
-        fs::remove_dir_all(folder).with_context(|| format!("can't remove {}", folder.display()))?;
+/// A file, or a folder with all in it.
+pub fn remove(path: &Path) -> Result<()> {
+    if path.exists() {
+        let removed = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+        removed.with_context(|| format!("can't remove {}", path.display()))?;
     }
     Ok(())
 }

@@ -215,9 +215,9 @@ fn scale_offer(building: &Gd<AgedBuilding>, targets: &Targets) -> Option<Gd<VBox
     let (meters, [now, then]) = (as_written(meters_per_unit), heights.map(length_text));
     let mut label = Label::new_alloc();
     label.set_autowrap_mode(AutowrapMode::WORD_SMART);
-    let resend = if is_urgent { "are" } else { "may be" };
+    let verb = if is_urgent { "are" } else { "may be" };
     label.set_text(&format!(
-        "This model is {now} tall, so bricks and leaves {resend} out of scale. Is it a building of about {then}?"
+        "This model is {now} tall, so bricks and leaves {verb} out of scale. Is it a building of about {then}?"
     ));
     let theme = EditorInterface::singleton().get_editor_theme();
     theme.inspect(|theme| {

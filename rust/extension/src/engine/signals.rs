@@ -7,9 +7,14 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use godot::classes::object::ConnectFlags;
+use godot::obj::EngineBitfield;
 use godot::prelude::*;
 
 use super::platform::{defer, is_main_thread, lock};
+
+/// A flag of connections, from Godot 4.5 on.
+const APPEND_SOURCE_OBJECT: u64 = 16;
 
 struct Queued {
     source: InstanceId,
@@ -71,9 +76,30 @@ pub fn set_and_flush<T: Inherits<Object>>(
 fn emit_queued() {
     // The lock is let go before each handler, which may queue more.
     for queued in std::iter::from_fn(|| lock(&QUEUE).pop_front()) {
-        if let Ok(mut source) = Gd::<Object>::try_from_instance_id(queued.source) {
-            let argument = queued.argument.map(|argument| argument.to_variant());
-            source.emit_signal(queued.signal, argument.as_slice());
+        call_handlers(&queued);
+    }
+}
+
+/// In place of `emit_signal`, which logs an error if a handler frees the source.
+fn call_handlers(&Queued { source, signal, argument }: &Queued) -> Option<()> {
+    let source = || Gd::<Object>::try_from_instance_id(source).ok();
+    let connections = source().filter(|source| !source.is_blocking_signals())?;
+    for connection in connections.get_signal_connection_list(signal).iter_shared() {
+        let handler: Callable = connection.get("callable")?.try_to().ok()?;
+        let (flags, mut source) = (connection.get("flags")?.try_to::<i64>().ok()? as u64, source()?);
+        if !handler.is_valid() || !source.is_connected(signal, &handler) {
+            continue;
+        }
+        if flags & ConnectFlags::ONE_SHOT.ord() != 0 {
+            source.disconnect(signal, &handler);
+        }
+        let own = (flags & APPEND_SOURCE_OBJECT != 0).then(|| source.to_variant());
+        let arguments =
+            Vec::from_iter(argument.map(|value| value.to_variant()).into_iter().chain(own));
+        match flags & ConnectFlags::DEFERRED.ord() {
+            0 => drop(handler.callv(&arguments.into_iter().collect::<VarArray>())),
+            _ => handler.call_deferred(&arguments),
         }
     }
+    Some(())
 }

@@ -1,113 +1,65 @@
 use godot::prelude::*;
 use timeworn_core::look::clamp_or;
+use timeworn_macros::{class_api, with_setters};
 
 const DEFAULT_GLOW_ENERGY: f64 = 1.6;
 
 /// The colors and the pattern size of the aging. Share one among a game's buildings to match its art.
+#[with_setters]
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct AgingStyle {
     /// Moss and the green film ahead of it.
     #[export(color_no_alpha)]
-    #[var(set)]
     #[init(val = Color::from_rgb(0.33, 0.36, 0.21))]
+    #[setter(check = clamped, then = changed)]
     moss_color: Color,
     /// The film in crevices, streaks and at the foot.
     #[export(color_no_alpha)]
-    #[var(set)]
     #[init(val = Color::from_rgb(0.27, 0.24, 0.19))]
+    #[setter(check = clamped, then = changed)]
     grime_color: Color,
     /// Fresh rust; old rust is darker.
     #[export(color_no_alpha)]
-    #[var(set)]
     #[init(val = Color::from_rgb(0.52, 0.27, 0.13))]
+    #[setter(check = clamped, then = changed)]
     rust_color: Color,
     /// What shows where plaster or paint has flaked, and the mortar between the bricks.
     #[export(color_no_alpha)]
-    #[var(set)]
     #[init(val = Color::from_rgb(0.66, 0.62, 0.55))]
+    #[setter(check = clamped, then = changed)]
     under_plaster_color: Color,
     /// The bricks that show where plaster has fallen off.
     #[export(color_no_alpha)]
-    #[var(set)]
     #[init(val = Color::from_rgb(0.51, 0.37, 0.3))]
+    #[setter(check = clamped, then = changed)]
     brick_color: Color,
     /// The stain that `BuildingLook.stain` spreads.
     #[export(color_no_alpha)]
-    #[var(set)]
     #[init(val = Color::from_rgb(0.78, 0.47, 0.5))]
+    #[setter(check = clamped, then = changed)]
     stain_color: Color,
     /// Lit windows. Each is a little warmer or cooler than this.
     #[export(color_no_alpha)]
-    #[var(set)]
     #[init(val = Color::from_rgb(1.0, 0.72, 0.38))]
+    #[setter(check = clamped, then = changed)]
     glow_color: Color,
     /// The brightness of a window at `glow` 1.
     #[export(range = (0.0, 16.0, 0.01))]
-    #[var(set)]
     #[init(val = DEFAULT_GLOW_ENERGY)]
+    #[setter(clamp = 0.0..=16.0, then = changed)]
     glow_energy: f64,
     /// Scales flakes, streaks, bricks and slates. Chunky, stylized models suit 1.5 to 2.
     #[export(range = (0.1, 10.0, 0.01))]
-    #[var(set)]
     #[init(val = 1.0)]
+    #[setter(clamp = 0.1..=10.0, then = changed)]
     pattern_size: f64,
     base: Base<Resource>,
 }
 
-#[godot_api]
+#[class_api]
 impl AgingStyle {
-    #[func]
-    fn set_moss_color(&mut self, color: Color) {
-        self.moss_color = clamped(color);
-        self.base_mut().emit_changed();
-    }
-
-    #[func]
-    fn set_grime_color(&mut self, color: Color) {
-        self.grime_color = clamped(color);
-        self.base_mut().emit_changed();
-    }
-
-    #[func]
-    fn set_rust_color(&mut self, color: Color) {
-        self.rust_color = clamped(color);
-        self.base_mut().emit_changed();
-    }
-
-    #[func]
-    fn set_under_plaster_color(&mut self, color: Color) {
-        self.under_plaster_color = clamped(color);
-        self.base_mut().emit_changed();
-    }
-
-    #[func]
-    fn set_brick_color(&mut self, color: Color) {
-        self.brick_color = clamped(color);
-        self.base_mut().emit_changed();
-    }
-
-    #[func]
-    fn set_stain_color(&mut self, color: Color) {
-        self.stain_color = clamped(color);
-        self.base_mut().emit_changed();
-    }
-
-    #[func]
-    fn set_glow_color(&mut self, color: Color) {
-        self.glow_color = clamped(color);
-        self.base_mut().emit_changed();
-    }
-
-    #[func]
-    fn set_glow_energy(&mut self, energy: f64) {
-        self.glow_energy = clamp_or(energy, 0.0, 16.0, DEFAULT_GLOW_ENERGY);
-        self.base_mut().emit_changed();
-    }
-
-    #[func]
-    fn set_pattern_size(&mut self, size: f64) {
-        self.pattern_size = clamp_or(size, 0.1, 10.0, 1.0);
+    fn changed(&mut self) {
         self.base_mut().emit_changed();
     }
 }
@@ -129,7 +81,7 @@ impl AgingStyle {
     }
 }
 
-fn clamped(color: Color) -> Color {
+fn clamped(color: Color, _default: Color) -> Color {
     let [r, g, b] = [color.r, color.g, color.b].map(|c| clamp_or(c.into(), 0.0, 1.0, 0.0) as f32);
     Color::from_rgb(r, g, b)
 }

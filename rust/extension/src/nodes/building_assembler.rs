@@ -1,6 +1,6 @@
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use timeworn_core::look::clamp_or;
+use timeworn_macros::{class_api, with_setters};
 
 use super::AgedBuilding;
 use crate::engine::{self, Connection, signals};
@@ -14,51 +14,52 @@ const MAX_REACH: f64 = 1000.0;
 /// Makes the `AgedBuilding` above it build itself: its parts fly up from the ground, supports first.
 ///
 /// Animate `progress`, or call `play()`. To set a node's order or side, give it a `PartMarker`.
+#[with_setters]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct BuildingAssembler {
     /// At 0 nothing shows, and at 1 all is in its place. Under 1 the building uses other shaders, which
     /// are compiled when they are first needed.
     #[export(range = (0.0, 1.0, 0.001))]
-    #[var(set)]
     #[init(val = 1.0)]
+    #[setter(clamp = 0.0..=1.0, then = show)]
     progress: f64,
     /// About what share of the parts is in the air at once.
     #[export(range = (0.01, 1.0, 0.01))]
-    #[var(set)]
     #[init(val = 0.16)]
+    #[setter(clamp = 0.001..=1.0, then = show)]
     flying_share: f64,
 
     /// How far toward the ground a part starts. At 1 it comes up out of it.
     #[export_group(name = "Motion")]
     #[export(range = (0.0, 2.0, 0.01))]
-    #[var(set)]
     #[init(val = 1.0)]
+    #[setter(clamp = 0.0..=2.0, then = show)]
     drop: f64,
     /// How far it swings out to the front or the back of its wall.
     #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
-    #[var(set)]
     #[init(val = 1.2)]
+    #[setter(clamp = 0.0..=MAX_REACH, then = show)]
     swing: f64,
     /// How far it is pushed away from the middle of the building.
     #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
-    #[var(set)]
     #[init(val = 1.2)]
+    #[setter(clamp = 0.0..=MAX_REACH, then = show)]
     push: f64,
     /// How far it is turned about its pivot and axis as it sets out, in degrees.
     #[export(range = (-720.0, 720.0, 1.0, degrees))]
-    #[var(set)]
     #[init(val = 150.0)]
+    #[setter(clamp = -3600.0..=3600.0, then = show)]
     turn: f64,
     /// How far its middle runs ahead of its ends, which stretches it.
     #[export(range = (0.0, 1.0, 0.01))]
-    #[var(set)]
     #[init(val = 0.12)]
+    #[setter(clamp = 0.0..=1.0, then = show)]
     warp: f64,
     /// How much it dissolves while it flies near or under the ground.
     #[export(range = (0.0, 1.0, 0.01))]
-    #[var(set)]
     #[init(val = 1.0)]
+    #[setter(clamp = 0.0..=1.0, then = show)]
     dissolve: f64,
 
     /// The progress that it plays toward, and how much it makes in a second.
@@ -104,7 +105,7 @@ impl INode3D for BuildingAssembler {
     }
 }
 
-#[godot_api]
+#[class_api]
 impl BuildingAssembler {
     /// `play()` or `play_backwards()` has reached its end.
     #[signal]
@@ -151,54 +152,6 @@ impl BuildingAssembler {
     #[func]
     fn get_last_error(&self) -> GString {
         self.get_configuration_warnings().get(0).unwrap_or_default()
-    }
-
-    #[func]
-    fn set_progress(&mut self, progress: f64) {
-        self.progress = clamp_or(progress, 0.0, 1.0, 1.0);
-        self.show();
-    }
-
-    #[func]
-    fn set_flying_share(&mut self, share: f64) {
-        self.flying_share = clamp_or(share, 0.001, 1.0, self.flying_share);
-        self.show();
-    }
-
-    #[func]
-    fn set_drop(&mut self, share: f64) {
-        self.drop = clamp_or(share, 0.0, 2.0, 0.0);
-        self.show();
-    }
-
-    #[func]
-    fn set_swing(&mut self, meters: f64) {
-        self.swing = clamp_or(meters, 0.0, MAX_REACH, 0.0);
-        self.show();
-    }
-
-    #[func]
-    fn set_push(&mut self, meters: f64) {
-        self.push = clamp_or(meters, 0.0, MAX_REACH, 0.0);
-        self.show();
-    }
-
-    #[func]
-    fn set_turn(&mut self, degrees: f64) {
-        self.turn = clamp_or(degrees, -3600.0, 3600.0, 0.0);
-        self.show();
-    }
-
-    #[func]
-    fn set_warp(&mut self, warp: f64) {
-        self.warp = clamp_or(warp, 0.0, 1.0, 0.0);
-        self.show();
-    }
-
-    #[func]
-    fn set_dissolve(&mut self, dissolve: f64) {
-        self.dissolve = clamp_or(dissolve, 0.0, 1.0, 0.0);
-        self.show();
     }
 }
 

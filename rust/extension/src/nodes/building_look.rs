@@ -1,12 +1,14 @@
 use godot::classes::{GeometryInstance3D, MultiMesh};
 use godot::prelude::*;
 use timeworn_core::look::{Land, Look};
+use timeworn_macros::{class_api, with_setters};
 
 use crate::render::instance_looks;
 
 /// How old one building is: a few numbers that the shader reads. Changing them never bakes again.
 ///
 /// Numbers out of range are clamped.
+#[with_setters]
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct BuildingLook {
@@ -21,47 +23,47 @@ pub struct BuildingLook {
     /// Picks the pattern, the parts that go and the windows that are lit. 0 to 2047 are all
     /// different; other numbers are hashed into that range.
     #[export]
-    #[var(get, set)]
+    #[setter(inside = numbers, then = change)]
     seed: PhantomVar<i64>,
     /// How far plaster has flaked, wood has silvered, metal has rusted and the roof has bleached.
     #[export_group(name = "Decay")]
     #[export(range = (0.0, 1.0, 0.001))]
-    #[var(get, set)]
+    #[setter(inside = numbers, then = change)]
     wear: PhantomVar<f64>,
     /// Dirt in crevices, in streaks under sills and eaves, and rising from the ground.
     #[export(range = (0.0, 1.0, 0.001))]
-    #[var(get, set)]
+    #[setter(inside = numbers, then = change)]
     grime: PhantomVar<f64>,
     /// How many of the parts that can break off are gone.
     #[export(range = (0.0, 1.0, 0.001))]
-    #[var(get, set)]
+    #[setter(inside = numbers, then = change)]
     missing: PhantomVar<f64>,
     /// The least overgrowth. The land and the neglect may grow more: see `get_vine_number()`.
     #[export(range = (0.0, 1.0, 0.001))]
-    #[var(get, set)]
+    #[setter(inside = numbers, then = change)]
     vine: PhantomVar<f64>,
     /// How far a fleshy stain has spread from the wettest spots.
     #[export(range = (0.0, 1.0, 0.001))]
-    #[var(get, set)]
+    #[setter(inside = numbers, then = change)]
     stain: PhantomVar<f64>,
     /// How brightly the windows are lit from 19:00 to 05:00 on a `TimewornWorld`'s clock.
     #[export_group(name = "Light and Color")]
     #[export(range = (0.0, 1.0, 0.001))]
-    #[var(get, set)]
+    #[setter(inside = numbers, then = change)]
     glow: PhantomVar<f64>,
     /// Turns the model's own colors round the color wheel, in turns.
     #[export(range = (-0.5, 0.5, 0.001, suffix = "turns"))]
-    #[var(get, set)]
+    #[setter(inside = numbers, then = change)]
     hue: PhantomVar<f64>,
     /// Multiplies the brightness of the model's own colors.
     #[export(range = (0.0, 2.0, 0.001))]
-    #[var(get, set)]
+    #[setter(inside = numbers, then = change)]
     value: PhantomVar<f64>,
     numbers: Look,
     base: Base<Resource>,
 }
 
-#[godot_api]
+#[class_api]
 impl BuildingLook {
     #[constant]
     const LAND_TEMPERATE: i64 = Land::Temperate as i64;
@@ -155,96 +157,6 @@ impl BuildingLook {
     #[func]
     fn set_land(&mut self, land: i64) {
         self.change(Look { land: Land::from_index(land), ..self.numbers });
-    }
-
-    #[func]
-    fn get_seed(&self) -> i64 {
-        self.numbers.seed
-    }
-
-    #[func]
-    fn set_seed(&mut self, seed: i64) {
-        self.change(Look { seed, ..self.numbers });
-    }
-
-    #[func]
-    fn get_wear(&self) -> f64 {
-        self.numbers.wear
-    }
-
-    #[func]
-    fn set_wear(&mut self, wear: f64) {
-        self.change(Look { wear, ..self.numbers });
-    }
-
-    #[func]
-    fn get_grime(&self) -> f64 {
-        self.numbers.grime
-    }
-
-    #[func]
-    fn set_grime(&mut self, grime: f64) {
-        self.change(Look { grime, ..self.numbers });
-    }
-
-    #[func]
-    fn get_missing(&self) -> f64 {
-        self.numbers.missing
-    }
-
-    #[func]
-    fn set_missing(&mut self, missing: f64) {
-        self.change(Look { missing, ..self.numbers });
-    }
-
-    #[func]
-    fn get_vine(&self) -> f64 {
-        self.numbers.vine
-    }
-
-    #[func]
-    fn set_vine(&mut self, vine: f64) {
-        self.change(Look { vine, ..self.numbers });
-    }
-
-    #[func]
-    fn get_stain(&self) -> f64 {
-        self.numbers.stain
-    }
-
-    #[func]
-    fn set_stain(&mut self, stain: f64) {
-        self.change(Look { stain, ..self.numbers });
-    }
-
-    #[func]
-    fn get_glow(&self) -> f64 {
-        self.numbers.glow
-    }
-
-    #[func]
-    fn set_glow(&mut self, glow: f64) {
-        self.change(Look { glow, ..self.numbers });
-    }
-
-    #[func]
-    fn get_hue(&self) -> f64 {
-        self.numbers.hue
-    }
-
-    #[func]
-    fn set_hue(&mut self, hue: f64) {
-        self.change(Look { hue, ..self.numbers });
-    }
-
-    #[func]
-    fn get_value(&self) -> f64 {
-        self.numbers.value
-    }
-
-    #[func]
-    fn set_value(&mut self, value: f64) {
-        self.change(Look { value, ..self.numbers });
     }
 }
 

@@ -1,6 +1,6 @@
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use timeworn_core::look::clamp_or;
+use timeworn_macros::{class_api, with_setters};
 
 use crate::runtime::grass::registry::{ACTORS, ActorNode};
 
@@ -8,20 +8,21 @@ const RADIUS: f64 = 0.4;
 
 /// Pushes grass aside, and leaves a trail that rises again.
 ///
-/// Put it at the feet of whatever walks or registry. It acts on every `GrassGrower` in its world. A hidden
+/// Put it at the feet of whatever walks or rolls. It acts on every `GrassGrower` in its world. A hidden
 /// one does nothing.
+#[with_setters]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct GrassActor {
     /// Grass lies down within this distance, and leans away out to nearly twice as far.
     #[export(range = (0.05, 4.0, 0.01, suffix = "m"))]
-    #[var(set)]
     #[init(val = RADIUS)]
+    #[setter(clamp = 0.05..=4.0, then = redraw_gizmo)]
     radius: f64,
     /// How flat it presses the grass.
     #[export(range = (0.0, 1.0, 0.01))]
-    #[var(set)]
     #[init(val = 1.0)]
+    #[setter(clamp = 0.0..=1.0)]
     strength: f64,
     base: Base<Node3D>,
 }
@@ -35,17 +36,10 @@ impl INode3D for GrassActor {
     }
 }
 
-#[godot_api]
+#[class_api]
 impl GrassActor {
-    #[func]
-    fn set_radius(&mut self, meters: f64) {
-        self.radius = clamp_or(meters, 0.05, 4.0, RADIUS);
+    fn redraw_gizmo(&mut self) {
         self.base_mut().update_gizmos();
-    }
-
-    #[func]
-    fn set_strength(&mut self, strength: f64) {
-        self.strength = clamp_or(strength, 0.0, 1.0, 1.0);
     }
 }
 

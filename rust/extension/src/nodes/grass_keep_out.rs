@@ -2,7 +2,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use timeworn_core::glam::Affine3A;
 use timeworn_core::grass::KeepOut;
-use timeworn_core::look::clamp_or;
+use timeworn_macros::{class_api, with_setters};
 
 use crate::engine::{self, to_vec3};
 use crate::runtime::grass::registry::{KEEP_OUTS, KeepOutNode, wake_growers};
@@ -13,6 +13,7 @@ const FADE: f64 = 0.4;
 /// A box or a cylinder that no grass grows in.
 ///
 /// It acts on every `GrassGrower` in its world. A hidden one does nothing.
+#[with_setters]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct GrassKeepOut {
@@ -20,15 +21,16 @@ pub struct GrassKeepOut {
     #[export]
     #[var(set, hint = NONE, hint_string = "suffix:m")]
     #[init(val = SIZE)]
+    #[setter(check = engine::box_size, then = reshape)]
     size: Vector3,
     /// Makes it the upright cylinder that fits in the box.
     #[export]
-    #[var(set)]
+    #[setter(then = reshape)]
     rounded: bool,
     /// How far outside it the grass is still short and sparse.
     #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "m"))]
-    #[var(set)]
     #[init(val = FADE)]
+    #[setter(clamp = 0.0..=1000.0, then = reshape)]
     fade: f64,
     base: Base<Node3D>,
 }
@@ -53,26 +55,8 @@ impl INode3D for GrassKeepOut {
     }
 }
 
-#[godot_api]
-impl GrassKeepOut {
-    #[func]
-    fn set_size(&mut self, size: Vector3) {
-        self.size = engine::box_size(size, SIZE);
-        self.reshape();
-    }
-
-    #[func]
-    fn set_rounded(&mut self, enabled: bool) {
-        self.rounded = enabled;
-        self.reshape();
-    }
-
-    #[func]
-    fn set_fade(&mut self, meters: f64) {
-        self.fade = clamp_or(meters, 0.0, 1000.0, FADE);
-        self.reshape();
-    }
-}
+#[class_api]
+impl GrassKeepOut {}
 
 impl GrassKeepOut {
     fn reshape(&mut self) {

@@ -2,6 +2,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use timeworn_core::glam::Vec2;
 use timeworn_core::islands::{Island, Rules, place};
+use timeworn_macros::{class_api, with_setters};
 
 use super::typed_array;
 use crate::engine::{self, Problems, UndoStep};
@@ -16,18 +17,19 @@ const MARGIN_COLOR: Color = Color::from_rgb(0.55, 0.4, 0.3);
 /// Places discs of any radii inside walls, in its own XZ plane. Gaps are edge to edge.
 ///
 /// It never gives a place that breaks a rule, and it names what didn't fit.
+#[with_setters]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct IslandPlacer {
     /// The walls. Its y is the node's Z.
     #[export]
-    #[var(set)]
     #[init(val = Rect2::new(Vector2::splat(-100.0), Vector2::splat(200.0)))]
+    #[setter(then = draw_walls)]
     bounds: Rect2,
     /// The least distance from an island's edge to a wall.
     #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
-    #[var(set)]
     #[init(val = 5.0)]
+    #[setter(then = draw_walls)]
     wall_margin: f64,
     /// The least gap between any two islands.
     #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
@@ -80,7 +82,7 @@ impl INode3D for IslandPlacer {
     }
 }
 
-#[godot_api]
+#[class_api]
 impl IslandPlacer {
     /// Its children have been laid out.
     #[signal]
@@ -127,18 +129,6 @@ impl IslandPlacer {
     #[func]
     fn get_last_error(&self) -> String {
         self.problems.text()
-    }
-
-    #[func]
-    fn set_bounds(&mut self, bounds: Rect2) {
-        self.bounds = bounds;
-        self.draw_walls();
-    }
-
-    #[func]
-    fn set_wall_margin(&mut self, margin: f64) {
-        self.wall_margin = margin;
-        self.draw_walls();
     }
 }
 

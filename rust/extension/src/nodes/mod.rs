@@ -30,10 +30,30 @@ pub use vine_host_entry::VineHostEntry;
 pub use vine_host_map::VineHostMap;
 pub use vine_marker::VineMarker;
 
+use std::ops::RangeInclusive;
+
 use godot::meta::Element;
 use godot::prelude::*;
+use timeworn_core::look::clamp_or;
 
 use crate::engine;
+
+/// What `#[setter(clamp = ..)]` calls.
+trait Clamped: Sized {
+    fn clamped(self, range: RangeInclusive<Self>, default: Self) -> Self;
+}
+
+impl Clamped for f64 {
+    fn clamped(self, range: RangeInclusive<f64>, default: f64) -> f64 {
+        clamp_or(self, *range.start(), *range.end(), default)
+    }
+}
+
+impl Clamped for i64 {
+    fn clamped(self, range: RangeInclusive<i64>, _: i64) -> i64 {
+        self.clamp(*range.start(), *range.end())
+    }
+}
 
 /// The items of a plain array as a typed one, if all are of that type.
 fn typed_array<T: Element + FromGodot>(value: &Variant) -> Option<Array<T>> {

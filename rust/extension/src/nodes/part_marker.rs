@@ -1,7 +1,7 @@
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use timeworn_core::look::clamp_or;
 use timeworn_core::model::Orders;
+use timeworn_macros::{class_api, with_setters};
 
 use crate::runtime::building::wake_building;
 use crate::scene::PartMarkerNode;
@@ -10,25 +10,26 @@ use crate::scene::PartMarkerNode;
 ///
 /// Add it to a mesh node or a scene below an `AgedBuilding`. It is part of the bake, so a change bakes
 /// again. A marker further down overrules its order and side.
+#[with_setters]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct PartMarker {
     /// The parts never go missing, and nor does what holds them up.
     #[export]
-    #[var(set)]
+    #[setter(then = wake)]
     protect: bool,
     /// Takes `order` for when the parts fly.
     #[export_group(name = "Assembly")]
     #[export]
-    #[var(set)]
+    #[setter(then = wake)]
     use_order: bool,
     /// From first (0) to last (1), even if their supports then come later.
     #[export(range = (0.0, 1.0, 0.01))]
-    #[var(set)]
+    #[setter(clamp = 0.0..=1.0, then = wake)]
     order: f64,
     /// Which side of the wall they swing out to. The front is the outdoors.
     #[export(enum = (Auto, Front, Back))]
-    #[var(set)]
+    #[setter(clamp = Self::SIDE_AUTO..=Self::SIDE_BACK, then = wake)]
     side: i64,
     base: Base<Node>,
 }
@@ -46,7 +47,7 @@ impl INode for PartMarker {
     }
 }
 
-#[godot_api]
+#[class_api]
 impl PartMarker {
     #[constant]
     const SIDE_AUTO: i64 = 0;
@@ -55,27 +56,7 @@ impl PartMarker {
     #[constant]
     const SIDE_BACK: i64 = 2;
 
-    #[func]
-    fn set_protect(&mut self, enabled: bool) {
-        self.protect = enabled;
-        wake_building(&self.base());
-    }
-
-    #[func]
-    fn set_use_order(&mut self, enabled: bool) {
-        self.use_order = enabled;
-        wake_building(&self.base());
-    }
-
-    #[func]
-    fn set_order(&mut self, order: f64) {
-        self.order = clamp_or(order, 0.0, 1.0, 0.0);
-        wake_building(&self.base());
-    }
-
-    #[func]
-    fn set_side(&mut self, side: i64) {
-        self.side = side.clamp(Self::SIDE_AUTO, Self::SIDE_BACK);
+    fn wake(&self) {
         wake_building(&self.base());
     }
 }

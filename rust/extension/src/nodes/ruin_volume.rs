@@ -1,8 +1,8 @@
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use timeworn_core::glam::Affine3A;
-use timeworn_core::look::clamp_or;
 use timeworn_core::model::Volume;
+use timeworn_macros::{class_api, with_setters};
 
 use crate::engine::{self, to_vec3};
 use crate::runtime::building::wake_building;
@@ -14,6 +14,7 @@ const SIZE: Vector3 = Vector3::splat(2.0);
 ///
 /// Put it anywhere below an `AgedBuilding`. It is part of the bake, so a change bakes again. A hidden
 /// volume does nothing.
+#[with_setters]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct RuinVolume {
@@ -21,20 +22,21 @@ pub struct RuinVolume {
     #[export]
     #[var(set, hint = NONE, hint_string = "suffix:m")]
     #[init(val = SIZE)]
+    #[setter(check = engine::box_size, then = reshape)]
     size: Vector3,
     /// At 1 the parts whose middles are in it go early, and all go. At −1 they never go, and nor does
     /// what holds them up.
     #[export(range = (-1.0, 1.0, 0.01))]
-    #[var(set)]
+    #[setter(clamp = -1.0..=1.0, then = wake)]
     ruin: f64,
     /// At 1 it adds 0.6 to wear and grime. At −1 it stays as new.
     #[export(range = (-1.0, 1.0, 0.01))]
-    #[var(set)]
+    #[setter(clamp = -1.0..=1.0, then = wake)]
     wear: f64,
     /// How far outside the box it fades out.
     #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "m"))]
-    #[var(set)]
     #[init(val = 0.5)]
+    #[setter(clamp = 0.0..=1000.0, then = wake)]
     fade: f64,
     base: Base<Node3D>,
 }
@@ -53,35 +55,15 @@ impl INode3D for RuinVolume {
     }
 }
 
-#[godot_api]
+#[class_api]
+impl RuinVolume {}
+
 impl RuinVolume {
-    #[func]
-    fn set_size(&mut self, size: Vector3) {
-        self.size = engine::box_size(size, SIZE);
+    fn reshape(&mut self) {
         self.base_mut().update_gizmos();
         self.wake();
     }
 
-    #[func]
-    fn set_ruin(&mut self, ruin: f64) {
-        self.ruin = clamp_or(ruin, -1.0, 1.0, 0.0);
-        self.wake();
-    }
-
-    #[func]
-    fn set_wear(&mut self, wear: f64) {
-        self.wear = clamp_or(wear, -1.0, 1.0, 0.0);
-        self.wake();
-    }
-
-    #[func]
-    fn set_fade(&mut self, meters: f64) {
-        self.fade = clamp_or(meters, 0.0, 1000.0, 0.0);
-        self.wake();
-    }
-}
-
-impl RuinVolume {
     fn wake(&self) {
         wake_building(&self.base().clone().upcast());
     }

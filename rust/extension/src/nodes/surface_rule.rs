@@ -1,7 +1,7 @@
 use godot::classes::Material;
 use godot::prelude::*;
-use timeworn_core::look::clamp_or;
 use timeworn_core::surface::Kind;
+use timeworn_macros::{class_api, with_setters};
 
 use crate::engine::{self, to_rgb, to_vec3};
 use crate::scene::RuleSettings;
@@ -11,6 +11,7 @@ const DEFAULT_TOLERANCE: f64 = 0.06;
 /// Tells an `AgedBuilding` what a material, one of its colors, or one region of the model is made of.
 ///
 /// All that a rule names must hold. **Correct Surfaces** in a building's inspector makes rules with a click.
+#[with_setters]
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct SurfaceRule {
@@ -34,8 +35,8 @@ pub struct SurfaceRule {
     color: Color,
     /// The most that red, green or blue may differ from `color`.
     #[export(range = (0.0, 1.0, 0.005))]
-    #[var(set)]
     #[init(val = DEFAULT_TOLERANCE)]
+    #[setter(clamp = 0.0..=1.0)]
     tolerance: f64,
     /// Limits the rule to the region that is nearest to `region_point`.
     #[export]
@@ -58,7 +59,7 @@ pub struct SurfaceRule {
     base: Base<Resource>,
 }
 
-#[godot_api]
+#[class_api]
 impl SurfaceRule {
     #[constant]
     const KIND_PLASTER: i64 = Kind::Plaster as i64;
@@ -98,11 +99,6 @@ impl SurfaceRule {
     #[func]
     fn set_match_all(&mut self, enabled: bool) {
         (self.match_all, self.is_untouched) = (enabled, false);
-    }
-
-    #[func]
-    fn set_tolerance(&mut self, tolerance: f64) {
-        self.tolerance = clamp_or(tolerance, 0.0, 1.0, DEFAULT_TOLERANCE);
     }
 }
 

@@ -1,6 +1,7 @@
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use timeworn_core::look::{clamp_or, is_night};
+use timeworn_core::look::is_night;
+use timeworn_macros::{class_api, with_setters};
 
 use crate::runtime::weather::{self, Weather};
 
@@ -9,13 +10,14 @@ const DEFAULT_WIND_STRENGTH: f64 = 0.3;
 
 /// The hour and the wind for the buildings and the grass in its 3D world. Without one it is noon, and
 /// still.
+#[with_setters]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct TimewornWorld {
     /// The time of day. From 19 to 5, `BuildingLook.glow` lights the windows. It doesn't move the sun.
     #[export(range = (0.0, 24.0, 0.01, suffix = "h"))]
-    #[var(set)]
     #[init(val = NOON)]
+    #[setter(clamp = 0.0..=24.0, then = publish)]
     hour: f64,
     /// The way that the wind blows, in global space.
     #[export]
@@ -24,8 +26,8 @@ pub struct TimewornWorld {
     wind_direction: Vector3,
     /// 0 is still, 1 a strong wind. Leaves, curtains, weeds and grass move in it.
     #[export(range = (0.0, 4.0, 0.01))]
-    #[var(set)]
     #[init(val = DEFAULT_WIND_STRENGTH)]
+    #[setter(clamp = 0.0..=4.0, then = publish)]
     wind_strength: f64,
     base: Base<Node>,
 }
@@ -41,7 +43,7 @@ impl INode for TimewornWorld {
     }
 }
 
-#[godot_api]
+#[class_api]
 impl TimewornWorld {
     /// Whether `glow` lights the windows at its hour.
     #[func]
@@ -50,20 +52,8 @@ impl TimewornWorld {
     }
 
     #[func]
-    fn set_hour(&mut self, hour: f64) {
-        self.hour = clamp_or(hour, 0.0, 24.0, NOON);
-        self.publish();
-    }
-
-    #[func]
     fn set_wind_direction(&mut self, direction: Vector3) {
         self.wind_direction = if direction.is_finite() { direction } else { Vector3::RIGHT };
-        self.publish();
-    }
-
-    #[func]
-    fn set_wind_strength(&mut self, strength: f64) {
-        self.wind_strength = clamp_or(strength, 0.0, 4.0, DEFAULT_WIND_STRENGTH);
         self.publish();
     }
 }

@@ -1,5 +1,6 @@
 use godot::prelude::*;
 use timeworn_core::vine::Role;
+use timeworn_macros::{class_api, with_setters};
 
 use crate::engine;
 use crate::runtime::vines::markers::VineMarkerNode;
@@ -9,23 +10,25 @@ const DOOR: Vector3 = Vector3::new(1.2, 2.2, 1.2);
 /// Directs vines: plants a root, keeps a box clear, or marks a door.
 ///
 /// Put it below a `VineGrower`, or anywhere below its target. A hidden marker does nothing.
+#[with_setters]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct VineMarker {
     /// Root: a vine starts on the nearest wall, within 2 m. Keep Out: nothing grows in the box of `size`
     /// round the node. Door: the node is the middle of the threshold, with +Z outdoors.
     #[export(enum = (Root, KeepOut, Door))]
-    #[var(set)]
+    #[setter(clamp = Self::ROLE_ROOT..=Self::ROLE_DOOR, then = redraw_gizmo)]
     role: i64,
     /// The keep-out box, or the door's width and height.
     #[export]
     #[var(set, hint = NONE, hint_string = "suffix:m")]
     #[init(val = DOOR)]
+    #[setter(check = engine::box_size, then = redraw_gizmo)]
     size: Vector3,
     base: Base<Node3D>,
 }
 
-#[godot_api]
+#[class_api]
 impl VineMarker {
     #[constant]
     const ROLE_ROOT: i64 = Role::Root as i64;
@@ -34,15 +37,7 @@ impl VineMarker {
     #[constant]
     const ROLE_DOOR: i64 = Role::Door as i64;
 
-    #[func]
-    fn set_role(&mut self, role: i64) {
-        self.role = role.clamp(Self::ROLE_ROOT, Self::ROLE_DOOR);
-        self.base_mut().update_gizmos();
-    }
-
-    #[func]
-    fn set_size(&mut self, size: Vector3) {
-        self.size = engine::box_size(size, DOOR);
+    fn redraw_gizmo(&mut self) {
         self.base_mut().update_gizmos();
     }
 }

@@ -8,7 +8,7 @@ use godot::global::Error;
 use godot::prelude::*;
 pub use surfaces::as_written;
 use timeworn_core::condition::Condition;
-use timeworn_core::look::clamp_or;
+use timeworn_macros::{class_api, with_setters};
 
 use super::{AgingStyle, BuildingLook, SurfaceRule, typed_array};
 use crate::assets::bakes;
@@ -26,6 +26,7 @@ use crate::scene::{GroundSetting, SceneSettings};
 ///
 /// It bakes on a worker thread, and again whenever the meshes change. The nodes, meshes and materials
 /// below it are left as they are, and nothing that it makes is saved.
+#[with_setters]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct AgedBuilding {
@@ -44,35 +45,35 @@ pub struct AgedBuilding {
     /// How many meters one unit stands for. A miniature house that is 1.3 units tall needs about 7,
     /// and a model in centimeters 0.01.
     #[export(range = (0.0001, 20.0, 0.0001, or_greater, exp, suffix = "m"))]
-    #[var(set)]
     #[init(val = 1.0)]
+    #[setter(clamp = 0.0001..=10_000.0, then = wake)]
     meters_per_unit: f64,
     /// For things that move: the pattern stays on the model, and in a running game moving its nodes
     /// doesn't bake again. Separate buildings no longer line up.
     #[export]
-    #[var(set)]
+    #[setter(then = wake)]
     local_projection: bool,
     /// Draws rows of slates on the roof. For roofs that are plain slopes.
     #[export]
-    #[var(set)]
+    #[setter(then = wake)]
     slates: bool,
 
     /// The look's `missing` counts only up to this. At 0 the building grows old but stays intact.
     #[export_group(name = "Ruin")]
     #[export(range = (0.0, 1.0, 0.01))]
-    #[var(set)]
     #[init(val = 1.0)]
+    #[setter(clamp = 0.0..=1.0, then = show_look)]
     max_missing: f64,
     /// Whether what falls lies in heaps below.
     #[export]
-    #[var(set)]
     #[init(val = true)]
+    #[setter(then = show_look)]
     rubble: bool,
     /// At 1, cutting, rafters and rubble add up to 20,000 triangles. More gives a large building smaller
     /// blocks. At 0 nothing is cut, and only the model's own parts go or fly.
     #[export(range = (0.0, 4.0, 0.05))]
-    #[var(set)]
     #[init(val = 1.0)]
+    #[setter(clamp = 0.0..=4.0, then = wake)]
     ruin_detail: f64,
     /// Gives the parts that stand a static body. Turn the model's own collision off.
     #[export]
@@ -80,8 +81,8 @@ pub struct AgedBuilding {
     use_collision: bool,
     /// The physics layers of that body.
     #[export(flags_3d_physics)]
-    #[var(set)]
     #[init(val = 1)]
+    #[setter(then = update_collision)]
     collision_layer: u32,
 
     /// Where damp rises from, if not from the model's foot: the meshes at and below this node, or its
@@ -92,11 +93,11 @@ pub struct AgedBuilding {
     ground: PhantomVar<Option<Gd<Node3D>>>,
     /// Takes `ground_height` for the ground, if `ground` is not set.
     #[export]
-    #[var(set)]
+    #[setter(then = wake)]
     use_ground_height: bool,
     /// The height of the ground above this node, in its own units.
     #[export(range = (-10.0, 10.0, 0.01, or_greater, or_less))]
-    #[var(set)]
+    #[setter(clamp = -1e6..=1e6, then = wake)]
     ground_height: f64,
 
     /// What the model was taken to be made of, a line for each kind. Correct it with `surface_rules`.
@@ -109,22 +110,22 @@ pub struct AgedBuilding {
     surface_rules: Array<Option<Gd<SurfaceRule>>>,
     /// Nodes that don't age, with all below them. The group `timeworn_ignore` does the same.
     #[export]
-    #[var(set)]
+    #[setter(then = wake)]
     excluded: Array<NodePath>,
     /// Shows what the bake found in place of the building.
     #[export(enum = (Off, Surfaces, Edges, Crevices, Exposure, Drips, Damp, Parts, Wetness, GlassAndDoors))]
-    #[var(set)]
+    #[setter(clamp = Self::DEBUG_VIEW_OFF..=Self::DEBUG_VIEW_GLASS_AND_DOORS, then = wake)]
     debug_view: i64,
 
     /// Takes break groups from vertex colors: within a mesh, each color goes as one. Black and white
     /// never go.
     #[export_group(name = "Prepared Kits")]
     #[export]
-    #[var(set)]
+    #[setter(then = wake)]
     use_authored_groups: bool,
     /// Takes the base wear threshold from UV2.x, on surfaces that have it.
     #[export]
-    #[var(set)]
+    #[setter(then = wake)]
     use_authored_wear: bool,
 
     /// Looks for edits to the meshes and materials below it while the game runs. All buildings
@@ -216,7 +217,7 @@ impl INode3D for AgedBuilding {
     }
 }
 
-#[godot_api]
+#[class_api]
 impl AgedBuilding {
     #[constant]
     const DEBUG_VIEW_OFF: i64 = 0;
@@ -358,51 +359,9 @@ impl AgedBuilding {
     }
 
     #[func]
-    fn set_meters_per_unit(&mut self, meters: f64) {
-        self.meters_per_unit = clamp_or(meters, 0.0001, 10_000.0, 1.0);
-        self.wake();
-    }
-
-    #[func]
-    fn set_local_projection(&mut self, enabled: bool) {
-        self.local_projection = enabled;
-        self.wake();
-    }
-
-    #[func]
-    fn set_slates(&mut self, enabled: bool) {
-        self.slates = enabled;
-        self.wake();
-    }
-
-    #[func]
-    fn set_max_missing(&mut self, missing: f64) {
-        self.max_missing = clamp_or(missing, 0.0, 1.0, 1.0);
-        self.show_look();
-    }
-
-    #[func]
-    fn set_rubble(&mut self, enabled: bool) {
-        self.rubble = enabled;
-        self.show_look();
-    }
-
-    #[func]
-    fn set_ruin_detail(&mut self, detail: f64) {
-        self.ruin_detail = clamp_or(detail, 0.0, 4.0, 1.0);
-        self.wake();
-    }
-
-    #[func]
     fn set_use_collision(&mut self, enabled: bool) {
         self.use_collision = enabled;
         self.listen_for_moves();
-        self.update_collision();
-    }
-
-    #[func]
-    fn set_collision_layer(&mut self, layer: u32) {
-        self.collision_layer = layer;
         self.update_collision();
     }
 
@@ -418,45 +377,9 @@ impl AgedBuilding {
     }
 
     #[func]
-    fn set_use_ground_height(&mut self, enabled: bool) {
-        self.use_ground_height = enabled;
-        self.wake();
-    }
-
-    #[func]
-    fn set_ground_height(&mut self, height: f64) {
-        self.ground_height = clamp_or(height, -1e6, 1e6, 0.0);
-        self.wake();
-    }
-
-    #[func]
     fn set_surface_rules(&mut self, rules: Array<Option<Gd<SurfaceRule>>>) {
         SurfaceRule::note_added(&rules);
         self.surface_rules = rules;
-        self.wake();
-    }
-
-    #[func]
-    fn set_excluded(&mut self, paths: Array<NodePath>) {
-        self.excluded = paths;
-        self.wake();
-    }
-
-    #[func]
-    fn set_debug_view(&mut self, view: i64) {
-        self.debug_view = view.clamp(Self::DEBUG_VIEW_OFF, Self::DEBUG_VIEW_GLASS_AND_DOORS);
-        self.wake();
-    }
-
-    #[func]
-    fn set_use_authored_groups(&mut self, enabled: bool) {
-        self.use_authored_groups = enabled;
-        self.wake();
-    }
-
-    #[func]
-    fn set_use_authored_wear(&mut self, enabled: bool) {
-        self.use_authored_wear = enabled;
         self.wake();
     }
 }

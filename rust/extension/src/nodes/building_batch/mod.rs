@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicBool;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{RenderingServer, Texture2D};
 use godot::prelude::*;
-use timeworn_core::look::clamp_or;
+use timeworn_macros::{class_api, with_setters};
 
 use super::vine_grower::DETAIL_DISTANCE;
 use super::{AgingStyle, BuildingLook, SurfaceRule, VineHostMap};
@@ -25,17 +25,18 @@ const VINE_DISTANCE: f64 = 120.0;
 ///
 /// Buildings come from `add()` and its kin, from `plan_file`, and from the `AgedBuilding` nodes and the
 /// hidden `GridMap` nodes below it. Each model is baked once, on a worker thread. What scripts add is not saved.
+#[with_setters]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct BuildingBatch {
     /// Takes every building from its own look (0) on to decayed (1). The looks themselves are left as they are.
     #[export(range = (0.0, 1.0, 0.001))]
-    #[var(set)]
+    #[setter(clamp = 0.0..=1.0, then = share_age)]
     age: f64,
     /// How far apart the houses are on that way. At 0 all age in step.
     #[export(range = (0.0, 2.0, 0.01))]
-    #[var(set)]
     #[init(val = 0.5)]
+    #[setter(clamp = 0.0..=2.0, then = share_age)]
     age_spread: f64,
     /// A JSON file of buildings. If it has a fault, that is reported and the town stays as it was.
     #[export(file = "*.json")]
@@ -47,8 +48,8 @@ pub struct BuildingBatch {
     default_look: Option<Gd<BuildingLook>>,
     /// How many meters one unit stands for. A miniature house that is 1.3 units tall needs about 7.
     #[export(range = (0.0001, 20.0, 0.0001, or_greater, exp, suffix = "m"))]
-    #[var(set)]
     #[init(val = 1.0)]
+    #[setter(clamp = 0.0001..=10_000.0, then = wake)]
     meters_per_unit: f64,
 
     /// The colors and the pattern size, if not the default ones.
@@ -62,37 +63,37 @@ pub struct BuildingBatch {
     surface_rules: Array<Option<Gd<SurfaceRule>>>,
     /// Draws rows of slates on roofs. For roofs that are plain slopes.
     #[export]
-    #[var(set)]
+    #[setter(then = wake)]
     slates: bool,
     /// A building whose scale is within this share of an earlier one's stretches that one's bake.
     /// Every other size gets a bake and draw calls of its own.
     #[export(range = (0.0, 1.0, 0.01, or_greater))]
-    #[var(set)]
     #[init(val = 0.1)]
+    #[setter(clamp = 0.0..=1e6, then = wake)]
     size_tolerance: f64,
 
     /// A look's `missing` counts only up to this. At 0 the town grows old but stays intact.
     #[export_group(name = "Ruin")]
     #[export(range = (0.0, 1.0, 0.01))]
-    #[var(set)]
     #[init(val = 1.0)]
+    #[setter(clamp = 0.0..=1.0, then = share_age)]
     max_missing: f64,
     /// Whether what falls lies in heaps below.
     #[export]
-    #[var(set)]
     #[init(val = true)]
+    #[setter(then = redraw)]
     rubble: bool,
     /// As on an `AgedBuilding`. A kit's piece gets a share of that budget by its size.
     #[export(range = (0.0, 4.0, 0.05))]
-    #[var(set)]
     #[init(val = 1.0)]
+    #[setter(clamp = 0.0..=4.0, then = wake)]
     ruin_detail: f64,
 
     /// Whether buildings grow vines by their looks.
     #[export_group(name = "Vines")]
     #[export]
-    #[var(set)]
     #[init(val = true)]
+    #[setter(then = wake)]
     vines: bool,
     /// Each kit piece's role in the vines. If empty, walls and blocks have their own, and other pieces none.
     #[export]
@@ -103,34 +104,34 @@ pub struct BuildingBatch {
     propose_button: PhantomVar<Callable>,
     /// Multiplies the share of wall that gets covered, and so the triangles.
     #[export(range = (0.1, 2.0, 0.01))]
-    #[var(set)]
     #[init(val = 1.0)]
+    #[setter(clamp = 0.1..=2.0, then = wake)]
     vine_density: f64,
     /// Your own leaves, as on a `VineGrower`.
     #[export]
-    #[var(set)]
+    #[setter(then = redraw)]
     leaf_picture: Option<Gd<Texture2D>>,
     /// From this distance a few larger leaves stand in for all.
     #[export(range = (5.0, 200.0, 0.1, or_greater, suffix = "m"))]
-    #[var(set)]
     #[init(val = DETAIL_DISTANCE)]
+    #[setter(clamp = 1.0..=100_000.0, then = redraw)]
     vine_detail_distance: f64,
     /// By this distance vines have faded into green on the walls, and are no longer drawn.
     #[export(range = (10.0, 500.0, 1.0, or_greater, suffix = "m"))]
-    #[var(set)]
     #[init(val = VINE_DISTANCE)]
+    #[setter(clamp = 1.0..=100_000.0, then = redraw)]
     vine_distance: f64,
 
     /// Whether the town casts shadows.
     #[export_group(name = "Drawing")]
     #[export]
-    #[var(set)]
     #[init(val = true)]
+    #[setter(then = redraw)]
     cast_shadows: bool,
     /// The render layers that it is on.
     #[export(flags_3d_render)]
-    #[var(set)]
     #[init(val = 1)]
+    #[setter(then = redraw)]
     layers: u32,
 
     /// Looks for edits to its models, its host map and its grids while the game runs, one model at a
@@ -221,7 +222,7 @@ impl INode3D for BuildingBatch {
     }
 }
 
-#[godot_api]
+#[class_api]
 impl BuildingBatch {
     /// Buildings have come, gone or moved, or a bake or a growth has ended, and all of it shows.
     #[signal]
@@ -247,24 +248,6 @@ impl BuildingBatch {
     }
 
     #[func]
-    fn set_age(&mut self, age: f64) {
-        self.age = clamp_or(age, 0.0, 1.0, 0.0);
-        self.share_age();
-    }
-
-    #[func]
-    fn set_age_spread(&mut self, spread: f64) {
-        self.age_spread = clamp_or(spread, 0.0, 2.0, 0.0);
-        self.share_age();
-    }
-
-    #[func]
-    fn set_max_missing(&mut self, missing: f64) {
-        self.max_missing = clamp_or(missing, 0.0, 1.0, 1.0);
-        self.share_age();
-    }
-
-    #[func]
     fn set_plan_file(&mut self, path: GString) {
         self.imports.is_plan_new |= !path.is_empty() || !self.plan_file.is_empty();
         self.plan_file = path;
@@ -279,82 +262,10 @@ impl BuildingBatch {
     }
 
     #[func]
-    fn set_meters_per_unit(&mut self, meters: f64) {
-        self.meters_per_unit = clamp_or(meters, 0.0001, 10_000.0, 1.0);
-        self.wake();
-    }
-
-    #[func]
-    fn set_size_tolerance(&mut self, share: f64) {
-        self.size_tolerance = clamp_or(share, 0.0, 1e6, 0.1);
-        self.wake();
-    }
-
-    #[func]
-    fn set_slates(&mut self, enabled: bool) {
-        self.slates = enabled;
-        self.wake();
-    }
-
-    #[func]
-    fn set_rubble(&mut self, enabled: bool) {
-        self.rubble = enabled;
-        self.redraw();
-    }
-
-    #[func]
-    fn set_ruin_detail(&mut self, detail: f64) {
-        self.ruin_detail = clamp_or(detail, 0.0, 4.0, 1.0);
-        self.wake();
-    }
-
-    #[func]
-    fn set_vines(&mut self, enabled: bool) {
-        self.vines = enabled;
-        self.wake();
-    }
-
-    #[func]
     fn set_host_map(&mut self, map: Option<Gd<VineHostMap>>) {
         self.connections[2] = self.follow(map.as_ref());
         self.host_map = map;
         self.wake();
-    }
-
-    #[func]
-    fn set_vine_density(&mut self, density: f64) {
-        self.vine_density = clamp_or(density, 0.1, 2.0, 1.0);
-        self.wake();
-    }
-
-    #[func]
-    fn set_leaf_picture(&mut self, picture: Option<Gd<Texture2D>>) {
-        self.leaf_picture = picture;
-        self.redraw();
-    }
-
-    #[func]
-    fn set_vine_detail_distance(&mut self, meters: f64) {
-        self.vine_detail_distance = clamp_or(meters, 1.0, 100_000.0, DETAIL_DISTANCE);
-        self.redraw();
-    }
-
-    #[func]
-    fn set_vine_distance(&mut self, meters: f64) {
-        self.vine_distance = clamp_or(meters, 1.0, 100_000.0, VINE_DISTANCE);
-        self.redraw();
-    }
-
-    #[func]
-    fn set_cast_shadows(&mut self, enabled: bool) {
-        self.cast_shadows = enabled;
-        self.redraw();
-    }
-
-    #[func]
-    fn set_layers(&mut self, layers: u32) {
-        self.layers = layers;
-        self.redraw();
     }
 
     #[func]

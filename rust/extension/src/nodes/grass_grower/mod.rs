@@ -3,7 +3,8 @@ mod refresh;
 use godot::classes::Texture2D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use timeworn_core::look::{Land, clamp_or};
+use timeworn_core::look::Land;
+use timeworn_macros::{class_api, with_setters};
 
 use crate::engine::{Connection, Problems};
 use crate::jobs::scheduler::{self, Scheduled};
@@ -29,6 +30,7 @@ const VIEW_DISTANCE: f64 = 96.0;
 ///
 /// It needs no painting and no collider. It keeps out of the buildings, streams round every camera on a
 /// worker thread, and bends in the wind of a `TimewornWorld`. Nothing that it makes is saved.
+#[with_setters]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct GrassGrower {
@@ -38,55 +40,55 @@ pub struct GrassGrower {
     target: PhantomVar<Option<Gd<Node3D>>>,
     /// Blades in each m² near the camera. Time and memory grow with it.
     #[export(range = (1.0, 500.0, 1.0, or_greater, or_less, suffix = "/m²"))]
-    #[var(set)]
     #[init(val = DENSITY)]
+    #[setter(then = wake)]
     density: f64,
     /// One of `BuildingLook`'s lands. Temperate leaves the ground's color as it is; the others shift it, and
     /// the height.
     #[export(enum = (Temperate, Wet, Dry, Cold))]
-    #[var(set)]
+    #[setter(clamp = 0..=Land::Cold as i64, then = show_look)]
     land: i64,
 
     /// The mean length. Clumps are from half to twice as tall.
     #[export_group(name = "Blades")]
     #[export(range = (0.03, 2.0, 0.01, suffix = "m"))]
-    #[var(set)]
     #[init(val = HEIGHT)]
+    #[setter(clamp = 0.01..=10.0, then = show_look)]
     blade_height: f64,
     /// The width near the camera. Far blades are fewer and wider.
     #[export(range = (0.003, 0.1, 0.001, suffix = "m"))]
-    #[var(set)]
     #[init(val = WIDTH)]
+    #[setter(clamp = 0.001..=1.0, then = show_look)]
     blade_width: f64,
     /// At 0 blades grow straight up, and at 1 square to the ground.
     #[export(range = (0.0, 1.0, 0.01))]
-    #[var(set)]
     #[init(val = ALIGNMENT)]
+    #[setter(clamp = 0.0..=1.0, then = show_look)]
     slope_alignment: f64,
     /// How many times as tall it grows against a wholly neglected building.
     #[export(range = (1.0, 5.0, 0.01))]
-    #[var(set)]
     #[init(val = NEGLECT_HEIGHT)]
+    #[setter(clamp = 1.0..=5.0, then = show_look)]
     neglect_height: f64,
     /// How many blades are stalks with a seed head or a flower. At 0 it is a lawn.
     #[export(range = (0.0, 1.0, 0.01))]
-    #[var(set)]
     #[init(val = FLOWERS)]
+    #[setter(clamp = 0.0..=1.0, then = show_look)]
     flowers: f64,
     /// How long it takes to rise behind a `GrassActor`.
     #[export(range = (0.1, 20.0, 0.1, suffix = "s"))]
-    #[var(set)]
     #[init(val = RECOVERY)]
+    #[setter(clamp = 0.05..=60.0, then = show_look)]
     recovery_time: f64,
     /// Another number gives other blades.
     #[export]
-    #[var(set)]
+    #[setter(then = wake)]
     seed: i64,
 
     /// How far `color` takes the place of the ground's and the land's.
     #[export_group(name = "Color")]
     #[export(range = (0.0, 1.0, 0.01))]
-    #[var(set)]
+    #[setter(clamp = 0.0..=1.0, then = show_look)]
     color_override: f64,
     /// It shows once `color_override` is above 0.
     #[export(color_no_alpha)]
@@ -97,26 +99,26 @@ pub struct GrassGrower {
     /// Steeper ground stays bare. Grass thins out over the last 8°.
     #[export_group(name = "Where")]
     #[export(range = (0.0, 89.0, 0.1, suffix = "°"))]
-    #[var(set)]
     #[init(val = MAX_SLOPE)]
+    #[setter(clamp = 0.0..=89.0, then = wake)]
     max_slope: f64,
     /// Ground below this global Y stays bare, such as a beach.
     #[export(range = (-100.0, 100.0, 0.01, or_less, or_greater))]
-    #[var(set)]
     #[init(val = -NO_LIMIT)]
+    #[setter(clamp = -NO_LIMIT..=NO_LIMIT, then = wake)]
     min_height: f64,
     /// Ground above this global Y stays bare.
     #[export(range = (-100.0, 100.0, 0.01, or_less, or_greater))]
-    #[var(set)]
     #[init(val = NO_LIMIT)]
+    #[setter(clamp = -NO_LIMIT..=NO_LIMIT, then = wake)]
     max_height: f64,
     /// Its red is the share that grows. It is stretched over the ground, with its top toward the target's −Z.
     #[export]
-    #[var(set)]
+    #[setter(then = wake)]
     density_mask: Option<Gd<Texture2D>>,
     /// Rocks, roads and other meshes that no grass grows through. An `AgedBuilding` or a batch needs no entry.
     #[export]
-    #[var(set)]
+    #[setter(then = wake)]
     obstacles: Array<NodePath>,
 
     /// An `Image` or a `Texture2D` of heights, for terrain that has no mesh. It takes the place of `target`, and
@@ -124,6 +126,7 @@ pub struct GrassGrower {
     #[export_group(name = "Height Image")]
     #[export]
     #[var(set, hint = RESOURCE_TYPE, hint_string = "Image,Texture2D")]
+    #[setter(then = wake)]
     height_image: Option<Gd<Resource>>,
     /// The image's width, the height of a red of 1, and its depth. The outermost pixels lie on its edges.
     #[export]
@@ -132,20 +135,20 @@ pub struct GrassGrower {
     height_size: Vector3,
     /// That terrain's colors, over the same area.
     #[export]
-    #[var(set)]
+    #[setter(then = wake)]
     color_image: Option<Gd<Texture2D>>,
 
     /// Every blade is drawn up to here, and a quarter of them at twice this. Time and memory grow with its
     /// square, so it counts up to 180 blades' spacing: 14 m at the default density.
     #[export_group(name = "Drawing")]
     #[export(range = (2.0, 30.0, 0.1, or_greater, suffix = "m"))]
-    #[var(set)]
     #[init(val = DETAIL_DISTANCE)]
+    #[setter(clamp = 1.0..=1000.0, then = wake)]
     detail_distance: f64,
     /// By this distance the grass has sunk into the ground. Each doubling costs as much as the last.
     #[export(range = (10.0, 500.0, 1.0, or_greater, suffix = "m"))]
-    #[var(set)]
     #[init(val = VIEW_DISTANCE)]
+    #[setter(clamp = 1.0..=100_000.0, then = wake)]
     view_distance: f64,
     /// Whether blades cast shadows, which draws them again for each light.
     #[export]
@@ -157,8 +160,8 @@ pub struct GrassGrower {
     layers: u32,
     /// How many meters one unit stands for, as on the buildings of a miniature world.
     #[export(range = (0.01, 20.0, 0.01, or_greater, suffix = "m"))]
-    #[var(set)]
     #[init(val = 1.0)]
+    #[setter(clamp = 0.0001..=10_000.0, then = wake)]
     meters_per_unit: f64,
 
     /// Looks for edits to the ground, and for buildings that have moved, while the game runs. If off, call
@@ -212,7 +215,7 @@ impl INode3D for GrassGrower {
     }
 }
 
-#[godot_api]
+#[class_api]
 impl GrassGrower {
     /// The ground, a setting or a building has changed, and the new grass shows. A camera's moves don't
     /// emit it.
@@ -263,106 +266,10 @@ impl GrassGrower {
     }
 
     #[func]
-    fn set_density(&mut self, density: f64) {
-        self.density = density;
-        self.wake();
-    }
-
-    #[func]
-    fn set_land(&mut self, land: i64) {
-        self.land = Land::from_index(land) as i64;
-        self.show_look();
-    }
-
-    #[func]
-    fn set_blade_height(&mut self, meters: f64) {
-        self.blade_height = clamp_or(meters, 0.01, 10.0, HEIGHT);
-        self.show_look();
-    }
-
-    #[func]
-    fn set_blade_width(&mut self, meters: f64) {
-        self.blade_width = clamp_or(meters, 0.001, 1.0, WIDTH);
-        self.show_look();
-    }
-
-    #[func]
-    fn set_slope_alignment(&mut self, share: f64) {
-        self.slope_alignment = clamp_or(share, 0.0, 1.0, ALIGNMENT);
-        self.show_look();
-    }
-
-    #[func]
-    fn set_neglect_height(&mut self, times: f64) {
-        self.neglect_height = clamp_or(times, 1.0, 5.0, NEGLECT_HEIGHT);
-        self.show_look();
-    }
-
-    #[func]
-    fn set_flowers(&mut self, amount: f64) {
-        self.flowers = clamp_or(amount, 0.0, 1.0, FLOWERS);
-        self.show_look();
-    }
-
-    #[func]
-    fn set_recovery_time(&mut self, seconds: f64) {
-        self.recovery_time = clamp_or(seconds, 0.05, 60.0, RECOVERY);
-        self.show_look();
-    }
-
-    #[func]
-    fn set_seed(&mut self, seed: i64) {
-        self.seed = seed;
-        self.wake();
-    }
-
-    #[func]
-    fn set_color_override(&mut self, share: f64) {
-        self.color_override = clamp_or(share, 0.0, 1.0, 0.0);
-        self.show_look();
-    }
-
-    #[func]
     fn set_color(&mut self, color: Color) {
         self.color =
             if [color.r, color.g, color.b].iter().all(|it| it.is_finite()) { color } else { COLOR };
         self.show_look();
-    }
-
-    #[func]
-    fn set_max_slope(&mut self, degrees: f64) {
-        self.max_slope = clamp_or(degrees, 0.0, 89.0, MAX_SLOPE);
-        self.wake();
-    }
-
-    #[func]
-    fn set_min_height(&mut self, height: f64) {
-        self.min_height = clamp_or(height, -NO_LIMIT, NO_LIMIT, -NO_LIMIT);
-        self.wake();
-    }
-
-    #[func]
-    fn set_max_height(&mut self, height: f64) {
-        self.max_height = clamp_or(height, -NO_LIMIT, NO_LIMIT, NO_LIMIT);
-        self.wake();
-    }
-
-    #[func]
-    fn set_density_mask(&mut self, mask: Option<Gd<Texture2D>>) {
-        self.density_mask = mask;
-        self.wake();
-    }
-
-    #[func]
-    fn set_obstacles(&mut self, paths: Array<NodePath>) {
-        self.obstacles = paths;
-        self.wake();
-    }
-
-    #[func]
-    fn set_height_image(&mut self, image: Option<Gd<Resource>>) {
-        self.height_image = image;
-        self.wake();
     }
 
     #[func]
@@ -372,30 +279,6 @@ impl GrassGrower {
         } else {
             HEIGHT_SIZE
         };
-        self.wake();
-    }
-
-    #[func]
-    fn set_color_image(&mut self, image: Option<Gd<Texture2D>>) {
-        self.color_image = image;
-        self.wake();
-    }
-
-    #[func]
-    fn set_detail_distance(&mut self, meters: f64) {
-        self.detail_distance = clamp_or(meters, 1.0, 1000.0, DETAIL_DISTANCE);
-        self.wake();
-    }
-
-    #[func]
-    fn set_view_distance(&mut self, meters: f64) {
-        self.view_distance = clamp_or(meters, 1.0, 100_000.0, VIEW_DISTANCE);
-        self.wake();
-    }
-
-    #[func]
-    fn set_meters_per_unit(&mut self, meters: f64) {
-        self.meters_per_unit = clamp_or(meters, 0.0001, 10_000.0, 1.0);
         self.wake();
     }
 }

@@ -4,9 +4,10 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{Image, Texture2D};
 use godot::prelude::*;
 use timeworn_core::glam::Vec3;
-use timeworn_core::look::{Look, clamp_or};
+use timeworn_core::look::Look;
 use timeworn_core::vine::schedule::explain;
 use timeworn_core::vine::{Settings, Sides};
+use timeworn_macros::{class_api, with_setters};
 
 use super::{AgedBuilding, BuildingLook};
 use crate::assets::{growths, shared_textures};
@@ -22,6 +23,7 @@ pub const DETAIL_DISTANCE: f64 = 36.0;
 ///
 /// It grows once, on a worker thread, and the number only reveals more or less of that. Nothing that it
 /// makes is saved. `VineMarker` nodes direct it.
+#[with_setters]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct VineGrower {
@@ -35,81 +37,81 @@ pub struct VineGrower {
     /// Gives the vine number, the land, the stain and the seed. If empty, the look of the
     /// `AgedBuilding` that it is under.
     #[export]
-    #[var(set)]
+    #[setter(then = wake)]
     look: Option<Gd<BuildingLook>>,
     /// Rounds the vine number down to 0.3, 0.6 or 1.
     #[export]
-    #[var(set)]
+    #[setter(then = wake)]
     stepped: bool,
 
     /// Multiplies the share of wall that gets covered, and so the triangles.
     #[export_group(name = "Growth")]
     #[export(range = (0.1, 2.0, 0.01))]
-    #[var(set)]
     #[init(val = 1.0)]
+    #[setter(clamp = 0.1..=2.0, then = wake)]
     density: f64,
     /// Multiplies the length of stems and curtains.
     #[export(range = (0.25, 4.0, 0.01))]
-    #[var(set)]
     #[init(val = 1.0)]
+    #[setter(clamp = 0.25..=4.0, then = wake)]
     reach: f64,
     /// Multiplies the size of the leaves. Half the size takes four times the triangles.
     #[export(range = (0.4, 3.0, 0.01))]
-    #[var(set)]
     #[init(val = 1.0)]
+    #[setter(clamp = 0.4..=3.0, then = wake)]
     leaf_size: f64,
     /// Where it grows. Auto keeps to the front (+Z or +X) of what has the shape of a kit's wall piece.
     /// On one face, vines stay within its edges.
     #[export(enum = (Auto, All, PlusZ, MinusZ, PlusX, MinusX))]
-    #[var(set)]
+    #[setter(clamp = Self::SIDES_AUTO..=Self::SIDES_MINUS_X, then = wake)]
     sides: i64,
     /// Roots at the wettest spots. If off, only at root markers.
     #[export]
-    #[var(set)]
     #[init(val = true)]
+    #[setter(then = wake)]
     find_roots: bool,
     /// Keeps the doors that it finds clear. If off, only the marked ones.
     #[export]
-    #[var(set)]
     #[init(val = true)]
+    #[setter(then = wake)]
     find_doors: bool,
     /// Tufts, ferns and saplings at the roots, on ledges and in gutters.
     #[export]
-    #[var(set)]
     #[init(val = true)]
+    #[setter(then = wake)]
     weeds: bool,
     /// Gives each outer ground-floor door of a well-kept building, on any land but dry, a seeded 35%
     /// chance of a pergola. Its posts have collision.
     #[export]
-    #[var(set)]
+    #[setter(then = wake)]
     pergolas: bool,
     /// The physics layers of the pergolas' posts.
     #[export(flags_3d_physics)]
-    #[var(set)]
     #[init(val = 1)]
+    #[setter(then = wake)]
     post_collision_layer: u32,
 
     /// Your own leaves: eight columns of square cells, with each stalk at the bottom. The columns are
     /// temperate, wet, dry, cold, sick, grass, weed and blossom. Up to three rows hold different shapes.
     #[export_group(name = "Drawing")]
     #[export]
-    #[var(set)]
+    #[setter(then = wake)]
     leaf_picture: Option<Gd<Texture2D>>,
     /// From this distance a few larger leaves stand in for all. Raise it for a long lens or an
     /// orthogonal camera.
     #[export(range = (5.0, 200.0, 0.1, or_greater, suffix = "m"))]
-    #[var(set)]
     #[init(val = DETAIL_DISTANCE)]
+    #[setter(clamp = 1.0..=100_000.0, then = wake)]
     detail_distance: f64,
     /// Whether the vines cast shadows.
     #[export]
-    #[var(set)]
     #[init(val = true)]
+    #[setter(then = wake)]
     cast_shadows: bool,
     /// The render layers that they are on.
     #[export(flags_3d_render)]
-    #[var(set)]
     #[init(val = 1)]
+    #[setter(then = wake)]
     layers: u32,
 
     /// An id, since the node may be freed first.
@@ -154,7 +156,7 @@ impl INode3D for VineGrower {
     }
 }
 
-#[godot_api]
+#[class_api]
 impl VineGrower {
     #[constant]
     const SIDES_AUTO: i64 = 0;
@@ -264,96 +266,6 @@ impl VineGrower {
     #[func]
     fn set_target(&mut self, target: Option<Gd<Node3D>>) {
         self.target_id = target.map(|target| target.instance_id());
-        self.wake();
-    }
-
-    #[func]
-    fn set_look(&mut self, look: Option<Gd<BuildingLook>>) {
-        self.look = look;
-        self.wake();
-    }
-
-    #[func]
-    fn set_stepped(&mut self, enabled: bool) {
-        self.stepped = enabled;
-        self.wake();
-    }
-
-    #[func]
-    fn set_density(&mut self, density: f64) {
-        self.density = clamp_or(density, 0.1, 2.0, 1.0);
-        self.wake();
-    }
-
-    #[func]
-    fn set_reach(&mut self, reach: f64) {
-        self.reach = clamp_or(reach, 0.25, 4.0, 1.0);
-        self.wake();
-    }
-
-    #[func]
-    fn set_leaf_size(&mut self, size: f64) {
-        self.leaf_size = clamp_or(size, 0.4, 3.0, 1.0);
-        self.wake();
-    }
-
-    #[func]
-    fn set_sides(&mut self, sides: i64) {
-        self.sides = sides.clamp(Self::SIDES_AUTO, Self::SIDES_MINUS_X);
-        self.wake();
-    }
-
-    #[func]
-    fn set_find_roots(&mut self, enabled: bool) {
-        self.find_roots = enabled;
-        self.wake();
-    }
-
-    #[func]
-    fn set_find_doors(&mut self, enabled: bool) {
-        self.find_doors = enabled;
-        self.wake();
-    }
-
-    #[func]
-    fn set_weeds(&mut self, enabled: bool) {
-        self.weeds = enabled;
-        self.wake();
-    }
-
-    #[func]
-    fn set_pergolas(&mut self, enabled: bool) {
-        self.pergolas = enabled;
-        self.wake();
-    }
-
-    #[func]
-    fn set_post_collision_layer(&mut self, layer: u32) {
-        self.post_collision_layer = layer;
-        self.wake();
-    }
-
-    #[func]
-    fn set_leaf_picture(&mut self, picture: Option<Gd<Texture2D>>) {
-        self.leaf_picture = picture;
-        self.wake();
-    }
-
-    #[func]
-    fn set_detail_distance(&mut self, meters: f64) {
-        self.detail_distance = clamp_or(meters, 1.0, 100_000.0, DETAIL_DISTANCE);
-        self.wake();
-    }
-
-    #[func]
-    fn set_cast_shadows(&mut self, enabled: bool) {
-        self.cast_shadows = enabled;
-        self.wake();
-    }
-
-    #[func]
-    fn set_layers(&mut self, layers: u32) {
-        self.layers = layers;
         self.wake();
     }
 }
