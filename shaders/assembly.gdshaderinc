@@ -1,4 +1,4 @@
-// Parts in flight. It is compiled in only while a BuildingAssembler's progress is under 1.
+// Parts in flight. It is compiled in only while a building's progress is under 1.
 #ifndef TIMEWORN_ASSEMBLY_INCLUDED
 #define TIMEWORN_ASSEMBLY_INCLUDED
 
@@ -40,11 +40,11 @@ mat3 timeworn_rotation(vec3 axis, float angle) {
 	return mat3(1.0) + across * sin(angle) + across * across * (1.0 - cos(angle));
 }
 
-TimewornFlight timeworn_flight(int part, vec3 position) {
-	vec4 pivot = timeworn_part_texel(part, TIMEWORN_FLIGHT_TEXEL);
-	vec4 axis = timeworn_part_texel(part, TIMEWORN_FLIGHT_TEXEL + 1);
-	vec4 place = timeworn_part_texel(part, TIMEWORN_FLIGHT_TEXEL + 2);
-	float time = (timeworn_progress - pivot.w * (1.0 - timeworn_flying_share)) / timeworn_flying_share;
+TimewornFlight timeworn_flight(int part, vec3 position, float progress) {
+	vec4 pivot = timeworn_record_row(part, TIMEWORN_FLIGHT_ROW);
+	vec4 axis = timeworn_record_row(part, TIMEWORN_FLIGHT_ROW + 1);
+	vec4 place = timeworn_record_row(part, TIMEWORN_FLIGHT_ROW + 2);
+	float time = (progress - pivot.w * (1.0 - timeworn_flying_share)) / timeworn_flying_share;
 	vec3 arm = position - pivot.xyz;
 	// The middle leads, and the far corners land as the part's time ends.
 	float lag = 0.5 * timeworn_tearing.x;
@@ -63,16 +63,26 @@ TimewornFlight timeworn_flight(int part, vec3 position) {
 
 bool timeworn_is_dissolved(vec3 position, vec3 normal) {
 	vec2 uv = painted_uv(position, normal) / TIMEWORN_DISSOLVE_SIZE;
-	return timeworn_dissolved > 0.001 + 0.999 * textureLod(timeworn_noise, uv, 1.0).r;
+	return timeworn_dissolved > 0.001 + 0.999 * timeworn_noise(uv, 1.0).r;
 }
 
+// `built` takes the mesh to the building's space.
+vec3 timeworn_flown(TimewornFlight flight, mat3 built, vec3 vertex) {
+	return flight.shows ? vertex + (flight.shift == vec3(0.0) ? vec3(0.0) : inverse(built) * flight.shift) : vec3(0.0);
+}
+
+#ifdef TIMEWORN_BATCHED
+#define TIMEWORN_PROGRESS INSTANCE_CUSTOM.w
+#else
+#define TIMEWORN_PROGRESS timeworn_progress
+#endif
 #define TIMEWORN_IS_ASSEMBLING true
 #define TIMEWORN_FLY { \
-	TimewornFlight tw_flight = timeworn_flight(tw_marks.part, tw_position); \
-	mat3 tw_back = inverse(mat3(tw_built)); \
-	VERTEX = tw_flight.shows ? VERTEX + (tw_flight.shift == vec3(0.0) ? vec3(0.0) : tw_back * tw_flight.shift) : vec3(0.0); \
-	NORMAL = normalize((tw_flight.turn * tw_normal) * mat3(tw_built)); \
-	mat3 tw_turn = tw_back * tw_flight.turn * mat3(tw_built); \
+	TimewornFlight tw_flight = timeworn_flight(tw_fate.marks.part, tw_built.position.xyz, TIMEWORN_PROGRESS); \
+	mat3 tw_basis = mat3(tw_built.matrix); \
+	mat3 tw_turn = inverse(tw_basis) * tw_flight.turn * tw_basis; \
+	VERTEX = timeworn_flown(tw_flight, tw_basis, VERTEX); \
+	NORMAL = normalize((tw_flight.turn * tw_built.normal.xyz) * tw_basis); \
 	TANGENT = tw_turn * TANGENT; \
 	BINORMAL = tw_turn * BINORMAL; \
 	timeworn_dissolved = tw_flight.dissolved; \

@@ -1,6 +1,8 @@
-// Reads what the bake found. The layouts are those of rust/core/src/bake.
+// Reads what the bake found. The layouts are those of rust/core/src/bake and asset/volume.rs.
 #ifndef TIMEWORN_BAKED_INCLUDED
 #define TIMEWORN_BAKED_INCLUDED
+
+#include "shared.gdshaderinc"
 
 const int TIMEWORN_PLASTER = 0;
 const int TIMEWORN_MASONRY = 1;
@@ -28,27 +30,29 @@ const int TIMEWORN_TIMBER_FINISH = 3;
 const int TIMEWORN_WEAR_STEPS = 15;
 
 const int TIMEWORN_ORDERS = 32;
-const int TIMEWORN_FLIGHT_TEXEL = 11;
-const int TIMEWORN_PART_TEXELS = 14;
-const int TIMEWORN_PARTS_PER_ROW = 64;
+const int TIMEWORN_FLIGHT_ROW = 11;
+const int TIMEWORN_RECORD_ROWS = 14;
 
 group_uniforms set_by_timeworn;
 uniform bool timeworn_baked = false;
-// Crevice, exposure, drip and damp.
+// Crevice, exposure, drip and damp; and in the last slices, the parts' records.
 #ifdef TIMEWORN_PLAIN
 // A plain scene has the volume's slices side by side, since headless Godot can't save a 3D texture.
 uniform highp sampler2D timeworn_fields : hint_default_black, filter_linear, repeat_disable;
-// The volume's size, and the slices in a row.
-uniform ivec4 timeworn_fields_layout = ivec4(1);
+uniform int timeworn_slices_across = 1;
 #else
 uniform highp sampler3D timeworn_fields : hint_default_black, filter_linear, repeat_disable;
 #endif
-// From the building's meters to the volume's 0 to 1.
+// The volume's size, and the slice in which the records start.
+uniform vec4 timeworn_fields_layout = vec4(4.0);
+// From the building's meters to the volume's 0 to 1, and where the fields end in that.
 uniform vec3 timeworn_fields_scale = vec3(1.0);
 uniform vec3 timeworn_fields_offset = vec3(0.0);
+uniform vec3 timeworn_fields_end = vec3(1.0);
+// Of the fields, in meters.
+uniform float timeworn_longest_side = 1.0;
 // How far in front of a surface its fields are kept, in meters.
 uniform float timeworn_fields_lift = 0.0;
-uniform highp sampler2D timeworn_parts : hint_default_black, filter_nearest, repeat_disable;
 group_uniforms;
 
 struct TimewornMarks {
@@ -77,35 +81,56 @@ bool timeworn_is_glass(TimewornMarks marks) {
 	return marks.surface % TIMEWORN_KIND_STEP == TIMEWORN_GLASS;
 }
 
-vec4 timeworn_part_texel(int part, int texel) {
-	int column = (part % TIMEWORN_PARTS_PER_ROW) * TIMEWORN_PART_TEXELS + texel;
-	return texelFetch(timeworn_parts, ivec2(column, part / TIMEWORN_PARTS_PER_ROW), 0);
+#ifdef TIMEWORN_PLAIN
+ivec2 timeworn_slice_corner(int slice) {
+	return ivec2(slice % timeworn_slices_across, slice / timeworn_slices_across) * ivec2(timeworn_fields_layout.xy);
+}
+#endif
+
+// Where one row of four floats of a part's record starts. Floats divide much faster than integers.
+ivec3 timeworn_record_place(int part, int row) {
+	vec2 size = timeworn_fields_layout.xy;
+	float texel = float((part * TIMEWORN_RECORD_ROWS + row) * 4);
+	float line = floor((texel + 2.0) / size.x);
+	float slice = floor((line + 0.5) / size.y);
+	return ivec3(vec3(texel - line * size.x, line - slice * size.y, slice + timeworn_fields_layout.w));
+}
+
+float timeworn_record_float(ivec3 place, int column) {
+#ifdef TIMEWORN_PLAIN
+	return timeworn_float(texelFetch(timeworn_fields, timeworn_slice_corner(place.z) + place.xy + ivec2(column, 0), 0));
+#else
+	return timeworn_float(texelFetch(timeworn_fields, place + ivec3(column, 0, 0), 0));
+#endif
+}
+
+vec4 timeworn_record_row(int part, int row) {
+	ivec3 place = timeworn_record_place(part, row);
+	return vec4(timeworn_record_float(place, 0), timeworn_record_float(place, 1), timeworn_record_float(place, 2), timeworn_record_float(place, 3));
 }
 
 // From the part's mesh to the building as it was baked, wherever the node has moved since.
 mat4 timeworn_part_matrix(int part) {
-	return transpose(mat4(timeworn_part_texel(part, 0), timeworn_part_texel(part, 1),
-			timeworn_part_texel(part, 2), vec4(0.0, 0.0, 0.0, 1.0)));
+	return transpose(mat4(timeworn_record_row(part, 0), timeworn_record_row(part, 1),
+			timeworn_record_row(part, 2), vec4(0.0, 0.0, 0.0, 1.0)));
 }
 
 // The value of `missing` past which the part is gone.
 float timeworn_break_value(int part, float seed) {
 	int order = int(seed) % TIMEWORN_ORDERS;
-	return dot(timeworn_part_texel(part, 3 + order / 4), vec4(equal(ivec4(order % 4), ivec4(0, 1, 2, 3))));
+	return timeworn_record_float(timeworn_record_place(part, 3 + order / 4), order % 4);
 }
 
 #ifdef TIMEWORN_PLAIN
 vec4 timeworn_read_slice(vec2 voxel, int slice) {
-	ivec2 corner = ivec2(slice % timeworn_fields_layout.w, slice / timeworn_fields_layout.w) * timeworn_fields_layout.xy;
-	return textureLod(timeworn_fields, (vec2(corner) + voxel + 0.5) / vec2(textureSize(timeworn_fields, 0)), 0.0);
+	return textureLod(timeworn_fields, (vec2(timeworn_slice_corner(slice)) + voxel + 0.5) / vec2(textureSize(timeworn_fields, 0)), 0.0);
 }
 #endif
 
 vec4 timeworn_read_fields(vec3 position, vec3 normal) {
-	vec3 at = (position + normal * timeworn_fields_lift) * timeworn_fields_scale + timeworn_fields_offset;
+	vec3 at = min((position + normal * timeworn_fields_lift) * timeworn_fields_scale + timeworn_fields_offset, timeworn_fields_end);
 #ifdef TIMEWORN_PLAIN
-	vec3 size = vec3(timeworn_fields_layout.xyz);
-	vec3 voxel = clamp(at * size - 0.5, vec3(0.0), size - 1.001);
+	vec3 voxel = max(at * timeworn_fields_layout.xyz - 0.5, 0.0);
 	return mix(timeworn_read_slice(voxel.xy, int(voxel.z)), timeworn_read_slice(voxel.xy, int(voxel.z) + 1), fract(voxel.z));
 #else
 	return textureLod(timeworn_fields, at, 0.0);

@@ -17,10 +17,6 @@ const vec2 TIMEWORN_FIBER_SIZE = vec2(0.3, 1.1);
 const vec2 TIMEWORN_VEIN_SIZE = vec2(0.42, 1.3);
 const vec2 TIMEWORN_TIMBER_SIZE = vec2(0.4, 7.0);
 
-group_uniforms set_by_timeworn;
-uniform sampler2D timeworn_noise : hint_default_white, filter_linear_mipmap, repeat_enable;
-group_uniforms;
-
 // A stem's share of its full radius.
 float timeworn_girth(TimewornSprig sprig) {
 	float maturity = timeworn_ramp(0.0, TIMEWORN_FULLY_GROWN + 0.01 - sprig.fold.w, sprig.age);
@@ -34,7 +30,7 @@ vec3 timeworn_extend_stem(TimewornSprig sprig) {
 }
 
 vec4 timeworn_read_wood(vec2 uv, vec2 right, vec2 below, vec2 size) {
-	return textureGrad(timeworn_noise, uv / size, right / size * 0.5, below / size * 0.5);
+	return textureGrad(timeworn_shared, TIMEWORN_NOISE_AT(uv / size), right / size * 0.5, below / size * 0.5);
 }
 
 // `state` is how woody it is (for timber, whether it is end grain), and how sick.

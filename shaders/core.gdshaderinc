@@ -42,7 +42,7 @@ void timeworn_core(inout TimewornSurface surface, TimewornSpot spot, int finish,
 		vec2 along = vec2(cos(angle), sin(angle));
 		vec2 uv = painted_uv(position, painted_face(position, normal));
 		uv = vec2(dot(uv, along), uv.y * along.x - uv.x * along.y) / TIMEWORN_GRAIN_SIZE + spot.own;
-		vec4 grain = textureLod(timeworn_noise, uv, timeworn_level(spot.pixel / TIMEWORN_GRAIN_SIZE.y));
+		vec4 grain = timeworn_noise(uv, timeworn_level(spot.pixel / TIMEWORN_GRAIN_SIZE.y));
 		vec3 wood = finish == TIMEWORN_TIMBER_FINISH ? TIMEWORN_RAFTER * (0.7 + 0.6 * spot.own) : mix(surface.albedo, TIMEWORN_RAFTER, 0.55);
 		wood = mix(wood, timeworn_luma(wood) * TIMEWORN_SILVER * (0.55 + 0.5 * spot.own), 0.62 * min(wear, 1.0));
 		surface.albedo = wood * (0.55 + 0.9 * grain.g) * (0.5 + 0.5 * timeworn_ramp(0.02, 0.08, grain.b));

@@ -2,7 +2,7 @@
 #ifndef TIMEWORN_GREEN_INCLUDED
 #define TIMEWORN_GREEN_INCLUDED
 
-#ifdef TIMEWORN_BATCHED
+#if defined(TIMEWORN_BATCHED) && !defined(TIMEWORN_ASSEMBLING)
 #include "look.gdshaderinc"
 #include "noise.gdshaderinc"
 #include "spot.gdshaderinc"
@@ -38,7 +38,7 @@ void timeworn_paint_green(inout TimewornSurface surface, TimewornSpot spot, vec4
 	float above = TIMEWORN_GREEN_COVER.z * timeworn_ramp(0.45, 1.0, share) * (1.0 - 0.5 * timeworn_ramp(5.0, 8.0, green.z));
 	float cover = mix(above, mix(TIMEWORN_GREEN_COVER.x, TIMEWORN_GREEN_COVER.y, share), timeworn_ramp(green.y, 0.15 * green.y, green.z));
 	cover *= timeworn_ramp(0.6, 0.3, abs(spot.normal.y)) * spot.outdoors;
-	vec4 patches = textureLod(timeworn_noise, spot.uv * vec2(1.0, 0.5) / TIMEWORN_GREEN_SIZE + shift, 2.0);
+	vec4 patches = timeworn_noise(spot.uv * vec2(1.0, 0.5) / TIMEWORN_GREEN_SIZE + shift, 2.0);
 	// Patches that are smaller than a pixel are only a tint.
 	float blur = min(0.05 + 0.3 * spot.pixel, 0.5);
 	float leafy = timeworn_ramp(-blur, blur, mix(-blur, 1.0 + blur, cover) - patches.g) * green.x;
@@ -48,6 +48,12 @@ void timeworn_paint_green(inout TimewornSurface surface, TimewornSpot spot, vec4
 	surface.metallic *= 1.0 - leafy;
 	surface.relief *= 1.0 - leafy;
 }
+
+#define TIMEWORN_HAS_GREEN
+#define TIMEWORN_FIND_GREEN timeworn_green = timeworn_find_green(tw_fate.look, VERTEX.y + TIMEWORN_RISE, \
+		distance((MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz, MAIN_CAM_INV_VIEW_MATRIX[3].xyz) * timeworn_meters_per_unit);
+#else
+#define TIMEWORN_FIND_GREEN
 #endif
 
 #endif

@@ -30,11 +30,13 @@ uniform vec2 timeworn_thinning = vec2(24.0, 36.0);
 uniform float timeworn_meters_per_unit = 1.0;
 group_uniforms;
 
-// The first three of those uniforms. In a batch, INSTANCE_CUSTOM.w is the length.
+// The first four of those uniforms. In a batch, INSTANCE_CUSTOM.w is the length, and z is what a kit's
+// piece adds to the seed, plus this if the pergolas are kept up.
+const float TIMEWORN_TENDED = 256.0;
 #ifdef TIMEWORN_BATCHED
-#define TIMEWORN_STAGE(look) vec3(INSTANCE_CUSTOM.w, look.missing, float(int(look.seed + INSTANCE_CUSTOM.z + 0.5) / TIMEWORN_VARIANTS % TIMEWORN_LIFE_SLOTS))
+#define TIMEWORN_STAGE(look) vec4(INSTANCE_CUSTOM.w, look.missing, float(int(look.seed + INSTANCE_CUSTOM.z + 0.5) / TIMEWORN_VARIANTS % TIMEWORN_LIFE_SLOTS), step(TIMEWORN_TENDED, INSTANCE_CUSTOM.z))
 #else
-#define TIMEWORN_STAGE(look) vec3(timeworn_grown, timeworn_missing, float(timeworn_life_slot))
+#define TIMEWORN_STAGE(look) vec4(timeworn_grown, timeworn_missing, float(timeworn_life_slot), float(timeworn_tended))
 #endif
 
 struct TimewornSprig {
@@ -53,7 +55,7 @@ struct TimewornSprig {
 };
 
 // The length that a vertex sees. `pergola` is its pergola's number plus one, or 0.
-float timeworn_grown_for(float pergola, float seed, vec2 life, vec3 stage) {
+float timeworn_grown_for(float pergola, float seed, vec2 life, vec4 stage) {
 	if (pergola < 0.5) {
 		int slot = int(stage.z);
 		int last_step = (floatBitsToInt(slot < 4 ? life.x : life.y) >> (7 * (slot & 3))) & 127;
@@ -62,7 +64,7 @@ float timeworn_grown_for(float pergola, float seed, vec2 life, vec3 stage) {
 	uint bits = uint(seed + 0.5) * uint(TIMEWORN_MAX_PERGOLAS) + uint(pergola + 0.5);
 	bits = (bits ^ (bits >> 15u)) * 0x2c1b3c6du;
 	bits = (bits ^ (bits >> 15u)) * 0x2c1b3c6du;
-	bool stands = timeworn_tended && (bits >> 16u) % 100u < uint(TIMEWORN_PERGOLA_CHANCE);
+	bool stands = stage.w > 0.5 && (bits >> 16u) % 100u < uint(TIMEWORN_PERGOLA_CHANCE);
 	return stands ? TIMEWORN_FULLY_GROWN : 0.0;
 }
 

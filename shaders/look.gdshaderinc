@@ -1,7 +1,11 @@
-// A building's look, and the routes by which its four floats arrive. The layout is that of
-// rust/core/src/look/pack.rs.
+// A building's look, and where its four floats are found. The layout is that of rust/core/src/look/pack.rs.
+//
+// Nodes, batches and vines all have an address in the shared table. A mesh that the user manages may have the
+// floats themselves, and a plain scene has them as a uniform.
 #ifndef TIMEWORN_LOOK_INCLUDED
 #define TIMEWORN_LOOK_INCLUDED
+
+#include "shared.gdshaderinc"
 
 struct TimewornLook {
 	float wear;
@@ -16,59 +20,60 @@ struct TimewornLook {
 	float land;
 };
 
+// An INSTANCE_CUSTOM has an address as two whole numbers below this step, which a half float holds.
+const int TIMEWORN_ADDRESS_STEP = 2048;
 const float TIMEWORN_TABLE_ADDRESS = -2.0;
 
 group_uniforms set_by_timeworn;
-// An AgedBuilding sets these two on its own copy of the material.
-uniform vec4 timeworn_material_look = vec4(0.0);
 uniform bool timeworn_night = false;
 
-#if defined(TIMEWORN_BATCHED)
-// In a BuildingBatch, INSTANCE_CUSTOM is as rust/core/src/town writes it: the look's address in x and
-// y, and in z what a kit's piece adds to the seed. Each is a whole number that a half float holds.
-const int TIMEWORN_ADDRESS_STEP = 1024;
-const int TIMEWORN_PAGE_SIDE = 64;
-uniform highp sampler2DArray timeworn_looks : filter_nearest, repeat_disable;
-// Between these distances in meters, vines give way to green.gdshaderinc.
-uniform vec2 timeworn_vine_fade = vec2(1e8, 2e8);
-
-vec4 timeworn_paged_look(vec2 address) {
-	int slot = int(address.x + 0.5) + int(address.y + 0.5) * TIMEWORN_ADDRESS_STEP;
-	int row = slot / TIMEWORN_PAGE_SIDE;
-	return texelFetch(timeworn_looks, ivec3(slot % TIMEWORN_PAGE_SIDE, row % TIMEWORN_PAGE_SIDE, row / TIMEWORN_PAGE_SIDE), 0);
-}
-
-#define TIMEWORN_PACKED_LOOK timeworn_paged_look(INSTANCE_CUSTOM.xy)
-#define TIMEWORN_IS_NIGHT timeworn_night
-#elif defined(TIMEWORN_PLAIN)
+#ifdef TIMEWORN_PLAIN
 // The floats' bits, since a text scene rounds floats.
 uniform ivec4 timeworn_plain_look = ivec4(0);
 
 #define TIMEWORN_PACKED_LOOK intBitsToFloat(timeworn_plain_look)
 #define TIMEWORN_IS_NIGHT timeworn_night
+#else
+// A node's. Address 0 holds no look: it is 1 at night.
+uniform int timeworn_look_address = 0;
+
+int timeworn_address(vec2 halves) {
+	return int(halves.x + 0.5) + int(halves.y + 0.5) * TIMEWORN_ADDRESS_STEP;
+}
+
+// A look is four texels, so a row has 128 and a layer 65,536.
+vec4 timeworn_look_at(int address) {
+	ivec3 at = ivec3((address & 127) * 4, (address >> 7) & 511, (address >> 16) + 1);
+	return vec4(timeworn_float(texelFetch(timeworn_shared, at, 0)), timeworn_float(texelFetch(timeworn_shared, at + ivec3(1, 0, 0), 0)),
+			timeworn_float(texelFetch(timeworn_shared, at + ivec3(2, 0, 0), 0)), timeworn_float(texelFetch(timeworn_shared, at + ivec3(3, 0, 0), 0)));
+}
+
+#if defined(TIMEWORN_BATCHED)
+// Between these distances in meters, vines give way to green.gdshaderinc.
+uniform vec2 timeworn_vine_fade = vec2(1e8, 2e8);
+
+#define TIMEWORN_PACKED_LOOK timeworn_look_at(timeworn_address(INSTANCE_CUSTOM.xy))
+#define TIMEWORN_IS_NIGHT timeworn_night
 #elif defined(TIMEWORN_NO_INSTANCE_LOOK)
-#define TIMEWORN_PACKED_LOOK timeworn_material_look
+#define TIMEWORN_PACKED_LOOK (timeworn_look_address > 0 ? timeworn_look_at(timeworn_look_address) : vec4(0.0))
 #define TIMEWORN_IS_NIGHT timeworn_night
 #else
 // The last index, since the node's other materials count theirs from 0.
 instance uniform vec4 timeworn_look : instance_index(15) = vec4(0.0);
-// Texel (0, 0) is 1 at night. The others hold MultiMesh looks on Compatibility, which cuts each
-// channel of INSTANCE_CUSTOM to one half float.
-uniform highp sampler2D timeworn_shared : hint_default_black, filter_nearest, repeat_disable;
 
-vec4 timeworn_route(vec4 custom, vec4 own) {
-	if (custom.x == TIMEWORN_TABLE_ADDRESS) {
-		return texelFetch(timeworn_shared, ivec2(custom.yz), 0);
-	}
+vec4 timeworn_find_look(vec4 custom, vec4 own) {
+	// Compatibility cuts each channel of INSTANCE_CUSTOM to one half float, so there it has an address.
+	int address = custom.x == TIMEWORN_TABLE_ADDRESS ? timeworn_address(custom.yz) : timeworn_look_address;
 	// A packed float is positive. The sentinel is -1, and a plain mesh reads 0.
 	if (custom.x > 0.0) {
 		return custom;
 	}
-	return timeworn_material_look.x > 0.0 ? timeworn_material_look : own;
+	return address > 0 ? timeworn_look_at(address) : own;
 }
 
-#define TIMEWORN_PACKED_LOOK timeworn_route(INSTANCE_CUSTOM, timeworn_look)
-#define TIMEWORN_IS_NIGHT (timeworn_material_look.x > 0.0 ? timeworn_night : texelFetch(timeworn_shared, ivec2(0), 0).x > 0.5)
+#define TIMEWORN_PACKED_LOOK timeworn_find_look(INSTANCE_CUSTOM, timeworn_look)
+#define TIMEWORN_IS_NIGHT (timeworn_look_address > 0 ? timeworn_night : packUnorm4x8(texelFetch(timeworn_shared, ivec3(0, 0, 1), 0)) == floatBitsToUint(1.0))
+#endif
 #endif
 group_uniforms;
 

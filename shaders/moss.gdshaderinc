@@ -34,7 +34,7 @@ void timeworn_moss(inout TimewornSurface surface, TimewornSpot spot, float vine)
 	if (depth < -0.04) {
 		return;
 	}
-	vec4 tufts = textureLod(timeworn_noise, spot.uv / TIMEWORN_TUFT_SIZE, timeworn_level(0.5 * spot.pixel / TIMEWORN_TUFT_SIZE));
+	vec4 tufts = timeworn_noise(spot.uv / TIMEWORN_TUFT_SIZE, timeworn_level(0.5 * spot.pixel / TIMEWORN_TUFT_SIZE));
 	float cover = timeworn_ramp(0.0, 0.025, depth + 0.04 - 0.08 * tufts.a - 0.05 * tufts.g) * allowed;
 	float thick = timeworn_ramp(0.0, 0.22, depth) * (1.0 - 0.4 * spot.small.a);
 	// Brown at its rim, and yellower where it dries.

@@ -2,7 +2,54 @@
 //!
 //! Drawing, collision and queries all ask this, so that they agree. The shaders do the same sums.
 
+use crate::math::ramp;
 use crate::parts::Ruin;
+
+/// On a building that assembles, vines grow in from this progress.
+const VINES_FROM: f32 = 0.92;
+
+/// How a building's parts fly into their places, in the units of `shaders/assembly.gdshaderinc`.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Assembly {
+    pub progress: f32,
+    pub flying_share: f32,
+    pub drop: f32,
+    pub swing: f32,
+    pub push: f32,
+    pub turn: f32,
+    pub warp: f32,
+    pub dissolve: f32,
+}
+
+impl Assembly {
+    /// At rest, with the motion that an assembler starts with.
+    pub const USUAL: Assembly = Assembly {
+        progress: 1.0,
+        flying_share: 0.16,
+        drop: 1.0,
+        swing: 1.2,
+        push: 1.2,
+        turn: 150f32.to_radians(),
+        warp: 0.12,
+        dissolve: 1.0,
+    };
+
+    pub fn is_moving(&self) -> bool {
+        self.progress < 1.0
+    }
+
+    /// The farthest that any part of a ruin drops in flight, and reaches from its pivot.
+    pub fn extents(ruin: &Ruin) -> [f32; 2] {
+        ruin.flights.iter().fold([0.0; 2], |[fall, radius], flight| {
+            [fall.max(flight.pivot.y - flight.ground + flight.radius), radius.max(flight.radius)]
+        })
+    }
+
+    /// How far a part in flight may then be from its place, in meters.
+    pub fn reach(&self, [fall, radius]: [f32; 2]) -> f32 {
+        fall * self.drop + 2.0 * radius + self.swing + self.push
+    }
+}
 
 /// Everything that decides which parts are in their places.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +73,11 @@ impl Condition {
     pub fn stands(&self, ruin: &Ruin, part: usize) -> bool {
         let lands_at = self.flying_share + ruin.flights[part].order * (1.0 - self.flying_share);
         ruin.stands(part, self.order, self.missing) && self.progress >= lands_at.min(1.0)
+    }
+
+    /// The share of their length that vines have.
+    pub fn vine_share(&self) -> f32 {
+        ramp(VINES_FROM, 1.0, self.progress)
     }
 
     /// Whether a body would run into it: it stands, and its node isn't hidden.

@@ -11,6 +11,7 @@
 //! | `weather` | Where the weather acts: edges, crevices, shelter, drips and damp |
 //! | [`parts`] | Cuts it into parts, and works out when each goes and flies |
 //! | [`bake`] | Runs all of that, and lays the results out for the shader |
+//! | [`asset`] | Writes a bake as meshes with LODs and a volume, ready for the GPU |
 //! | [`condition`] | Which parts of a baked model stand |
 //! | [`vine`] | Grows vines, weeds and pergolas on a baked model, and draws their leaves |
 //! | [`kit`] | What a kit's piece is, what it carries, and whose vines it may borrow |
@@ -23,6 +24,7 @@
 //!
 //! Lengths are meters and +Y is up. Results don't depend on the number of threads.
 
+pub mod asset;
 pub mod bake;
 pub mod condition;
 pub mod grass;

@@ -44,6 +44,18 @@ pub fn axis_lengths(basis: impl Into<Mat3>) -> Vec3 {
     Vec3::from([0, 1, 2].map(|axis| basis.col(axis).length()))
 }
 
+pub fn to_srgb(linear: f32) -> f32 {
+    if linear < 0.003_130_8 {
+        linear * 12.92
+    } else {
+        1.055 * libm::powf(linear, 1.0 / 2.4) - 0.055
+    }
+}
+
+pub fn to_linear(srgb: f32) -> f32 {
+    if srgb < 0.04045 { srgb / 12.92 } else { libm::powf((srgb + 0.055) / 1.055, 2.4) }
+}
+
 /// 0 to 1 as a byte.
 #[inline]
 pub fn to_byte(unit: f32) -> u8 {

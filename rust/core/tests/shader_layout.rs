@@ -1,15 +1,14 @@
 //! Holds the numbers that Rust and the shaders share together.
 
 use timeworn_core::bake::{
-    DAMP_PER_DRIP, FLIGHT_TEXEL, KIND_STEP, PART_TEXELS, PARTS_PER_ROW, PERIOD_STEPS, WEAR_STEPS,
+    DAMP_PER_DRIP, FLIGHT_ROW, KIND_STEP, PERIOD_STEPS, RECORD_ROWS, WEAR_STEPS,
     WETNESS_PER_CREVICE, WETNESS_PER_DAMP,
 };
 use timeworn_core::grass;
-use timeworn_core::look::TABLE_ADDRESS;
+use timeworn_core::look::{ADDRESS_STEP, TABLE_ADDRESS};
 use timeworn_core::noise::PATTERN_SIZE;
 use timeworn_core::parts::{Finish, ORDERS};
 use timeworn_core::surface::{GRAIN_STEPS, Kind, PERIODS, PROJECTION_SNAP};
-use timeworn_core::town::{ADDRESS_STEP, PAGE_SIDE};
 use timeworn_core::vine::{Foliage, LIFE_STEPS, VARIANTS, mesh, pergola, picture, schedule};
 
 fn constant(include: &str, name: &str) -> f32 {
@@ -30,12 +29,11 @@ fn shared_constants_agree() {
         ("baked", "TIMEWORN_CORE", f32::from(Finish::Core as u8)),
         ("baked", "TIMEWORN_TIMBER_FINISH", f32::from(Finish::Timber as u8)),
         ("baked", "TIMEWORN_WEAR_STEPS", f32::from(WEAR_STEPS)),
-        ("baked", "TIMEWORN_FLIGHT_TEXEL", FLIGHT_TEXEL as f32),
+        ("baked", "TIMEWORN_FLIGHT_ROW", FLIGHT_ROW as f32),
         ("growth", "TIMEWORN_LIFE_STEPS", f32::from(LIFE_STEPS)),
         ("baked", "TIMEWORN_GRAIN_STEPS", f32::from(GRAIN_STEPS)),
         ("baked", "TIMEWORN_ORDERS", ORDERS as f32),
-        ("baked", "TIMEWORN_PART_TEXELS", PART_TEXELS as f32),
-        ("baked", "TIMEWORN_PARTS_PER_ROW", PARTS_PER_ROW as f32),
+        ("baked", "TIMEWORN_RECORD_ROWS", RECORD_ROWS as f32),
         ("growth", "TIMEWORN_FULLY_GROWN", schedule::FULLY_GROWN),
         ("growth", "TIMEWORN_MAX_PERGOLAS", pergola::MAX_PERGOLAS as f32),
         ("growth", "TIMEWORN_PERGOLA_CHANCE", pergola::CHANCE as f32),
@@ -50,8 +48,8 @@ fn shared_constants_agree() {
         ("stain", "TIMEWORN_WETNESS_PER_DAMP", WETNESS_PER_DAMP),
         ("look", "TIMEWORN_TABLE_ADDRESS", TABLE_ADDRESS),
         ("look", "TIMEWORN_ADDRESS_STEP", ADDRESS_STEP as f32),
-        ("look", "TIMEWORN_PAGE_SIDE", PAGE_SIDE as f32),
         ("green", "TIMEWORN_FIRST_VINE", schedule::ROWS[0].0 as f32),
+        ("growth", "TIMEWORN_TENDED", pergola::TENDED),
         ("growth", "TIMEWORN_VARIANTS", f32::from(VARIANTS)),
         ("growth", "TIMEWORN_LIFE_SLOTS", ORDERS as f32 / f32::from(VARIANTS)),
         ("blade", "TIMEWORN_MAX_EYES", grass::MAX_EYES as f32),
@@ -61,7 +59,7 @@ fn shared_constants_agree() {
         ("blade", "TIMEWORN_THATCH", grass::THATCH as f32),
         ("blade_shape", "TIMEWORN_DENT_SIDE", grass::DENT_SIDE as f32),
         ("blade_shape", "TIMEWORN_DENT_SIZE", grass::DENT_SIZE),
-        ("noise", "TIMEWORN_NOISE_PIXELS", PATTERN_SIZE as f32),
+        ("shared", "TIMEWORN_SHARED_PIXELS", PATTERN_SIZE as f32),
         ("painted_projection", "PAINTED_SNAP", PROJECTION_SNAP),
     ] {
         assert_eq!(constant(include, name), value, "{name}");

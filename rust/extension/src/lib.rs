@@ -42,8 +42,11 @@ unsafe impl ExtensionLibrary for Timeworn {
             assets::cache::forget_all();
             scene::shut_down();
             render::shut_down();
+            physics::shut_down();
             assets::shaders::shut_down();
-            assets::shared_textures::shut_down();
+            assets::looks::shut_down();
+            assets::shared_texture::shut_down();
+            assets::pictures::shut_down();
             jobs::shut_down();
         }
     }

@@ -10,14 +10,15 @@ use crate::files;
 /// From the lowest up. Those in one string don't use each other.
 const EXTENSION: [&str; 9] =
     ["engine", "jobs", "scene", "assets", "render physics", "runtime", "export", "nodes", "editor"];
-const CORE: [&str; 11] = [
+const CORE: [&str; 12] = [
     "math random json progress includes",
     "look noise islands model",
     "mesh testing",
     "weather grass",
     "surface",
     "parts",
-    "bake condition",
+    "bake",
+    "asset condition",
     "vine",
     "kit",
     "store",

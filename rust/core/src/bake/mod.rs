@@ -1,8 +1,6 @@
 //! Analyzes a model once, and lays the results out for `shaders/baked.gdshaderinc`.
 
 mod derived;
-mod far;
-mod joined;
 mod marks;
 mod site;
 mod table;
@@ -15,11 +13,10 @@ use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 pub use derived::DerivedSurface;
-pub use joined::{Joined, JoinedSurface};
 pub use marks::{KIND_STEP, Marks, PERIOD_STEPS, Picture, WEAR_STEPS};
 pub(crate) use site::Face;
 pub use site::Site;
-pub use table::{FLIGHT_TEXEL, PART_TEXELS, PARTS_PER_ROW, PartTable};
+pub use table::{FLIGHT_ROW, PartTable, RECORD_ROWS};
 pub use vertex::Vertex;
 
 use crate::mesh::{Shape, Soup};

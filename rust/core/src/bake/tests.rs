@@ -244,36 +244,6 @@ fn the_key_follows_the_content() {
 }
 
 #[test]
-fn far_levels_keep_the_outline_and_no_triangle_spans_two_parts() {
-    let mut house = model([cuboid([-4.0, 0.0, -3.0], [4.0, 6.0, 3.0]), block()]);
-    house.pieces[1].placed.transform =
-        Affine3A::from_translation(Vec3::Y * 6.0) * Affine3A::from_scale(Vec3::new(-0.5, 0.5, 0.5));
-    let joined = Joined::new(&house, &bake(&house).unwrap(), &[vec![true], vec![true]]);
-    assert!(joined.errors.len() >= 3 && joined.errors.is_sorted());
-    let triangles = |level: usize| -> Vec<[Vertex; 3]> {
-        let of = |it: &JoinedSurface| -> Vec<[Vertex; 3]> {
-            let corners = it.levels[level].as_chunks().0.iter();
-            corners.map(|corners: &[u32; 3]| corners.map(|at| it.vertices[at as usize])).collect()
-        };
-        joined.surfaces.iter().flatten().flat_map(of).collect()
-    };
-    // It is negative if the triangles are wound the wrong way.
-    let volume = |level: usize| -> f32 {
-        let skin = triangles(level)
-            .into_iter()
-            .filter(|it| it[0].marks.finish == crate::parts::Finish::Skin);
-        skin.map(|[a, b, c]| a.position.dot(c.position.cross(b.position)) / 6.0).sum()
-    };
-    for level in 0..=joined.errors.len() {
-        assert!(
-            triangles(level).iter().all(|it| it.iter().all(|v| v.marks.part == it[0].marks.part))
-        );
-        assert!((0.85..1.4).contains(&(volume(level) / 288.0)), "level {level}: {}", volume(level));
-    }
-    assert!(triangles(joined.errors.len()).len() * 50 < triangles(0).len());
-}
-
-#[test]
 fn progress_reaches_its_end_unless_it_is_canceled() {
     let shed = model([cuboid(Vec3::ZERO, Vec3::splat(3.0))]);
     let (whole, stopped) = (Progress::default(), Progress::default());

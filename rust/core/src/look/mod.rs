@@ -5,7 +5,7 @@ mod pack;
 mod table;
 
 pub use pack::{SEED_COUNT, TABLE_ADDRESS, packed_seed};
-pub use table::{LookTable, TableFull};
+pub use table::{ADDRESS_STEP, LookTable, PAGE, TableFull, split_address};
 
 /// The climate that a building stands in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

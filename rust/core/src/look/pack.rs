@@ -19,7 +19,7 @@ use crate::random::mix;
 
 /// Seeds below this pack exactly.
 pub const SEED_COUNT: i64 = 2048;
-/// In `INSTANCE_CUSTOM.x`: y and z are the look's column and row in the look table.
+/// In `INSTANCE_CUSTOM.x`: y and z are the look's address in the look table.
 pub const TABLE_ADDRESS: f32 = -2.0;
 
 const SIGN: u16 = 0x8000;

@@ -1,110 +1,165 @@
-//! Packed looks in rows of a float texture, for renderers that cut instance data to half floats.
+//! Addresses in the one table from which shaders read every look.
+//!
+//! A batch takes whole pages, and writes them itself. A node or one instance of a user's MultiMesh
+//! takes a single address. Address 0 says whether it is night.
 
 use std::collections::BTreeMap;
 
-use super::TABLE_ADDRESS;
+/// The addresses in a page.
+pub const PAGE: usize = 512;
+/// An instance has an address as two whole numbers below this, which a half float holds.
+pub const ADDRESS_STEP: u32 = 2048;
+const MAX_PAGES: u32 = ADDRESS_STEP * ADDRESS_STEP / PAGE as u32;
+/// Batches leave this many for single addresses.
+const SPARE_PAGES: u32 = 256;
 
-/// A half float holds whole numbers up to this exactly, so a row or a column must be below it.
-const MAX_ROWS: usize = 2048;
-
-#[derive(Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error(
-    "the table of looks is full, at two million instances. Free a MultiMesh that is out of use"
+    "the table of looks is full, at four million. Free a batch or a MultiMesh that is out of use"
 )]
 pub struct TableFull;
 
-/// Texel 0 says whether it is night; each other one is free or belongs to one instance.
-#[derive(Default)]
 pub struct LookTable {
-    texels: Vec<[f32; 4]>,
-    free: Vec<usize>,
-    /// By owner and instance.
-    taken: BTreeMap<(i64, u32), usize>,
+    page_count: u32,
+    free_pages: Vec<u32>,
+    free: Vec<u32>,
+    /// The addresses of MultiMeshes' instances, by owner and instance.
+    instances: BTreeMap<(i64, u32), u32>,
+    /// The single looks that have been written since they were last taken.
+    written: BTreeMap<u32, [f32; 4]>,
+}
+
+/// As `shaders/look.gdshaderinc` reads it from `INSTANCE_CUSTOM`.
+pub fn split_address(address: u32) -> [f32; 2] {
+    [address % ADDRESS_STEP, address / ADDRESS_STEP].map(|half| half as f32)
 }
 
 impl LookTable {
-    pub const WIDTH: usize = 1024;
+    /// Page 0 is never handed out.
+    pub const EMPTY: LookTable = LookTable {
+        page_count: 1,
+        free_pages: Vec::new(),
+        free: Vec::new(),
+        instances: BTreeMap::new(),
+        written: BTreeMap::new(),
+    };
 
-    pub const fn new() -> LookTable {
-        LookTable { texels: Vec::new(), free: Vec::new(), taken: BTreeMap::new() }
+    /// One more than the highest address so far.
+    pub fn capacity(&self) -> usize {
+        self.page_count as usize * PAGE
     }
 
-    pub fn set_night(&mut self, night: bool) {
-        self.floats();
-        self.texels[0] = [f32::from(night); 4];
-    }
-
-    /// Keeps a look, and returns the custom data that points to it. When the table is full, the
-    /// texels of owners that fail `is_alive` are used again.
-    pub fn store(
-        &mut self,
-        owner: i64,
-        instance: u32,
-        packed: [f32; 4],
-        is_alive: impl Fn(i64) -> bool,
-    ) -> Result<[f32; 4], TableFull> {
-        let texel = match self.taken.get(&(owner, instance)) {
-            Some(&texel) => texel,
-            None => self.allocate(is_alive)?,
-        };
-        self.taken.insert((owner, instance), texel);
-        self.texels[texel] = packed;
-        Ok([TABLE_ADDRESS, (texel % Self::WIDTH) as f32, (texel / Self::WIDTH) as f32, 0.0])
-    }
-
-    /// One or more whole rows.
-    pub fn floats(&mut self) -> &[f32] {
-        if self.texels.is_empty() {
-            self.grow();
+    /// Gives the first address of each of `count` pages, or takes none.
+    pub fn take_pages(&mut self, count: usize) -> Result<Vec<u32>, TableFull> {
+        let left = (MAX_PAGES - self.page_count) as usize + self.free_pages.len();
+        if count + SPARE_PAGES as usize > left {
+            return Err(TableFull);
         }
-        self.texels.as_flattened()
+        (0..count).map(|_| self.take_page()).collect()
     }
 
-    fn allocate(&mut self, is_alive: impl Fn(i64) -> bool) -> Result<usize, TableFull> {
+    pub fn release_pages(&mut self, pages: &[u32]) {
+        self.free_pages.extend(pages);
+    }
+
+    pub fn take(&mut self) -> Result<u32, TableFull> {
         if self.free.is_empty() {
-            let dead = self.taken.extract_if(.., |&(owner, _), _| !is_alive(owner));
-            self.free.extend(dead.map(|(_, texel)| texel));
-            // Growing early keeps these sweeps rare.
-            if self.free.len() <= self.texels.len() / 4 {
-                self.grow();
-            }
+            self.split_page()?;
         }
         self.free.pop().ok_or(TableFull)
     }
 
-    fn grow(&mut self) {
-        let length = (self.texels.len() * 2).clamp(Self::WIDTH, Self::WIDTH * MAX_ROWS);
-        self.free.extend((self.texels.len().max(1)..length).rev());
-        self.texels.resize(length, [0.0; 4]);
+    pub fn release(&mut self, address: u32) {
+        self.written.remove(&address);
+        self.free.push(address);
+    }
+
+    /// The address of a MultiMesh's instance. Those of owners that fail `is_alive` are used again.
+    pub fn address_of(
+        &mut self,
+        key: (i64, u32),
+        is_alive: impl Fn(i64) -> bool,
+    ) -> Result<u32, TableFull> {
+        if let Some(&address) = self.instances.get(&key) {
+            return Ok(address);
+        }
+        if self.free.is_empty() {
+            let dead = self.instances.extract_if(.., |&(owner, _), _| !is_alive(owner));
+            self.free.extend(dead.map(|(_, address)| address));
+            // Room for a quarter more keeps these sweeps rare.
+            while self.free.len() < self.instances.len() / 4 && self.split_page().is_ok() {}
+        }
+        let address = self.take()?;
+        self.instances.insert(key, address);
+        Ok(address)
+    }
+
+    pub fn write(&mut self, address: u32, packed: [f32; 4]) {
+        self.written.insert(address, packed);
+    }
+
+    pub fn set_night(&mut self, is_night: bool) {
+        self.write(0, [f32::from(is_night); 4]);
+    }
+
+    pub fn take_written(&mut self) -> BTreeMap<u32, [f32; 4]> {
+        std::mem::take(&mut self.written)
+    }
+
+    fn split_page(&mut self) -> Result<(), TableFull> {
+        let first = self.take_page()?;
+        self.free.extend((first..first + PAGE as u32).rev());
+        Ok(())
+    }
+
+    fn take_page(&mut self) -> Result<u32, TableFull> {
+        if self.free_pages.is_empty() && self.page_count < MAX_PAGES {
+            self.free_pages.push(self.page_count * PAGE as u32);
+            self.page_count += 1;
+        }
+        self.free_pages.pop().ok_or(TableFull)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
 
     #[test]
-    fn addresses_point_to_their_looks_and_spare_the_clock() {
-        let mut table = LookTable::new();
-        table.set_night(true);
-        let addresses: Vec<_> =
-            (0..3000).map(|n| table.store(1, n, [n as f32 + 5.0; 4], |_| true).unwrap()).collect();
-        for (n, [tag, column, row, _]) in addresses.iter().enumerate() {
-            let texel = *row as usize * LookTable::WIDTH + *column as usize;
-            assert_eq!((*tag, table.floats()[texel * 4]), (TABLE_ADDRESS, n as f32 + 5.0));
+    fn no_address_is_given_twice_and_none_is_the_clocks() {
+        let (mut table, mut given) = (LookTable::EMPTY, BTreeSet::from([0]));
+        for number in 0..3000 {
+            assert!(given.insert(table.address_of((1, number), |_| true).unwrap()));
+            assert!(given.insert(table.take().unwrap()));
+            if number % 700 == 0 {
+                let first = table.take_pages(1).unwrap()[0];
+                assert!((first..first + PAGE as u32).all(|address| given.insert(address)));
+            }
         }
-        assert_eq!(table.store(1, 7, [0.5; 4], |_| true), Ok(addresses[7]));
-        assert_eq!(table.floats()[0], 1.0);
+        assert!(given.contains(&table.address_of((1, 7), |_| true).unwrap()));
+        assert!(given.last().is_some_and(|&last| (last as usize) < table.capacity()));
     }
 
     #[test]
-    fn texels_of_freed_owners_are_used_again() {
-        let mut table = LookTable::new();
+    fn addresses_of_freed_owners_are_used_again() {
+        let mut table = LookTable::EMPTY;
         for owner in 0..50 {
             for instance in 0..500 {
-                table.store(owner, instance, [1.0; 4], |other| other == owner).unwrap();
+                table.address_of((owner, instance), |other| other == owner).unwrap();
             }
         }
-        assert!(table.floats().len() <= 2 * LookTable::WIDTH * 4);
+        assert!(table.capacity() <= 4 * PAGE);
+    }
+
+    #[test]
+    fn batches_are_refused_at_once_and_leave_room_for_nodes() {
+        let mut table = LookTable::EMPTY;
+        let pages = table.take_pages((MAX_PAGES - SPARE_PAGES - 1) as usize).unwrap();
+        assert_eq!(table.take_pages(1), Err(TableFull));
+        assert!(split_address(table.take().unwrap()).iter().all(|&half| half < 2048.0));
+        table.release_pages(&pages[..9]);
+        assert_eq!(table.take_pages(8).map(|pages| pages.len()), Ok(8));
     }
 }

@@ -4,6 +4,7 @@ mod direction;
 mod kind;
 mod material;
 mod mesh;
+mod placement;
 mod stacking;
 mod texture;
 
@@ -15,6 +16,7 @@ use glam::Affine3A;
 pub use kind::Kind;
 pub use material::{Amount, Material, RegionChoice, Rule};
 pub use mesh::{Mesh, MeshError, Surface};
+pub use placement::{rounded_place, shape_of, snapped, unmirrored_shape};
 pub use stacking::{Load, Stacking};
 pub use texture::Texture;
 pub(crate) use texture::repeated;

@@ -15,12 +15,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::bake::{Bake, Joined};
+use crate::bake::Bake;
 use crate::vine::Growth;
 
 const MAGIC: &[u8; 8] = b"Timeworn";
 const STAMP: &[u8; 8] = include_bytes!(concat!(env!("OUT_DIR"), "/stamp"));
-const ENDINGS: [&str; 3] = [Bake::ENDING, Growth::ENDING, Joined::ENDING];
+const ENDINGS: [&str; 2] = [Bake::ENDING, Growth::ENDING];
 
 pub trait Stored: Serialize + DeserializeOwned {
     const ENDING: &str;
@@ -48,10 +48,6 @@ impl Stored for Bake {
 
 impl Stored for Growth {
     const ENDING: &str = "vines";
-}
-
-impl Stored for Joined {
-    const ENDING: &str = "joined";
 }
 
 /// Whether this build wrote the file, under this name, and it is whole.

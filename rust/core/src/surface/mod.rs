@@ -16,6 +16,7 @@ mod names;
 mod paint;
 mod regions;
 mod scale;
+mod summary;
 #[cfg(test)]
 mod tests;
 mod textured;
@@ -30,6 +31,7 @@ pub use names::kind_in_name;
 pub(crate) use regions::Kinds;
 pub use regions::{Finding, Region};
 pub use scale::{is_absurd_size, is_believable, likely_meters_per_unit};
+pub use summary::summary;
 pub use textured::{
     Classifier, Courses, Evidence, Forest, Odds, PERIODS, Sample, TreeNode, WALL_KINDS, samples,
 };

@@ -13,14 +13,14 @@ use crate::math::Bounds;
 const STEPS: f32 = 16.0;
 
 /// A place on the curve, and then a member's number, so that a heap of them at one place splits too.
-pub type Key = u128;
+pub type CellKey = u128;
 
 pub struct Cells {
     /// By where each starts on the curve.
-    cells: BTreeMap<Key, Cell>,
+    cells: BTreeMap<CellKey, Cell>,
     capacity: usize,
     /// The cells that have changed or gone.
-    stale: Vec<Key>,
+    stale: Vec<CellKey>,
 }
 
 pub struct Cell {
@@ -39,15 +39,15 @@ impl Cells {
         self.cells.is_empty()
     }
 
-    pub fn get(&self, key: Key) -> Option<&Cell> {
+    pub fn get(&self, key: CellKey) -> Option<&Cell> {
         self.cells.get(&key)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Key, &Cell)> {
+    pub fn iter(&self) -> impl Iterator<Item = (CellKey, &Cell)> {
         self.cells.iter().map(|(key, cell)| (*key, cell))
     }
 
-    pub fn take_stale(&mut self) -> Vec<Key> {
+    pub fn take_stale(&mut self) -> Vec<CellKey> {
         for key in &self.stale {
             self.cells.get_mut(key).into_iter().for_each(|cell| cell.is_stale = false);
         }
@@ -64,8 +64,8 @@ impl Cells {
             return;
         }
         let code = |&member: &u32| code(member, origin(member));
-        let span = |(low, high): (Key, Key), code: Key| (low.min(code), high.max(code));
-        let (low, high) = cell.members.iter().map(code).fold((Key::MAX, 0), span);
+        let span = |(low, high): (CellKey, CellKey), code: CellKey| (low.min(code), high.max(code));
+        let (low, high) = cell.members.iter().map(code).fold((CellKey::MAX, 0), span);
         let bit = (low ^ high).ilog2();
         let line = high >> bit << bit;
         let halves: (Vec<u32>, Vec<u32>) = cell.members.iter().partition(|it| code(it) < line);
@@ -86,11 +86,15 @@ impl Cells {
         }
     }
 
-    fn key_at(&self, code: Key) -> Key {
+    pub fn mark_stale(&mut self, member: u32, origin: Vec3) {
+        self.touch(self.key_at(code(member, origin)));
+    }
+
+    fn key_at(&self, code: CellKey) -> CellKey {
         self.cells.range(..=code).next_back().map_or(0, |(key, _)| *key)
     }
 
-    fn touch(&mut self, key: Key) -> &mut Cell {
+    fn touch(&mut self, key: CellKey) -> &mut Cell {
         let empty = Cell { members: Vec::new(), origins: Bounds::EMPTY, is_stale: false };
         let cell = self.cells.entry(key).or_insert(empty);
         if !std::mem::replace(&mut cell.is_stale, true) {
@@ -100,7 +104,7 @@ impl Cells {
     }
 }
 
-fn code(member: u32, point: Vec3) -> Key {
+fn code(member: u32, point: Vec3) -> CellKey {
     let spread = |along: f32| {
         let bits = u64::from(((along * STEPS) as i32).cast_unsigned() ^ 1 << 31);
         let masks = [
@@ -112,5 +116,5 @@ fn code(member: u32, point: Vec3) -> Key {
         ];
         masks.into_iter().fold(bits, |bits, (shift, mask)| (bits | bits << shift) & mask)
     };
-    Key::from(spread(point.x) | spread(point.z) << 1) << 32 | Key::from(member)
+    CellKey::from(spread(point.x) | spread(point.z) << 1) << 32 | CellKey::from(member)
 }

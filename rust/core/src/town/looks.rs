@@ -2,13 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::look::{Look, NUMBERS, packed_seed};
+use crate::look::{Look, NUMBERS, PAGE, packed_seed};
 use crate::math::to_byte;
 use crate::vine::schedule::ROWS;
-
-/// The shader reads looks from pages of this many texels each way. An edit sends one page.
-pub const PAGE_SIDE: usize = 64;
-pub const PAGE: usize = PAGE_SIDE * PAGE_SIDE;
 
 /// How much time has passed for a whole town.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,13 +74,8 @@ impl Looks {
         self.vined_seeds
     }
 
-    pub fn page_count(&self) -> usize {
-        self.shown.len() / PAGE
-    }
-
-    /// Empty past the last.
-    pub fn page(&self, page: usize) -> &[f32] {
-        self.shown.get(page * PAGE..(page + 1) * PAGE).unwrap_or_default().as_flattened()
+    pub fn page(&self, page: usize) -> &[[f32; 4]] {
+        &self.shown[page * PAGE..][..PAGE]
     }
 
     pub fn take_stale_pages(&mut self) -> BTreeSet<usize> {

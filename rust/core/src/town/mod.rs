@@ -3,24 +3,25 @@
 //! Pieces that are drawn alike are a group, which the caller numbers. The town keeps each group in
 //! cells, and notes which cells and which pages of looks have to be sent again.
 
+mod assembling;
 mod cells;
 mod looks;
 pub mod plan;
+mod solid;
 #[cfg(test)]
 mod tests;
 
-pub use cells::{Cell, Cells, Key};
+pub use cells::{Cell, CellKey, Cells};
 use glam::{Affine3A, Vec3};
-pub use looks::{Looks, PAGE, PAGE_SIDE, TownAge};
+pub use looks::{Looks, TownAge};
 use rustc_hash::FxHashMap;
+pub use solid::SolidRegions;
 
 use crate::look::NUMBERS;
+use crate::math::{Bounds, axis_lengths};
 use crate::random::mix;
 
-/// Every GPU that Godot runs on takes 256 pages of looks.
-pub const MAX_BUILDINGS: usize = 256 * PAGE;
-/// An instance has its building's slot as two whole numbers below this, which a half float holds.
-pub const ADDRESS_STEP: u32 = 1024;
+pub const MAX_BUILDINGS: usize = 1 << 20;
 /// The farthest that a piece may be from the town's origin, in its units.
 pub const MAX_DISTANCE: f32 = 1e7;
 /// A cell is full at about this many triangles, within these numbers of pieces.
@@ -72,6 +73,7 @@ pub struct Town {
     groups: FxHashMap<u32, Cells>,
     /// Of the buildings that aren't where their first piece is.
     origins: FxHashMap<u32, Affine3A>,
+    assembling: FxHashMap<u32, assembling::Assembling>,
     moves: u64,
 }
 
@@ -87,12 +89,6 @@ impl Placement {
 
     pub fn origin(&self) -> Vec3 {
         Vec3::from_slice(&self.place[9..])
-    }
-
-    /// Its `INSTANCE_CUSTOM`, as `shaders/look.gdshaderinc` reads it.
-    pub fn custom(&self, last: f32) -> [f32; 4] {
-        let address = [self.slot % ADDRESS_STEP, self.slot / ADDRESS_STEP].map(|it| it as f32);
-        [address[0], address[1], self.salt.into(), last]
     }
 }
 
@@ -127,6 +123,10 @@ impl Town {
     /// How often a building has come, gone or moved.
     pub fn moves(&self) -> u64 {
         self.moves
+    }
+
+    pub fn pieces_in(&self, group: u32) -> usize {
+        self.cells(group).iter().map(|(_, cell)| cell.members.len()).sum()
     }
 
     pub fn piece_count(&self) -> usize {
@@ -164,12 +164,30 @@ impl Town {
         &self.groups[&group]
     }
 
-    pub fn take_stale_cells(&mut self, group: u32) -> Vec<Key> {
+    pub fn take_stale_cells(&mut self, group: u32) -> Vec<CellKey> {
         self.groups.get_mut(&group).map(Cells::take_stale).unwrap_or_default()
     }
 
     pub fn members<'a>(&'a self, cell: &'a Cell) -> impl Iterator<Item = &'a Placement> {
         cell.members.iter().map(|&member| &self.placements[member as usize])
+    }
+
+    /// A group's pieces whose boxes pass `is_near`. `own` is a piece's box in its own space.
+    pub fn pieces_near(
+        &self,
+        group: u32,
+        own: Bounds,
+        is_near: impl Fn(Bounds) -> bool + Copy,
+    ) -> impl Iterator<Item = &Placement> {
+        let reach = own.min.abs().max(own.max.abs()).length();
+        let cells = self.cells(group).iter().filter(move |(_, cell)| {
+            // A group's pieces have about one scale, unless a model has run out of sizes.
+            let first = self.members(cell).next().map(|piece| piece.place().matrix3);
+            let scale = first.map_or(1.0, |basis| axis_lengths(basis).max_element());
+            is_near(cell.origins.grown(2.0 * reach * scale))
+        });
+        let pieces = cells.flat_map(|(_, cell)| self.members(cell));
+        pieces.filter(move |piece| is_near(own.moved(piece.place())))
     }
 
     pub fn pieces(&self, slot: u32) -> impl Iterator<Item = &Placement> {
@@ -218,10 +236,14 @@ impl Town {
         if pieces[0].place() != origin {
             self.origins.insert(slot, origin);
         }
+        if self.assembling.contains_key(&slot) {
+            self.set_progress(slot, self.progress(slot));
+        }
     }
 
     pub fn remove(&mut self, slot: u32) {
         self.lift(slot);
+        self.assembling.remove(&slot);
         let generation = &mut self.buildings[slot as usize].generation;
         *generation = (*generation + 1) & i32::MAX as u32;
         self.free_slots.push(slot);

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::plan::{Content, MAX_BYTES, Plan};
 use super::*;
 use crate::json::decode;
-use crate::look::{Land, Look};
+use crate::look::{Land, Look, PAGE};
 use crate::testing::seeded;
 
 fn at(x: f32, z: f32) -> Affine3A {
@@ -99,7 +99,7 @@ fn one_look_makes_one_page_stale() {
     let look = Look { wear: 0.5, land: Land::Cold, seed: 9, ..Look::default() };
     town.looks.set(PAGE as u32 + 2, &look.to_numbers());
     assert_eq!(Vec::from_iter(town.looks.take_stale_pages()), [1]);
-    assert_eq!(town.looks.page(1)[8..12], look.pack());
+    assert_eq!(town.looks.page(1)[2], look.pack());
     assert_eq!(town.looks.given(PAGE as u32 + 2), look);
 }
 
@@ -122,6 +122,42 @@ fn the_towns_age_only_adds_decay_and_spreads_the_houses() {
     assert!(range(wears_at(1.0, 1.0)).iter().all(|wear| (wear - 0.9).abs() < 0.001));
     let ([low, high], [least, most]) = (range(wears_at(0.5, 1.0)), range(wears_at(0.5, 0.0)));
     assert!(high - low > 0.5 && least == most);
+}
+
+#[test]
+fn a_kit_assembles_storey_by_storey_and_a_new_building_in_its_slot_is_whole() {
+    let (mut town, look) = (town(), Look::default().to_numbers());
+    let storeys = |lift: f32| {
+        [0.0, 3.0, 0.0]
+            .map(|y| Placement::new(1, Affine3A::from_translation(Vec3::Y * (y + lift)), 0.0, 0))
+    };
+    let id = town.add(Affine3A::IDENTITY, &storeys(0.0), &look, None);
+    let slot = town.slot(id).unwrap();
+    let progress =
+        |town: &Town| Vec::from_iter(town.pieces(slot).map(|piece| town.condition(piece).progress));
+    town.take_stale_cells(1);
+    town.set_progress(slot, 0.25);
+    assert_eq!((progress(&town), town.take_stale_cells(1).len()), (vec![0.5, 0.0, 0.5], 1));
+    town.set_progress(slot, 0.75);
+    town.lay(slot, Affine3A::IDENTITY, &storeys(40.0));
+    assert_eq!(progress(&town), [1.0, 0.5, 1.0]);
+    assert_eq!(Vec::from_iter(town.assembling_groups()), [1]);
+    town.remove(slot);
+    town.add(Affine3A::IDENTITY, &storeys(0.0), &look, None);
+    assert_eq!(progress(&town), [1.0; 3]);
+}
+
+#[test]
+fn the_pieces_near_a_box_are_those_that_touch_it() {
+    let mut town = town();
+    (0..2000).for_each(|number| _ = add(&mut town, at(number as f32 * 10.0, 0.0), Look::default()));
+    let (own, region) =
+        (Bounds::of([Vec3::ZERO]).grown(4.0), Bounds::of([Vec3::X * 640.0]).grown(7.0));
+    let mut near = Vec::from_iter(
+        town.pieces_near(0, own, |bounds| bounds.touches(&region)).map(|piece| piece.slot),
+    );
+    near.sort_unstable();
+    assert_eq!(near, [63, 64, 65]);
 }
 
 const PLAN: &str = r#"{"version": 1, "buildings": [

@@ -28,6 +28,7 @@ mod room;
 mod roots;
 pub mod schedule;
 mod settings;
+mod shown;
 mod stems;
 #[cfg(test)]
 mod tests;
@@ -44,6 +45,7 @@ pub use plant::{Foliage, Habit, Leaf, Node, Plants, Stem, Tint};
 pub use roots::MARKER_RANGE;
 use schedule::is_born;
 pub use settings::{Marker, Role, Settings, Sides, VARIANTS};
+pub use shown::ShownGrowth;
 
 use crate::bake::Site;
 use crate::model::Model;

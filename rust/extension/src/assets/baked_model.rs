@@ -1,106 +1,88 @@
-//! A bake as meshes and textures, which every copy of the model shares.
+//! A bake on the GPU, which every copy of the model shares.
 
 use std::cell::OnceCell;
 use std::sync::Arc;
 
 use godot::classes::image::Format;
-use godot::classes::{ArrayMesh, Image, ImageTexture, ImageTexture3D, RenderingServer};
+use godot::classes::{Image, ImageTexture3D};
 use godot::prelude::*;
-use timeworn_core::bake::{Bake, Grid, LOOKUP_LIFT, Site};
+use timeworn_core::asset::BakeVolume;
+use timeworn_core::bake::{Bake, LOOKUP_LIFT, Site};
+use timeworn_core::condition::Assembly;
 use timeworn_core::math::Bounds;
 use timeworn_core::model::Model;
 use timeworn_core::parts::ORDERS;
-use timeworn_core::surface::Kind;
 use timeworn_core::vine::{Door, find_doors};
 
-use super::derived_mesh::DerivedMesh;
-use super::shared_textures::float_image;
+use super::meshes::ModelMesh;
 use crate::engine::to_vector3;
-use crate::scene::PieceMesh;
+use crate::jobs::WorkError;
 
 /// As in `shaders/debug_view.gdshaderinc`.
 const MOST_DOORS_SHOWN: usize = 32;
 
 pub struct BakedModel {
+    /// That of the model's content.
+    pub key: u128,
     pub bake: Arc<Bake>,
+    pub site: Arc<Site>,
+    /// For each order, the value of `missing` past which its first part is gone.
+    pub openings: [f32; ORDERS],
+    /// Of all parts, in the building's meters.
+    pub bounds: Bounds,
+    /// What `Assembly::reach` takes.
+    pub extents: [f32; 2],
+    /// Of all parts.
+    pub triangles: usize,
+    pub volume: Gd<ImageTexture3D>,
+    /// Those of `shaders/baked.gdshaderinc`.
+    pub uniforms: Vec<(&'static str, Variant)>,
+    /// One for each piece, with no surface where nothing of it ages. A batch never asks for these.
+    pub(super) meshes: OnceCell<Result<Vec<ModelMesh>, WorkError>>,
     model: Arc<Model>,
     /// Only a debug view asks for these.
     doors: OnceCell<PackedVector4Array>,
-    pieces: Vec<PieceMesh>,
-    /// A batch never asks for these.
-    meshes: OnceCell<Vec<Option<DerivedMesh>>>,
-    /// For each piece, for each of its surfaces.
-    pub is_glass: Vec<Vec<bool>>,
-    /// For each order, the value of `missing` past which its first part is gone.
-    pub openings: [f32; ORDERS],
-    pub site: Arc<Site>,
-    /// Of all parts, in the building's meters.
-    pub bounds: Bounds,
-    /// The farthest that any part drops in flight, and reaches from its pivot.
-    pub fall: f32,
-    pub swing_radius: f32,
-    pub fields: Gd<ImageTexture3D>,
-    parts: Gd<ImageTexture>,
-    texture_bytes: usize,
 }
 
 impl BakedModel {
-    pub fn upload(
-        bake: &Arc<Bake>,
-        model: Arc<Model>,
-        pieces: Vec<PieceMesh>,
-    ) -> Result<BakedModel, String> {
-        let no_texture = || "the engine refused the bake's textures. Free some memory".to_string();
-        let parts = float_image(bake.parts.width, &bake.parts.floats);
-        let flights = || bake.site.ruin.flights.iter();
+    pub fn upload(key: u128, bake: &Arc<Bake>, model: Arc<Model>) -> Result<BakedModel, WorkError> {
+        let (texels, site) = (BakeVolume::new(bake), bake.site.clone());
+        let volume = upload_volume(&texels).ok_or(WorkError::NoMemory)?;
+        let bounds =
+            Bounds::of(site.ruin.parts.iter().flat_map(|part| [part.bounds.min, part.bounds.max]));
+        let ([scale, offset, end], grid) = (texels.mapping(bake).map(to_vector3), site.fields.grid);
+        let layout = texels.size.extend(texels.first_record_slice).as_vec4();
+        let uniforms = vec![
+            ("timeworn_baked", true.to_variant()),
+            ("timeworn_fields", volume.to_variant()),
+            ("timeworn_fields_layout", Vector4::from_array(layout.into()).to_variant()),
+            ("timeworn_fields_scale", scale.to_variant()),
+            ("timeworn_fields_offset", offset.to_variant()),
+            ("timeworn_fields_end", end.to_variant()),
+            ("timeworn_fields_lift", (grid.voxel * LOOKUP_LIFT).to_variant()),
+            ("timeworn_longest_side", (grid.voxel * grid.size.max_element() as f32).to_variant()),
+            ("timeworn_stone_scale", site.ruin.stone_scale.to_variant()),
+            ("timeworn_middle", to_vector3(bounds.center()).to_variant()),
+            ("timeworn_ground_level", site.ground_under(bounds.center()).to_variant()),
+        ];
         Ok(BakedModel {
+            key,
             bake: bake.clone(),
+            openings: site.ruin.openings(),
+            extents: Assembly::extents(&site.ruin),
+            triangles: (0..site.ruin.parts.len()).map(|part| site.ruin.faces_of(part).len()).sum(),
+            site,
+            bounds,
+            volume,
+            uniforms,
+            meshes: OnceCell::new(),
             model,
             doors: OnceCell::new(),
-            pieces,
-            meshes: OnceCell::new(),
-            is_glass: bake
-                .surfaces
-                .iter()
-                .map(|all| all.iter().map(|it| it.kinds() == 1 << Kind::Glass as u8).collect())
-                .collect(),
-            openings: bake.site.ruin.openings(),
-            site: bake.site.clone(),
-            bounds: Bounds::of(
-                bake.site.ruin.parts.iter().flat_map(|part| [part.bounds.min, part.bounds.max]),
-            ),
-            fall: flights().map(|it| it.pivot.y - it.ground + it.radius).fold(0.0, f32::max),
-            swing_radius: flights().map(|it| it.radius).fold(0.0, f32::max),
-            fields: fields_texture(bake).ok_or_else(no_texture)?,
-            parts: parts
-                .and_then(|image| ImageTexture::create_from_image(&image))
-                .ok_or_else(no_texture)?,
-            texture_bytes: size_of_val(&*bake.site.fields.voxels)
-                + size_of_val(&*bake.parts.floats),
         })
     }
 
-    /// One for each piece; `None` where nothing of it ages.
-    pub fn meshes(&self) -> &[Option<DerivedMesh>] {
-        let pieces = self.pieces.iter().zip(&self.bake.surfaces);
-        self.meshes
-            .get_or_init(|| pieces.map(|(piece, all)| DerivedMesh::new(piece, all)).collect())
-    }
-
-    /// The uniforms of `shaders/baked.gdshaderinc`.
-    pub fn uniforms(&self) -> [(&'static str, Variant); 8] {
-        let Grid { origin, voxel, size } = self.site.fields.grid;
-        let scale = 1.0 / (size.as_vec3() * voxel);
-        [
-            ("timeworn_baked", true.to_variant()),
-            ("timeworn_fields", self.fields.to_variant()),
-            ("timeworn_fields_scale", to_vector3(scale).to_variant()),
-            ("timeworn_fields_offset", to_vector3((voxel / 2.0 - origin) * scale).to_variant()),
-            ("timeworn_fields_lift", (voxel * LOOKUP_LIFT).to_variant()),
-            ("timeworn_parts", self.parts.to_variant()),
-            ("timeworn_stone_scale", self.site.ruin.stone_scale.to_variant()),
-            ("timeworn_middle", to_vector3(self.bounds.center()).to_variant()),
-        ]
+    pub fn meshes(&self) -> &[ModelMesh] {
+        self.meshes.get().and_then(|meshes| meshes.as_deref().ok()).unwrap_or_default()
     }
 
     /// Two rows a door: its sill and its width, and its normal and its height.
@@ -112,38 +94,20 @@ impl BakedModel {
         })
     }
 
-    /// The textures and the meshes.
     pub fn gpu_bytes(&self) -> usize {
-        let meshes = self.meshes().iter().flatten().map(|derived| mesh_bytes(&derived.mesh));
-        self.texture_bytes + meshes.sum::<usize>()
+        let texels = self.volume.get_width() * self.volume.get_height() * self.volume.get_depth();
+        4 * texels as usize + self.meshes().iter().map(|mesh| mesh.bytes).sum::<usize>()
     }
 }
 
-/// As the rendering server holds it.
-fn mesh_bytes(mesh: &Gd<ArrayMesh>) -> usize {
-    let surface_bytes = |surface| {
-        let stored = RenderingServer::singleton().mesh_get_surface(mesh.get_rid(), surface);
-        let buffers = stored.iter_shared().filter_map(|(_, v)| v.try_to::<PackedByteArray>().ok());
-        buffers.map(|buffer| buffer.len()).sum::<usize>()
+fn upload_volume(volume: &BakeVolume) -> Option<Gd<ImageTexture3D>> {
+    let [width, height, depth] = volume.size.as_ivec3().to_array();
+    let image = |slice: &[[u8; 4]]| {
+        Image::create_from_data(width, height, false, Format::RGBA8, &slice.as_flattened().into())
     };
-    (0..mesh.get_surface_count()).map(surface_bytes).sum()
-}
-
-fn fields_texture(bake: &Bake) -> Option<Gd<ImageTexture3D>> {
-    let size = bake.site.fields.grid.size.as_ivec3();
-    let slices = bake.site.fields.voxels.chunks((size.x * size.y) as usize);
-    let images: Option<Array<Gd<Image>>> = slices
-        .map(|slice| {
-            Image::create_from_data(
-                size.x,
-                size.y,
-                false,
-                Format::RGBA8,
-                &slice.as_flattened().into(),
-            )
-        })
-        .collect();
+    let images: Option<Array<Gd<Image>>> =
+        volume.texels.chunks((width * height) as usize).map(image).collect();
     let mut texture = ImageTexture3D::new_gd();
-    let outcome = texture.create(Format::RGBA8, size.x, size.y, size.z, false, &images?);
+    let outcome = texture.create(Format::RGBA8, width, height, depth, false, &images?);
     (outcome == godot::global::Error::OK).then_some(texture)
 }

@@ -1,31 +1,48 @@
 //! Bakes, shared by every building with the same content.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
+use timeworn_core::asset::{MeshPlan, MeshUse};
 use timeworn_core::bake::{Bake, Site, bake_with};
-use timeworn_core::model::Model;
+use timeworn_core::glam::Affine3A;
+use timeworn_core::math::axis_lengths;
+use timeworn_core::model::{Model, Texture};
 use timeworn_core::progress::Progress;
 use timeworn_core::store::Stored;
 
 use super::baked_model::BakedModel;
 use super::cache::{self, Asset, Key};
 use super::disk::Lookup;
-use super::shared_textures::prepare_noise;
-use crate::jobs::{Upload, Work};
-use crate::scene::{Detail, PieceMesh, Survey};
+use super::meshes::MeshJob;
+use super::pictures::NOISE;
+use crate::jobs::{Job, Pace, Work, WorkError};
+use crate::scene::{Detail, Survey, SurveyedPiece};
 
 pub struct SharedBake {
     /// The core's key, and one for the vertex data that the core doesn't see.
     pub key: Key,
     /// Without its textures' pixels.
     pub model: Arc<Model>,
-    pub work: Upload<Arc<Bake>, BakedModel>,
     pub progress: Arc<Progress>,
-    /// Handed on to the result.
-    meshes: RefCell<Vec<PieceMesh>>,
+    job: Job<Arc<Bake>>,
+    baked: OnceCell<Result<BakedModel, WorkError>>,
+    /// For each piece, until its mesh is asked for; and then the work on those.
+    plans: RefCell<Vec<Arc<MeshPlan>>>,
+    meshes: RefCell<Option<MeshJob>>,
+}
+
+/// How much of a bake its holder uses. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Need {
+    /// What vines grow on.
+    Site,
+    /// What materials read.
+    Volume,
+    /// A mesh for each piece.
+    Meshes,
 }
 
 /// Held by each node whose bake was canceled, which waits until the pause is over.
@@ -44,18 +61,51 @@ thread_local! {
 static STARTED: AtomicI64 = AtomicI64::new(0);
 
 impl SharedBake {
-    /// The first call after the bake has ended uploads it.
-    pub fn result(&self) -> Option<&Result<BakedModel, String>> {
-        self.work.result(|bake| BakedModel::upload(bake, self.model.clone(), self.meshes.take()))
+    /// `None` if it failed, or until someone has needed its volume.
+    pub fn baked(&self) -> Option<&BakedModel> {
+        self.baked.get()?.as_ref().ok()
     }
 
-    /// What vines grow on. It uploads nothing, since a bare mesh never draws its bake.
-    pub fn site(&self) -> Option<Result<Arc<Site>, String>> {
-        self.work.peek(|bake| bake.site.clone(), |baked| baked.site.clone())
+    /// `None` if it failed, or until it has ended.
+    pub fn site(&self) -> Option<Arc<Site>> {
+        Some(self.job.get()?.ok()?.site.clone())
+    }
+
+    pub fn error(&self) -> Option<WorkError> {
+        let upload = || self.baked.get()?.as_ref().err().cloned();
+        let meshes = || self.baked()?.meshes.get()?.as_ref().err().cloned();
+        self.job.get()?.err().or_else(upload).or_else(meshes)
     }
 
     pub fn is_running(&self) -> bool {
-        !self.work.is_done() && !self.progress.is_canceled()
+        self.job.is_running() && !self.progress.is_canceled()
+    }
+
+    /// As `Work::is_running`.
+    pub fn is_awaited(&self, need: Need) -> bool {
+        let is_meshing = self.meshes.borrow().as_ref().is_some_and(Work::is_running);
+        self.is_running() || need == Need::Meshes && is_meshing
+    }
+
+    /// As `Work::finish`.
+    pub fn finish(&self, need: Need, pace: Pace) -> bool {
+        if self.progress.is_canceled() || !self.job.finish(pace) {
+            return self.progress.is_canceled();
+        }
+        let Some(Ok(bake)) = self.job.get().filter(|_| need > Need::Site) else { return true };
+        if need == Need::Meshes && !self.plans.borrow().is_empty() {
+            self.meshes.replace(Some(MeshJob::start(bake.clone(), self.plans.take())));
+        }
+        if self.baked.get().is_none() && !pace.may_step() {
+            return false;
+        }
+        let baked =
+            self.baked.get_or_init(|| BakedModel::upload(self.key.0, bake, self.model.clone()));
+        let (Ok(baked), Need::Meshes) = (baked, need) else { return true };
+        if let Some(job) = self.meshes.borrow_mut().take_if(|job| job.finish(pace)) {
+            _ = baked.meshes.set(job.into_meshes());
+        }
+        baked.meshes.get().is_some()
     }
 
     /// For all who wait for it.
@@ -79,22 +129,38 @@ impl Drop for SharedBake {
 }
 
 /// The bake of what was surveyed: a running or finished one if there is any, or else a new one.
-pub fn request(survey: &Survey) -> Rc<SharedBake> {
-    let model = Arc::new(survey.to_model(Detail::Keys));
+/// `None` while its textures are still being read into `pixels`.
+pub fn request(
+    survey: &Survey,
+    pixels: &mut Vec<Arc<Texture>>,
+    pace: Pace,
+) -> Option<Rc<SharedBake>> {
+    let mut read = |detail| pace != Pace::Spread || survey.read_textures(detail, pixels, pace);
+    let model = read(Detail::Keys).then(|| Arc::new(survey.to_model(Detail::Keys)))?;
     let key = (model.content_key(), survey.shape_key());
     let known = cache::get::<SharedBake>(key);
     if let Some(shared) = known.filter(|shared| !shared.progress.is_canceled()) {
-        return shared;
+        return Some(shared);
     }
+    let given = read(Detail::Pixels).then(|| survey.to_model(Detail::Pixels))?;
     let progress = Arc::new(Progress::default());
-    let (given, told) = (survey.to_model(Detail::Pixels), progress.clone());
-    let lookup = Lookup::new(Bake::file_name(key.0), Some(&STARTED));
-    let work = Upload::start(move || {
-        prepare_noise();
-        lookup.or_make(|| bake_with(&given, &told).map_err(|error| error.to_string()))
+    let (lookup, told) = (Lookup::new(Bake::file_name(key.0), &STARTED), progress.clone());
+    let job = Job::start(lookup.pool(), move || {
+        NOISE.prepare();
+        Ok(lookup.or_make(|| bake_with(&given, &told))?)
     });
-    let meshes = RefCell::new(survey.pieces.iter().map(|piece| piece.mesh()).collect());
-    cache::add(key, SharedBake { key, model, work, progress, meshes })
+    let plans = RefCell::new(survey.pieces.iter().enumerate().map(plan_of).collect());
+    let (baked, meshes) = Default::default();
+    Some(cache::add(key, SharedBake { key, model, progress, job, baked, plans, meshes }))
+}
+
+/// A group for each of its surfaces, unless none of them ages.
+fn plan_of((number, piece): (usize, &SurveyedPiece)) -> Arc<MeshPlan> {
+    let surfaces = 0..piece.materials.len();
+    let ages = surfaces.clone().any(|surface| piece.is_aged(surface));
+    let group = |surface| vec![piece.member(number, surface, Affine3A::IDENTITY)];
+    let usage = MeshUse::Node(axis_lengths(piece.placed.transform.matrix3));
+    Arc::new(MeshPlan { groups: surfaces.filter(|_| ages).map(group).collect(), usage })
 }
 
 pub fn running() -> Vec<Rc<SharedBake>> {

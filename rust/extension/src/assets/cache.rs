@@ -1,4 +1,4 @@
-//! The one cache of what is shared by content: bakes and growths, finished or not.
+//! The one cache of what is shared by content: bakes, growths and collision shapes, finished or not.
 //!
 //! An asset lives while anyone holds it. The last few of each type outlive that, for games that spawn
 //! one model again and again.

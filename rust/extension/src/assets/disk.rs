@@ -10,6 +10,7 @@ use godot::prelude::*;
 use timeworn_core::store::{Folder, Stored};
 
 use crate::engine::lock;
+use crate::jobs::Pool;
 
 /// Where an export puts its files.
 pub const PACKED: &str = "res://.godot/timeworn";
@@ -45,22 +46,27 @@ pub struct Lookup {
 }
 
 impl Lookup {
-    pub fn new(name: String, made: Option<&'static AtomicI64>) -> Lookup {
+    pub fn new(name: String, made: &'static AtomicI64) -> Lookup {
         let (folder, path) = (folder(), format!("{PACKED}/{name}"));
         let is_packed =
             folder.is_some() && project_folder().is_none() && FileAccess::file_exists(&path);
         let packed = is_packed.then(|| FileAccess::get_file_as_bytes(&path).to_vec());
-        let mut lookup = Lookup { name, packed, folder, made };
+        let mut lookup = Lookup { name, packed, folder, made: Some(made) };
         if !is_packed && !lookup.folder.as_ref().is_some_and(|it| it.has(&lookup.name)) {
             lookup.count_as_made();
         }
         lookup
     }
 
-    pub fn or_make<T: Stored + Send + Sync + 'static>(
+    /// A result that has no file has been counted as made.
+    pub fn pool(&self) -> Pool {
+        if self.made.is_some() { Pool::Quick } else { Pool::Long }
+    }
+
+    pub fn or_make<T: Stored + Send + Sync + 'static, E>(
         mut self,
-        make: impl FnOnce() -> Result<T, String>,
-    ) -> Result<Arc<T>, String> {
+        make: impl FnOnce() -> Result<T, E>,
+    ) -> Result<Arc<T>, E> {
         let decode = |file: Vec<u8>| Some((T::decode(&self.name, &file)?, file));
         let in_folder = || decode(self.folder.as_ref()?.read(&self.name)?);
         if let Some((value, file)) = self.packed.take().and_then(decode).or_else(in_folder) {

@@ -1,5 +1,6 @@
 //! Growths, shared by every grower with the same model and settings.
 
+use std::cell::{OnceCell, RefCell};
 use std::hash::BuildHasher;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -9,24 +10,25 @@ use godot::prelude::*;
 use rustc_hash::FxBuildHasher;
 use timeworn_core::bake::Site;
 use timeworn_core::glam::Affine3A;
+use timeworn_core::math::Bounds;
 use timeworn_core::store::Stored;
-use timeworn_core::vine::mesh::Levels;
+use timeworn_core::vine::mesh::VineBuffers;
 use timeworn_core::vine::schedule::FULLY_GROWN;
 use timeworn_core::vine::{Footing, Growth, Settings, grow};
 
 use super::bakes::SharedBake;
 use super::cache::{self, Asset, Key};
 use super::disk::Lookup;
-use super::shared_textures;
-use super::vine_meshes::VineMeshes;
-use crate::jobs::Upload;
+use super::meshes::ModelMesh;
+use super::pictures::LEAVES;
+use crate::jobs::{Job, Pace, Work, WorkError};
 
 /// A larger growth, of about 20 MB, isn't kept for later.
 const MOST_LEAVES_KEPT: usize = 40_000;
 
 /// The building whose ruin a growth follows.
 #[derive(Clone)]
-pub struct Host {
+pub struct HostRuin {
     pub key: u128,
     pub site: Arc<Site>,
     /// From the growth's space to the building's bake.
@@ -37,12 +39,17 @@ pub struct Host {
 
 pub struct SharedGrowth {
     pub key: Key,
-    pub work: Upload<(Arc<Growth>, Levels), Grown>,
+    /// Dropped with its buffers once they are uploaded.
+    job: RefCell<Option<Job<(Arc<Growth>, VineBuffers)>>>,
+    grown: OnceCell<Result<Grown, WorkError>>,
 }
 
 pub struct Grown {
     pub growth: Arc<Growth>,
-    pub meshes: VineMeshes,
+    /// Near and far. One has no surface if nothing is drawn at that distance.
+    pub meshes: [ModelMesh; 2],
+    /// Of both, so that they hand over at one distance.
+    pub bounds: Bounds,
 }
 
 static STARTED: AtomicI64 = AtomicI64::new(0);
@@ -53,36 +60,53 @@ impl Asset for SharedGrowth {
     }
 
     fn is_large(&self) -> bool {
-        let leaves = self
-            .work
-            .peek(|(growth, _)| growth.vines.leaves.len(), |grown| grown.growth.vines.leaves.len());
-        leaves.and_then(Result::ok).is_some_and(|count| count > MOST_LEAVES_KEPT)
+        self.grown().is_some_and(|grown| grown.growth.vines.leaves.len() > MOST_LEAVES_KEPT)
     }
 }
 
 impl SharedGrowth {
-    /// The first call after the growth has ended uploads it.
-    pub fn result(&self) -> Option<&Result<Grown, String>> {
-        self.work.result(|(growth, levels)| {
-            Ok(Grown { growth: growth.clone(), meshes: VineMeshes::upload(levels) })
-        })
+    /// `None` if it failed, or until it is finished.
+    pub fn grown(&self) -> Option<&Grown> {
+        self.grown.get()?.as_ref().ok()
+    }
+
+    pub fn error(&self) -> Option<&WorkError> {
+        self.grown.get()?.as_ref().err()
+    }
+}
+
+impl Work for SharedGrowth {
+    fn is_running(&self) -> bool {
+        self.job.borrow().as_ref().is_some_and(Job::is_running)
+    }
+
+    fn finish(&self, pace: Pace) -> bool {
+        let job = self.job.borrow_mut().take_if(|job| job.finish(pace) && pace.may_step());
+        if let Some(result) = job.as_ref().and_then(Job::get) {
+            _ = self.grown.set(result.map(|(growth, buffers)| Grown {
+                growth: growth.clone(),
+                meshes: buffers.levels.each_ref().map(|level| ModelMesh::upload(level.iter())),
+                bounds: buffers.bounds,
+            }));
+        }
+        self.grown.get().is_some()
     }
 }
 
 impl Grown {
     pub fn info(&self) -> VarDictionary {
-        let (vines, [near, far]) = (&self.growth.vines, &self.meshes.levels);
+        let (vines, [near, far]) = (&self.growth.vines, &self.meshes);
         vdict! {
             "nodes" => vines.stems_at(FULLY_GROWN).map(|nodes| nodes.len() as i64).sum::<i64>(),
             "leaves" => vines.leaves.len() as i64,
-            "triangles" => near.triangles as i64,
-            "far_triangles" => far.triangles as i64,
+            "triangles" => near.triangles[0] as i64,
+            "far_triangles" => far.triangles[0] as i64,
             "bytes" => (near.bytes + far.bytes) as i64,
         }
     }
 }
 
-pub fn key(bake: &SharedBake, settings: &Settings, host: Option<&Host>) -> Key {
+pub fn key(bake: &SharedBake, settings: &Settings, host: Option<&HostRuin>) -> Key {
     let host =
         host.map(|host| (host.key, host.to_ruin.to_cols_array().map(f32::to_bits), host.order));
     (bake.key.0, FxBuildHasher.hash_one((settings, host)))
@@ -93,26 +117,25 @@ pub fn request(
     bake: &SharedBake,
     site: Arc<Site>,
     settings: Settings,
-    host: Option<Host>,
+    host: Option<HostRuin>,
 ) -> Rc<SharedGrowth> {
     let (key, model) = (key(bake, &settings, host.as_ref()), bake.model.clone());
     if let Some(shared) = cache::get(key) {
         return shared;
     }
-    let lookup = Lookup::new(Growth::file_name(key), Some(&STARTED));
-    let work = Upload::start(move || {
-        shared_textures::prepare_leaf_picture();
+    let lookup = Lookup::new(Growth::file_name(key), &STARTED);
+    let job = Job::start(lookup.pool(), move || {
+        LEAVES.prepare();
         let footing = host.as_ref().map(|host| Footing {
             ruin: &host.site.ruin,
             to_ruin: host.to_ruin,
             order: host.order,
         });
-        let grow = || grow(&model, &site, &settings, footing).map_err(|error| error.to_string());
-        let growth = lookup.or_make(grow)?;
-        let levels = Levels::of(&growth);
-        Ok((growth, levels))
+        let growth = lookup.or_make(|| grow(&model, &site, &settings, footing))?;
+        let buffers = VineBuffers::of(&growth);
+        Ok((growth, buffers))
     });
-    cache::add(key, SharedGrowth { key, work })
+    cache::add(key, SharedGrowth { key, job: Some(job).into(), grown: OnceCell::new() })
 }
 
 pub fn started() -> i64 {

@@ -3,18 +3,15 @@
 mod baked_model;
 pub mod bakes;
 pub mod cache;
-mod derived_mesh;
 pub mod disk;
 pub mod growths;
+pub mod looks;
+mod meshes;
+pub mod pictures;
 pub mod shaders;
-pub mod shared_textures;
+pub mod shared_texture;
 mod tracker;
-mod vine_meshes;
 
 pub use baked_model::BakedModel;
-pub use derived_mesh::{
-    AGED_CHANNELS, SKIN_ONLY, SurfaceOrigin, aged_arrays, custom_format_bits, float_channels,
-    packed, turned_tangent,
-};
+pub use meshes::{MeshJob, ModelMesh};
 pub use tracker::{NodeBake, Tracker};
-pub use vine_meshes::VineMeshes;

@@ -1,15 +1,17 @@
 //! Keeps a bake in step with the meshes below a node.
 
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::glam::Affine3A;
+use timeworn_core::model::Texture;
 
-use super::bakes::{self, Pause, SharedBake};
-use crate::jobs::{Pace, Pending, Work};
-use crate::scene::{SceneSettings, Survey, SurveyedPiece};
+use super::bakes::{self, Need, Pause, SharedBake};
+use crate::jobs::{Pace, Pending, Pool, Work};
+use crate::scene::{SceneSettings, SourceMesh, Survey, SurveyedPiece};
 
 /// Nodes that move are baked again once they have been still this long.
 const SETTLE: Duration = Duration::from_millis(250);
@@ -21,6 +23,7 @@ pub struct NodeBake {
     /// The piece's index, and the key of the mesh that it was baked with.
     pub pieces: FxHashMap<InstanceId, (usize, u64)>,
     nodes: Vec<InstanceId>,
+    need: Need,
     /// From the node's own space to the bake's.
     pub from_local: Affine3A,
 }
@@ -32,19 +35,27 @@ impl NodeBake {
 }
 
 impl Work for NodeBake {
-    fn is_done(&self) -> bool {
-        self.bake.as_ref().is_none_or(|bake| !bake.is_running())
+    fn is_running(&self) -> bool {
+        self.bake.as_ref().is_some_and(|bake| bake.is_awaited(self.need))
     }
 
-    fn wait(&self) {
-        self.bake.iter().for_each(|bake| bake.work.wait());
+    fn finish(&self, pace: Pace) -> bool {
+        self.bake.as_ref().is_none_or(|bake| bake.finish(self.need, pace))
     }
+}
+
+/// What has been read for a bake that can't be asked for yet.
+#[derive(Default)]
+struct ReadAhead {
+    meshes: Vec<Rc<SourceMesh>>,
+    pixels: Vec<Arc<Texture>>,
 }
 
 #[derive(Default)]
 pub struct Tracker {
     shown: Option<NodeBake>,
-    pending: Pending<NodeBake>,
+    reading: Option<ReadAhead>,
+    pending: Pending<(), NodeBake>,
     /// The survey's content and pose when the last bake was asked for.
     asked: Option<(u64, u64)>,
     /// A pose that differs from that, and when it was first seen.
@@ -61,21 +72,27 @@ impl Tracker {
         &mut self,
         root: &Gd<Node3D>,
         settings: &SceneSettings,
-        follows_moves: bool,
+        (need, follows_moves): (Need, bool),
         pace: Pace,
     ) -> bool {
+        let mut reading = self.reading.take().unwrap_or_default();
+        let is_first = self.survey.is_none() && pace == Pace::Spread;
+        if is_first && !SourceMesh::read_ahead(root, &mut reading.meshes, pace) {
+            self.reading = Some(reading);
+            return false;
+        }
         let survey = Survey::take(root, settings, self.survey.as_ref(), pace == Pace::Block);
-        let mut rebuilt = self.accept_finished(Pace::Background);
+        let mut rebuilt = self.accept_finished(pace.without_waiting());
         let edited = self.is_edited(&survey, follows_moves);
         if (edited || pace == Pace::Block) && self.pending.is_free(pace) {
-            (self.asked, self.canceled) = (Some((survey.content, survey.pose)), None);
-            let pieces = survey.pieces.iter().enumerate();
-            let pieces =
-                pieces.map(|(index, piece)| (piece.node, (index, piece.shape_key()))).collect();
-            let bake = (!survey.pieces.is_empty()).then(|| bakes::request(&survey));
-            let nodes = survey.pieces.iter().map(|piece| piece.node).collect();
-            self.pending.set(NodeBake { bake, pieces, nodes, from_local: survey.from_local });
-            rebuilt |= self.accept_finished(pace);
+            let request = || bakes::request(&survey, &mut reading.pixels, pace);
+            match (!survey.pieces.is_empty()).then(request) {
+                Some(None) => self.reading = Some(reading),
+                bake => {
+                    self.ask_for(&survey, bake.flatten(), need);
+                    rebuilt |= self.accept_finished(pace);
+                }
+            }
         }
         self.survey = Some(survey);
         rebuilt
@@ -91,7 +108,7 @@ impl Tracker {
 
     /// The one that was last asked for, ended or not.
     pub fn latest(&self) -> Option<&NodeBake> {
-        self.pending.get().or(self.shown.as_ref())
+        self.pending.get().map(|(_, asked)| asked).or(self.shown.as_ref())
     }
 
     /// The shown bake, if it is of the meshes that were last surveyed.
@@ -110,17 +127,22 @@ impl Tracker {
     }
 
     pub fn is_baking(&self) -> bool {
-        self.pending.get().is_some()
+        self.work().is_some()
     }
 
     /// The bake that it has asked for and doesn't show yet.
     pub fn awaited(&self) -> Option<&SharedBake> {
-        self.pending.get()?.bake.as_deref()
+        self.pending.get()?.1.bake.as_deref()
     }
 
-    /// Whether a bake is running and has not ended.
-    pub fn is_waiting(&self) -> bool {
-        self.pending.is_running() == Some(true)
+    /// `None` if it has no work, and true while that can only be waited for.
+    pub fn work(&self) -> Option<bool> {
+        self.pending.is_running().or(self.reading.as_ref().map(|_| Pool::Engine.is_busy()))
+    }
+
+    /// The bake that shows.
+    pub fn bake(&self) -> Option<&Rc<SharedBake>> {
+        self.shown.as_ref()?.bake.as_ref()
     }
 
     /// The warning, if the bake was canceled.
@@ -130,8 +152,18 @@ impl Tracker {
         self.canceled.as_ref().map(|_| text.into())
     }
 
+    fn ask_for(&mut self, survey: &Survey, bake: Option<Rc<SharedBake>>, need: Need) {
+        (self.asked, self.canceled) = (Some((survey.content, survey.pose)), None);
+        let pieces = survey.pieces.iter().enumerate();
+        let pieces =
+            pieces.map(|(index, piece)| (piece.node, (index, piece.shape_key()))).collect();
+        let nodes = survey.pieces.iter().map(|piece| piece.node).collect();
+        self.pending
+            .set(((), NodeBake { bake, pieces, nodes, need, from_local: survey.from_local }));
+    }
+
     fn accept_finished(&mut self, pace: Pace) -> bool {
-        let Some(finished) = self.pending.take_finished(pace) else { return false };
+        let Some(((), finished)) = self.pending.take_finished(pace) else { return false };
         if finished.bake.as_ref().is_some_and(|bake| bake.progress.is_canceled()) {
             self.canceled = Some(bakes::pause());
         } else {

@@ -16,8 +16,6 @@ use crate::engine::{self, addon};
 
 const BAKE_SCENES: &str = "timeworn/bake_scenes";
 const ADD_WHOLE_CACHE: &str = "timeworn/add_whole_cache";
-/// Each needs the results of those before it.
-const BUILDERS: [&str; 4] = ["AgedBuilding", "VineGrower", "BuildingBatch", "GrassGrower"];
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorExportPlugin)]
@@ -143,12 +141,7 @@ fn build(scene: &Gd<PackedScene>) -> Option<()> {
     world.set_update_mode(UpdateMode::DISABLED);
     world.add_child(&root);
     window.add_child(&world);
-    for class in BUILDERS {
-        let nodes = engine::at_and_below::<Node>(&root)
-            .into_iter()
-            .filter(|it| it.is_instance_valid() && it.is_class(class));
-        nodes.for_each(|mut node| _ = node.call("rebuild_now", &[]));
-    }
+    engine::rebuild_all(&root);
     world.free();
     Some(())
 }

@@ -35,7 +35,7 @@ pub fn open(id: InstanceId) {
 
 fn save(id: InstanceId, path: &GString) {
     let Ok(building) = Gd::try_from_instance_id(id) else { return };
-    if let Err(plain::Refusal(_, why)) = plain::save(&building, path, true) {
+    if let Err(why) = plain::save(&building, path, true) {
         return super::tell(&format!("Nothing was saved: {why}."));
     }
     if ResourceLoader::singleton().has_cached(path) {

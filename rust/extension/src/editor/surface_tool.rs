@@ -207,7 +207,7 @@ fn pick(building: &Gd<AgedBuilding>, from: Vector3, way: Vector3) -> Option<Poin
     let bound = building.bind();
     let parts = bound.shown_parts()?;
     let (face, point) = parts.first_hit(from, way)?;
-    let number = (parts.baked.fields.instance_id(), face.region);
+    let number = (parts.baked.volume.instance_id(), face.region);
     Some(Pointed { number, region: parts.region(face), point: building.to_local(point) })
 }
 

@@ -15,8 +15,20 @@ pub const TITLE: &str = "Age This Building";
 /// Old enough for wear, vines and a few lost parts to show at once.
 const FIRST_AGE: f64 = 0.6;
 
+#[derive(Debug, thiserror::Error)]
+enum WrapError {
+    #[error(
+        "The scene's root is the mesh itself. Put this scene into another one, and age it there."
+    )]
+    RootIsMesh,
+    #[error(
+        "\"{0}\" belongs to another scene, so it can't be moved. Age the node that holds that whole scene, in a scene that you put it into."
+    )]
+    InOtherScene(String),
+}
+
 /// Siblings that become one building.
-struct Group {
+struct Siblings {
     parent: Gd<Node>,
     models: Vec<Gd<Node3D>>,
 }
@@ -47,7 +59,7 @@ pub fn age_selected() {
     let groups = match groups(&root, &super::selected()) {
         Ok(groups) if !groups.is_empty() => groups,
         Ok(_) => return,
-        Err(why) => return super::tell(&why),
+        Err(why) => return super::tell(&why.to_string()),
     };
     let links = Links::gather(&root);
     let mut step = UndoStep::new(TITLE, &root);
@@ -68,20 +80,20 @@ pub fn add_vines(step: &mut UndoStep, building: &Gd<Node>, root: &Gd<Node>) {
 }
 
 /// The selected siblings that touch are one building, as the pieces of a kit are.
-fn groups(root: &Gd<Node>, selected: &[Gd<Node>]) -> Result<Vec<Group>, String> {
+fn groups(root: &Gd<Node>, selected: &[Gd<Node>]) -> Result<Vec<Siblings>, WrapError> {
     if selected.contains(root) && is_model(root) {
         return below_root(root).map(|group| vec![group]);
     }
     let is_top = |node: &&Gd<Node>| {
         is_model(node) && !selected.iter().any(|it| it.is_ancestor_of(*node) && is_model(it))
     };
-    let mut groups: Vec<(Group, Vec<Aabb>)> = Vec::new();
+    let mut groups: Vec<(Siblings, Vec<Aabb>)> = Vec::new();
     for node in selected.iter().filter(is_top) {
         require_movable(root, node)?;
         let Some((parent, bounds)) = node.get_parent().zip(global_bounds(node)) else { continue };
         let near = bounds.grow(0.01 * bounds.size.length());
         let (mut models, mut boxes) = (vec![node.clone().cast()], vec![bounds]);
-        let touches = |it: &mut (Group, Vec<Aabb>)| {
+        let touches = |it: &mut (Siblings, Vec<Aabb>)| {
             it.0.parent == parent && it.1.iter().any(|it| it.intersects(near))
         };
         for (group, theirs) in groups.extract_if(.., touches) {
@@ -89,22 +101,22 @@ fn groups(root: &Gd<Node>, selected: &[Gd<Node>]) -> Result<Vec<Group>, String> 
             boxes.extend(theirs);
         }
         models.sort_by_key(|model: &Gd<Node3D>| model.get_index());
-        groups.push((Group { parent, models }, boxes));
+        groups.push((Siblings { parent, models }, boxes));
     }
     Ok(groups.into_iter().map(|it| it.0).collect())
 }
 
 /// The root keeps its place, its type and its script.
-fn below_root(root: &Gd<Node>) -> Result<Group, String> {
+fn below_root(root: &Gd<Node>) -> Result<Siblings, WrapError> {
     if root.is_class("GeometryInstance3D") {
-        return Err("The scene's root is the mesh itself. Put this scene into another one, and age it there.".into());
+        return Err(WrapError::RootIsMesh);
     }
     let models: Vec<_> = root.get_children().iter_shared().filter(is_model).collect();
     models.iter().try_for_each(|model| require_movable(root, model))?;
-    Ok(Group { parent: root.clone(), models: models.into_iter().map(Gd::cast).collect() })
+    Ok(Siblings { parent: root.clone(), models: models.into_iter().map(Gd::cast).collect() })
 }
 
-fn require_movable(root: &Gd<Node>, node: &Gd<Node>) -> Result<(), String> {
+fn require_movable(root: &Gd<Node>, node: &Gd<Node>) -> Result<(), WrapError> {
     let path = root.get_scene_file_path();
     let state =
         (!path.is_empty()).then(|| try_load::<PackedScene>(&path).ok()?.get_state()).flatten();
@@ -115,16 +127,13 @@ fn require_movable(root: &Gd<Node>, node: &Gd<Node>) -> Result<(), String> {
         has_it
     });
     if is_inherited || node.get_owner().as_ref() != Some(root) {
-        let name = node.get_name();
-        return Err(format!(
-            "\"{name}\" belongs to another scene, so it can't be moved. Age the node that holds that whole scene, in a scene that you put it into."
-        ));
+        return Err(WrapError::InOtherScene(node.get_name().to_string()));
     }
     Ok(())
 }
 
-fn wrap(step: &mut UndoStep, group: &Group, root: &Gd<Node>, links: &Links) -> Gd<Node> {
-    let Group { parent, models } = group;
+fn wrap(step: &mut UndoStep, group: &Siblings, root: &Gd<Node>, links: &Links) -> Gd<Node> {
+    let Siblings { parent, models } = group;
     let moves = |model: &Gd<Node3D>| {
         links.animates(&model.clone().upcast())
             || ["RigidBody3D", "CharacterBody3D", "AnimatableBody3D"]

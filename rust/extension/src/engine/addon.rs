@@ -28,6 +28,9 @@ const NODES: [&str; 13] = [
     "TimewornWorld",
 ];
 
+/// The nodes that have `rebuild_now()`. Each needs the results of those before it.
+pub const BUILDERS: [&str; 4] = [BUILDING, VINE_GROWER, BATCH, "GrassGrower"];
+
 pub fn is_own_node(class: &str) -> bool {
     NODES.contains(&class)
 }

@@ -2,6 +2,7 @@
 
 use godot::prelude::*;
 use timeworn_core::glam::{Affine3A, Vec3};
+use timeworn_core::math::Bounds;
 
 /// A size that a box can have, or `usual` for one that is no number.
 pub fn box_size(size: Vector3, usual: Vector3) -> Vector3 {
@@ -32,4 +33,12 @@ pub fn to_transform(affine: Affine3A) -> Transform3D {
     let [x, y, z, origin] = [affine.x_axis, affine.y_axis, affine.z_axis, affine.w_axis]
         .map(|column| to_vector3(column.into()));
     Transform3D::from_cols(x, y, z, origin)
+}
+
+pub fn to_aabb(bounds: Bounds) -> Aabb {
+    Aabb::new(to_vector3(bounds.min), to_vector3(bounds.size()))
+}
+
+pub fn to_bounds(aabb: Aabb) -> Bounds {
+    Bounds::of([aabb.position, aabb.end()].map(to_vec3))
 }

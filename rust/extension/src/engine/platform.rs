@@ -41,10 +41,6 @@ pub fn is_jolt() -> bool {
     chosen.to_string().contains("Jolt")
 }
 
-pub fn free_drawn(rid: Rid) {
-    RenderingServer::singleton().free_rid(rid);
-}
-
 /// Calls `task` on the main thread before this frame is drawn. Any thread may ask.
 pub fn defer(task: impl Fn() + Send + Sync + 'static) {
     let call = move |_: &[&Variant]| {

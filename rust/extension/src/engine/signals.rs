@@ -86,7 +86,8 @@ fn call_handlers(&Queued { source, signal, argument }: &Queued) -> Option<()> {
     let connections = source().filter(|source| !source.is_blocking_signals())?;
     for connection in connections.get_signal_connection_list(signal).iter_shared() {
         let handler: Callable = connection.get("callable")?.try_to().ok()?;
-        let (flags, mut source) = (connection.get("flags")?.try_to::<i64>().ok()? as u64, source()?);
+        let (flags, mut source) =
+            (connection.get("flags")?.try_to::<i64>().ok()? as u64, source()?);
         if !handler.is_valid() || !source.is_connected(signal, &handler) {
             continue;
         }

@@ -72,3 +72,12 @@ pub fn with_trait<D: ?Sized + 'static, T: Inherits<Node>>(
 ) -> Option<DynGd<Node3D, D>> {
     node.clone().upcast::<Node>().try_cast::<Node3D>().ok()?.try_dynify().ok()
 }
+
+/// Calls `rebuild_now()` on each of Timeworn's nodes at and below `root`.
+pub fn rebuild_all(root: &Gd<Node>) {
+    let nodes = at_and_below::<Node>(root);
+    for class in super::addon::BUILDERS {
+        let due = nodes.iter().filter(|node| node.is_instance_valid() && node.is_class(class));
+        due.for_each(|node| _ = node.clone().call("rebuild_now", &[]));
+    }
+}

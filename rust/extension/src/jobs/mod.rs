@@ -1,10 +1,12 @@
 //! The one way to run work off the main thread, and to decide which nodes are refreshed in a frame.
 
+mod budget;
 mod job;
 mod pending;
 mod pool;
 pub mod scheduler;
 
-pub use job::{Job, Upload};
-pub use pending::{Pace, Pending, Work};
-pub use pool::{Pool, shut_down};
+pub use budget::{Pace, measure};
+pub use job::{Job, WorkError};
+pub use pending::{Pending, Work};
+pub use pool::{Handed, Pool, shut_down};

@@ -1,95 +1,85 @@
 //! The one way to wait for work: a node asks, keeps showing what it has, and takes the result later.
 
-/// Whether a refresh waits for its work.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Pace {
-    Background,
-    Block,
-}
+use super::budget::Pace;
 
-/// Anything that ends on another thread.
+/// Anything that workers do, and that the main thread may then have to upload.
 pub trait Work {
-    fn is_done(&self) -> bool;
-    fn wait(&self);
+    /// Whether the main thread can only wait.
+    fn is_running(&self) -> bool;
+    /// Takes as many of the main thread's steps as `pace` allows, and says whether all is done.
+    fn finish(&self, pace: Pace) -> bool;
 }
 
-/// The work that was last asked for, until its result is taken.
-pub struct Pending<T>(Option<T>);
+/// The work that was last asked for, with what it is for, until its result is taken.
+pub struct Pending<T, W>(Option<(T, W)>);
 
-impl<T> Default for Pending<T> {
+impl<T, W> Default for Pending<T, W> {
     fn default() -> Self {
         Pending(None)
     }
 }
 
-impl<T: Work> Pending<T> {
+impl<T, W: Work> Pending<T, W> {
     /// Whether to ask for new work now. Edits made while work runs are folded into the next.
     pub fn is_free(&self, pace: Pace) -> bool {
         pace == Pace::Block || self.0.is_none()
     }
 
     /// Drops the work that it had, which cancels that unless it is shared.
-    pub fn set(&mut self, work: impl Into<Option<T>>) {
+    pub fn set(&mut self, work: impl Into<Option<(T, W)>>) {
         self.0 = work.into();
     }
 
-    pub fn get(&self) -> Option<&T> {
+    pub fn get(&self) -> Option<&(T, W)> {
         self.0.as_ref()
     }
 
-    pub fn get_mut(&mut self) -> Option<&mut T> {
-        self.0.as_mut()
+    pub fn purpose_mut(&mut self) -> Option<&mut T> {
+        self.0.as_mut().map(|(purpose, _)| purpose)
     }
 
-    /// `None` if it has no work, and false once that has ended.
+    /// `None` if it has no work.
     pub fn is_running(&self) -> Option<bool> {
-        self.0.as_ref().map(|work| !work.is_done())
+        self.0.as_ref().map(|(_, work)| work.is_running())
     }
 
-    pub fn take_finished(&mut self, pace: Pace) -> Option<T> {
-        self.0.iter().filter(|_| pace == Pace::Block).for_each(Work::wait);
-        self.0.take_if(|work| work.is_done())
+    pub fn take_finished(&mut self, pace: Pace) -> Option<(T, W)> {
+        self.0.take_if(|(_, work)| work.finish(pace))
     }
 }
 
-/// Work with what it is for.
-impl<T, W: Work> Work for (T, W) {
-    fn is_done(&self) -> bool {
-        self.1.is_done()
+impl<W: Work> Work for std::rc::Rc<W> {
+    fn is_running(&self) -> bool {
+        W::is_running(self)
     }
 
-    fn wait(&self) {
-        self.1.wait();
+    fn finish(&self, pace: Pace) -> bool {
+        W::finish(self, pace)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::cell::Cell;
+    use std::sync::mpsc::channel;
 
     use super::*;
-
-    struct Gate(Cell<bool>);
-
-    impl Work for Gate {
-        fn is_done(&self) -> bool {
-            self.0.get()
-        }
-
-        fn wait(&self) {
-            self.0.set(true);
-        }
-    }
+    use crate::jobs::{Job, Pool, WorkError};
 
     #[test]
     fn running_work_is_kept_until_a_refresh_blocks() {
-        let mut pending = Pending::default();
-        assert!(pending.is_free(Pace::Background) && pending.is_running().is_none());
-        pending.set(Gate(Cell::new(false)));
-        assert!(!pending.is_free(Pace::Background) && pending.is_free(Pace::Block));
-        assert!(pending.take_finished(Pace::Background).is_none());
-        assert_eq!(pending.is_running(), Some(true));
-        assert!(pending.take_finished(Pace::Block).is_some_and(|work| work.is_done()));
-        assert!(pending.is_running().is_none());
+        let (mut pending, (open, gate)) = (Pending::default(), channel());
+        assert!(pending.is_free(Pace::Spread) && pending.is_running().is_none());
+        pending.set(("seven", Job::start(Pool::Long, move || Ok(gate.recv().unwrap()))));
+        assert!(!pending.is_free(Pace::Now) && pending.is_free(Pace::Block));
+        assert!(pending.take_finished(Pace::Now).is_none() && pending.is_running() == Some(true));
+        open.send(7).unwrap();
+        let (purpose, job) = pending.take_finished(Pace::Block).unwrap();
+        assert_eq!((purpose, job.get(), pending.is_running()), ("seven", Some(Ok(&7)), None));
+    }
+
+    #[test]
+    fn a_panic_is_an_error() {
+        let job: Job<u8> = Job::start(Pool::Quick, || panic!("on purpose"));
+        assert!(job.finish(Pace::Block) && job.get() == Some(Err(WorkError::Panicked)));
     }
 }

@@ -1,19 +1,22 @@
 //! Decides which buildings and growers are brought up to date in each frame.
 //!
 //! Godot sends no signal for most edits to a node or a material, so they are also checked in turn,
-//! within one time budget for all of them.
+//! within one time budget for all of them. What comes with a scene is finished from the cache before
+//! its first frame, and later arrivals are spread over frames.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound::{Excluded, Unbounded};
 use std::sync::Mutex;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use godot::classes::Engine;
 use godot::obj::bounds::DeclUser;
 use godot::obj::{Bounds, WithBaseField};
 use godot::prelude::*;
 
-use super::pending::Pace;
+use super::budget::{self, Pace};
+use super::pool::Pool;
 use crate::engine::{self, Connection, lock, signals};
 
 /// The mean time spent on checks in a frame, in seconds.
@@ -21,6 +24,8 @@ const GAME_BUDGET: f32 = 0.0002;
 const EDITOR_BUDGET: f32 = 0.002;
 /// A check that the system held up is forgiven past this many frames' budget.
 const MAX_DEBT_FRAMES: f32 = 30.0;
+/// Each round of loading takes every node a stage further: a bake, its meshes, its vines.
+const LOADING_ROUNDS: usize = 16;
 
 /// A node that generates something.
 pub trait Scheduled: WithBaseField + Bounds<Declarer = DeclUser> {
@@ -37,16 +42,25 @@ pub trait Scheduled: WithBaseField + Bounds<Declarer = DeclUser> {
 
 #[derive(Clone, Copy)]
 pub struct Status {
-    /// It has work on the threads, and that has not ended.
-    pub is_busy: bool,
-    pub is_waiting: bool,
+    /// `None` if it has no work, and true while that can only be waited for.
+    pub is_waiting: Option<bool>,
     pub watches_edits: bool,
+    /// Whether its first refresh can't be left to a later frame.
+    pub is_urgent: bool,
+}
+
+impl Status {
+    /// `work` says for each piece of work whether it is running.
+    pub fn of(work: impl IntoIterator<Item = bool>, watches_edits: bool) -> Status {
+        let is_waiting = work.into_iter().reduce(|all, is_running| all && is_running);
+        Status { is_waiting, watches_edits, is_urgent: false }
+    }
 }
 
 /// [`Scheduled`], for a node that is known only by its id. Any handler of `rebuilt` may have freed it.
 #[derive(Clone, Copy)]
 struct Calls {
-    refresh: fn(InstanceId) -> Option<()>,
+    refresh: fn(InstanceId, Pace) -> Option<()>,
     catch_up: fn(InstanceId) -> Option<()>,
     show_look: fn(InstanceId) -> Option<()>,
     status: fn(InstanceId) -> Option<Status>,
@@ -55,7 +69,13 @@ struct Calls {
 #[derive(Default)]
 struct Scheduler {
     nodes: BTreeMap<InstanceId, Calls>,
+    /// Those that have work, or whose first refresh was put off.
     busy: BTreeSet<InstanceId>,
+    /// Those that have not been refreshed since they entered the tree.
+    arriving: BTreeSet<InstanceId>,
+    /// The current scene as this frame began, and whether nodes have come with another since.
+    scene: Option<Option<InstanceId>>,
+    is_loading: bool,
     last_checked: Option<InstanceId>,
     /// Seconds that may still be spent; negative after a long check.
     credit: f32,
@@ -69,9 +89,7 @@ static WOKEN: Mutex<BTreeSet<InstanceId>> = Mutex::new(BTreeSet::new());
 
 pub fn add<T: Scheduled>(node: InstanceId) {
     let calls = Calls {
-        refresh: |id| {
-            Gd::try_from_instance_id(id).ok().map(|node| T::refresh(node, Pace::Background))
-        },
+        refresh: |id, pace| Gd::try_from_instance_id(id).ok().map(|node| T::refresh(node, pace)),
         catch_up: |id| Gd::try_from_instance_id(id).ok().map(T::catch_up),
         show_look: |id| {
             Gd::<T>::try_from_instance_id(id).ok().map(|mut node| node.bind_mut().show_look())
@@ -80,6 +98,11 @@ pub fn add<T: Scheduled>(node: InstanceId) {
     };
     SCHEDULER.with_borrow_mut(|scheduler| {
         scheduler.nodes.insert(node, calls);
+        scheduler.arriving.insert(node);
+        let scene = current_scene();
+        scheduler.is_loading |= Engine::singleton().get_process_frames() == 0
+            || scene.as_ref().is_some_and(|scene| !scene.is_node_ready())
+            || scheduler.scene.is_some_and(|last| last != scene.map(|scene| scene.instance_id()));
         if scheduler.each_frame.is_none() {
             scheduler.each_frame = engine::scene_tree()
                 .map(|tree| Connection::new(&tree, "process_frame", each_frame));
@@ -92,7 +115,18 @@ pub fn remove(node: InstanceId) {
     SCHEDULER.with_borrow_mut(|scheduler| {
         scheduler.nodes.remove(&node);
         scheduler.busy.remove(&node);
+        scheduler.arriving.remove(&node);
     });
+}
+
+/// For a node that has been given work outside a refresh.
+pub fn keep_busy(node: InstanceId) {
+    SCHEDULER.with_borrow_mut(|scheduler| scheduler.busy.insert(node));
+}
+
+/// Whether a node's first refresh has been left to a later frame.
+pub fn is_put_off(node: InstanceId) -> bool {
+    SCHEDULER.with_borrow(|own| own.arriving.contains(&node) && own.busy.contains(&node))
 }
 
 /// Has a node brought up to date before this frame is drawn. Any thread may ask.
@@ -143,6 +177,7 @@ pub fn rebuild_now<T: Scheduled>(node: Gd<T>) {
         // The wake is deferred too, or `refresh_woken_but` could use it up before then.
         let id = node.instance_id();
         engine::defer(move || wake(id));
+        SCHEDULER.with_borrow_mut(|scheduler| scheduler.arriving.remove(&id));
         T::refresh(node, Pace::Block);
     } else {
         godot_error!(
@@ -165,33 +200,82 @@ fn status(id: InstanceId) -> Option<Status> {
     (calls(id)?.status)(id)
 }
 
-fn refresh(id: InstanceId) {
-    calls(id).and_then(|calls| (calls.refresh)(id));
-    let is_busy = status(id).is_some_and(|status| status.is_busy);
+fn current_scene() -> Option<Gd<Node>> {
+    engine::scene_tree()?.get_current_scene()
+}
+
+/// The editor has no frame rate to keep.
+fn usual_pace() -> Pace {
+    if engine::is_editor() { Pace::Now } else { Pace::Spread }
+}
+
+fn refresh(id: InstanceId, pace: Pace) {
+    SCHEDULER.with_borrow_mut(|scheduler| scheduler.arriving.remove(&id));
+    budget::measure(|| calls(id).and_then(|calls| (calls.refresh)(id, pace)));
+    let is_busy = status(id).is_some_and(|status| status.is_waiting.is_some());
     SCHEDULER.with_borrow_mut(|scheduler| match is_busy {
         true => scheduler.busy.insert(id),
         false => scheduler.busy.remove(&id),
     });
 }
 
-/// Does now what would be done before this frame is drawn, for a node that depends on the others.
+/// Does now what would be done in the next frames, for a node that depends on the others.
 pub fn refresh_woken_but(node: InstanceId) {
-    let woken: Vec<_> = lock(&WOKEN).extract_if(.., |other| *other != node).collect();
-    woken.into_iter().for_each(refresh);
+    let mut due = SCHEDULER.with_borrow(|scheduler| scheduler.arriving.clone());
+    due.extend(lock(&WOKEN).extract_if(.., |other| *other != node));
+    due.into_iter().filter(|&other| other != node).for_each(|other| refresh(other, Pace::Now));
 }
 
 fn refresh_woken() {
-    let woken = std::mem::take(&mut *lock(&WOKEN));
-    woken.into_iter().for_each(refresh);
+    let is_loading =
+        SCHEDULER.with_borrow_mut(|scheduler| std::mem::take(&mut scheduler.is_loading));
+    if is_loading && !engine::is_editor() {
+        finish_loading();
+    }
+    let (woken, pace) = (std::mem::take(&mut *lock(&WOKEN)), usual_pace());
+    for id in woken {
+        let is_put_off = pace == Pace::Spread
+            && !budget::has_time()
+            && SCHEDULER.with_borrow(|scheduler| scheduler.arriving.contains(&id))
+            && status(id).is_some_and(|status| !status.is_urgent);
+        match is_put_off {
+            true => keep_busy(id),
+            false => refresh(id, pace),
+        }
+    }
+}
+
+/// Waits for all that comes from the cache, but for no bake or growth.
+fn finish_loading() {
+    for _ in 0..LOADING_ROUNDS {
+        let mut due = std::mem::take(&mut *lock(&WOKEN));
+        due.extend(ready());
+        if due.is_empty() {
+            return;
+        }
+        due.into_iter().for_each(|id| refresh(id, Pace::Now));
+        while Pool::Quick.is_busy() {
+            std::thread::sleep(Duration::from_micros(200));
+        }
+    }
+}
+
+/// The busy nodes that the main thread can take further.
+fn ready() -> impl Iterator<Item = InstanceId> {
+    let busy = SCHEDULER.with_borrow(|scheduler| scheduler.busy.clone());
+    busy.into_iter().filter(|&id| status(id).is_none_or(|status| status.is_waiting != Some(true)))
 }
 
 fn each_frame() {
-    for id in SCHEDULER.with_borrow(|scheduler| scheduler.busy.clone()) {
-        if status(id).is_none_or(|status| !status.is_waiting) {
-            refresh(id);
-        }
+    budget::start_frame();
+    let (scene, pace) = (current_scene().map(|scene| scene.instance_id()), usual_pace());
+    SCHEDULER.with_borrow_mut(|scheduler| scheduler.scene = Some(scene));
+    for id in ready().take_while(|_| pace != Pace::Spread || budget::has_time()) {
+        refresh(id, pace);
     }
-    check_in_turn();
+    if pace != Pace::Spread || budget::has_time() {
+        check_in_turn();
+    }
 }
 
 fn check_in_turn() {
@@ -209,7 +293,7 @@ fn check_in_turn() {
         });
         let is_checked = |status: Status| status.watches_edits || engine::is_editor();
         if let Some(id) = next.filter(|&id| status(id).is_some_and(is_checked)) {
-            refresh(id);
+            refresh(id, usual_pace());
         }
     }
     let left = credit - start.elapsed().as_secs_f32();

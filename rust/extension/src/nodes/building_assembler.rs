@@ -1,11 +1,11 @@
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
+use timeworn_core::condition::Assembly;
 use timeworn_macros::{class_api, with_setters};
 
 use super::AgedBuilding;
 use crate::engine::{self, Connection, signals};
 use crate::jobs::scheduler;
-use crate::render::Assembly;
 use crate::runtime::building::BuildingNode;
 
 /// The farthest that a part swings or is pushed, in meters.

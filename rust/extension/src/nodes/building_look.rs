@@ -3,7 +3,7 @@ use godot::prelude::*;
 use timeworn_core::look::{Land, Look};
 use timeworn_macros::{class_api, with_setters};
 
-use crate::render::instance_looks;
+use crate::render::{apply_to_multimesh, own_meshes};
 
 /// How old one building is: a few numbers that the shader reads. Changing them never bakes again.
 ///
@@ -106,7 +106,7 @@ impl BuildingLook {
     /// `aging.gdshaderinc`. Meshes under an `AgedBuilding` don't need it.
     #[func]
     fn apply_to(&self, instance: Option<Gd<GeometryInstance3D>>) {
-        if let Err(problem) = instance_looks::apply_to_node(instance, self.numbers.pack()) {
+        if let Err(problem) = own_meshes::apply_to_node(instance, self.numbers.pack()) {
             godot_error!("BuildingLook.apply_to: {problem}.");
         }
     }
@@ -114,9 +114,7 @@ impl BuildingLook {
     /// Writes the numbers to one instance of a `MultiMesh` that has `use_custom_data` on.
     #[func]
     fn apply_to_instance(&self, multimesh: Option<Gd<MultiMesh>>, index: i64) {
-        if let Err(problem) =
-            instance_looks::apply_to_multimesh(multimesh, index, self.numbers.pack())
-        {
+        if let Err(problem) = apply_to_multimesh(multimesh, index, self.numbers.pack()) {
             godot_error!("BuildingLook.apply_to_instance: {problem}.");
         }
     }

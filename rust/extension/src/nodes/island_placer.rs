@@ -6,7 +6,7 @@ use timeworn_macros::{class_api, with_setters};
 
 use super::typed_array;
 use crate::engine::{self, Problems, UndoStep};
-use crate::render::Outline;
+use crate::render::LineDrawing;
 use crate::scene::footprint;
 
 /// Further misfits are only counted.
@@ -54,7 +54,7 @@ pub struct IslandPlacer {
     lay_out_button: PhantomVar<Callable>,
 
     problems: Problems,
-    walls: Option<Outline>,
+    walls: Option<LineDrawing>,
     base: Base<Node3D>,
 }
 
@@ -218,7 +218,7 @@ impl IslandPlacer {
         let loops = [(WALL_COLOR, self.bounds), (MARGIN_COLOR, inner)].into_iter();
         let loops = loops.filter(|(_, area)| area.is_finite() && area.has_area());
         let loops: Vec<_> = loops.map(|(color, area)| (color, corners(area))).collect();
-        self.walls = Outline::new(&self.base(), &loops);
+        self.walls = LineDrawing::new(&self.base(), &loops);
     }
 }
 

@@ -89,7 +89,7 @@ impl PartAttachment {
             let Some(parts) = building.shown_parts() else {
                 return building.condition().progress >= 1.0;
             };
-            let bake = parts.baked.fields.instance_id();
+            let bake = parts.baked.volume.instance_id();
             let known = self.found.filter(|found| found.0 == bake);
             let found = known.unwrap_or_else(|| {
                 (

@@ -60,6 +60,21 @@ impl TimewornCache {
         disk::folder().inspect(|folder| folder.trim(0));
     }
 
+    /// Makes the shaders that the buildings, vines and batches at and below a node need, and their bakes,
+    /// and returns when that is done. The node needn't be in the tree, and may be freed afterwards.
+    #[func]
+    fn warm_up(node: Option<Gd<Node>>) {
+        match node {
+            Some(node) if engine::is_main_thread() => engine::rebuild_all(&node),
+            Some(_) => godot_error!(
+                "TimewornCache.warm_up: called on another thread. Use call_deferred()."
+            ),
+            None => {
+                godot_error!("TimewornCache.warm_up: the node is null. Pass a level or a building.")
+            }
+        }
+    }
+
     /// Frees the last few results, which are kept in memory for a model that comes again.
     #[func]
     fn release_unused() {

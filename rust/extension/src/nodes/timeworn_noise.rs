@@ -20,16 +20,13 @@ impl TimewornNoise {
     /// On bad input it logs why and returns `null`.
     #[func]
     fn seamless_image(noise: Option<Gd<FastNoiseLite>>, size: i64) -> Option<Gd<Image>> {
+        let Some(settings) = noise.as_ref().map(settings_of) else {
+            godot_error!("TimewornNoise.seamless_image: the noise is null. Pass a FastNoiseLite.");
+            return None;
+        };
+        let bytes = Pool::Long.run(|| noise::seamless_image(&settings, size));
         let bytes =
-            noise.ok_or("the noise is null. Pass a FastNoiseLite".into()).and_then(|noise| {
-                let settings = settings_of(&noise);
-                Pool::Long
-                    .run(|| noise::seamless_image(&settings, size))
-                    .map_err(|error| error.to_string())
-            });
-        let bytes = bytes
-            .inspect_err(|error| godot_error!("TimewornNoise.seamless_image: {error}."))
-            .ok()?;
+            bytes.inspect_err(|why| godot_error!("TimewornNoise.seamless_image: {why}.")).ok()?;
         Image::create_from_data(size as i32, size as i32, false, Format::L8, &bytes.into())
     }
 }

@@ -10,9 +10,9 @@ use timeworn_core::look::clamp_or;
 use super::VineHostEntry;
 use crate::engine::{self, to_transform};
 use crate::jobs::Pool;
-use crate::runtime::town::Mapping;
 use crate::runtime::town::source::name_of;
 use crate::runtime::town::source::{Source, model_in};
+use crate::runtime::town::{EditError, Mapping};
 
 /// Gives each piece of a kit one role in a `BuildingBatch`'s vines.
 ///
@@ -28,6 +28,21 @@ pub struct VineHostMap {
     #[init(val = 1.0)]
     meters_per_unit: f64,
     base: Base<Resource>,
+}
+
+/// Why a piece's fit can't be measured. The text follows the piece's name.
+#[derive(Debug, thiserror::Error)]
+enum FitError {
+    #[error("can't be measured: {0}")]
+    Model(#[from] EditError),
+    #[error("is no variant. Give it that role, a host and a fit")]
+    NoVariant,
+    #[error("borrows from \"{0}\", which is no host. Name a host")]
+    NoHost(String),
+    #[error("or its host has no model. Set that in both entries")]
+    NoModel,
+    #[error("has a host on which nothing grows, or a fit that is NaN. Correct that")]
+    NoGrowth,
 }
 
 /// A model with its name, and the transform that stands it up.
@@ -118,7 +133,7 @@ impl VineHostMap {
                         "has a rejected fit: {on_piece:.0}% of the vine floats over {FLOAT_DISTANCE} m from it, \
                          against {on_host:.0}% on its host. Correct the fit, or make it a host"
                     ),
-                    Err(why) => why,
+                    Err(why) => why.to_string(),
                 },
                 _ => return None,
             };
@@ -171,24 +186,20 @@ impl VineHostMap {
         }
     }
 
-    fn measure(&self, piece: &str) -> Result<Fit, String> {
+    fn measure(&self, piece: &str) -> Result<Fit, FitError> {
         if !engine::is_main_thread() {
-            return Err("can't be measured on another thread. Use call_deferred()".into());
+            return Err(EditError::OtherThread.into());
         }
         let roles = self.roles();
         let own = roles.get(piece).filter(|own| own.role == Role::Variant);
-        let own = own.ok_or("is no variant. Give it that role, a host and a fit")?;
+        let own = own.ok_or(FitError::NoVariant)?;
         let host = roles.get(&own.host).filter(|host| host.role == Role::Host);
-        let host =
-            host.ok_or(format!("borrows from \"{}\", which is no host. Name a host", own.host))?;
+        let host = host.ok_or(FitError::NoHost(own.host.clone()))?;
         let read = |mapping: &Mapping| {
-            let model = mapping
-                .model
-                .clone()
-                .ok_or("or its host has no model. Set that in both entries")?;
+            let model = mapping.model.clone().ok_or(FitError::NoModel)?;
             let source = Source::new(model_in(&model.to_variant())?, piece.into())?;
             let meters_per_unit = clamp_or(self.meters_per_unit, 0.0001, 10_000.0, 1.0);
-            Ok::<_, String>(source.model(Mat3::IDENTITY, meters_per_unit as f32))
+            Ok::<_, FitError>(source.model(Mat3::IDENTITY, meters_per_unit as f32))
         };
         let ((host, from_host), (model, from_piece)) = (read(host)?, read(own)?);
         let fit = from_piece * own.fit * from_host.inverse();
@@ -196,14 +207,13 @@ impl VineHostMap {
             let [host, piece] = [&host, &model].map(|it| Specimen::new(it, &Profile::of(it)));
             host?.lend(&piece?, fit).filter(|_| fit.is_finite())
         });
-        measured
-            .ok_or("has a host on which nothing grows, or a fit that is NaN. Correct that".into())
+        measured.ok_or(FitError::NoGrowth)
     }
 }
 
-fn pieces_in(models: &Variant) -> Result<Vec<Piece>, String> {
+fn pieces_in(models: &Variant) -> Result<Vec<Piece>, EditError> {
     if !engine::is_main_thread() {
-        return Err("called on another thread. Use call_deferred()".into());
+        return Err(EditError::OtherThread);
     }
     let mut named: Vec<(Gd<Resource>, String, Mat3)> = Vec::new();
     if let Ok(library) = models.try_to::<Gd<MeshLibrary>>() {
@@ -217,9 +227,7 @@ fn pieces_in(models: &Variant) -> Result<Vec<Piece>, String> {
             named.push((mesh.clone(), name.unwrap_or_else(|| name_of(&mesh)), basis));
         }
     } else {
-        let all = models
-            .try_to::<AnyArray>()
-            .map_err(|_| "pass an array of scenes and meshes, or a MeshLibrary")?;
+        let all = models.try_to::<AnyArray>().map_err(|_| EditError::NotAList)?;
         for model in all.iter_shared() {
             let model = model_in(&model)?;
             named.push((model.clone(), name_of(&model), Mat3::IDENTITY));
@@ -229,11 +237,7 @@ fn pieces_in(models: &Variant) -> Result<Vec<Piece>, String> {
     for (model, name, basis) in named {
         match pieces.iter().find(|piece| piece.0.name == name) {
             Some(known) if known.0.resource == model => {}
-            Some(_) => {
-                return Err(format!(
-                    "two models are named \"{name}\". Give each a file name or a resource_name of its own"
-                ));
-            }
+            Some(_) => return Err(EditError::SameName(name)),
             None => pieces.push((Rc::new(Source::new(model, name)?), basis)),
         }
     }

@@ -1,7 +1,9 @@
 //! Gives assets bodies in the physics server.
 
+mod movers;
 mod part_body;
 mod posts;
 
-pub use part_body::{PartBody, Solids, part_faces};
-pub use posts::{PostLayout, Posts};
+pub use movers::{moving_bodies, shut_down};
+pub use part_body::{BodySettings, PartBody, Solids, part_faces};
+pub use posts::Posts;

@@ -1,123 +1,178 @@
 //! A static body with a shape for each part, kept in the physics server alone.
 
+use std::cell::RefCell;
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
 use godot::classes::PhysicsServer3D;
-use godot::classes::physics_server_3d::{BodyMode, BodyState};
+use godot::classes::physics_server_3d::BodyState;
 use godot::prelude::*;
+use rustc_hash::FxBuildHasher;
 use timeworn_core::condition::Condition;
 use timeworn_core::glam::{Affine3A, Mat3, Vec3};
 use timeworn_core::parts::Ruin;
 
-use crate::engine::{self, to_transform, to_vector3};
+use crate::assets::BakedModel;
+use crate::assets::cache::{self, Asset};
+use crate::engine::{self, PhysicsRid, to_transform, to_vector3};
+use crate::jobs::Pace;
 
 /// Jolt builds a body's compound again for each shape that is switched while it is in a space. Past
 /// this many it is quicker to take the body out and put it back.
 const FEW_SWITCHES: usize = 3;
+/// One step adds parts until they have this many triangles. A shape that exists counts as the second.
+const STEP_TRIANGLES: [usize; 2] = [700, 2];
+/// Bodies share their shapes if their scales differ by less than this share.
+const SAME_SCALE: f32 = 1e-3;
 
 /// A baked building as it is now.
 pub struct Solids<'a> {
-    /// Changes with the bake.
-    pub bake: InstanceId,
-    pub ruin: &'a Ruin,
+    pub baked: &'a BakedModel,
     pub condition: Condition,
     /// From the bake's meters.
     pub to_global: Affine3A,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub struct BodySettings {
+    /// What rays and contacts report as the collider. They report a part's number as the shape.
+    pub owner: InstanceId,
+    pub space: Rid,
+    pub layer: u32,
+}
+
+/// A body can't be scaled, so its shapes are.
+struct PartShapes {
+    bake: u128,
+    stretch: Affine3A,
+    /// Those of the first parts, so far.
+    made: RefCell<Vec<PhysicsRid>>,
+}
+
 pub struct PartBody {
-    /// What the shapes were made from: the bake, and what is left of its transform without the body's.
-    source: (InstanceId, Affine3A),
-    body: Rid,
-    /// Each part's shape, and whether it is on.
-    shapes: Vec<(Rid, bool)>,
+    /// Before its shapes, so that it is freed first.
+    pub body: PhysicsRid,
+    shapes: Rc<PartShapes>,
+    /// For each part that has been added.
+    is_on: Vec<bool>,
+    pub is_complete: bool,
     condition: Option<Condition>,
-    placed: Option<(Rid, u32, Affine3A)>,
+    placed: Option<(BodySettings, Affine3A)>,
+}
+
+impl Asset for PartShapes {
+    fn kept() -> usize {
+        0
+    }
 }
 
 impl PartBody {
-    /// Tells the server only what it doesn't know yet. Rays and contacts report `owner` as the collider,
-    /// and a part's number as the shape.
+    /// Tells the server only what it doesn't know yet, and adds as many parts as `pace` allows.
     pub fn update(
         known: Option<PartBody>,
-        owner: InstanceId,
-        parts: &Solids,
-        space: Rid,
-        layer: u32,
+        solids: &Solids,
+        settings: BodySettings,
+        pace: Pace,
     ) -> Option<PartBody> {
-        // A body can't be scaled, so its shapes are.
-        let up = Vec3::from(parts.to_global.y_axis).try_normalize()?;
-        let right =
-            Vec3::from(parts.to_global.x_axis).reject_from_normalized(up).try_normalize()?;
-        let place = Affine3A::from_mat3_translation(
-            Mat3::from_cols(right, up, right.cross(up)),
-            parts.to_global.translation.into(),
-        );
-        let stretch =
-            Affine3A::from_mat3((place.matrix3.transpose() * parts.to_global.matrix3).into());
-        let bake = parts.bake;
+        let Solids { baked, condition, to_global } = *solids;
+        let up = Vec3::from(to_global.y_axis).try_normalize()?;
+        let right = Vec3::from(to_global.x_axis).reject_from_normalized(up).try_normalize()?;
+        let turn = Mat3::from_cols(right, up, right.cross(up));
+        let place = Affine3A::from_mat3_translation(turn, to_global.translation.into());
+        let stretch = Affine3A::from_mat3(turn.transpose() * Mat3::from(to_global.matrix3));
         let fits = |known: &PartBody| {
-            known.source.0 == bake && known.source.1.abs_diff_eq(stretch, 1e-3 * stretch.y_axis.y)
+            known.shapes.bake == baked.key
+                && known.shapes.stretch.abs_diff_eq(stretch, SAME_SCALE * stretch.y_axis.y)
         };
         let mut own =
-            known.filter(fits).unwrap_or_else(|| PartBody::new(owner, parts, (bake, stretch)));
-
-        let (mut server, body) = (PhysicsServer3D::singleton(), own.body);
-        if own.condition.replace(parts.condition) != Some(parts.condition) {
-            own.switch_shapes(parts);
+            known.filter(fits).unwrap_or_else(|| PartBody::new(settings.owner, baked, stretch));
+        if own.condition.replace(condition) != Some(condition) {
+            own.switch_shapes(&baked.site.ruin, condition);
         }
-        let last = own.placed.replace((space, layer, place));
-        if last != Some((space, layer, place)) {
-            server.body_set_collision_layer(body, layer);
-            server.body_set_state(body, BodyState::TRANSFORM, &to_transform(place).to_variant());
-            if last.is_none_or(|last| last.0 != space) {
-                server.body_set_space(body, space);
-            }
+        own.place(settings, place);
+        while !own.is_complete && pace.may_step() {
+            own.add_parts(&baked.site.ruin, condition, pace);
+            // Jolt builds the new shapes now.
+            own.place(settings, place);
         }
         Some(own)
     }
 
-    fn switch_shapes(&mut self, Solids { ruin, condition, .. }: &Solids) {
-        let is_stale = |&part: &usize| self.shapes[part].1 != condition.is_solid(ruin, part);
-        let stale: Vec<usize> = (0..self.shapes.len()).filter(is_stale).collect();
-        let mut server = PhysicsServer3D::singleton();
-        if stale.len() > FEW_SWITCHES && engine::is_jolt() && self.placed.take().is_some() {
-            server.body_set_space(self.body, Rid::Invalid);
-        }
-        for part in stale {
-            let is_on = &mut self.shapes[part].1;
-            server.body_set_shape_disabled(self.body, part as i32, *is_on);
-            *is_on = !*is_on;
-        }
-    }
-
-    fn new(owner: InstanceId, parts: &Solids, source: (InstanceId, Affine3A)) -> PartBody {
-        let mut server = PhysicsServer3D::singleton();
-        let body = server.body_create();
-        server.body_set_mode(body, BodyMode::STATIC);
-        server.body_attach_object_instance_id(body, owner.to_i64() as u64);
-        let shape = |part: usize| {
-            let shape = server.concave_polygon_shape_create();
-            let data: VarDictionary = vdict! { "faces" => &part_faces(parts.ruin, part, source.1), "backface_collision" => true };
-            server.shape_set_data(shape, &data.to_variant());
-            server.body_add_shape(body, shape);
-            (shape, true)
-        };
+    fn new(owner: InstanceId, baked: &BakedModel, stretch: Affine3A) -> PartBody {
+        let steps = |share: f32| (share / SAME_SCALE).round() as i32;
+        let shape = stretch.to_cols_array().map(|number| steps(number / stretch.y_axis.y));
+        let key = (baked.key, FxBuildHasher.hash_one((shape, steps(stretch.y_axis.y.ln()))));
+        let new =
+            || cache::add(key, PartShapes { bake: baked.key, stretch, made: RefCell::default() });
+        let (body, shapes) = (PhysicsRid::static_body(owner), cache::get(key).unwrap_or_else(new));
         PartBody {
-            source,
             body,
-            shapes: (0..parts.ruin.parts.len()).map(shape).collect(),
+            shapes,
+            is_on: Vec::new(),
+            is_complete: false,
             condition: None,
             placed: None,
         }
     }
-}
 
-impl Drop for PartBody {
-    fn drop(&mut self) {
-        let shapes = self.shapes.iter().map(|shape| shape.0);
-        [self.body]
-            .into_iter()
-            .chain(shapes)
-            .for_each(|rid| PhysicsServer3D::singleton().free_rid(rid));
+    fn place(&mut self, settings: BodySettings, place: Affine3A) {
+        let (mut server, last) =
+            (PhysicsServer3D::singleton(), self.placed.replace((settings, place)));
+        if last != Some((settings, place)) {
+            server.body_set_collision_layer(self.body.0, settings.layer);
+            server.body_set_state(
+                self.body.0,
+                BodyState::TRANSFORM,
+                &to_transform(place).to_variant(),
+            );
+            if last.is_none_or(|(last, _)| last.space != settings.space) {
+                server.body_set_space(self.body.0, settings.space);
+            }
+        }
+    }
+
+    fn leave_space_on_jolt(&mut self) {
+        if engine::is_jolt() && self.placed.take().is_some() {
+            PhysicsServer3D::singleton().body_set_space(self.body.0, Rid::Invalid);
+        }
+    }
+
+    fn switch_shapes(&mut self, ruin: &Ruin, condition: Condition) {
+        let is_stale = |&part: &usize| self.is_on[part] != condition.is_solid(ruin, part);
+        let stale: Vec<usize> = (0..self.is_on.len()).filter(is_stale).collect();
+        if stale.len() > FEW_SWITCHES {
+            self.leave_space_on_jolt();
+        }
+        for part in stale {
+            PhysicsServer3D::singleton().body_set_shape_disabled(
+                self.body.0,
+                part as i32,
+                self.is_on[part],
+            );
+            self.is_on[part] ^= true;
+        }
+    }
+
+    fn add_parts(&mut self, ruin: &Ruin, condition: Condition, pace: Pace) {
+        self.leave_space_on_jolt();
+        let (mut server, mut made) = (PhysicsServer3D::singleton(), self.shapes.made.borrow_mut());
+        let mut room = if pace == Pace::Spread { STEP_TRIANGLES[0] } else { usize::MAX };
+        while let (part, 1..) = (self.is_on.len(), room)
+            && part < ruin.parts.len()
+        {
+            if part == made.len() {
+                let faces = part_faces(ruin, part, self.shapes.stretch);
+                let data: VarDictionary =
+                    vdict! { "faces" => &faces, "backface_collision" => true };
+                made.push(PhysicsRid(server.concave_polygon_shape_create()));
+                server.shape_set_data(made[part].0, &data.to_variant());
+                room = room.saturating_sub(faces.len() / 3);
+            }
+            room = room.saturating_sub(STEP_TRIANGLES[1]);
+            self.is_on.push(condition.is_solid(ruin, part));
+            server.body_add_shape_ex(self.body.0, made[part].0).disabled(!self.is_on[part]).done();
+        }
+        self.is_complete = self.is_on.len() == ruin.parts.len();
     }
 }
 

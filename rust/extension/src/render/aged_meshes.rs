@@ -1,23 +1,26 @@
 //! Draws one building's nodes with their baked meshes and aged materials.
 //!
-//! The look is an ordinary uniform of the building's own materials. Instance uniforms would run out
-//! at 256 nodes on Compatibility; shaders and meshes are shared all the same.
+//! The look's address is an ordinary uniform of the building's own materials. Instance uniforms would
+//! run out at 256 nodes on Compatibility; shaders and meshes are shared all the same.
 
 use std::sync::Arc;
 
 use godot::classes::ArrayMesh;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use timeworn_core::condition::Assembly;
 
-use super::aged_material::{Features, MaterialSettings};
-use super::assembly::Assembly;
-use super::material_builder::{DrawnPiece, MaterialBuilder, Materials};
+use super::material_builder::{DrawnPiece, MaterialBuilder};
+use super::material_set::MaterialSet;
+use super::material_settings::{Features, MaterialSettings};
 use super::mesh_override::MeshOverride;
 use crate::assets::BakedModel;
+use crate::assets::looks::LookSlot;
+use crate::jobs::Pace;
 use crate::scene::SurveyedPiece;
 
 /// What an animation changes.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Numbers {
     pub look: [f32; 4],
     pub night: bool,
@@ -27,24 +30,14 @@ pub struct Numbers {
     pub margin: f32,
 }
 
-impl Numbers {
-    /// But for those of the assembly.
-    pub fn uniforms(&self) -> [(&'static str, Variant); 3] {
-        [
-            // As a Color it would be converted from sRGB.
-            ("timeworn_material_look", Vector4::from_array(self.look).to_variant()),
-            ("timeworn_night", self.night.to_variant()),
-            ("timeworn_has_rubble", self.rubble.to_variant()),
-        ]
-    }
-}
-
 pub struct AgedMeshes {
     /// Before the materials, so that the server lets go of them before they are freed.
     overrides: FxHashMap<InstanceId, MeshOverride>,
-    materials: Materials,
-    shown: Option<Numbers>,
-    features: Features,
+    materials: MaterialSet,
+    look: LookSlot,
+    margin: f32,
+    /// `None` until it has drawn.
+    pub features: Option<Features>,
     /// What its nodes draw while a batch draws the building.
     nothing: Gd<ArrayMesh>,
     on_edit: Arc<dyn Fn() + Send + Sync>,
@@ -53,83 +46,63 @@ pub struct AgedMeshes {
 impl AgedMeshes {
     /// `on_edit` is called when one of its nodes gets another mesh or leaves the tree.
     pub fn new(on_edit: impl Fn() + Send + Sync + 'static) -> AgedMeshes {
-        let (overrides, materials, features) = Default::default();
-        AgedMeshes {
-            overrides,
-            materials,
-            shown: None,
-            features,
-            nothing: ArrayMesh::new_gd(),
-            on_edit: Arc::new(on_edit),
-        }
+        let (overrides, materials, margin, features) = Default::default();
+        let (look, nothing, on_edit) = (LookSlot::new(), ArrayMesh::new_gd(), Arc::new(on_edit));
+        AgedMeshes { overrides, materials, look, margin, features, nothing, on_edit }
     }
 
     /// Draws each piece with the baked mesh of the given index. One that has none keeps its own.
+    /// Only the first time may the pace leave that to a later call.
     pub fn apply<'a>(
         &mut self,
         baked: Option<&BakedModel>,
         pieces: impl Iterator<Item = (&'a SurveyedPiece, Option<usize>)>,
         settings: &MaterialSettings,
+        pace: Pace,
     ) {
-        let margin = self.shown.map_or(0.0, |shown| shown.margin);
-        let old_materials = std::mem::take(&mut self.materials);
-        let mut old_overrides = std::mem::take(&mut self.overrides);
-        let mut builder = MaterialBuilder::new(baked, settings, &old_materials);
-        for (piece, index) in pieces {
-            let drawn = match settings.features.batched {
-                true => Some(DrawnPiece {
-                    mesh: Some(self.nothing.clone()),
-                    lod_bias: None,
-                    materials: Vec::new(),
-                }),
-                false => builder.drawn(piece, index),
-            };
-            let (Some(drawn), Ok(node)) = (drawn, Gd::try_from_instance_id(piece.node)) else {
-                continue;
-            };
-            let known = old_overrides.remove(&piece.node);
-            let mut mesh_override =
-                known.unwrap_or_else(|| MeshOverride::new(&node, self.on_edit.clone()));
-            mesh_override.draw(&piece.source, drawn.mesh.as_ref(), drawn.materials);
-            mesh_override.set_lod_bias(drawn.lod_bias);
-            mesh_override.set_margin(margin);
-            self.overrides.insert(piece.node, mesh_override);
+        let pace = if self.features.is_some() { pace.at_once() } else { pace };
+        let mut builder = MaterialBuilder::new(baked, settings, &self.materials, pace);
+        let hidden = || DrawnPiece {
+            mesh: Some(self.nothing.clone()),
+            lod_factor: 1.0,
+            materials: Vec::new(),
+        };
+        let drawn = pieces.filter_map(|(piece, index)| match settings.features.batched {
+            true => Some((piece, hidden())),
+            false => Some((piece, builder.drawn(piece, index)?)),
+        });
+        let (drawn, is_complete): (Vec<_>, _) = (drawn.collect(), builder.is_complete);
+        let _old_materials = self.materials.replace(builder.built);
+        if !is_complete {
+            return;
         }
-        self.shown.take_if(|_| builder.has_new_materials);
-        self.materials = builder.used;
-        self.features = settings.features;
+        let mut old_overrides = std::mem::take(&mut self.overrides);
+        for (piece, drawn) in drawn {
+            let Ok(node) = Gd::try_from_instance_id(piece.node) else { continue };
+            let known = old_overrides.remove(&piece.node);
+            let mut own = known.unwrap_or_else(|| MeshOverride::new(&node, self.on_edit.clone()));
+            own.draw(&piece.source, drawn.mesh.as_ref(), drawn.materials);
+            own.set_lod_factor(drawn.lod_factor);
+            own.set_margin(self.margin);
+            self.overrides.insert(piece.node, own);
+        }
+        self.features = Some(settings.features);
     }
 
     pub fn resend(&mut self) {
         self.overrides.values_mut().for_each(MeshOverride::resend);
     }
 
-    /// Tells the materials only what they don't know yet.
     pub fn show(&mut self, numbers: Numbers) {
-        let last = self.shown.replace(numbers);
-        let mut uniforms = Vec::new();
-        if last.is_none_or(|it| {
-            (it.look, it.night, it.rubble) != (numbers.look, numbers.night, numbers.rubble)
-        }) {
-            uniforms.extend(numbers.uniforms());
+        self.look.set(numbers.look);
+        self.materials.set("timeworn_look_address", self.look.address);
+        self.materials.set("timeworn_night", numbers.night);
+        self.materials.set("timeworn_has_rubble", numbers.rubble);
+        if numbers.assembly.is_moving() {
+            self.materials.set_assembly(numbers.assembly);
         }
-        if self.features.assembling && last.is_none_or(|last| last.assembly != numbers.assembly) {
-            uniforms.extend(numbers.assembly.uniforms());
+        if std::mem::replace(&mut self.margin, numbers.margin) != numbers.margin {
+            self.overrides.values_mut().for_each(|own| own.set_margin(numbers.margin));
         }
-        for (name, value) in uniforms {
-            let name = StringName::from(name);
-            self.materials
-                .values_mut()
-                .for_each(|material| material.set_shader_parameter(&name, &value));
-        }
-        if last.is_none_or(|last| last.margin != numbers.margin) {
-            self.overrides
-                .values_mut()
-                .for_each(|mesh_override| mesh_override.set_margin(numbers.margin));
-        }
-    }
-
-    pub fn features(&self) -> Features {
-        self.features
     }
 }

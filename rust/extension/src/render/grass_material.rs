@@ -2,7 +2,7 @@
 
 use godot::classes::image::Format;
 use godot::classes::mesh::{ArrayType, PrimitiveType};
-use godot::classes::{ArrayMesh, Image, ImageTexture, Shader, ShaderMaterial};
+use godot::classes::{ArrayMesh, Image, ImageTexture, ShaderMaterial};
 use godot::prelude::*;
 use timeworn_core::glam::Vec4;
 use timeworn_core::grass::{BLADE_MESHES, BladeMesh, DENSITIES, DENT_SIDE, Dents, MAX_EYES, Room};
@@ -10,8 +10,6 @@ use timeworn_core::look::Land;
 
 use crate::assets::shaders;
 use crate::engine::to_vector3;
-
-const SHADER: &str = "grass";
 
 /// What changes without a blade being grown again. Lengths are meters.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,10 +37,6 @@ pub struct GrassMaterial {
     dents: Option<Gd<ImageTexture>>,
 }
 
-pub fn grass_shader() -> Result<Gd<Shader>, String> {
-    shaders::source(SHADER)
-}
-
 impl GrassStyle {
     pub fn room(&self) -> Room {
         Room { height: self.height, width: self.width, neglect_height: self.neglect_height }
@@ -65,8 +59,9 @@ impl GrassMaterial {
     pub fn set_style(&mut self, style: &GrassStyle, distances: [f32; 2]) {
         let is_still = style.wind == Vector3::ZERO;
         if self.is_still.replace(is_still) != Some(is_still) {
-            let shader = shaders::variant(SHADER, if is_still { shaders::STILL } else { "" });
-            self.material().set_shader(shader.ok().as_ref());
+            let shader =
+                shaders::variant(shaders::GRASS, if is_still { shaders::STILL } else { "" });
+            self.material().set_shader(shader.as_ref());
         }
         let Color { r, g, b, a } = style.color;
         self.set("timeworn_wind", style.wind);

@@ -1,23 +1,13 @@
 //! One MultiMesh with its instance. Both exist only in the rendering server, so nothing is saved.
 
 use godot::classes::RenderingServer;
-use godot::classes::rendering_server::{MultimeshTransformFormat, ShadowCastingSetting};
+use godot::classes::rendering_server::MultimeshTransformFormat;
 use godot::prelude::*;
 use timeworn_core::glam::{Affine3A, Vec3};
 use timeworn_core::math::Bounds;
 use timeworn_core::town::place_to_rows;
 
-use crate::engine::{self, to_transform, to_vector3};
-
-/// Where and how it is drawn.
-#[derive(Clone, Copy, PartialEq)]
-pub struct InstanceSettings {
-    /// Invalid while it is not in a world, or hidden.
-    pub scenario: Rid,
-    pub to_global: Affine3A,
-    pub layers: u32,
-    pub casts_shadows: bool,
-}
+use crate::engine::{self, DrawnRid, InstanceSettings, to_aabb};
 
 /// A MultiMesh's buffer as it is filled.
 pub struct Instances {
@@ -33,8 +23,8 @@ pub struct Instances {
 }
 
 pub struct InstanceBatch {
-    multimesh: Rid,
-    instance: Rid,
+    instance: DrawnRid,
+    multimesh: DrawnRid,
     mesh: Rid,
     count: usize,
     is_mirrored: bool,
@@ -79,10 +69,8 @@ impl Instances {
 impl InstanceBatch {
     /// `material` is for all surfaces, or invalid.
     pub fn new(material: Rid) -> InstanceBatch {
-        let mut server = RenderingServer::singleton();
-        let (multimesh, instance) = (server.multimesh_create(), server.instance_create());
-        server.instance_set_base(instance, multimesh);
-        server.instance_geometry_set_material_override(instance, material);
+        let multimesh = DrawnRid(RenderingServer::singleton().multimesh_create());
+        let instance = DrawnRid::instance(multimesh.0, material);
         InstanceBatch { multimesh, instance, mesh: Rid::Invalid, count: 0, is_mirrored: false }
     }
 
@@ -94,9 +82,10 @@ impl InstanceBatch {
     pub fn fill(&mut self, mesh: Rid, instances: &Instances, placing: InstanceSettings) {
         self.load(mesh, instances.count, &instances.floats, instances.bounds);
         // The server scales a level's error by the node's transform alone.
-        RenderingServer::singleton().instance_geometry_set_lod_bias(self.instance, instances.scale);
+        RenderingServer::singleton()
+            .instance_geometry_set_lod_bias(self.instance.0, instances.scale);
         self.is_mirrored = instances.is_mirrored;
-        self.stand(placing);
+        self.place(placing);
     }
 
     /// Each of `count` instances has a transform, perhaps a color, and custom data.
@@ -106,50 +95,35 @@ impl InstanceBatch {
         // A filled buffer that is given another mesh is read back from the GPU, which stalls that.
         if is_other && self.count > 0 {
             server.multimesh_allocate_data(
-                self.multimesh,
+                self.multimesh.0,
                 0,
                 MultimeshTransformFormat::TRANSFORM_3D,
             );
         }
         if std::mem::replace(&mut self.count, count) != count || is_other {
             let format = MultimeshTransformFormat::TRANSFORM_3D;
-            server.multimesh_set_mesh(self.multimesh, mesh);
-            (server.multimesh_allocate_data_ex(self.multimesh, count as i32, format))
+            server.multimesh_set_mesh(self.multimesh.0, mesh);
+            (server.multimesh_allocate_data_ex(self.multimesh.0, count as i32, format))
                 .color_format(floats.len() > count * 16)
                 .custom_data_format(true)
                 .done();
         }
         // First, or the server works the bounds out and keeps a copy of the buffer for that.
         self.set_bounds(bounds);
-        server.multimesh_set_buffer(self.multimesh, &floats.into());
+        server.multimesh_set_buffer(self.multimesh.0, &floats.into());
     }
 
-    pub fn set_bounds(&self, Bounds { min, max }: Bounds) {
-        let aabb = Aabb::new(to_vector3(min), to_vector3(max - min));
-        RenderingServer::singleton().multimesh_set_custom_aabb(self.multimesh, aabb);
+    pub fn set_bounds(&self, bounds: Bounds) {
+        RenderingServer::singleton().multimesh_set_custom_aabb(self.multimesh.0, to_aabb(bounds));
     }
 
     pub fn show_first(&self, count: usize) {
-        RenderingServer::singleton().multimesh_set_visible_instances(self.multimesh, count as i32);
+        RenderingServer::singleton()
+            .multimesh_set_visible_instances(self.multimesh.0, count as i32);
     }
 
-    pub fn stand(&self, placing: InstanceSettings) {
-        let mut server = RenderingServer::singleton();
-        let shadows = if placing.casts_shadows {
-            ShadowCastingSetting::ON
-        } else {
-            ShadowCastingSetting::OFF
-        };
+    pub fn place(&self, placing: InstanceSettings) {
         let to_global = placing.to_global * mirror(self.is_mirrored);
-        server.instance_set_transform(self.instance, to_transform(to_global));
-        server.instance_set_layer_mask(self.instance, placing.layers);
-        server.instance_geometry_set_cast_shadows_setting(self.instance, shadows);
-        server.instance_set_scenario(self.instance, placing.scenario);
-    }
-}
-
-impl Drop for InstanceBatch {
-    fn drop(&mut self) {
-        [self.instance, self.multimesh].into_iter().for_each(engine::free_drawn);
+        self.instance.place(InstanceSettings { to_global, ..placing });
     }
 }

@@ -2,62 +2,35 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::rc::Rc;
+use std::sync::Arc;
 
-use godot::classes::mesh::ArrayFormat;
-use godot::classes::{Material, MeshInstance3D};
-use godot::obj::{EngineBitfield, EngineEnum};
+use godot::classes::{MeshInstance3D, RenderingServer};
 use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
+use timeworn_core::asset::{MeshMember, MeshPlan, MeshUse};
 use timeworn_core::glam::Affine3A;
 
-use super::aged_material::MaterialSettings;
+use super::material_builder::{MaterialBuilder, Shading};
+use super::material_set::MaterialSet;
+use super::material_settings::MaterialSettings;
 use crate::assets::bakes::SharedBake;
-use crate::assets::{BakedModel, Tracker};
-use crate::scene::{SourceMesh, SourceSurface, SurveyedMaterial};
+use crate::assets::{MeshJob, ModelMesh, Tracker};
+use crate::jobs::{Pace, WorkError};
+use crate::scene::SourceMesh;
 
+#[derive(Clone)]
 pub struct JoinPlan {
     pub bake: Rc<SharedBake>,
     /// From the surveyed node's space to the bake's.
     pub from_local: Affine3A,
-    /// Each becomes one surface, and so one draw call.
-    pub(super) groups: Vec<Vec<Member>>,
+    /// Each group becomes one surface, and so one draw call.
+    mesh: Arc<MeshPlan>,
+    shadings: Vec<Shading>,
     pub settings: MaterialSettings,
     /// Changes with the mesh that it gives.
     pub mesh_key: u64,
     /// Changes with the materials too.
     pub key: u64,
-}
-
-pub(super) struct Member {
-    source: Rc<SourceMesh>,
-    pub surface: usize,
-    /// From its mesh to the bake.
-    pub place: Affine3A,
-    pub shading: Shading,
-}
-
-pub(super) enum Shading {
-    Aged { piece: usize, material: Rc<SurveyedMaterial>, blends_linear: bool },
-    Plain(Option<Gd<Material>>),
-}
-
-impl Member {
-    pub fn source(&self) -> &SourceSurface {
-        &self.source.surfaces[self.surface]
-    }
-
-    fn group_key(&self) -> u64 {
-        let spec = match &self.shading {
-            Shading::Aged { material, .. } => Ok(material.spec.as_ref().map(|it| it.key).ok()),
-            Shading::Plain(material) => Err(material.as_ref().map(Gd::instance_id)),
-        };
-        let storage = ArrayFormat::FLAG_COMPRESS_ATTRIBUTES | ArrayFormat::INDEX;
-        FxBuildHasher.hash_one((
-            spec,
-            self.source().format & !storage.ord(),
-            self.source().primitive.ord(),
-        ))
-    }
 }
 
 impl JoinPlan {
@@ -69,70 +42,91 @@ impl JoinPlan {
         others: &[(Gd<MeshInstance3D>, Affine3A)],
     ) -> Option<JoinPlan> {
         let (survey, node_bake) = tracker.current()?;
-        let (bake, from_local) = (node_bake.bake.clone()?, node_bake.from_local);
-        let mut members = Vec::new();
-        for (piece, surveyed) in survey.pieces.iter().enumerate().filter(|it| it.1.is_drawn) {
-            let (mesh, place) = (surveyed.mesh(), bake.model.pieces[piece].placed.transform);
-            members.extend(surveyed.materials.iter().enumerate().map(|(surface, material)| {
-                let (material, blends_linear) = (material.clone(), mesh.blends_linear[surface]);
-                let shading = match mesh.aged[surface] {
-                    true => Shading::Aged { piece, material, blends_linear },
-                    false => Shading::Plain(material.material.clone()),
-                };
-                Member { source: surveyed.source.clone(), surface, place, shading }
-            }));
+        let bake = node_bake.bake.clone().filter(|bake| bake.baked().is_some())?;
+        let (mut groups, mut shadings) = (Vec::<Vec<MeshMember>>::new(), Vec::new());
+        let (mut numbers, mut mesh, mut materials) =
+            <(FxHashMap<_, _>, FxHasher, FxHasher)>::default();
+        let mut add = |source: (u64, usize), member: MeshMember, shading: Shading| {
+            let material = match &shading {
+                Shading::Aged { material, .. } => {
+                    Ok(material.spec.as_ref().map(|spec| spec.key).ok())
+                }
+                Shading::Plain(material) => Err(material.as_ref().map(Gd::instance_id)),
+            };
+            let key = FxBuildHasher.hash_one((material, member.format()));
+            if member.arrays.has_faces() {
+                let group = *numbers.entry(key).or_insert_with(|| {
+                    groups.push(Vec::new());
+                    shadings.push(shading);
+                    groups.len() - 1
+                });
+                (group, source, member.place.to_cols_array().map(f32::to_bits)).hash(&mut mesh);
+                key.hash(&mut materials);
+                groups[group].push(member);
+            }
+        };
+        for (number, piece) in survey.pieces.iter().enumerate().filter(|(_, piece)| piece.is_drawn)
+        {
+            for surface in 0..piece.materials.len() {
+                let member =
+                    piece.member(number, surface, bake.model.pieces[number].placed.transform);
+                add((piece.source.key, surface), member, Shading::of(piece, surface));
+            }
         }
         for (node, place) in others {
             let Some(source) = node.get_mesh().as_ref().map(SourceMesh::of) else { continue };
-            members.extend((0..source.surfaces.len()).map(|surface| Member {
-                source: source.clone(),
-                surface,
-                place: from_local * *place,
-                shading: Shading::Plain(node.get_active_material(surface as i32)),
-            }));
-        }
-
-        let (mut groups, mut numbers) = (Vec::<Vec<Member>>::new(), FxHashMap::default());
-        let (mut mesh, mut materials) = (FxHasher::default(), FxHasher::default());
-        for member in members.into_iter().filter(|member| member.source().has_faces()) {
-            let key = member.group_key();
-            let group = *numbers.entry(key).or_insert_with(|| {
-                groups.push(Vec::new());
-                groups.len() - 1
-            });
-            let place = member.place.to_cols_array().map(f32::to_bits);
-            (group, member.source.key, member.surface, place).hash(&mut mesh);
-            key.hash(&mut materials);
-            groups[group].push(member);
+            for (surface, arrays) in source.surfaces.iter().cloned().enumerate() {
+                let member =
+                    MeshMember { arrays, place: node_bake.from_local * *place, aged: None };
+                add(
+                    (source.key, surface),
+                    member,
+                    Shading::Plain(node.get_active_material(surface as i32)),
+                );
+            }
         }
         bake.key.hash(&mut mesh);
         settings.features.batched = true;
-        let switches = (settings.features.flicker, settings.authored_wear);
+        let switches = (settings.features, settings.authored_wear);
         (mesh.finish(), settings.uniforms(None).1, switches).hash(&mut materials);
-        Some(JoinPlan {
-            bake,
-            from_local,
-            groups,
-            settings,
-            mesh_key: mesh.finish(),
-            key: materials.finish(),
-        })
+        let (mesh_key, key, from_local) = (mesh.finish(), materials.finish(), node_bake.from_local);
+        let mesh = Arc::new(MeshPlan { groups, usage: MeshUse::Batch });
+        Some(JoinPlan { bake, from_local, mesh, shadings, settings, mesh_key, key })
     }
 
-    /// `None` if the bake failed.
-    pub fn baked(&self) -> Option<&BakedModel> {
-        self.bake.result()?.as_ref().ok()
+    /// The same for the buildings whose parts fly.
+    pub fn assembling(&self) -> JoinPlan {
+        let mut plan = self.clone();
+        plan.settings.features.assembling = true;
+        plan
     }
 
-    /// For each piece of the bake, which of its surfaces are drawn aged.
-    pub fn aged_surfaces(&self) -> Vec<Vec<bool>> {
-        let pieces = self.bake.model.pieces.iter();
-        let mut aged: Vec<Vec<bool>> = pieces.map(|it| vec![false; it.materials.len()]).collect();
-        for member in self.groups.iter().flatten() {
-            if let Shading::Aged { piece, .. } = member.shading {
-                aged[piece][member.surface] = true;
-            }
+    pub fn start(&self) -> Result<MeshJob, WorkError> {
+        if self.shadings.len() > RenderingServer::MAX_MESH_SURFACES as usize {
+            return Err(WorkError::TooManyMaterials(self.shadings.len()));
         }
-        aged
+        let baked = self.bake.baked().ok_or(WorkError::NoMemory)?;
+        Ok(MeshJob::start(baked.bake.clone(), vec![self.mesh.clone()]))
+    }
+
+    /// Gives its mesh its materials, unless the pace leaves that to a later call. Says whether it did.
+    pub fn set_materials(
+        &self,
+        mesh: &mut ModelMesh,
+        materials: &mut MaterialSet,
+        pace: Pace,
+    ) -> bool {
+        let mut builder = MaterialBuilder::new(self.bake.baked(), &self.settings, materials, pace);
+        let surfaces = mesh.surfaces.iter();
+        let chosen = Vec::from_iter(
+            surfaces.map(|&(group, kinds)| builder.material(&self.shadings[group], kinds)),
+        );
+        let MaterialBuilder { built, is_complete, .. } = builder;
+        // They are freed only once the server has let go of them.
+        let _old = materials.replace(built);
+        for (surface, material) in (0..).zip(chosen).filter(|_| is_complete) {
+            mesh.mesh.surface_set_material(surface, material.as_ref());
+        }
+        is_complete
     }
 }

@@ -1,21 +1,32 @@
-//! Picks the mesh and the materials that each piece of a building is drawn with.
+//! Picks the material of each surface of a node's or a batch's mesh, and makes the aged ones.
 
 use std::hash::BuildHasher;
+use std::rc::Rc;
 
 use godot::classes::{ArrayMesh, Material, ShaderMaterial};
 use godot::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
+use timeworn_core::asset::SKIN_ONLY_BIAS;
+use timeworn_core::surface::Kind;
 
-use super::aged_material::{Features, MaterialSettings, aged_material};
-use crate::assets::{BakedModel, SKIN_ONLY, SurfaceOrigin, shaders};
-use crate::scene::SurveyedPiece;
+use super::material_set::{MaterialSet, Uniforms};
+use super::material_settings::{Features, MaterialSettings};
+use crate::assets::{BakedModel, shaders, shared_texture};
+use crate::jobs::Pace;
+use crate::scene::{MaterialSpec, ShaderSource, SurveyedMaterial, SurveyedPiece};
 
-pub type Materials = FxHashMap<u64, Gd<ShaderMaterial>>;
+/// What one surface is drawn with.
+#[derive(Clone)]
+pub(super) enum Shading {
+    Aged { material: Rc<SurveyedMaterial>, has_uv2: bool },
+    Plain(Option<Gd<Material>>),
+}
 
 pub struct DrawnPiece {
-    /// `None` for the node's own, as with the bias.
+    /// `None` for the node's own.
     pub mesh: Option<Gd<ArrayMesh>>,
-    pub lod_bias: Option<f32>,
+    /// What the node's LOD bias is multiplied by.
+    pub lod_factor: f32,
     pub materials: Vec<Option<Gd<Material>>>,
 }
 
@@ -23,11 +34,25 @@ pub struct MaterialBuilder<'a> {
     baked: Option<&'a BakedModel>,
     settings: &'a MaterialSettings,
     /// The uniforms of every material, and their key.
-    shared: (Vec<(&'static str, Variant)>, u64),
-    old: &'a Materials,
-    /// The aged materials in the drawn_pieces so far.
-    pub used: Materials,
-    pub has_new_materials: bool,
+    shared: (Uniforms, u64),
+    old: &'a MaterialSet,
+    pace: Pace,
+    /// The aged materials that it has given so far.
+    pub built: MaterialSet,
+    /// False if the pace has left any of them to a later frame.
+    pub is_complete: bool,
+}
+
+impl Shading {
+    pub fn of(piece: &SurveyedPiece, surface: usize) -> Shading {
+        let material = piece.materials[surface].clone();
+        match piece.is_aged(surface) {
+            true => {
+                Shading::Aged { material, has_uv2: piece.source.surfaces[surface].format().uv2s }
+            }
+            false => Shading::Plain(material.material.clone()),
+        }
+    }
 }
 
 impl<'a> MaterialBuilder<'a> {
@@ -35,56 +60,108 @@ impl<'a> MaterialBuilder<'a> {
     pub fn new(
         baked: Option<&'a BakedModel>,
         settings: &'a MaterialSettings,
-        old: &'a Materials,
+        old: &'a MaterialSet,
+        pace: Pace,
     ) -> Self {
-        let shared = settings.uniforms(baked);
-        MaterialBuilder {
-            baked,
-            settings,
-            shared,
-            old,
-            used: Materials::default(),
-            has_new_materials: false,
-        }
+        let (shared, built) = (settings.uniforms(baked), MaterialSet::default());
+        MaterialBuilder { baked, settings, shared, old, pace, built, is_complete: true }
     }
 
     /// `index` is the piece's in the bake. `None` if the piece is drawn as it is.
     pub fn drawn(&mut self, piece: &SurveyedPiece, index: Option<usize>) -> Option<DrawnPiece> {
         let (fit, Features { assembling, is_open, .. }) =
             (self.baked.zip(index), self.settings.features);
-        // What keeps the user's own material can't fly, and its glass can't break pane by pane.
-        let is_glass = |surface: usize| fit.is_some_and(|(baked, at)| baked.is_glass[at][surface]);
-        let is_veiled = |surface: usize| assembling || is_open && is_glass(surface);
-        let unaged = |surface: usize| match is_veiled(surface) {
+        // Glass that keeps the user's own material can't break pane by pane.
+        let is_broken = |surface: usize| {
+            let kinds = fit.filter(|_| is_open && !piece.is_aged(surface));
+            kinds.is_some_and(|(baked, at)| {
+                baked.bake.surfaces[at][surface].kinds() == 1 << Kind::Glass as u8
+            })
+        };
+        let mut material = |&(surface, kinds): &(usize, u16)| match is_broken(surface) {
             true => shaders::veil(),
-            false => piece.materials[surface].material.clone(),
+            // A piece that is not in the bake has no kinds, and keeps its own materials.
+            false if kinds == 0 => {
+                self.material(&Shading::Plain(piece.materials[surface].material.clone()), 0)
+            }
+            false => self.material(&Shading::of(piece, surface), kinds),
         };
-        let Some(derived) = fit.and_then(|(baked, at)| baked.meshes()[at].as_ref()) else {
-            let surfaces = 0..piece.materials.len();
-            let is_needed = surfaces.clone().any(is_veiled);
-            return is_needed.then(|| DrawnPiece {
-                mesh: None,
-                lod_bias: None,
-                materials: surfaces.map(unaged).collect(),
-            });
-        };
-        let material =
-            |origin: &SurfaceOrigin| self.aged(piece, origin).or_else(|| unaged(origin.source));
-        Some(DrawnPiece {
-            mesh: Some(derived.mesh.clone()),
-            lod_bias: Some(if assembling || is_open { 1.0 } else { SKIN_ONLY }),
-            materials: derived.surfaces.iter().map(material).collect(),
-        })
+        let derived = fit.and_then(|(baked, at)| baked.meshes().get(at));
+        match derived.filter(|derived| derived.surfaces.iter().any(|&(_, kinds)| kinds != 0)) {
+            Some(derived) => Some(DrawnPiece {
+                mesh: Some(derived.mesh.clone()),
+                lod_factor: if assembling || is_open { 1.0 } else { SKIN_ONLY_BIAS },
+                materials: derived.surfaces.iter().map(material).collect(),
+            }),
+            None => (assembling || (0..piece.materials.len()).any(is_broken)).then(|| {
+                let materials = (0..piece.materials.len()).map(|surface| material(&(surface, 0)));
+                DrawnPiece { mesh: None, lod_factor: 1.0, materials: materials.collect() }
+            }),
+        }
     }
 
-    fn aged(&mut self, piece: &SurveyedPiece, origin: &SurfaceOrigin) -> Option<Gd<Material>> {
-        let spec = piece.materials[origin.source].spec.as_ref().ok().filter(|_| origin.aged)?;
-        let extras = self.settings.extras(&piece.source.surfaces[origin.source], origin.kinds);
-        let key = FxBuildHasher.hash_one((spec.key, extras, self.shared.1));
-        let known = self.used.get(&key).or(self.old.get(&key)).cloned();
-        self.has_new_materials |= known.is_none();
-        let material = known.or_else(|| aged_material(spec, extras, &self.shared.0))?;
-        self.used.insert(key, material.clone());
-        Some(material.upcast())
+    /// `kinds` has a bit for each kind on the surface.
+    pub(super) fn material(&mut self, shading: &Shading, kinds: u16) -> Option<Gd<Material>> {
+        match shading {
+            // What keeps the user's own material can't fly.
+            Shading::Plain(_) if self.settings.features.assembling => shaders::veil(),
+            Shading::Plain(material) => material.clone(),
+            Shading::Aged { material, has_uv2 } => {
+                let aged = self.aged(material.spec.as_ref().ok()?, kinds, *has_uv2);
+                aged.map(Gd::upcast).or(material.material.clone())
+            }
+        }
+    }
+
+    fn aged(
+        &mut self,
+        spec: &MaterialSpec,
+        kinds: u16,
+        has_uv2: bool,
+    ) -> Option<Gd<ShaderMaterial>> {
+        let defines =
+            (self.settings.drawing_defines(), self.settings.surface_defines(kinds, has_uv2));
+        let key = FxBuildHasher.hash_one((spec.key, &defines, self.shared.1));
+        let known = self.built.get(key).or(self.old.get(key)).cloned();
+        let material = known.or_else(|| self.make(spec, defines))?;
+        self.built.add(key, material.clone());
+        Some(material)
+    }
+
+    fn make(
+        &mut self,
+        spec: &MaterialSpec,
+        (drawing, surface): (String, String),
+    ) -> Option<Gd<ShaderMaterial>> {
+        let shader = match &spec.shader {
+            ShaderSource::Own(shader) if drawing.is_empty() => shader.clone(),
+            ShaderSource::Own(shader) => shaders::own(shader, &drawing)?,
+            ShaderSource::Variant(defines) => {
+                let defines = format!("{defines}{surface}{drawing}");
+                let is_due = shaders::prepare(shaders::BUILDING, &defines, self.pace)
+                    && self.pace.may_step();
+                self.is_complete &= is_due;
+                is_due.then(|| shaders::variant(shaders::BUILDING, &defines))??
+            }
+        };
+        let mut material = ShaderMaterial::new_gd();
+        material.set_shader(&shader);
+        material.set_render_priority(spec.render_priority);
+        material.set_next_pass(spec.next_pass.as_ref());
+        let own = spec.uniforms.iter().map(|(name, value)| (name.as_ref(), value));
+        for (name, value) in own.chain(self.shared.0.iter().map(|(name, value)| (*name, value))) {
+            material.set_shader_parameter(name, value);
+        }
+        material
+            .set_shader_parameter(shared_texture::UNIFORM, &shared_texture::texture().to_variant());
+        // `painted_surface.gdshader` has a switch of its own.
+        if spec
+            .uniforms
+            .iter()
+            .any(|(name, value)| name == "local_projection" && value.booleanize())
+        {
+            material.set_shader_parameter("timeworn_local_projection", &true.to_variant());
+        }
+        Some(material)
     }
 }

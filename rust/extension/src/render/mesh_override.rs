@@ -26,16 +26,17 @@ thread_local! {
 /// Dropping it gives the node its own mesh back.
 pub struct MeshOverride {
     node: InstanceId,
-    drawn: Option<Drawn>,
+    drawn: Option<DrawnState>,
     /// What is added to the node's own cull margin.
     margin: f32,
-    lod_bias: Option<f32>,
+    /// What the node's LOD bias is multiplied by, and the bias that gave.
+    lod_bias: Option<(f32, f32)>,
     /// Set when the node may have told the server to draw its own mesh again.
     undone: Arc<AtomicBool>,
     _connections: [Connection; 2],
 }
 
-struct Drawn {
+struct DrawnState {
     /// `None` for the node's own.
     mesh: Option<Gd<ArrayMesh>>,
     materials: Vec<Option<Gd<Material>>>,
@@ -87,15 +88,12 @@ impl MeshOverride {
         }
     }
 
-    /// `None` for the node's own.
-    pub fn set_lod_bias(&mut self, bias: Option<f32>) {
-        if std::mem::replace(&mut self.lod_bias, bias) != bias
-            && let Ok(node) = Gd::<GeometryInstance3D>::try_from_instance_id(self.node)
-        {
-            RenderingServer::singleton().instance_geometry_set_lod_bias(
-                node.get_instance(),
-                bias.unwrap_or(node.get_lod_bias()),
-            );
+    pub fn set_lod_factor(&mut self, factor: f32) {
+        let Ok(node) = Gd::<GeometryInstance3D>::try_from_instance_id(self.node) else { return };
+        let own = node.get_lod_bias();
+        if self.lod_bias.replace((factor, own)) != Some((factor, own)) {
+            RenderingServer::singleton()
+                .instance_geometry_set_lod_bias(node.get_instance(), factor * own);
         }
     }
 
@@ -126,7 +124,7 @@ impl MeshOverride {
         let base = standing.is_none().then(|| mesh.map_or(node.get_base(), |mesh| mesh.get_rid()));
         tell_server(&node, base, Rid::Invalid, materials.iter().map(rid_of));
         self.drawn =
-            Some(Drawn { mesh: mesh.cloned(), materials, source: source.clone(), overrides });
+            Some(DrawnState { mesh: mesh.cloned(), materials, source: source.clone(), overrides });
     }
 }
 
@@ -139,7 +137,7 @@ impl Drop for MeshOverride {
         });
         if released {
             self.set_margin(0.0);
-            self.set_lod_bias(None);
+            self.set_lod_factor(1.0);
         }
         if released && let Ok(node) = Gd::<GeometryInstance3D>::try_from_instance_id(self.node) {
             let overrides = overrides(&node);

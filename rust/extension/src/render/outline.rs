@@ -8,10 +8,10 @@ use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::classes::{ImmediateMesh, RenderingServer, StandardMaterial3D};
 use godot::prelude::*;
 
-use crate::engine;
+use crate::engine::DrawnRid;
 
-pub struct Outline {
-    instance: Rid,
+pub struct LineDrawing {
+    instance: DrawnRid,
     _mesh: Gd<ImmediateMesh>,
 }
 
@@ -35,9 +35,9 @@ pub fn line_material(color: Color) -> Gd<StandardMaterial3D> {
     material
 }
 
-impl Outline {
+impl LineDrawing {
     /// Each loop is closed, and in the node's space. `None` if the node is in no world.
-    pub fn new(node: &Gd<Node3D>, loops: &[(Color, Vec<Vector3>)]) -> Option<Outline> {
+    pub fn new(node: &Gd<Node3D>, loops: &[(Color, Vec<Vector3>)]) -> Option<LineDrawing> {
         let (scenario, mut mesh) = (node.get_world_3d()?.get_scenario(), ImmediateMesh::new_gd());
         for (color, points) in loops {
             mesh.surface_begin_ex(PrimitiveType::LINE_STRIP)
@@ -47,22 +47,16 @@ impl Outline {
             mesh.surface_end();
         }
         let mut server = RenderingServer::singleton();
-        let instance = server.instance_create2(mesh.get_rid(), scenario);
-        server.instance_geometry_set_cast_shadows_setting(instance, ShadowCastingSetting::OFF);
-        let outline = Outline { instance, _mesh: mesh };
+        let instance = DrawnRid(server.instance_create2(mesh.get_rid(), scenario));
+        server.instance_geometry_set_cast_shadows_setting(instance.0, ShadowCastingSetting::OFF);
+        let outline = LineDrawing { instance, _mesh: mesh };
         outline.follow(node);
         Some(outline)
     }
 
     pub fn follow(&self, node: &Gd<Node3D>) {
         let mut server = RenderingServer::singleton();
-        server.instance_set_transform(self.instance, node.get_global_transform());
-        server.instance_set_visible(self.instance, node.is_visible_in_tree());
-    }
-}
-
-impl Drop for Outline {
-    fn drop(&mut self) {
-        engine::free_drawn(self.instance);
+        server.instance_set_transform(self.instance.0, node.get_global_transform());
+        server.instance_set_visible(self.instance.0, node.is_visible_in_tree());
     }
 }

@@ -4,16 +4,14 @@
 //! addresses in this run's table. A resource isn't told who holds it, so the tree is searched.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
-use std::ops::Bound::{Excluded, Unbounded};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::classes::{MultiMesh, MultiMeshInstance3D};
 use godot::prelude::*;
 use timeworn_core::look::TABLE_ADDRESS;
 
-use super::look_delivery;
-use crate::engine::{self, Connection};
+use super::own_meshes::{self, ApplyError};
+use crate::engine::{self, Connection, NodeWatch};
 
 const META: &str = "_timeworn_looks";
 /// A node that is given a MultiMesh sends no signal, so this many are looked at in each frame.
@@ -52,9 +50,9 @@ impl TimewornSavedLooks {
 }
 
 struct Search {
-    nodes: BTreeSet<InstanceId>,
+    nodes: NodeWatch,
     last_checked: Option<InstanceId>,
-    _connections: [Connection; 2],
+    _each_frame: Connection,
 }
 
 thread_local! {
@@ -62,7 +60,24 @@ thread_local! {
 }
 static IS_DUE: AtomicBool = AtomicBool::new(false);
 
-pub fn keep(multimesh: &mut Gd<MultiMesh>, index: usize, packed: [f32; 4]) {
+pub fn apply_to_multimesh(
+    multimesh: Option<Gd<MultiMesh>>,
+    index: i64,
+    packed: [f32; 4],
+) -> Result<(), ApplyError> {
+    let mut multimesh = multimesh.ok_or(ApplyError::NoMultiMesh)?;
+    let count = multimesh.get_instance_count();
+    if !multimesh.is_using_custom_data() {
+        return Err(ApplyError::NoCustomData);
+    }
+    if !(0..i64::from(count)).contains(&index) {
+        return Err(ApplyError::BadIndex(index, count));
+    }
+    keep(&mut multimesh, index as usize, packed);
+    Ok(own_meshes::write(&mut multimesh, index as i32, packed)?)
+}
+
+fn keep(multimesh: &mut Gd<MultiMesh>, index: usize, packed: [f32; 4]) {
     let mut saved = claim(multimesh).unwrap_or_else(|| attach(multimesh, Vec::new()));
     if saved.get_reference_count() > OWN_REFERENCES {
         // A duplicate shares them, and must keep them as they are.
@@ -122,7 +137,7 @@ fn restore(multimesh: &mut Gd<MultiMesh>, looks: &[[f32; 4]]) {
         let is_rounded = (first - packed[0]).abs() < 0.01 * packed[0].abs();
         if packed != [0.0; 4]
             && (first == TABLE_ADDRESS || is_rounded)
-            && let Err(why) = look_delivery::write(multimesh, index, packed)
+            && let Err(why) = own_meshes::write(multimesh, index, packed)
         {
             return godot_error!("BuildingLook: a saved MultiMesh can't be restored: {why}.");
         }
@@ -132,39 +147,26 @@ fn restore(multimesh: &mut Gd<MultiMesh>, looks: &[[f32; 4]]) {
 fn search() {
     IS_DUE.store(false, Ordering::Relaxed);
     let Some(tree) = engine::scene_tree() else { return };
-    if SEARCH.with_borrow(Option::is_none) {
-        let added = Connection::with_arguments(&tree, "node_added", |arguments| {
-            arguments.iter().filter_map(|it| it.try_to().ok()).for_each(note);
-        });
-        let _connections = [added, Connection::new(&tree, "process_frame", check_in_turn)];
-        SEARCH.set(Some(Search { nodes: BTreeSet::new(), last_checked: None, _connections }));
-        engine::nodes_of_class().into_iter().for_each(note);
-    } else {
-        let known = SEARCH.with_borrow(|search| search.as_ref().map(|it| it.nodes.clone()));
-        known.into_iter().flatten().for_each(check);
+    let known = SEARCH.with_borrow(|search| Some(search.as_ref()?.nodes.after(None, usize::MAX)));
+    if known.map(|nodes| nodes.into_iter().for_each(|node| _ = check(node))).is_none() {
+        let (nodes, _each_frame) =
+            (NodeWatch::new(check), Connection::new(&tree, "process_frame", check_in_turn));
+        SEARCH.set(Some(Search { nodes, last_checked: None, _each_frame }));
     }
 }
 
-fn note(node: Gd<MultiMeshInstance3D>) {
-    SEARCH.with_borrow_mut(|search| search.as_mut().map(|it| it.nodes.insert(node.instance_id())));
-    check(node.instance_id());
-}
-
-fn check(id: InstanceId) {
-    match Gd::<MultiMeshInstance3D>::try_from_instance_id(id) {
-        Ok(node) => drop(node.get_multimesh().and_then(|mut multimesh| claim(&mut multimesh))),
-        Err(_) => SEARCH
-            .with_borrow_mut(|search| search.iter_mut().for_each(|it| _ = it.nodes.remove(&id))),
-    }
+/// Every such node is followed.
+fn check(node: Gd<MultiMeshInstance3D>) -> bool {
+    node.get_multimesh().and_then(|mut multimesh| claim(&mut multimesh));
+    true
 }
 
 fn check_in_turn() {
     let due = SEARCH.with_borrow_mut(|search| {
         let search = search.as_mut()?;
-        let rest = search.nodes.range((search.last_checked.map_or(Unbounded, Excluded), Unbounded));
-        let due: Vec<_> = rest.take(CHECKS_PER_FRAME).copied().collect();
-        search.last_checked = due.get(CHECKS_PER_FRAME - 1).copied();
+        let due = search.nodes.after(search.last_checked, CHECKS_PER_FRAME);
+        search.last_checked = due.last().map(Gd::instance_id);
         Some(due)
     });
-    due.into_iter().flatten().for_each(check);
+    due.into_iter().flatten().for_each(|node| _ = check(node));
 }

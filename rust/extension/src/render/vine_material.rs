@@ -1,61 +1,61 @@
-//! The material of `shaders/vine.gdshader`.
+//! The material of `shaders/vine.gdshader`, for a grower or a batch.
 
-use godot::classes::{Shader, ShaderMaterial, Texture2D};
+use godot::classes::{ShaderMaterial, Texture2D};
 use godot::prelude::*;
 
-use crate::assets::{shaders, shared_textures};
+use super::material_set::MaterialSet;
+use crate::assets::{pictures, shaders, shared_texture};
+use crate::jobs::Pace;
 
-const SHADER: &str = "vine";
 /// Leaves start to thin at this share of the distance at which the far mesh may take over.
 const THINNING: f32 = 0.66;
 
+#[derive(Clone, PartialEq)]
+pub struct VineStyle {
+    pub picture: Option<Gd<Texture2D>>,
+    /// In meters.
+    pub detail_distance: f32,
+    pub wind: Vector3,
+}
+
 pub struct VineMaterial {
-    material: Gd<ShaderMaterial>,
-    defines: &'static str,
+    pub material: Gd<ShaderMaterial>,
+    pub uniforms: MaterialSet,
+    is_batched: bool,
     is_still: Option<bool>,
 }
 
-pub fn vine_shader() -> Result<Gd<Shader>, String> {
-    shaders::source(SHADER)
+impl VineStyle {
+    /// As `shaders::prepare`.
+    pub fn prepare(&self, is_batched: bool, pace: Pace) -> bool {
+        shaders::prepare(shaders::VINE, &self.defines(is_batched), pace)
+    }
+
+    fn defines(&self, is_batched: bool) -> String {
+        let still = if self.wind == Vector3::ZERO { shaders::STILL } else { "" };
+        [if is_batched { shaders::BATCHED } else { "" }, still].concat()
+    }
 }
 
 impl VineMaterial {
-    /// It has no shader until it has a wind.
-    pub(super) fn new(defines: &'static str) -> VineMaterial {
-        VineMaterial { material: ShaderMaterial::new_gd(), defines, is_still: None }
+    /// It has no shader until it has a style.
+    pub fn new(is_batched: bool) -> VineMaterial {
+        let (material, mut uniforms) = (ShaderMaterial::new_gd(), MaterialSet::default());
+        uniforms.add(0, material.clone());
+        VineMaterial { material, uniforms, is_batched, is_still: None }
     }
 
-    pub fn batched() -> VineMaterial {
-        VineMaterial::new(shaders::BATCHED)
-    }
-
-    pub fn rid(&self) -> Rid {
-        self.material.get_rid()
-    }
-
-    pub(super) fn resource(&self) -> &Gd<ShaderMaterial> {
-        &self.material
-    }
-
-    pub fn set_wind(&mut self, wind: Vector3) {
-        let is_still = wind == Vector3::ZERO;
+    pub fn set_style(&mut self, style: &VineStyle, meters_per_unit: f32) {
+        let is_still = style.wind == Vector3::ZERO;
         if self.is_still.replace(is_still) != Some(is_still) {
-            let still = if is_still { shaders::STILL } else { "" };
-            let shader = shaders::variant(SHADER, &format!("{}{still}", self.defines));
-            self.material.set_shader(shader.ok().as_ref());
+            let shader = shaders::variant(shaders::VINE, &style.defines(self.is_batched));
+            self.material.set_shader(shader.as_ref());
+            self.uniforms.set(shared_texture::UNIFORM, shared_texture::texture());
         }
-        self.set("timeworn_wind", wind);
-    }
-
-    /// `detail_distance` is in meters.
-    pub fn set_leaves(&mut self, picture: Option<&Gd<Texture2D>>, detail_distance: f32) {
-        let picture = picture.cloned().or_else(|| shared_textures::leaf_picture().map(Gd::upcast));
-        self.set("timeworn_leaf_picture", picture);
-        self.set("timeworn_noise", shared_textures::noise());
-        self.set("timeworn_thinning", Vector2::new(THINNING, 1.0) * detail_distance);
-    }
-
-    pub fn set(&mut self, uniform: &str, value: impl ToGodot) {
-        self.material.set_shader_parameter(uniform, &value.to_variant());
+        let picture = style.picture.clone().or_else(|| pictures::leaf_texture().map(Gd::upcast));
+        self.uniforms.set("timeworn_leaf_picture", picture);
+        self.uniforms.set("timeworn_thinning", Vector2::new(THINNING, 1.0) * style.detail_distance);
+        self.uniforms.set("timeworn_wind", style.wind);
+        self.uniforms.set("timeworn_meters_per_unit", meters_per_unit);
     }
 }

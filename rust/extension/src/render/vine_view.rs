@@ -1,168 +1,102 @@
 //! Draws one grower's vines. It talks only to the rendering server, so the scene gets no node of ours.
 
-use godot::classes::geometry_instance_3d;
-use godot::classes::rendering_server::{ShadowCastingSetting, VisibilityRangeFadeMode};
-use godot::classes::{MeshInstance3D, RenderingServer, Texture2D};
+use godot::classes::geometry_instance_3d::ShadowCastingSetting;
+use godot::classes::rendering_server::VisibilityRangeFadeMode;
+use godot::classes::{ArrayMesh, MeshInstance3D, RenderingServer};
 use godot::prelude::*;
-use timeworn_core::glam::Affine3A;
 use timeworn_core::look::Look;
 use timeworn_core::vine::{Stage, VARIANTS};
 
-use super::vine_material::VineMaterial;
-use crate::assets::VineMeshes;
-use crate::engine::{self, to_transform};
-
-/// What seldom changes.
-#[derive(Clone, PartialEq)]
-pub struct VineStyle {
-    pub scenario: Rid,
-    pub picture: Option<Gd<Texture2D>>,
-    /// In meters.
-    pub detail_distance: f32,
-    pub layers: u32,
-    pub casts_shadows: bool,
-}
+use super::vine_material::{VineMaterial, VineStyle};
+use crate::assets::growths::Grown;
+use crate::assets::looks::LookSlot;
+use crate::engine::{DrawnRid, InstanceSettings, to_transform};
 
 /// What an animation changes.
-#[derive(Clone, Copy, PartialEq)]
 pub struct VineNumbers {
     pub look: Look,
     pub stage: Stage,
     pub is_tended: bool,
-    pub wind: Vector3,
-    pub is_visible: bool,
 }
 
 pub struct VineView {
-    /// Near and far.
-    instances: [Rid; 2],
+    /// Near and far. Before the material, so that the server lets go of that before it is freed.
+    levels: Vec<(DrawnRid, Gd<ArrayMesh>)>,
     material: VineMaterial,
-    shown: Option<(Rid, VineStyle)>,
-    numbers: Option<VineNumbers>,
-    place: Option<Affine3A>,
+    look: LookSlot,
+    /// With the distance at which the far mesh takes over.
+    placed: Option<(InstanceSettings, f32)>,
 }
 
 impl VineView {
     pub fn new() -> VineView {
-        VineView {
-            instances: [(); 2].map(|()| RenderingServer::singleton().instance_create()),
-            material: VineMaterial::new(""),
-            shown: None,
-            numbers: None,
-            place: None,
-        }
+        let (material, look) = (VineMaterial::new(false), LookSlot::new());
+        VineView { levels: Vec::new(), material, look, placed: None }
     }
 
-    /// Tells the server only what it doesn't know yet. `to_global` is from meters.
+    /// Tells the server only what it doesn't know yet. `placing` leads from meters.
     pub fn show(
         &mut self,
-        meshes: &VineMeshes,
+        grown: &Grown,
         style: &VineStyle,
         numbers: VineNumbers,
-        to_global: Affine3A,
+        placing: InstanceSettings,
     ) {
-        let last = self.numbers.replace(numbers);
-        if last != Some(numbers) {
-            self.send_numbers(numbers, last);
+        let units_per_meter = placing.to_global.matrix3.y_axis.length().max(1e-9);
+        self.material.set_style(style, 1.0 / units_per_meter);
+        self.look.set(numbers.look.pack());
+        let uniforms = &mut self.material.uniforms;
+        uniforms.set("timeworn_look_address", self.look.address);
+        uniforms.set("timeworn_grown", numbers.stage.grown);
+        uniforms.set("timeworn_missing", numbers.stage.missing);
+        uniforms.set("timeworn_life_slot", numbers.stage.order as i64 / i64::from(VARIANTS));
+        uniforms.set("timeworn_tended", numbers.is_tended);
+        if self.levels.first().is_none_or(|(_, near)| *near != grown.meshes[0].mesh) {
+            let material = self.material.material.get_rid();
+            let meshes = grown.meshes.iter().map(|level| level.mesh.clone());
+            self.levels =
+                meshes.map(|mesh| (DrawnRid::instance(mesh.get_rid(), material), mesh)).collect();
+            self.placed = None;
         }
-        if self
-            .shown
-            .as_ref()
-            .is_none_or(|shown| (shown.0, &shown.1) != (meshes.levels[0].mesh, style))
-        {
-            self.set_meshes(meshes, style);
-            self.place = None;
-        }
-        if self.place.replace(to_global) != Some(to_global) {
-            self.send_place(meshes, style, to_global);
+        // The server measures to the middle. From here on even the nearest leaf has thinned.
+        let handover =
+            (style.detail_distance + grown.bounds.size().length() / 2.0) * units_per_meter;
+        if self.placed.replace((placing, handover)) != Some((placing, handover)) {
+            for ((instance, _), (from, to)) in self.levels.iter().zip(ranges(handover)) {
+                instance.place(placing);
+                let fade = VisibilityRangeFadeMode::DISABLED;
+                RenderingServer::singleton()
+                    .instance_geometry_set_visibility_range(instance.0, from, to, 0.0, 0.0, fade);
+            }
         }
     }
 
     /// What it draws, as new nodes whose transforms are global.
-    pub fn to_nodes(&self, meshes: &VineMeshes) -> Vec<Gd<MeshInstance3D>> {
-        let place = self.place.filter(|_| self.numbers.is_some_and(|it| it.is_visible));
-        let Some(((_, style), place)) = self.shown.as_ref().zip(place) else { return Vec::new() };
-        let levels = meshes.levels.iter().zip(["Near", "Far"]).zip(ranges(meshes, style, place));
-        let nodes = levels.filter_map(|((level, name), (from, to))| {
-            let (mesh, mut node) = (level.to_resource()?, MeshInstance3D::new_alloc());
+    pub fn to_nodes(&self) -> Vec<Gd<MeshInstance3D>> {
+        let placed = self.placed.filter(|(placing, _)| placing.scenario.is_valid());
+        let Some((placing, handover)) = placed else { return Vec::new() };
+        let levels =
+            self.levels.iter().map(|(_, mesh)| mesh).zip(["Near", "Far"]).zip(ranges(handover));
+        let drawn = levels.filter(|((mesh, _), _)| mesh.get_surface_count() > 0);
+        let nodes = drawn.map(|((mesh, name), (from, to))| {
+            let mut node = MeshInstance3D::new_alloc();
             node.set_name(name);
-            node.set_mesh(&mesh);
-            node.set_material_override(self.material.resource());
-            node.set_transform(to_transform(place));
-            node.set_layer_mask(style.layers);
+            node.set_mesh(mesh);
+            node.set_material_override(&self.material.material);
+            node.set_transform(to_transform(placing.to_global));
+            node.set_layer_mask(placing.layers);
             node.set_visibility_range_begin(from);
             node.set_visibility_range_end(to);
-            if !style.casts_shadows {
-                node.set_cast_shadows_setting(geometry_instance_3d::ShadowCastingSetting::OFF);
+            if !placing.casts_shadows {
+                node.set_cast_shadows_setting(ShadowCastingSetting::OFF);
             }
-            Some(node)
+            node
         });
         nodes.collect()
     }
-
-    fn send_numbers(&mut self, numbers: VineNumbers, last: Option<VineNumbers>) {
-        self.material.set_wind(numbers.wind);
-        // As a Color it would be converted from sRGB.
-        self.material.set("timeworn_material_look", Vector4::from_array(numbers.look.pack()));
-        self.material.set("timeworn_grown", numbers.stage.grown);
-        self.material.set("timeworn_missing", numbers.stage.missing);
-        self.material.set("timeworn_life_slot", numbers.stage.order as i64 / i64::from(VARIANTS));
-        self.material.set("timeworn_tended", numbers.is_tended);
-        if last.map(|last| last.is_visible) != Some(numbers.is_visible) {
-            for instance in self.instances {
-                RenderingServer::singleton().instance_set_visible(instance, numbers.is_visible);
-            }
-        }
-    }
-
-    fn set_meshes(&mut self, meshes: &VineMeshes, style: &VineStyle) {
-        self.material.set_leaves(style.picture.as_ref(), style.detail_distance);
-        let mut server = RenderingServer::singleton();
-        let shadows =
-            if style.casts_shadows { ShadowCastingSetting::ON } else { ShadowCastingSetting::OFF };
-        for (instance, level) in self.instances.into_iter().zip(&meshes.levels) {
-            server.instance_set_base(instance, level.mesh);
-            server.instance_geometry_set_material_override(instance, self.material.rid());
-            server.instance_set_scenario(instance, style.scenario);
-            server.instance_set_layer_mask(instance, style.layers);
-            server.instance_geometry_set_cast_shadows_setting(instance, shadows);
-        }
-        self.shown = Some((meshes.levels[0].mesh, style.clone()));
-    }
-
-    fn send_place(&mut self, meshes: &VineMeshes, style: &VineStyle, to_global: Affine3A) {
-        self.material.set("timeworn_meters_per_unit", 1.0 / units_per_meter(to_global));
-        let mut server = RenderingServer::singleton();
-        for (instance, (from, to)) in
-            self.instances.into_iter().zip(ranges(meshes, style, to_global))
-        {
-            server.instance_set_transform(instance, to_transform(to_global));
-            server.instance_geometry_set_visibility_range(
-                instance,
-                from,
-                to,
-                0.0,
-                0.0,
-                VisibilityRangeFadeMode::DISABLED,
-            );
-        }
-    }
-}
-
-impl Drop for VineView {
-    fn drop(&mut self) {
-        self.instances.into_iter().for_each(engine::free_drawn);
-    }
-}
-
-fn units_per_meter(to_global: Affine3A) -> f32 {
-    to_global.matrix3.y_axis.length().max(1e-9)
 }
 
 /// The distances between which the near mesh and the far one are drawn; 0 is no limit.
-fn ranges(meshes: &VineMeshes, style: &VineStyle, to_global: Affine3A) -> [(f32, f32); 2] {
-    // The server measures to the middle. From here on even the nearest leaf has thinned.
-    let handover =
-        (style.detail_distance + meshes.bounds.size.length() / 2.0) * units_per_meter(to_global);
+fn ranges(handover: f32) -> [(f32, f32); 2] {
     [(0.0, handover), (handover, 0.0)]
 }

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use godot::prelude::*;
 
-use crate::assets::shared_textures;
+use crate::assets::looks;
 use crate::engine::{self, lock};
 use crate::jobs::scheduler;
 
@@ -76,7 +76,8 @@ pub fn weather_at(node: &Gd<Node3D>) -> Weather {
 }
 
 fn announce() {
-    shared_textures::set_night(lock(&NODES).last().is_some_and(|node| node.weather.night));
+    let is_night = lock(&NODES).last().is_some_and(|node| node.weather.night);
+    looks::edit_table(|table| table.set_night(is_night));
     scheduler::show_all_looks();
 }
 

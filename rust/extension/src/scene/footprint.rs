@@ -3,12 +3,11 @@
 use godot::classes::GeometryInstance3D;
 use godot::prelude::*;
 use timeworn_core::glam::{Vec3, Vec3Swizzles};
-use timeworn_core::math::Bounds;
 
 use super::frame::place_below;
 use super::source_mesh::SourceMesh;
 use super::walk::mesh_of;
-use crate::engine::{self, to_affine, to_vec3};
+use crate::engine::{self, to_affine, to_bounds};
 
 /// The radius round its origin, in its parent's XZ plane, that holds every visible mesh at and below it.
 pub fn footprint(node: &Gd<Node3D>) -> f32 {
@@ -24,11 +23,11 @@ pub fn footprint(node: &Gd<Node3D>) -> f32 {
                 let points = mesh.surfaces().iter().flat_map(|surface| &surface.positions);
                 points.copied().map(from_origin).fold(0.0, f32::max)
             }
-            None => {
-                let (min, max) =
-                    (to_vec3(shape.get_aabb().position), to_vec3(shape.get_aabb().end()));
-                Bounds { min, max }.corners().into_iter().map(from_origin).fold(0.0, f32::max)
-            }
+            None => to_bounds(shape.get_aabb())
+                .corners()
+                .map(from_origin)
+                .into_iter()
+                .fold(0.0, f32::max),
         }
     };
     shapes.map(reach).fold(0.0, f32::max)

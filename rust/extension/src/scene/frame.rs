@@ -1,17 +1,10 @@
 //! The space that a building is baked in: meters, with +Y up, whatever its place and heading.
 
-use std::f32::consts::SQRT_2;
-
 use godot::prelude::*;
-use timeworn_core::glam::{Affine3A, Mat3, Vec3};
-use timeworn_core::math::axis_lengths;
+use timeworn_core::glam::Affine3A;
+use timeworn_core::model::{rounded_place, shape_of, snapped};
 
 use crate::engine::to_affine;
-
-/// A building that leans less than this (a cosine, of 10°) shares the bake of an upright one.
-const UPRIGHT: f32 = 0.985;
-/// Rounding to this many steps a unit hides the noise that turning a matrix leaves in it.
-const STEPS: f32 = 4096.0;
 
 pub struct Frame {
     /// From the building node's own space.
@@ -38,29 +31,6 @@ impl Frame {
     }
 }
 
-/// Without the noise that turning and moving leave in it.
-pub fn snapped(place: Affine3A) -> Affine3A {
-    // What is very small is a mesh in tiny units, and keeps its digits.
-    let is_tiny = place.matrix3.abs().to_cols_array().into_iter().all(|x| x <= 0.1);
-    if is_tiny { place } else { Affine3A::from_cols_array(&place.to_cols_array().map(rounded)) }
-}
-
-/// What is left of a basis without its heading: its scale, its mirroring and a strong lean.
-pub fn shape_of(basis: Mat3) -> Mat3 {
-    let lengths = axis_lengths(basis);
-    let shape = if basis.y_axis.y >= UPRIGHT * lengths.y {
-        Mat3::from_diagonal(lengths * Vec3::new(basis.determinant().signum(), 1.0, 1.0))
-    } else {
-        let level =
-            if basis.x_axis.y.abs() < 0.9 * lengths.x { basis.x_axis } else { basis.z_axis };
-        let right = level.with_y(0.0).normalize_or(Vec3::X);
-        Mat3::from_cols(right, Vec3::Y, right.cross(Vec3::Y)).transpose() * basis
-    };
-    // The nearest power of two.
-    let unit = f32::from_bits((lengths.max_element() * SQRT_2).to_bits() & f32::INFINITY.to_bits());
-    Mat3::from_cols_array(&shape.to_cols_array().map(|x| rounded(x / unit) * unit))
-}
-
 /// Where `node` is in the space of `root`. Below it, that has the same bits wherever `root` stands.
 pub fn place_below(root: &Gd<Node3D>, node: &Gd<Node3D>) -> Affine3A {
     let (mut place, mut at) = (Affine3A::IDENTITY, node.clone());
@@ -70,15 +40,11 @@ pub fn place_below(root: &Gd<Node3D>, node: &Gd<Node3D>) -> Affine3A {
             Some(parent) if !at.is_set_as_top_level() => at = parent,
             _ => {
                 let place = global_transform(root).inverse() * global_transform(node);
-                return Affine3A::from_cols_array(&place.to_cols_array().map(rounded));
+                return rounded_place(place);
             }
         }
     }
     place
-}
-
-fn rounded(x: f32) -> f32 {
-    (x * STEPS).round() / STEPS
 }
 
 /// Works outside the tree too.

@@ -1,5 +1,7 @@
 //! What the bake needs to know of a material to tell what it is.
 
+use std::sync::Arc;
+
 use godot::classes::base_material_3d::{
     CullMode, EmissionOperator, Feature, Flags, TextureChannel, TextureParam, Transparency,
 };
@@ -9,8 +11,9 @@ use godot::prelude::*;
 use timeworn_core::model::{self, Amount, Texture};
 use timeworn_core::surface::kind_in_name;
 
-use super::textures::{Detail, copy_of, edits_to};
+use super::textures::{Detail, copy_of, edits_to, read_in_steps};
 use crate::engine::{to_rgb, to_vec3};
+use crate::jobs::Pace;
 
 const MAPS: [TextureParam; 6] = [
     TextureParam::ALBEDO,
@@ -93,6 +96,18 @@ pub fn edits_to_textures(material: Option<&Gd<Material>>) -> u32 {
     MAPS.into_iter()
         .filter_map(|map| Some(edits_to(&material.get_texture(map)?, side_of(map))))
         .sum()
+}
+
+/// For each of its textures, `read_in_steps`.
+pub fn read_textures(
+    material: Option<&Gd<Material>>,
+    detail: Detail,
+    pace: Pace,
+) -> impl Iterator<Item = Option<Option<Arc<Texture>>>> + use<> {
+    let material = standard(material);
+    MAPS.into_iter().filter_map(move |map| {
+        Some(read_in_steps(&material.as_ref()?.get_texture(map)?, side_of(map), detail, pace))
+    })
 }
 
 fn standard(material: Option<&Gd<Material>>) -> Option<Gd<BaseMaterial3D>> {

@@ -8,6 +8,19 @@ use rustc_hash::FxHasher;
 
 use crate::engine;
 
+/// Why a material can't be aged.
+#[derive(Clone, Copy, Debug, Hash, thiserror::Error)]
+pub enum MaterialFault {
+    #[error(
+        "it has a custom ShaderMaterial. Include aging.gdshaderinc in its shader, or use a StandardMaterial3D, or exclude the node"
+    )]
+    CustomShader,
+    #[error(
+        "its material uses billboard, grow, fixed size or a fade. Turn that off, or exclude the node"
+    )]
+    MovesOrFades,
+}
+
 #[derive(Hash)]
 pub enum ShaderSource {
     /// `building.gdshader` behind these `#define` lines.

@@ -6,15 +6,16 @@ use std::rc::Rc;
 use godot::classes::Material;
 use godot::prelude::*;
 use rustc_hash::FxBuildHasher;
+use timeworn_core::asset::{AgedSurface, MeshMember};
+use timeworn_core::glam::Affine3A;
 use timeworn_core::model::{Kind, Orders, Placed, Rule};
 
-use super::material_spec::MaterialSpec;
+use super::material_spec::{MaterialFault, MaterialSpec};
 use super::source_mesh::SourceMesh;
 
 pub struct SurveyedMaterial {
     pub material: Option<Gd<Material>>,
-    /// How to age it, or why it can't be.
-    pub spec: Result<MaterialSpec, String>,
+    pub spec: Result<MaterialSpec, MaterialFault>,
     pub rules: Vec<Rule>,
     /// Of everything above.
     pub(super) key: u64,
@@ -33,39 +34,29 @@ pub struct SurveyedPiece {
     pub orders: Orders,
 }
 
-/// A piece's mesh, and which of its surfaces age.
-#[derive(Clone)]
-pub struct PieceMesh {
-    pub source: Rc<SourceMesh>,
-    pub aged: Vec<bool>,
-    /// For each surface, whether a cut must mix its sRGB vertex colors as linear ones.
-    pub blends_linear: Vec<bool>,
-}
-
 impl SurveyedPiece {
-    pub fn mesh(&self) -> PieceMesh {
-        PieceMesh {
-            source: self.source.clone(),
-            aged: self.aged().collect(),
-            blends_linear: self.blends_linear().collect(),
-        }
+    /// One of its surfaces as a member of a new mesh. `piece` is its own index in the bake.
+    pub fn member(&self, piece: usize, surface: usize, place: Affine3A) -> MeshMember {
+        let aged = self.is_aged(surface).then(|| AgedSurface {
+            piece,
+            surface,
+            blends_linear: self.blends_linear(surface),
+        });
+        MeshMember { arrays: self.source.surfaces[surface].clone(), place, aged }
+    }
+
+    pub fn is_aged(&self, surface: usize) -> bool {
+        self.source.surfaces[surface].has_faces() && self.materials[surface].spec.is_ok()
     }
 
     /// The same for pieces that can draw the same derived mesh.
     pub fn shape_key(&self) -> u64 {
-        self.aged()
-            .zip(self.blends_linear())
-            .fold(self.source.key, |key, own| FxBuildHasher.hash_one((key, own)))
+        (0..self.materials.len()).fold(self.source.key, |key, surface| {
+            FxBuildHasher.hash_one((key, self.is_aged(surface), self.blends_linear(surface)))
+        })
     }
 
-    fn blends_linear(&self) -> impl Iterator<Item = bool> {
-        self.materials
-            .iter()
-            .map(|it| it.spec.as_ref().is_ok_and(MaterialSpec::blends_colors_as_linear))
-    }
-
-    fn aged(&self) -> impl Iterator<Item = bool> {
-        let surfaces = self.source.surfaces.iter().zip(&self.materials);
-        surfaces.map(|(surface, material)| surface.has_faces() && material.spec.is_ok())
+    fn blends_linear(&self, surface: usize) -> bool {
+        self.materials[surface].spec.as_ref().is_ok_and(MaterialSpec::blends_colors_as_linear)
     }
 }

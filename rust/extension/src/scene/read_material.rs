@@ -3,7 +3,7 @@
 use godot::classes::{BaseMaterial3D, Material, Shader, ShaderMaterial};
 use godot::prelude::*;
 
-use super::material_spec::{MaterialSpec, ShaderSource};
+use super::material_spec::{MaterialFault, MaterialSpec, ShaderSource};
 use super::standard_material;
 use crate::engine::addon;
 
@@ -13,8 +13,7 @@ const PAINTED_DEFINES: &str = "#define TIMEWORN_RENDER_MODE cull_back\n#define T
 const TEXTURED_DEFINES: &str =
     "#define TIMEWORN_ALBEDO_MAP\n#define TIMEWORN_FILTER filter_linear_mipmap, repeat_enable\n";
 
-/// The error says why the material can't be aged, and what to do.
-pub fn spec_of(material: Option<&Gd<Material>>) -> Result<MaterialSpec, String> {
+pub fn spec_of(material: Option<&Gd<Material>>) -> Result<MaterialSpec, MaterialFault> {
     let Some(material) = material else {
         return Ok(standard_material::engine_default().keyed());
     };
@@ -33,14 +32,10 @@ pub fn uniform_names(shader: &Gd<Shader>) -> Vec<String> {
     uniforms.iter_shared().filter_map(name).collect()
 }
 
-fn from_shader_material(material: Gd<Material>) -> Result<MaterialSpec, String> {
-    let foreign = || {
-        "it has a custom ShaderMaterial. Include aging.gdshaderinc in its shader, or use a \
-         StandardMaterial3D, or exclude the node"
-            .to_string()
-    };
-    let material = material.try_cast::<ShaderMaterial>().map_err(|_| foreign())?;
-    let shader = material.get_shader().ok_or_else(foreign)?;
+fn from_shader_material(material: Gd<Material>) -> Result<MaterialSpec, MaterialFault> {
+    let material =
+        material.try_cast::<ShaderMaterial>().map_err(|_| MaterialFault::CustomShader)?;
+    let shader = material.get_shader().ok_or(MaterialFault::CustomShader)?;
     let (path, names) = (shader.get_path().to_string(), uniform_names(&shader));
     let source = if path == addon::shader_path("painted_surface") {
         ShaderSource::Variant(PAINTED_DEFINES.into())
@@ -49,7 +44,7 @@ fn from_shader_material(material: Gd<Material>) -> Result<MaterialSpec, String> 
     } else if names.iter().any(|name| name == AGING_UNIFORM) {
         ShaderSource::Own(shader)
     } else {
-        return Err(foreign());
+        return Err(MaterialFault::CustomShader);
     };
     let uniforms = names.into_iter().map(|name| {
         let value = material.get_shader_parameter(&name);

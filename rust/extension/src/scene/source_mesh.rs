@@ -1,34 +1,48 @@
 //! A user's mesh, read from the engine once and again only when it changes.
 
 use std::cell::RefCell;
-use std::hash::{Hash, Hasher};
+use std::hash::BuildHasher;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
-use godot::classes::mesh::{ArrayType, PrimitiveType};
-use godot::classes::{ArrayMesh, Mesh, RenderingServer};
+use godot::classes::mesh::{ArrayFormat, ArrayType, PrimitiveType};
+use godot::classes::{ArrayMesh, Mesh, MeshInstance3D, RenderingServer};
 use godot::meta::PackedElement;
 use godot::obj::{EngineBitfield, EngineEnum};
 use godot::prelude::*;
-use rustc_hash::{FxHashMap, FxHasher};
-use timeworn_core::glam::Vec2;
-use timeworn_core::model::{self, Surface};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use timeworn_core::asset::{Arrays, CustomChannel, Primitive};
+use timeworn_core::glam::{Vec2, Vec4};
+use timeworn_core::model::{self, MeshError};
 
-use crate::engine::{Edits, to_rgb, to_vec3};
+use crate::engine::{self, Edits, to_vec3};
+use crate::jobs::Pace;
 
 pub struct SourceMesh {
-    pub surfaces: Vec<SourceSurface>,
-    /// The triangles, or why the mesh can't be aged.
-    pub checked: Result<Arc<model::Mesh>, String>,
+    pub surfaces: Vec<Arc<Arrays>>,
+    pub checked: Result<Arc<model::Mesh>, MeshFault>,
     /// Of all of its arrays.
     pub key: u64,
     edits: Edits,
 }
 
-pub struct SourceSurface {
-    pub arrays: VarArray,
-    pub primitive: PrimitiveType,
-    pub format: u64,
+/// Why a mesh can't be aged.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum MeshFault {
+    #[error(
+        "its mesh is skinned, and only rigid meshes age. Export it without bones, or exclude the node"
+    )]
+    Skinned,
+    #[error(
+        "its mesh has blend shapes, and only rigid meshes age. Export it without them, or exclude the node"
+    )]
+    BlendShapes,
+    #[error(
+        "its mesh is lines or points, and only triangles age. Give it faces, or exclude the node"
+    )]
+    NoFaces,
+    #[error(transparent)]
+    Invalid(#[from] MeshError),
 }
 
 thread_local! {
@@ -37,14 +51,8 @@ thread_local! {
 
 impl SourceMesh {
     pub fn of(mesh: &Gd<Mesh>) -> Rc<SourceMesh> {
-        // Asking a primitive mesh for this makes it apply pending edits, and say that it changed.
-        let count = mesh.get_surface_count();
-        let known = READ.with_borrow(|read| read.get(&mesh.instance_id())?.upgrade());
-        let is_current = |known: &Rc<SourceMesh>| {
-            known.edits.count() == 0 && known.surfaces.len() == count as usize
-        };
-        known.filter(is_current).unwrap_or_else(|| {
-            let source = Rc::new(SourceMesh::read(mesh, count));
+        SourceMesh::known(mesh).unwrap_or_else(|| {
+            let source = Rc::new(SourceMesh::read(mesh));
             READ.with_borrow_mut(|read| {
                 if read.len() == read.capacity() {
                     read.retain(|_, source| source.strong_count() > 0);
@@ -55,88 +63,99 @@ impl SourceMesh {
         })
     }
 
-    fn read(mesh: &Gd<Mesh>, count: i32) -> SourceMesh {
-        let surfaces: Vec<_> = (0..count).map(|index| SourceSurface::read(mesh, index)).collect();
-        let checked = check(mesh, &surfaces);
-        let mut hasher = FxHasher::default();
-        checked.as_ref().map(|mesh| mesh.content_key()).hash(&mut hasher);
-        for surface in &surfaces {
-            (surface.arrays.hash_u32(), surface.format).hash(&mut hasher);
-        }
-        SourceMesh { surfaces, checked, key: hasher.finish(), edits: Edits::of(mesh) }
-    }
-}
-
-impl SourceSurface {
-    fn read(mesh: &Gd<Mesh>, index: i32) -> SourceSurface {
-        let arrays = mesh.surface_get_arrays(index);
-        if let Ok(mesh) = mesh.clone().try_cast::<ArrayMesh>() {
-            let primitive = mesh.surface_get_primitive_type(index);
-            return SourceSurface {
-                arrays,
-                primitive,
-                format: mesh.surface_get_format(index).ord(),
-            };
-        }
-        let stored = RenderingServer::singleton().mesh_get_surface(mesh.get_rid(), index);
-        let number = |key: &str| stored.get(key).and_then(|value| value.try_to::<i64>().ok());
-        let primitive = number("primitive").and_then(|ord| PrimitiveType::try_from_ord(ord as i32));
-        let format = number("format").unwrap_or(0) as u64;
-        SourceSurface { arrays, primitive: primitive.unwrap_or(PrimitiveType::TRIANGLES), format }
+    /// Reads as many of the meshes below `root` as `pace` allows, and says whether that was all. They
+    /// stay read while `kept` holds them.
+    pub fn read_ahead(root: &Gd<Node3D>, kept: &mut Vec<Rc<SourceMesh>>, pace: Pace) -> bool {
+        let nodes = engine::at_and_below::<MeshInstance3D>(&root.clone().upcast());
+        let _before = std::mem::take(kept);
+        nodes.iter().filter_map(|node| node.get_mesh()).all(|mesh| {
+            let read =
+                SourceMesh::known(&mesh).or_else(|| pace.may_step().then(|| SourceMesh::of(&mesh)));
+            read.map(|source| kept.push(source)).is_some()
+        })
     }
 
-    pub fn has_faces(&self) -> bool {
-        [PrimitiveType::TRIANGLES, PrimitiveType::TRIANGLE_STRIP].contains(&self.primitive)
+    fn known(mesh: &Gd<Mesh>) -> Option<Rc<SourceMesh>> {
+        // Asking a primitive mesh for this makes it apply pending edits, and say that it changed.
+        let count = mesh.get_surface_count() as usize;
+        let known = READ.with_borrow(|read| read.get(&mesh.instance_id())?.upgrade());
+        known.filter(|known| known.edits.count() == 0 && known.surfaces.len() == count)
     }
 
-    pub fn has(&self, array: ArrayType) -> bool {
-        self.format >> array.ord() & 1 == 1
-    }
-
-    /// Empty if the surface lacks it.
-    pub fn array<T: PackedElement>(&self, array: ArrayType) -> PackedArray<T> {
-        let value = self.arrays.get(array.ord() as usize);
-        value.and_then(|value| value.try_to().ok()).unwrap_or_default()
-    }
-
-    pub fn to_plain(&self) -> Surface {
-        if !self.has_faces() {
-            return Surface::default();
-        }
-        let vectors = |array| self.array(array).as_slice().iter().copied().map(to_vec3).collect();
-        let positions: Vec<_> = vectors(ArrayType::VERTEX);
-        let given = self.array::<i32>(ArrayType::INDEX);
-        let indices: Vec<u32> = match given.as_slice() {
-            [] => (0..positions.len() as u32).collect(),
-            given => given.iter().map(|&index| index as u32).collect(),
-        };
-        let triangles = if self.primitive == PrimitiveType::TRIANGLES {
-            indices.as_chunks().0.to_vec()
+    fn read(mesh: &Gd<Mesh>) -> SourceMesh {
+        let (surfaces, has_bones): (Vec<_>, Vec<_>) =
+            (0..mesh.get_surface_count()).map(|index| read_surface(mesh, index)).unzip();
+        let array_mesh = mesh.clone().try_cast::<ArrayMesh>();
+        let checked = if has_bones.contains(&true) {
+            Err(MeshFault::Skinned)
+        } else if array_mesh.is_ok_and(|mesh| mesh.get_blend_shape_count() > 0) {
+            Err(MeshFault::BlendShapes)
+        } else if !surfaces.is_empty() && !surfaces.iter().any(|surface| surface.has_faces()) {
+            Err(MeshFault::NoFaces)
         } else {
-            let strip = indices.windows(3).enumerate();
-            strip.map(|(at, run)| [run[at % 2], run[1 - at % 2], run[2]]).collect()
+            let plain = surfaces.iter().map(|surface| surface.to_surface()).collect();
+            model::Mesh::new(plain).map(Arc::new).map_err(MeshFault::from)
         };
-        let uvs = self.array::<Vector2>(ArrayType::TEX_UV);
-        Surface {
-            normals: vectors(ArrayType::NORMAL),
-            uvs: uvs.as_slice().iter().map(|uv| Vec2::new(uv.x, uv.y)).collect(),
-            colors: self.array(ArrayType::COLOR).as_slice().iter().copied().map(to_rgb).collect(),
-            positions,
-            triangles,
-        }
+        let key = FxBuildHasher.hash_one((&surfaces, checked.is_ok()));
+        SourceMesh { surfaces, checked, key, edits: Edits::of(mesh) }
     }
 }
 
-fn check(mesh: &Gd<Mesh>, surfaces: &[SourceSurface]) -> Result<Arc<model::Mesh>, String> {
-    let array_mesh = mesh.clone().try_cast::<ArrayMesh>();
-    if surfaces.iter().any(|surface| surface.has(ArrayType::BONES)) {
-        Err("its mesh is skinned, and only rigid meshes age. Export it without bones, or exclude the node".into())
-    } else if array_mesh.is_ok_and(|mesh| mesh.get_blend_shape_count() > 0) {
-        Err("its mesh has blend shapes, and only rigid meshes age. Export it without them, or exclude the node".into())
-    } else if !surfaces.is_empty() && !surfaces.iter().any(SourceSurface::has_faces) {
-        Err("its mesh is lines or points, and only triangles age. Give it faces, or exclude the node".into())
-    } else {
-        let plain = surfaces.iter().map(SourceSurface::to_plain).collect();
-        model::Mesh::new(plain).map(Arc::new).map_err(|error| error.to_string())
+/// And whether it has bones.
+fn read_surface(mesh: &Gd<Mesh>, index: i32) -> (Arc<Arrays>, bool) {
+    let (given, (primitive, format)) = (mesh.surface_get_arrays(index), layout_of(mesh, index));
+    let positions = values(&given, ArrayType::VERTEX, |&point| to_vec3(point));
+    let mut indices = values(&given, ArrayType::INDEX, |&index: &i32| index as u32);
+    if indices.is_empty() {
+        indices.extend(0..positions.len() as u32);
     }
+    let custom = |channel: usize| {
+        let array = given.get(ArrayType::CUSTOM0.ord() as usize + channel)?;
+        let floats = |floats: PackedFloat32Array| bytemuck::cast_slice(floats.as_slice()).to_vec();
+        let bytes = array
+            .try_to()
+            .map(floats)
+            .or(array.try_to::<PackedByteArray>().map(|own| own.to_vec()));
+        let shift =
+            ArrayFormat::CUSTOM_BASE.ord() + channel as u64 * ArrayFormat::CUSTOM_BITS.ord();
+        Some(CustomChannel { format: (format >> shift & 7) as u8, bytes: bytes.ok()? })
+    };
+    let tangents = values(&given, ArrayType::TANGENT, |&float: &f32| float);
+    let arrays = Arrays {
+        positions,
+        normals: values(&given, ArrayType::NORMAL, |&normal| to_vec3(normal)),
+        tangents: tangents.chunks_exact(4).map(Vec4::from_slice).collect(),
+        colors: values(&given, ArrayType::COLOR, |&Color { r, g, b, a }| Vec4::new(r, g, b, a)),
+        uvs: values(&given, ArrayType::TEX_UV, |&Vector2 { x, y }| Vec2::new(x, y)),
+        uv2s: values(&given, ArrayType::TEX_UV2, |&Vector2 { x, y }| Vec2::new(x, y)),
+        customs: std::array::from_fn(custom),
+        indices: match primitive {
+            PrimitiveType::TRIANGLE_STRIP => Arrays::unstripped(&indices),
+            _ => indices,
+        },
+        primitive: match primitive {
+            PrimitiveType::POINTS => Primitive::Points,
+            PrimitiveType::LINES => Primitive::Lines,
+            PrimitiveType::LINE_STRIP => Primitive::LineStrip,
+            _ => Primitive::Triangles,
+        },
+    };
+    (Arc::new(arrays), format & ArrayFormat::BONES.ord() != 0)
+}
+
+/// A surface's primitive and its format.
+fn layout_of(mesh: &Gd<Mesh>, index: i32) -> (PrimitiveType, u64) {
+    if let Ok(mesh) = mesh.clone().try_cast::<ArrayMesh>() {
+        return (mesh.surface_get_primitive_type(index), mesh.surface_get_format(index).ord());
+    }
+    let stored = RenderingServer::singleton().mesh_get_surface(mesh.get_rid(), index);
+    let number = |key: &str| stored.get(key).and_then(|value| value.try_to::<i64>().ok());
+    let primitive = number("primitive").and_then(|ord| PrimitiveType::try_from_ord(ord as i32));
+    (primitive.unwrap_or(PrimitiveType::TRIANGLES), number("format").unwrap_or(0) as u64)
+}
+
+/// Empty if the surface lacks that array.
+fn values<T: PackedElement, U>(arrays: &VarArray, array: ArrayType, read: fn(&T) -> U) -> Vec<U> {
+    let given = arrays.get(array.ord() as usize).and_then(|value| value.try_to().ok());
+    given.map_or(Vec::new(), |given: PackedArray<T>| given.as_slice().iter().map(read).collect())
 }

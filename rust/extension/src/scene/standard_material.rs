@@ -10,7 +10,7 @@ use godot::classes::{BaseMaterial3D, Texture2D};
 use godot::obj::EngineEnum;
 use godot::prelude::*;
 
-use super::material_spec::{MaterialSpec, ShaderSource};
+use super::material_spec::{MaterialFault, MaterialSpec, ShaderSource};
 use crate::engine;
 
 const DATA_MAPS: [&str; 3] = ["data_map_0", "data_map_1", "data_map_2"];
@@ -65,14 +65,14 @@ pub fn engine_default() -> MaterialSpec {
     }
 }
 
-pub fn spec(material: &Gd<BaseMaterial3D>) -> Result<MaterialSpec, String> {
+pub fn spec(material: &Gd<BaseMaterial3D>) -> Result<MaterialSpec, MaterialFault> {
     let moves_or_fades = material.get_billboard_mode() != BillboardMode::DISABLED
         || material.is_grow_enabled()
         || material.get_flag(Flags::FIXED_SIZE)
         || material.is_proximity_fade_enabled()
         || material.get_distance_fade() != DistanceFadeMode::DISABLED;
     if moves_or_fades {
-        return Err("its material uses billboard, grow, fixed size or a fade. Turn that off, or exclude the node".into());
+        return Err(MaterialFault::MovesOrFades);
     }
     let mut reader = Reader {
         material,

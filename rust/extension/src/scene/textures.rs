@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 use timeworn_core::model::Texture;
 
 use crate::engine::Edits;
+use crate::jobs::{Handed, Job, Pace, Pool, Work};
 
 /// The pixels of the last textures that were read are kept, up to this many, for the next edit's bake.
 const KEPT_PIXELS: u32 = 12 << 20;
@@ -29,59 +30,98 @@ pub enum Detail {
 
 struct ReadTexture {
     edits: Edits,
-    /// The count of edits when it was read, and what was read: its key alone, and its pixels.
-    read: Option<(u32, Option<Reading>)>,
+    /// The count of edits when it was read, and what was read; `None` if it has no picture.
+    read: Option<(u32, Option<TextureCopy>)>,
+    /// The same for a reading that a worker is making.
+    job: Option<(u32, Job<Option<Arc<Texture>>>)>,
 }
 
-struct Reading {
+struct TextureCopy {
     key: Arc<Texture>,
     pixels: Weak<Texture>,
 }
 
 #[derive(Default)]
-struct Textures {
+struct ReadTextures {
     /// By the texture, and the side that it is read at.
     watched: FxHashMap<(InstanceId, usize), ReadTexture>,
     recent: VecDeque<Arc<Texture>>,
 }
 
 thread_local! {
-    static TEXTURES: RefCell<Textures> = RefCell::default();
+    static TEXTURES: RefCell<ReadTextures> = RefCell::default();
 }
 
 /// At most `side` pixels each way. `None` if it has no picture.
 pub fn copy_of(texture: &Gd<Texture2D>, side: usize, detail: Detail) -> Option<Arc<Texture>> {
-    TEXTURES.with_borrow_mut(|Textures { watched: all, recent }| {
+    read_in_steps(texture, side, detail, Pace::Block).flatten()
+}
+
+/// The same, but `None` until a worker has scaled it down, if the work is spread.
+pub fn read_in_steps(
+    texture: &Gd<Texture2D>,
+    side: usize,
+    detail: Detail,
+    pace: Pace,
+) -> Option<Option<Arc<Texture>>> {
+    TEXTURES.with_borrow_mut(|ReadTextures { watched: all, recent }| {
         if all.len() == all.capacity() {
             all.retain(|(id, _), _| id.lookup_validity());
         }
-        let watched = all
-            .entry((texture.instance_id(), side))
-            .or_insert_with(|| ReadTexture { edits: Edits::of(texture), read: None });
+        let new = || ReadTexture { edits: Edits::of(texture), read: None, job: None };
+        let watched = all.entry((texture.instance_id(), side)).or_insert_with(new);
         let edits = watched.edits.count();
-        if let Some((_, known)) = watched.read.as_ref().filter(|(then, _)| *then == edits) {
-            let known = known.as_ref()?;
-            let at_hand = if detail == Detail::Keys {
-                Some(known.key.clone())
-            } else {
-                known.pixels.upgrade()
-            };
-            if at_hand.is_some() {
-                return at_hand;
+        match watched.read.as_ref().filter(|(then, _)| *then == edits) {
+            Some((_, None)) => return Some(None),
+            Some((_, Some(copy))) if detail == Detail::Keys => return Some(Some(copy.key.clone())),
+            Some((_, Some(copy))) if copy.pixels.strong_count() > 0 => {
+                return Some(copy.pixels.upgrade());
             }
+            _ => {}
         }
-        let pixels = read(texture, side as i32).map(Arc::new);
-        let copy = pixels
-            .as_ref()
-            .map(|it| Reading { key: Arc::new(it.without_pixels()), pixels: Arc::downgrade(it) });
-        let key = copy.as_ref().map(|copy| copy.key.clone());
+        let pixels = watched.pixels(texture, side as i32, pace)?;
+        let copy = pixels.as_ref().map(|pixels| TextureCopy {
+            key: Arc::new(pixels.without_pixels()),
+            pixels: Arc::downgrade(pixels),
+        });
         watched.read = Some((edits, copy));
         recent.extend(pixels.clone());
-        while recent.iter().map(|it| it.size().element_product()).sum::<u32>() > KEPT_PIXELS {
+        while recent.iter().map(|kept| kept.size().element_product()).sum::<u32>() > KEPT_PIXELS {
             recent.pop_front();
         }
-        if detail == Detail::Keys { key } else { pixels }
+        match (detail, &watched.read) {
+            (Detail::Keys, Some((_, Some(copy)))) => Some(Some(copy.key.clone())),
+            _ => Some(pixels),
+        }
     })
+}
+
+impl ReadTexture {
+    fn pixels(
+        &mut self,
+        texture: &Gd<Texture2D>,
+        side: i32,
+        pace: Pace,
+    ) -> Option<Option<Arc<Texture>>> {
+        let edits = self.edits.count();
+        self.job.take_if(|(then, job)| *then != edits || pace != Pace::Spread && job.is_running());
+        if self.job.is_none() {
+            // These have no picture until some frames later, so reading them would make the bake a race.
+            let is_late = texture.is_class("NoiseTexture2D") || texture.is_class("ViewportTexture");
+            let image =
+                pace.may_step().then(|| (!is_late).then(|| texture.get_image()).flatten())?;
+            let Some(image) = image.filter(|image| !image.is_empty()) else { return Some(None) };
+            if pace != Pace::Spread {
+                return Some(scaled_down(&image, side));
+            }
+            // SAFETY: a texture hands out a copy of its image, or one that it never changes.
+            let image = unsafe { Handed::new(image) };
+            self.job =
+                Some((edits, Job::start(Pool::Engine, move || Ok(scaled_down(image.get(), side)))));
+        }
+        let (_, job) = self.job.take_if(|(_, job)| !job.is_running())?;
+        Some(job.get()?.ok().cloned().flatten())
+    }
 }
 
 /// How often it has changed since it was first read.
@@ -102,14 +142,9 @@ pub fn plain_image(image: &Gd<Image>) -> Option<Gd<Image>> {
     (!image.is_compressed() || image.decompress() == godot::global::Error::OK).then_some(image)
 }
 
-fn read(texture: &Gd<Texture2D>, side: i32) -> Option<Texture> {
-    // These have no picture until some frames later, so reading them would make the bake a race.
-    if texture.is_class("NoiseTexture2D") || texture.is_class("ViewportTexture") {
-        return None;
-    }
-    let given = texture.get_image().filter(|image| !image.is_empty())?;
-    let mut image =
-        plain_image(&mipmap(&given, side).or_else(|| thinned(&given)).unwrap_or(given))?;
+fn scaled_down(given: &Gd<Image>, side: i32) -> Option<Arc<Texture>> {
+    let smaller = mipmap(given, side).or_else(|| thinned(given));
+    let mut image = plain_image(smaller.as_ref().unwrap_or(given))?;
     // Nearest first, since averaging would read every pixel.
     for (most, way) in [(2 * side, Interpolation::NEAREST), (side, Interpolation::BILINEAR)] {
         let [width, height] = [image.get_width(), image.get_height()].map(|own| own.min(most));
@@ -118,7 +153,7 @@ fn read(texture: &Gd<Texture2D>, side: i32) -> Option<Texture> {
         }
     }
     image.convert(Format::RGBA8);
-    Texture::new(image.get_width() as usize, image.get_data().as_slice())
+    Texture::new(image.get_width() as usize, image.get_data().as_slice()).map(Arc::new)
 }
 
 /// Its first mipmap that is no larger than `side`; `None` if that is the image itself, or it has none.

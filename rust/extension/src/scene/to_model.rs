@@ -4,15 +4,29 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use timeworn_core::model::{Material, Model, Piece, Rule};
+use timeworn_core::model::{Material, Model, Piece, Rule, Texture};
 use timeworn_core::surface::Kind;
 
 use super::material_facts;
 use super::piece::SurveyedMaterial;
 use super::survey::Survey;
 use super::textures::Detail;
+use crate::jobs::Pace;
 
 impl Survey {
+    /// Has its textures read as far as `pace` allows, and says whether `to_model` would find all at hand.
+    /// They stay so while `kept` holds them.
+    pub fn read_textures(&self, detail: Detail, kept: &mut Vec<Arc<Texture>>, pace: Pace) -> bool {
+        let all = self.pieces.iter().flat_map(|piece| &piece.materials);
+        let distinct: FxHashMap<_, _> = all.map(|own| (Rc::as_ptr(own), &own.material)).collect();
+        let read = |own: &Option<_>| material_facts::read_textures(own.as_ref(), detail, pace);
+        let read: Vec<_> = distinct.into_values().flat_map(read).collect();
+        if detail == Detail::Pixels {
+            *kept = read.iter().flatten().flatten().cloned().collect();
+        }
+        read.iter().all(Option::is_some)
+    }
+
     pub fn to_model(&self, detail: Detail) -> Model {
         let mut known = FxHashMap::default();
         let mut plain = |surveyed: &Rc<SurveyedMaterial>| {

@@ -1,5 +1,6 @@
 //! Walks the nodes below a building, and sorts them into pieces, ground and problems.
 
+use std::fmt::Display;
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
@@ -184,10 +185,11 @@ impl Walk<'_> {
         let source = SourceMesh::of(&mesh);
         let usable = match &source.checked {
             _ if node.is_class("SoftBody3D") => {
-                Err("it is a soft body, and only rigid meshes age. Exclude the node")
+                Err(&"it is a soft body, and only rigid meshes age. Exclude the node"
+                    as &dyn Display)
             }
-            _ if !transform.is_finite() => Err("its transform is NaN or infinite. Reset it"),
-            checked => checked.as_ref().map_err(String::as_str),
+            _ if !transform.is_finite() => Err(&"its transform is NaN or infinite. Reset it" as _),
+            checked => checked.as_ref().map_err(|fault| fault as _),
         };
         let placed = match usable {
             Ok(mesh) => Placed { mesh: mesh.clone(), transform },
@@ -252,7 +254,7 @@ impl Walk<'_> {
         surveyed.clone()
     }
 
-    fn leave(&mut self, node: &Gd<Node>, why: &str) {
+    fn leave(&mut self, node: &Gd<Node>, why: impl Display) {
         self.found
             .problems
             .push(format!("\"{}\" is left as it was: {why}.", self.root.get_path_to(node)));

@@ -1,6 +1,6 @@
 //! Two triangles for each leaf.
 
-use super::{Attributes, COLUMN_STEP, Chunk};
+use super::{COLUMN_STEP, Chunk, VineAttributes};
 use crate::math::to_byte;
 use crate::vine::Leaf;
 
@@ -16,7 +16,7 @@ pub fn of(leaves: &[Leaf], pergola: f32, is_far: bool) -> Chunk {
         let tints = [leaf.tint.youth, leaf.tint.shade, leaf.tint.sun].map(to_byte);
         let uvs = [(false, 1.0), (true, 1.0), (true, 0.0), (false, 0.0)];
         for (position, (is_right, v)) in leaf.corners().into_iter().zip(uvs) {
-            let attributes = Attributes {
+            let attributes = VineAttributes {
                 tints,
                 code: leaf.foliage as u8 * COLUMN_STEP + row,
                 uv: [f32::from(is_right != is_mirrored), v],

@@ -8,10 +8,11 @@ mod cards;
 mod wood;
 
 use bytemuck::{NoUninit, cast_slice};
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use rayon::prelude::*;
 
 use super::{Growth, Plants};
+use crate::asset::{Primitive, SurfaceBuffers, VertexFormat, index_bytes, packed_normal};
 use crate::math::Bounds;
 
 /// A vertex's code is its column of the picture times this, plus its row. Wood has codes of its own.
@@ -19,6 +20,16 @@ pub const COLUMN_STEP: u8 = 32;
 pub const STEM_CODE: u8 = 254;
 pub const TIMBER_CODE: u8 = 255;
 
+/// Room for the wind and for the larger leaves of the far mesh, in meters.
+const MARGIN: f32 = 0.3;
+const FORMAT: VertexFormat = VertexFormat {
+    normals: true,
+    tangents: false,
+    colors: true,
+    uvs: true,
+    uv2s: true,
+    customs: VertexFormat::OWN_CUSTOMS,
+};
 /// A chunk is one task, and small enough for the allocator to reuse its memory.
 const LEAVES_PER_CHUNK: usize = 512;
 const STEMS_PER_CHUNK: usize = 128;
@@ -26,7 +37,7 @@ const STEMS_PER_CHUNK: usize = 128;
 /// The engine's `COLOR`, `UV`, `UV2`, and `CUSTOM0` to `CUSTOM2`, in that order.
 #[derive(Clone, Copy, NoUninit)]
 #[repr(C)]
-struct Attributes {
+struct VineAttributes {
     /// A leaf's youth, shade and sun, a stem's thickness, or whether timber is end grain.
     tints: [u8; 3],
     code: u8,
@@ -47,22 +58,20 @@ struct Chunk {
     positions: Vec<[f32; 3]>,
     /// Folded onto an octahedron.
     normals: Vec<[u16; 2]>,
-    attributes: Vec<Attributes>,
+    attributes: Vec<VineAttributes>,
     /// Counterclockwise seen from the front.
     quads: Vec<[u32; 4]>,
 }
 
-/// What is drawn at one distance.
-pub struct Level(Vec<Chunk>);
-
-pub struct Levels {
-    pub near: Level,
-    pub far: Level,
+pub struct VineBuffers {
+    /// Near and far. `None` where nothing is drawn at that distance.
+    pub levels: [Option<SurfaceBuffers>; 2],
+    /// Of both, so that they hand over at one distance.
     pub bounds: Bounds,
 }
 
-impl Levels {
-    pub fn of(growth: &Growth) -> Levels {
+impl VineBuffers {
+    pub fn of(growth: &Growth) -> VineBuffers {
         let pergolas = (1u16..).map(f32::from).zip(&growth.pergolas);
         let climbers = pergolas.clone().map(|(number, pergola)| (number, &pergola.climber));
         let all: Vec<(f32, &Plants)> =
@@ -94,46 +103,34 @@ impl Levels {
             || Bounds::EMPTY,
             |a, b| Bounds { min: a.min.min(b.min), max: a.max.max(b.max) },
         );
-        Levels { near: Level(near), far: Level(far), bounds }
+        let bounds = if bounds.size().is_finite() { bounds } else { Bounds::of([Vec3::ZERO]) };
+        let bounds = bounds.grown(MARGIN);
+        let levels = rayon::join(|| joined(&near, bounds), || joined(&far, bounds));
+        VineBuffers { levels: levels.into(), bounds }
     }
 }
 
-impl Level {
-    pub fn vertex_count(&self) -> usize {
-        self.0.iter().map(|chunk| chunk.positions.len()).sum()
+fn joined(chunks: &[Chunk], bounds: Bounds) -> Option<SurfaceBuffers> {
+    let (mut indices, mut vertex_count) = (Vec::new(), 0);
+    for chunk in chunks {
+        // The engine's triangles run clockwise.
+        let corners = chunk.quads.iter().flat_map(|&[a, b, c, d]| [a, c, b, a, d, c]);
+        indices.extend(corners.map(|index| vertex_count as u32 + index));
+        vertex_count += chunk.positions.len();
     }
-
-    pub fn triangle_count(&self) -> usize {
-        self.0.iter().map(|chunk| 2 * chunk.quads.len()).sum()
-    }
-
-    /// The parts of the vertex buffer: all positions, then all normals.
-    pub fn vertex_bytes(&self) -> Vec<&[u8]> {
-        let positions = self.0.iter().map(|chunk| cast_slice(&chunk.positions));
-        positions.chain(self.0.iter().map(|chunk| cast_slice(&chunk.normals))).collect()
-    }
-
-    /// The parts of the attribute buffer.
-    pub fn attribute_bytes(&self) -> Vec<&[u8]> {
-        self.0.iter().map(|chunk| cast_slice(&chunk.attributes)).collect()
-    }
-
-    /// The engine reads two bytes an index wherever those are enough. Its triangles run clockwise.
-    pub fn index_bytes(&self) -> Vec<u8> {
-        let is_short = self.vertex_count() <= 1 << 16;
-        let (mut bytes, mut first) = (Vec::with_capacity(self.triangle_count() * 12), 0);
-        for chunk in &self.0 {
-            for &[a, b, c, d] in &chunk.quads {
-                let indices = [a, c, b, a, d, c].map(|index| first + index);
-                match is_short {
-                    true => bytes.extend_from_slice(cast_slice(&indices.map(|index| index as u16))),
-                    false => bytes.extend_from_slice(cast_slice(&indices)),
-                }
-            }
-            first += chunk.positions.len() as u32;
-        }
-        bytes
-    }
+    let bytes = |of: fn(&Chunk) -> &[u8]| chunks.iter().map(of).collect::<Vec<_>>();
+    let vertices = [bytes(|own| cast_slice(&own.positions)), bytes(|own| cast_slice(&own.normals))];
+    (!indices.is_empty()).then(|| SurfaceBuffers {
+        primitive: Primitive::Triangles,
+        format: FORMAT,
+        vertex_count,
+        vertices: vertices.concat().concat(),
+        attributes: bytes(|own| cast_slice(&own.attributes)).concat(),
+        index_count: indices.len(),
+        indices: index_bytes(&indices, vertex_count),
+        lods: Vec::new(),
+        bounds,
+    })
 }
 
 impl Chunk {
@@ -152,16 +149,9 @@ impl Chunk {
 
     /// `normal` may have any length.
     #[inline]
-    fn push(&mut self, position: Vec3, normal: Vec3, attributes: Attributes) {
-        let on_octahedron = normal / normal.abs().element_sum().max(1e-9);
-        let top = on_octahedron.truncate();
-        let folded = if normal.z >= 0.0 {
-            top
-        } else {
-            (1.0 - Vec2::new(top.y, top.x).abs()) * top.signum()
-        };
+    fn push(&mut self, position: Vec3, normal: Vec3, attributes: VineAttributes) {
         self.positions.push(position.into());
-        self.normals.push(((folded + 1.0) * 32767.5).as_u16vec2().into());
+        self.normals.push(packed_normal(normal));
         self.attributes.push(attributes);
     }
 }

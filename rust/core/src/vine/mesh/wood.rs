@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::{Attributes, Chunk, STEM_CODE, TIMBER_CODE};
+use super::{Chunk, STEM_CODE, TIMBER_CODE, VineAttributes};
 use crate::math::{along_plane, axis_lengths, to_byte};
 use crate::random::Dice;
 use crate::vine::girth::MAX_RADIUS;
@@ -80,7 +80,7 @@ fn add_tube(chunk: &mut Chunk, nodes: &[Node], section: impl Fn(f32) -> Section,
             let first = chunk.next_index();
             for (&[rise, aside], corner) in section.iter().zip(0u8..) {
                 let offset = out * rise + along.cross(out) * aside;
-                let attributes = Attributes {
+                let attributes = VineAttributes {
                     tints: [to_byte(node.radius / MAX_RADIUS), 0, 0],
                     code: STEM_CODE,
                     uv: [f32::from(corner) * 2.0 * node.radius + nodes[0].point.x, length],
@@ -118,7 +118,7 @@ pub fn add_timber(chunk: &mut Chunk, place: Affine3A, pergola: f32) {
         for (x, y) in [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)] {
             let corner = out * side * 0.5 + right * x * side + up * y;
             let meters = corner * size;
-            let attributes = Attributes {
+            let attributes = VineAttributes {
                 tints: [to_byte(f32::from(axis == 1)), 0, 0],
                 code: TIMBER_CODE,
                 uv: [meters.x + meters.z + own, meters.y + own],

@@ -18,6 +18,8 @@ pub const MIN_WETNESS: f64 = 0.4;
 pub const MAX_NEGLECT: f64 = 0.35;
 /// The chance that a door has one, in hundredths.
 pub const CHANCE: u32 = 35;
+/// What a batch adds to an instance's salt while its pergolas are kept up.
+pub const TENDED: f32 = 256.0;
 /// A growth has at most this many.
 pub const MAX_PERGOLAS: usize = 256;
 

@@ -1,5 +1,6 @@
 //! Writes a building as a scene that needs no library.
 
+mod error;
 mod materials;
 mod tree;
 
@@ -8,18 +9,15 @@ use godot::classes::{DirAccess, FileAccess, ProjectSettings, ResourceLoader, Res
 use godot::global::Error;
 use godot::prelude::*;
 
+use self::error::PlainError;
 use crate::engine::{self, addon};
 use crate::jobs::scheduler;
 use crate::runtime::building::BuildingNode;
 use crate::runtime::vines::VineGrowerNode;
 
-/// The engine's code, and the cause with the fix.
-pub struct Refusal(pub Error, pub String);
-
-pub fn save(building: &Gd<Node3D>, path: &GString, overwrite: bool) -> Result<(), Refusal> {
+pub fn save(building: &Gd<Node3D>, path: &GString, overwrite: bool) -> Result<(), PlainError> {
     if !engine::is_main_thread() || !building.is_inside_tree() {
-        let why = "it works only in the scene tree, on the main thread. Add the building, and use call_deferred()";
-        return Err(Refusal(Error::ERR_UNCONFIGURED, why.into()));
+        return Err(PlainError::NotInTree);
     }
     let root = building.clone().upcast::<Node>();
     check(path, &root, overwrite)?;
@@ -34,44 +32,30 @@ pub fn save(building: &Gd<Node3D>, path: &GString, overwrite: bool) -> Result<()
         .then(|| engine::with_trait::<dyn BuildingNode, _>(building))
         .flatten();
     if own.is_none_or(|own| own.dyn_bind().state().baked().is_none()) {
-        let why = "nothing is aged. Put a model below the building, and see get_last_error()";
-        return Err(Refusal(Error::ERR_INVALID_DATA, why.into()));
+        return Err(PlainError::NothingAged);
     }
-    let copy =
-        tree::copy(building).map_err(|why| Refusal(Error::ERR_FILE_MISSING_DEPENDENCIES, why))?;
+    let copy = tree::copy(building)?;
     let mut scene = PackedScene::new_gd();
     let packed = scene.pack(&copy);
     copy.free();
     let written = if packed == Error::OK { write(&scene, path) } else { packed };
     if written != Error::OK {
-        let why = format!(
-            "{path} can't be written ({written:?}). Choose a folder that exists and has room"
-        );
-        return Err(Refusal(written, why));
+        return Err(PlainError::Unwritten(path.to_string(), written));
     }
     warn_of_needs(path);
     Ok(())
 }
 
-fn check(path: &GString, root: &Gd<Node>, overwrite: bool) -> Result<(), Refusal> {
+fn check(path: &GString, root: &Gd<Node>, overwrite: bool) -> Result<(), PlainError> {
     let global = |path: &GString| ProjectSettings::singleton().globalize_path(path).simplify_path();
     let around = std::iter::successors(Some(root.clone()), |node| node.get_parent());
     let mut sources = around.chain(engine::below(root)).map(|node| node.get_scene_file_path());
     if !["scn", "tscn"].iter().any(|ending| path.get_extension() == *ending) {
-        Err(Refusal(
-            Error::ERR_FILE_BAD_PATH,
-            format!("\"{path}\" is no scene. End the name with .scn or .tscn"),
-        ))
+        Err(PlainError::BadEnding(path.to_string()))
     } else if sources.any(|source| global(&source) == global(path)) {
-        Err(Refusal(
-            Error::ERR_FILE_ALREADY_IN_USE,
-            format!("the building itself comes from {path}. Choose another name"),
-        ))
+        Err(PlainError::IsSource(path.to_string()))
     } else if !overwrite && FileAccess::file_exists(path) {
-        Err(Refusal(
-            Error::ERR_ALREADY_EXISTS,
-            format!("{path} exists. Choose another name, or pass true for overwrite"),
-        ))
+        Err(PlainError::Exists(path.to_string()))
     } else {
         Ok(())
     }

@@ -8,11 +8,13 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::condition::Condition;
 
-use super::materials::{Copies, flat_fields};
+use super::error::PlainError;
+use super::materials::{Copies, flat_volume};
 use crate::assets::shaders::veil;
 use crate::engine::{self, add_named, addon, to_transform};
+use crate::jobs::Pace;
 use crate::physics::part_faces;
-use crate::render::{DrawnPiece, Features, MaterialBuilder, MaterialSettings, Materials};
+use crate::render::{DrawnPiece, Features, MaterialBuilder, MaterialSet, MaterialSettings};
 use crate::runtime::building::BuildingNode;
 use crate::runtime::vines::VineGrowerNode;
 use crate::scene::{global_transform, mesh_of};
@@ -24,7 +26,7 @@ struct Copier {
 }
 
 /// The copy owns all its nodes, stands at the origin, and is the caller's to free.
-pub fn copy(root: &Gd<Node3D>) -> Result<Gd<Node>, String> {
+pub fn copy(root: &Gd<Node3D>) -> Result<Gd<Node>, PlainError> {
     let (mut copier, original) = (Copier::default(), root.clone().upcast::<Node>());
     for building in buildings(root) {
         copier.note_drawn_pieces(&*building.dyn_bind())?;
@@ -50,24 +52,24 @@ pub fn buildings(root: &Gd<Node3D>) -> Vec<DynGd<Node3D, dyn BuildingNode>> {
 }
 
 impl Copier {
-    fn note_drawn_pieces(&mut self, building: &dyn BuildingNode) -> Result<(), String> {
+    fn note_drawn_pieces(&mut self, building: &dyn BuildingNode) -> Result<(), PlainError> {
         let Some(baked) = building.state().baked() else { return Ok(()) };
         let shown = building.settings().materials;
         let flicker = building.numbers().glow > 0.0;
         let features = Features { flicker, assembling: false, batched: false, ..shown.features };
         let settings = MaterialSettings { features, debug_view: 0, ..shown };
-        let mut uniforms = flat_fields(baked);
-        uniforms.extend(building.shown_numbers().uniforms());
-        let none = Materials::default();
-        let mut builder = MaterialBuilder::new(Some(baked), &settings, &none);
+        let (mut uniforms, numbers) = (flat_volume(baked), building.shown_numbers());
+        uniforms.push(("timeworn_night", numbers.night.to_variant()));
+        uniforms.push(("timeworn_has_rubble", numbers.rubble.to_variant()));
+        let none = MaterialSet::default();
+        let mut builder = MaterialBuilder::new(Some(baked), &settings, &none, Pace::Block);
         for (piece, index) in building.state().tracker.fits() {
             let Some(mut drawn) = builder.drawn(piece, index) else { continue };
             for material in drawn.materials.iter_mut().flatten() {
                 if let Ok(shaded) = material.clone().try_cast::<ShaderMaterial>()
-                    && (builder.used.values().any(|it| *it == shaded)
-                        || veil().as_ref() == Some(material))
+                    && (builder.built.has(&shaded) || veil().as_ref() == Some(material))
                 {
-                    *material = self.materials.of(&shaded, &uniforms)?;
+                    *material = self.materials.of(&shaded, numbers.look, &uniforms)?;
                 }
             }
             self.drawn_pieces.insert(piece.node, drawn);
@@ -76,7 +78,7 @@ impl Copier {
     }
 
     /// Returns what stands in the copy's place.
-    fn convert(&mut self, original: &Gd<Node>, mut copy: Gd<Node>) -> Result<Gd<Node>, String> {
+    fn convert(&mut self, original: &Gd<Node>, mut copy: Gd<Node>) -> Result<Gd<Node>, PlainError> {
         copy.set_scene_file_path("");
         let (originals, copies) = (original.get_children(), copy.get_children());
         for (original, copy) in originals.iter_shared().zip(copies.iter_shared()) {
@@ -105,9 +107,9 @@ impl Copier {
         &mut self,
         grower: &DynGd<Node3D, dyn VineGrowerNode>,
         copy: &Gd<Node>,
-    ) -> Result<(), String> {
+    ) -> Result<(), PlainError> {
         let to_local = to_transform(global_transform(grower).inverse());
-        let nodes = grower.dyn_bind().to_nodes();
+        let (nodes, look) = (grower.dyn_bind().to_nodes(), grower.dyn_bind().numbers().pack());
         nodes.iter().for_each(|node| add_named(copy, &node.clone().upcast()));
         for mut node in nodes {
             let place = to_local * node.get_transform();
@@ -115,7 +117,7 @@ impl Copier {
             if let Ok(mut mesh) = node.try_cast::<MeshInstance3D>()
                 && let Some(Ok(material)) = mesh.get_material_override().map(Gd::try_cast)
             {
-                mesh.set_material_override(&self.materials.of(&material, &Vec::new())?);
+                mesh.set_material_override(&self.materials.of(&material, look, &Vec::new())?);
             }
         }
         Ok(())
@@ -131,7 +133,7 @@ fn with_aged_mesh(
         copy.try_cast::<MeshInstance3D>().unwrap_or_else(|shape| from_csg(original, shape));
     node.set_mesh(drawn.mesh.map(Gd::upcast).or_else(|| mesh_of(original, false)).as_ref());
     node.set_material_override(Gd::null_arg());
-    drawn.lod_bias.inspect(|&bias| node.set_lod_bias(bias));
+    node.set_lod_bias(original.get_lod_bias() * drawn.lod_factor);
     for (surface, material) in (0..).zip(&drawn.materials) {
         node.set_surface_override_material(surface, material.as_ref());
     }

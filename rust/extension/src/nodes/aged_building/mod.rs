@@ -7,16 +7,17 @@ use godot::classes::notify::Node3DNotification;
 use godot::global::Error;
 use godot::prelude::*;
 pub use surfaces::as_written;
-use timeworn_core::condition::Condition;
+use timeworn_core::condition::{Assembly, Condition};
 use timeworn_macros::{class_api, with_setters};
 
 use super::{AgingStyle, BuildingLook, SurfaceRule, typed_array};
 use crate::assets::bakes;
 use crate::engine::{self, Connection, addon, signals};
 use crate::export::plain;
+use crate::jobs::Pace;
 use crate::jobs::scheduler::{self, Scheduled};
 use crate::physics::PartBody;
-use crate::render::{Assembly, DOORS_VIEW, SURFACES_VIEW};
+use crate::render::{DOORS_VIEW, SURFACES_VIEW};
 use crate::runtime::building::{BuildingNode, BuildingState, report};
 use crate::runtime::grass::registry::{BUILDINGS, wake_growers};
 use crate::runtime::town::{BatchNode, Membership};
@@ -82,7 +83,7 @@ pub struct AgedBuilding {
     /// The physics layers of that body.
     #[export(flags_3d_physics)]
     #[init(val = 1)]
-    #[setter(then = update_collision)]
+    #[setter(then = follow_collision)]
     collision_layer: u32,
 
     /// Where damp rises from, if not from the model's foot: the meshes at and below this node, or its
@@ -143,7 +144,9 @@ pub struct AgedBuilding {
     /// Those below it. The last one counts.
     assemblers: Vec<(InstanceId, Assembly)>,
     collision: Option<PartBody>,
-    collision_is_due: bool,
+    collision_due: Option<Pace>,
+    /// Whether `rebuilt` waits for the shaders or the collision.
+    owes_rebuilt: bool,
     is_in_world: bool,
     /// If it is below a batch.
     membership: Option<Membership>,
@@ -180,12 +183,12 @@ impl INode3D for AgedBuilding {
             // A viewport that gets another world sends only these.
             Node3DNotification::ENTER_WORLD => {
                 self.is_in_world = true;
-                self.update_collision();
+                self.follow_collision();
             }
             Node3DNotification::EXIT_WORLD => (self.is_in_world, self.collision) = (false, None),
             Node3DNotification::CHILD_ORDER_CHANGED => self.wake(),
             Node3DNotification::TRANSFORM_CHANGED => {
-                self.update_collision();
+                self.follow_collision();
                 self.offer();
             }
             Node3DNotification::VISIBILITY_CHANGED => {
@@ -264,10 +267,10 @@ impl AgedBuilding {
         self.state.problems.text()
     }
 
-    /// Whether a bake is running for it.
+    /// Whether a bake is running for it, or its result is still being put in place.
     #[func]
     fn is_baking(&self) -> bool {
-        self.state.tracker.is_baking()
+        self.status().is_waiting.is_some() || scheduler::is_put_off(self.id())
     }
 
     /// How far that bake is, from 0 to 1. It is 1 while none runs.
@@ -291,13 +294,9 @@ impl AgedBuilding {
         path: GString,
         #[opt(default = false)] overwrite: bool,
     ) -> Error {
-        plain::save(&this.upcast(), &path, overwrite).map_or_else(
-            |plain::Refusal(code, why)| {
-                godot_error!("AgedBuilding.save_plain_scene: {why}.");
-                code
-            },
-            |()| Error::OK,
-        )
+        let saved = plain::save(&this.upcast(), &path, overwrite);
+        let saved = saved.inspect_err(|why| godot_error!("AgedBuilding.save_plain_scene: {why}."));
+        saved.map_or_else(|why| why.code(), |()| Error::OK)
     }
 
     /// The bake that shows: `bytes` on the GPU, `vertices`, `parts`, `regions`, `windows`, `voxel_size` in meters,
@@ -316,7 +315,11 @@ impl AgedBuilding {
     #[func]
     fn get_found_surfaces(&self) -> GString {
         GString::from(
-            &self.state.baked().map(|baked| report::text(&baked.bake.findings)).unwrap_or_default(),
+            &self
+                .state
+                .baked()
+                .map(|baked| timeworn_core::surface::summary(&baked.bake.findings))
+                .unwrap_or_default(),
         )
     }
 
@@ -362,7 +365,7 @@ impl AgedBuilding {
     fn set_use_collision(&mut self, enabled: bool) {
         self.use_collision = enabled;
         self.listen_for_moves();
-        self.update_collision();
+        self.update_collision(Pace::Now);
     }
 
     #[func]

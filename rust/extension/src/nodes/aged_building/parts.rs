@@ -2,16 +2,20 @@
 
 use godot::classes::Engine;
 use godot::prelude::*;
-use timeworn_core::condition::Condition;
+use timeworn_core::condition::{Assembly, Condition};
 use timeworn_core::look::Look;
 
 use super::AgedBuilding;
 use crate::engine;
-use crate::jobs::scheduler::Scheduled;
-use crate::physics::{PartBody, part_faces};
-use crate::render::{Assembly, Features};
+use crate::jobs::scheduler::{self, Scheduled};
+use crate::jobs::{self, Pace};
+use crate::physics::{BodySettings, PartBody, part_faces};
+use crate::render::Features;
 use crate::runtime::building::{BuildingNode, ShownParts};
 use crate::runtime::grass::registry::wake_growers;
+
+/// A body of up to this many triangles is made at once, when its building already shows.
+const QUICK_TRIANGLES: usize = 60_000;
 
 #[godot_api(secondary)]
 impl AgedBuilding {
@@ -72,7 +76,7 @@ impl AgedBuilding {
     }
 
     pub(super) fn assembly(&self) -> Assembly {
-        self.assemblers.last().map_or(Assembly::AT_REST, |last| last.1)
+        self.assemblers.last().map_or(Assembly::USUAL, |last| last.1)
     }
 
     pub(super) fn shown_look(&self) -> Look {
@@ -82,38 +86,53 @@ impl AgedBuilding {
     pub(super) fn features(&self) -> Features {
         let Condition { order, missing, .. } = self.condition();
         let is_open = self.state.baked().is_some_and(|baked| missing > baked.openings[order]);
-        let is_batched = self.membership.as_ref().is_some_and(|membership| membership.is_drawn());
-        Features::of(self.numbers(), self.assembly(), is_open, is_batched)
+        let batched = self.membership.as_ref().is_some_and(|membership| membership.is_drawn());
+        // A shader that reads the time makes the editor redraw without rest, so there it waits for a lamp.
+        let flicker = self.numbers().glow > 0.0 || !engine::is_editor();
+        Features { flicker, assembling: self.assembly().is_moving(), is_open, batched }
+    }
+
+    /// A body that exists is never left with gaps, unless it is very large.
+    pub(super) fn follow_collision(&mut self) {
+        let is_whole = self.collision.as_ref().is_some_and(|body| body.is_complete);
+        self.update_collision(if is_whole { Pace::Now } else { Pace::Spread });
     }
 
     /// The server refuses to switch shapes while it reports contacts, so in a physics frame this waits
     /// for that frame's end.
-    pub(super) fn update_collision(&mut self) {
+    pub(super) fn update_collision(&mut self, pace: Pace) {
         if self.collision.is_none() || !Engine::singleton().is_in_physics_frame() {
-            self.update_collision_now();
-        } else if !std::mem::replace(&mut self.collision_is_due, true) {
+            self.update_collision_now(pace);
+        } else if self.collision_due.replace(pace.max(self.collision_due.unwrap_or(pace))).is_none()
+        {
             let id = self.id();
             engine::defer(move || {
-                if let Ok(mut building) = Gd::<Self>::try_from_instance_id(id) {
-                    building.bind_mut().update_collision_now();
-                }
+                let Ok(mut building) = Gd::<Self>::try_from_instance_id(id) else { return };
+                let pace = building.bind_mut().collision_due.take();
+                building.bind_mut().update_collision_now(pace.unwrap_or(Pace::Spread));
             });
         }
     }
 
-    fn update_collision_now(&mut self) {
-        self.collision_is_due = false;
+    fn update_collision_now(&mut self, pace: Pace) {
         let known = self.collision.take();
         let world = (self.use_collision && self.is_in_world).then(|| self.base().get_world_3d());
-        self.collision = world.flatten().and_then(|world| {
-            PartBody::update(
-                known,
-                self.id(),
-                &self.shown_parts()?.solids(),
-                world.get_space(),
-                self.collision_layer,
-            )
-        });
+        let Some((world, parts)) =
+            world.flatten().and_then(|world| Some((world, self.shown_parts()?)))
+        else {
+            return;
+        };
+        let is_large = parts.baked.triangles > QUICK_TRIANGLES && !engine::is_editor();
+        let pace = if is_large && pace == Pace::Now { Pace::Spread } else { pace };
+        let settings = BodySettings {
+            owner: self.id(),
+            space: world.get_space(),
+            layer: self.collision_layer,
+        };
+        self.collision = jobs::measure(|| PartBody::update(known, &parts.solids(), settings, pace));
+        if self.collision.as_ref().is_some_and(|body| !body.is_complete) {
+            scheduler::keep_busy(self.id());
+        }
     }
 
     fn ask<T: Default>(

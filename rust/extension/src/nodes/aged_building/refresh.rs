@@ -20,38 +20,38 @@ impl Scheduled for AgedBuilding {
     /// It is silent if the bake is no new one, since a handler of `rebuilt` may be what asks.
     fn catch_up(mut this: Gd<Self>) {
         let shown = |building: &Self| {
-            Some(building.state.tracker.shown()?.bake.as_ref().map(|bake| bake.key))
+            building.state.tracker.shown().map(|own| own.bake.as_ref().map(|bake| bake.key))
         };
-        let before = shown(&this.bind());
+        let (before, was_owed) = (shown(&this.bind()), this.bind().owes_rebuilt);
         let outcome = this.bind_mut().update(Pace::Block);
-        let rebuilt = before != shown(&this.bind());
+        let rebuilt = was_owed || before != shown(&this.bind());
         Outcome { rebuilt, ..outcome }.announce(this.upcast());
     }
 
     fn show_look(&mut self) {
-        if self.state.is_showing() {
+        if self.state.features().is_some() {
             self.state.show(self.shown_numbers());
         }
         self.offer();
-        self.update_collision();
-        let state = (self.state.baked().map(|baked| baked.fields.instance_id()), self.condition());
+        self.follow_collision();
+        let state = (self.state.baked().map(|baked| baked.volume.instance_id()), self.condition());
         if self.announced.replace(state) != Some(state) {
             signals::emit(&self.base(), "parts_changed", None);
         }
     }
 
     fn status(&self) -> Status {
-        Status {
-            is_busy: self.state.tracker.is_baking(),
-            is_waiting: self.state.tracker.is_waiting(),
-            watches_edits: self.watch_edits,
-        }
+        let lacks_parts = self.collision.as_ref().filter(|body| !body.is_complete).map(|_| false);
+        let status = Status::of(self.state.work().chain(lacks_parts), self.watch_edits);
+        Status { is_urgent: self.assembly().is_moving(), ..status }
     }
 }
 
 impl AgedBuilding {
     fn update(&mut self, pace: Pace) -> Outcome {
         let (root, settings) = (self.base().clone(), self.settings());
+        // Until its materials are made it would show whole.
+        let pace = if self.assembly().is_moving() { pace.at_once() } else { pace };
         let latest = |state: &BuildingState| Some(state.tracker.latest()?.bake.as_ref()?.key);
         let before = latest(&self.state);
         let outcome = self.state.refresh(&root, &settings, pace);
@@ -64,10 +64,17 @@ impl AgedBuilding {
         }
         // A new bake may open at another value.
         if self.features() != settings.materials.features {
-            self.state.show_bake(&root, &self.settings().materials);
+            self.state.show_bake(&root, &self.settings().materials, pace);
+        }
+        if pace != Pace::Spread {
+            self.update_collision(Pace::Block);
         }
         self.show_look();
-        outcome
+        self.owes_rebuilt |= outcome.rebuilt;
+        let is_placed = pace == Pace::Block
+            || self.state.tracker.is_baking()
+            || self.status().is_waiting.is_none();
+        Outcome { rebuilt: is_placed && std::mem::take(&mut self.owes_rebuilt), ..outcome }
     }
 
     /// Keeps its batch up to date, and asks for other materials if it needs other features now.
@@ -78,7 +85,7 @@ impl AgedBuilding {
             let batch = membership.batch().filter(|_| node.is_visible_in_tree() && !is_moving);
             membership.offer(batch.map(|batch| place_below(&batch, &node)), look, self.rubble);
         }
-        if (self.state.is_showing() || is_moving) && self.state.features() != self.features() {
+        if self.state.features().map_or(is_moving, |shown| shown != self.features()) {
             self.wake();
         }
     }

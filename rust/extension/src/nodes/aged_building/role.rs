@@ -1,12 +1,12 @@
 //! What the lower layers may ask of an `AgedBuilding`.
 
 use godot::prelude::*;
-use timeworn_core::condition::Condition;
+use timeworn_core::condition::{Assembly, Condition};
 use timeworn_core::look::Look;
 use timeworn_core::parts::order_of;
 
 use super::AgedBuilding;
-use crate::render::{Assembly, MaterialSettings, Numbers};
+use crate::render::{MaterialSettings, Numbers};
 use crate::runtime::building::{BuildingNode, BuildingSettings, BuildingState, ShownParts};
 use crate::runtime::weather;
 use crate::scene::global_transform;

@@ -9,7 +9,7 @@ use super::BuildingBatch;
 use crate::engine::{self, to_affine};
 use crate::nodes::BuildingLook;
 use crate::runtime::town::source::model_in;
-use crate::runtime::town::{Content, Layout};
+use crate::runtime::town::{Content, EditError, Layout};
 use crate::scene::global_transform;
 
 #[godot_api(secondary)]
@@ -42,13 +42,15 @@ impl BuildingBatch {
         self.load_models(models.iter_shared());
         self.add_one("add_pieces", transform, look, |this| {
             if models.is_empty() || models.len() != places.len() {
-                let (models, places) = (models.len(), places.len());
-                return Err(format!("there are {models} models and {places} places. Pass as many of each, and at least one"));
+                return Err(EditError::PieceCounts(models.len(), places.len()));
             }
             let piece = |(number, (model, place)): (usize, (Variant, Variant))| {
-                let source = model_in(&model).and_then(|model| this.batch.forms.source(model, None));
-                let place = place.try_to().map_err(|_| "its place is no Transform3D. Pass one");
-                source.and_then(|source| Ok((source, to_affine(place?)))).map_err(|why: String| format!("piece {number}: {why}"))
+                let source =
+                    model_in(&model).and_then(|model| this.batch.forms.source(model, None));
+                let place = place.try_to().map_err(|_| EditError::NotAPlace);
+                source
+                    .and_then(|source| Ok((source, to_affine(place?))))
+                    .map_err(|why| why.at(format!("piece {number}")))
             };
             let pieces = models.iter_shared().zip(places.iter_shared()).enumerate();
             Ok(Content::Pieces(pieces.map(piece).collect::<Result<_, _>>()?))
@@ -78,9 +80,9 @@ impl BuildingBatch {
                 origin: to_local * place_from_rows(rows),
             };
             for (number, rows) in rows.iter().enumerate() {
-                layout(rows).check().map_err(|why| format!("transform {number}: {why}"))?;
+                layout(rows).check().map_err(|why| why.at(format!("transform {number}")))?;
             }
-            this.batch.town.check_room(rows.len()).map_err(|error| error.to_string())?;
+            this.batch.make_room(rows.len())?;
             let scale = this.scale();
             let add = |(rows, look)| this.batch.add(&layout(rows), look, scale);
             Ok(rows.iter().zip(looks).map(add).collect::<Vec<_>>())
@@ -92,7 +94,7 @@ impl BuildingBatch {
     #[func]
     fn set_look(&mut self, id: i64, look: Option<Gd<BuildingLook>>) -> bool {
         let restyled = self.edit("set_look", false, |this| {
-            let look = look.ok_or("the look is null. Pass a BuildingLook")?;
+            let look = look.ok_or(EditError::Null("look", "BuildingLook"))?;
             let slot = this.batch.slot(id)?;
             this.batch.town.looks.set(slot, &look.bind().numbers().to_numbers());
             Ok(())
@@ -155,10 +157,10 @@ impl BuildingBatch {
         &mut self,
         method: &str,
         lays: bool,
-        edit: impl FnOnce(&mut Self) -> Result<T, String>,
+        edit: impl FnOnce(&mut Self) -> Result<T, EditError>,
     ) -> Option<T> {
         if !engine::is_main_thread() {
-            godot_error!("BuildingBatch.{method}: called on another thread. Use call_deferred().");
+            godot_error!("BuildingBatch.{method}: {}.", EditError::OtherThread);
             return None;
         }
         self.laid_at = self.laid_at.or_else(|| Some(self.scale().key()));
@@ -183,20 +185,20 @@ impl BuildingBatch {
         method: &str,
         transform: Transform3D,
         look: Option<Gd<BuildingLook>>,
-        content: impl FnOnce(&mut Self) -> Result<Content, String>,
+        content: impl FnOnce(&mut Self) -> Result<Content, EditError>,
     ) -> i64 {
         let added = self.edit(method, true, |this| {
             let layout =
                 Layout { content: content(this)?, origin: this.to_local() * to_affine(transform) };
             layout.check()?;
-            this.batch.town.check_room(1).map_err(|error| error.to_string())?;
+            this.batch.make_room(1)?;
             let look = look.map_or_else(|| this.usual_look(), |look| look.bind().numbers());
             Ok(this.batch.add(&layout, &look.to_numbers(), this.scale()))
         });
         added.unwrap_or(-1)
     }
 
-    fn slots(&self, ids: &[i64]) -> Result<Vec<u32>, String> {
+    fn slots(&self, ids: &[i64]) -> Result<Vec<u32>, EditError> {
         let mut slots = Vec::with_capacity(ids.len());
         for &id in ids {
             slots.push(self.batch.slot(id)?);
@@ -204,7 +206,7 @@ impl BuildingBatch {
         Ok(slots)
     }
 
-    fn move_to(&mut self, ids: &[i64], place: impl Fn(usize) -> Affine3A) -> Result<(), String> {
+    fn move_to(&mut self, ids: &[i64], place: impl Fn(usize) -> Affine3A) -> Result<(), EditError> {
         let (slots, to_local, scale) = (self.slots(ids)?, self.to_local(), self.scale());
         let layouts = slots.into_iter().enumerate().filter_map(|(at, slot)| {
             Some((slot, self.batch.layout_at(slot, to_local * place(at))?))
@@ -215,7 +217,7 @@ impl BuildingBatch {
         Ok(())
     }
 
-    fn remove_all(&mut self, ids: &[i64]) -> Result<(), String> {
+    fn remove_all(&mut self, ids: &[i64]) -> Result<(), EditError> {
         self.slots(ids)?;
         self.batch.remove(ids);
         Ok(())
@@ -225,15 +227,15 @@ impl BuildingBatch {
 /// `count` is how many rows there must be, if that is known.
 fn rows_of<'a, const N: usize>(
     floats: &'a PackedFloat32Array,
-    name: &str,
+    name: &'static str,
     count: Option<usize>,
-) -> Result<&'a [[f32; N]], String> {
+) -> Result<&'a [[f32; N]], EditError> {
     match floats.as_slice().as_chunks() {
         (rows, []) if count.is_none_or(|count| count == rows.len()) => Ok(rows),
         _ => {
             let each = count
                 .map_or("each building".into(), |count| format!("each of the {count} buildings"));
-            Err(format!("{name} has {} floats. Pass {N} for {each}", floats.len()))
+            Err(EditError::FloatCount { name, found: floats.len(), needed: N, each })
         }
     }
 }
@@ -242,6 +244,6 @@ fn rows_of<'a, const N: usize>(
 fn looks_of(
     floats: &PackedFloat32Array,
     count: usize,
-) -> Result<impl Iterator<Item = &[f32; NUMBERS]>, String> {
+) -> Result<impl Iterator<Item = &[f32; NUMBERS]>, EditError> {
     Ok(rows_of(floats, "looks", (floats.len() != NUMBERS).then_some(count))?.iter().cycle())
 }

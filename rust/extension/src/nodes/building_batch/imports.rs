@@ -12,7 +12,7 @@ use super::BuildingBatch;
 use crate::engine;
 use crate::jobs::Pace;
 use crate::nodes::{AgedBuilding, BuildingLook};
-use crate::runtime::town::{Batch, Layout, PlanFile, Scope, grid_map};
+use crate::runtime::town::{Batch, EditError, Layout, PlanFile, Scope, grid_map};
 use crate::scene::{global_transform, place_below};
 
 #[derive(Default)]
@@ -48,11 +48,13 @@ impl BuildingBatch {
     /// If it has a fault, that is reported with its line and entry, and the town stays as it was.
     #[func(gd_self)]
     fn load_plan(mut this: Gd<Self>, path: GString) -> bool {
-        let plan =
-            if engine::is_main_thread() { PlanFile::read(&path) } else { Err(String::new()) };
+        let plan = if engine::is_main_thread() {
+            PlanFile::read(&path)
+        } else {
+            Err(EditError::OtherThread)
+        };
         this.bind_mut().load_plan_models(plan.as_ref().ok());
-        let load =
-            |this: &mut Self| this.replace_plan(plan).map_err(|why| format!("{path}: {why}"));
+        let load = |this: &mut Self| this.replace_plan(plan).map_err(|why| why.at(path));
         this.bind_mut().edit("load_plan", true, load).is_some()
     }
 
@@ -72,7 +74,7 @@ impl BuildingBatch {
         look: Option<Gd<BuildingLook>>,
     ) -> PackedInt64Array {
         let added = self.edit("add_grid_map", true, |this| {
-            let grid = grid_map.ok_or("the GridMap is null. Pass one")?;
+            let grid = grid_map.ok_or(EditError::Null("grid_map", "GridMap"))?;
             let (place, scale) =
                 (this.to_local() * global_transform(&grid.clone().upcast()), this.scale());
             let layouts = grid_map::read(&grid, place, &mut this.batch.forms, scale)?;
@@ -116,7 +118,7 @@ impl BuildingBatch {
     /// Takes in a plan that was read, the grids below it, and `default_look`.
     pub(super) fn import(
         &mut self,
-        plan: Option<Result<PlanFile, String>>,
+        plan: Option<Result<PlanFile, EditError>>,
         scope: Scope,
         pace: Pace,
     ) {
@@ -197,7 +199,7 @@ impl BuildingBatch {
         }
     }
 
-    fn replace_plan(&mut self, plan: Result<PlanFile, String>) -> Result<(), String> {
+    fn replace_plan(&mut self, plan: Result<PlanFile, EditError>) -> Result<(), EditError> {
         let layouts = plan?.layouts(&mut self.batch.forms)?;
         let mut import = std::mem::take(&mut self.imports.plan);
         let outcome = import.replace(self, layouts, self.usual_look());
@@ -229,11 +231,11 @@ impl Import {
         owner: &mut BuildingBatch,
         layouts: Vec<(Layout, Option<Look>)>,
         usual: Look,
-    ) -> Result<(), String> {
+    ) -> Result<(), EditError> {
         let (scale, batch) = (owner.scale(), &mut owner.batch);
         let going = self.ids.iter().filter(|&&id| batch.slot(id).is_ok()).count();
         layouts.iter().try_for_each(|(layout, _)| layout.check())?;
-        batch.town.check_room(layouts.len().saturating_sub(going)).map_err(|it| it.to_string())?;
+        batch.make_room(layouts.len().saturating_sub(going))?;
         batch.remove(&self.ids);
         self.usual = usual;
         self.unstyled = (0..layouts.len()).filter(|&number| layouts[number].1.is_none()).collect();

@@ -1,23 +1,23 @@
+mod collision;
 mod edits;
 mod imports;
 mod models;
+mod notices;
 mod queries;
 mod refresh;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use godot::classes::notify::Node3DNotification;
-use godot::classes::{RenderingServer, Texture2D};
+use godot::classes::Texture2D;
 use godot::prelude::*;
 use timeworn_macros::{class_api, with_setters};
 
 use super::vine_grower::DETAIL_DISTANCE;
 use super::{AgingStyle, BuildingLook, SurfaceRule, VineHostMap};
 use crate::engine::{Connection, Problems};
-use crate::jobs::scheduler::{self, Scheduled};
-use crate::runtime::grass::registry::{BATCHES, wake_growers};
-use crate::runtime::town::Batch;
+use crate::jobs::scheduler;
+use crate::runtime::town::{Batch, BatchBodies};
 
 const VINE_DISTANCE: f64 = 120.0;
 
@@ -89,6 +89,22 @@ pub struct BuildingBatch {
     #[setter(clamp = 0.0..=4.0, then = wake)]
     ruin_detail: f64,
 
+    /// Gives the parts that stand, and pergola posts, static bodies. A town of over 20,000 parts has them
+    /// only near the bodies that move, and where `request_collision()` asks.
+    #[export_group(name = "Collision")]
+    #[export]
+    #[setter(then = switch_collision)]
+    use_collision: bool,
+    /// The physics layers of those bodies.
+    #[export(flags_3d_physics)]
+    #[init(val = 1)]
+    collision_layer: u32,
+    /// How near a body's origin a building is solid. It must reach past the largest body.
+    #[export(range = (4.0, 200.0, 1.0, or_greater, suffix = "m"))]
+    #[init(val = 24.0)]
+    #[setter(clamp = 1.0..=100_000.0)]
+    collision_distance: f64,
+
     /// Whether buildings grow vines by their looks.
     #[export_group(name = "Vines")]
     #[export]
@@ -107,6 +123,10 @@ pub struct BuildingBatch {
     #[init(val = 1.0)]
     #[setter(clamp = 0.1..=2.0, then = wake)]
     vine_density: f64,
+    /// As on a `VineGrower`, for whole buildings. Their posts collide if `use_collision` is on.
+    #[export]
+    #[setter(then = wake)]
+    pergolas: bool,
     /// Your own leaves, as on a `VineGrower`.
     #[export]
     #[setter(then = redraw)]
@@ -142,6 +162,8 @@ pub struct BuildingBatch {
     watch_edits: bool,
 
     batch: Batch,
+    /// While it has collision, with what updates that in each physics frame.
+    bodies: Option<(BatchBodies, Connection)>,
     imports: imports::Imports,
     problems: Problems,
     /// Why the last edit was refused, until one succeeds.
@@ -167,61 +189,6 @@ struct Due {
     shapes: u64,
 }
 
-#[godot_api]
-impl INode3D for BuildingBatch {
-    fn on_notification(&mut self, what: Node3DNotification) {
-        match what {
-            Node3DNotification::ENTER_TREE => {
-                self.base_mut().set_notify_transform(true);
-                self.batch.members.link.batch.set(Some(self.id()));
-                self.share_age();
-                self.wake();
-                scheduler::add::<Self>(self.id());
-                BATCHES.set(self.id(), true);
-            }
-            Node3DNotification::EXIT_TREE => {
-                scheduler::remove(self.id());
-                BATCHES.set(self.id(), false);
-                wake_growers();
-            }
-            Node3DNotification::ENTER_WORLD => {
-                let id = self.id();
-                let each_frame =
-                    Connection::new(&RenderingServer::singleton(), "frame_pre_draw", move || {
-                        Gd::<Self>::try_from_instance_id(id)
-                            .into_iter()
-                            .for_each(|mut it| it.bind_mut().draw_vines());
-                    });
-                self.world =
-                    self.base().get_world_3d().map(|world| (world.get_scenario(), each_frame));
-                self.wake();
-            }
-            Node3DNotification::EXIT_WORLD => {
-                self.world = None;
-                self.show_look();
-                self.draw_vines();
-            }
-            Node3DNotification::PREDELETE => self.free_all_models(),
-            Node3DNotification::CHILD_ORDER_CHANGED => self.wake(),
-            Node3DNotification::TRANSFORM_CHANGED | Node3DNotification::VISIBILITY_CHANGED => {
-                self.show_look();
-                wake_growers();
-            }
-            _ => {}
-        }
-    }
-
-    /// Lets scripts assign a plain array, which the typed setter would refuse.
-    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
-        let rules = (property == "surface_rules").then(|| super::typed_array(&value)).flatten();
-        rules.map(|rules| self.set_surface_rules(rules)).is_some()
-    }
-
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.problems.warnings()
-    }
-}
-
 #[class_api]
 impl BuildingBatch {
     /// Buildings have come, gone or moved, or a bake or a growth has ended, and all of it shows.
@@ -244,7 +211,7 @@ impl BuildingBatch {
     /// Whether a bake or a growth is running for it.
     #[func]
     fn is_baking(&self) -> bool {
-        self.batch.work().next().is_some()
+        self.batch.work().next().is_some() || scheduler::is_put_off(self.id())
     }
 
     #[func]

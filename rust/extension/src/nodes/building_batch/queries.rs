@@ -7,6 +7,7 @@ use super::BuildingBatch;
 use crate::engine::{UndoStep, to_transform};
 use crate::nodes::vine_host_map::Piece;
 use crate::nodes::{BuildingLook, VineHostMap};
+use crate::runtime::town::EditError;
 use crate::scene::global_transform;
 
 #[godot_api(secondary)]
@@ -58,18 +59,26 @@ impl BuildingBatch {
         let vines = self.ask("get_leaves", id).map(|slot| self.batch.vines_on(slot, to_global));
         let chosen =
             (0..).zip(vines.unwrap_or_default()).filter(|(at, _)| piece < 0 || *at == piece);
-        let mut leaves = Array::new();
-        chosen
-            .filter_map(|(_, shown)| shown)
-            .for_each(|shown| leaves.extend_array(&shown.leaves()));
-        leaves
+        let shown: Vec<_> = chosen.filter_map(|(_, shown)| shown).collect();
+        shown.iter().flat_map(|shown| shown.leaves()).map(to_transform).collect()
+    }
+
+    /// The posts of a building's pergolas, as `VineGrower.get_pergola_posts()` gives them.
+    #[func]
+    fn get_pergola_posts(&self, id: i64) -> Array<Transform3D> {
+        let to_global = global_transform(&self.base());
+        let vines =
+            self.ask("get_pergola_posts", id).map(|slot| self.batch.vines_on(slot, to_global));
+        vines.iter().flatten().flatten().flat_map(|shown| shown.posts()).map(to_transform).collect()
     }
 
     /// How many `buildings`, `taken_over` buildings, `pieces` and `cells` it has, how many pieces' `vines`
-    /// were last drawn, and its `forms`: one dictionary for each bake of a model.
+    /// were last drawn, how many buildings are `solid`, and its `forms`: one dictionary for each bake of a model.
     #[func]
     fn get_info(&self) -> VarDictionary {
-        self.batch.info()
+        let mut info = self.batch.info();
+        info.set("solid", self.bodies.as_ref().map_or(0, |(bodies, _)| bodies.count() as i64));
+        info
     }
 
     /// Proposes a role for each of its kit pieces that `host_map` lacks, and makes a map if there is none.
@@ -84,9 +93,7 @@ impl BuildingBatch {
                 }
             }
             if pieces.is_empty() {
-                return Err(
-                    "it has no kit pieces. Add some with add_pieces(), a plan or a GridMap".into(),
-                );
+                return Err(EditError::NoKitPieces);
             }
             let mut map = this.host_map.clone().unwrap_or_else(VineHostMap::new_gd);
             map.bind_mut().complete(&pieces, this.meters_per_unit);
@@ -115,7 +122,7 @@ impl BuildingBatch {
         node.notify_property_list_changed();
     }
 
-    fn ask(&self, method: &str, id: i64) -> Option<u32> {
+    pub(super) fn ask(&self, method: &str, id: i64) -> Option<u32> {
         self.batch.slot(id).inspect_err(|why| godot_error!("BuildingBatch.{method}: {why}.")).ok()
     }
 }

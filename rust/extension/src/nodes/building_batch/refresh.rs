@@ -8,15 +8,15 @@ use timeworn_core::town::TownAge;
 use timeworn_core::vine;
 
 use super::BuildingBatch;
-use crate::engine::{self, Connection};
+use crate::engine::{self, Connection, InstanceSettings};
 use crate::jobs::Pace;
 use crate::jobs::scheduler::{self, Scheduled, Status};
 use crate::nodes::AgedBuilding;
 use crate::nodes::SurfaceRule;
-use crate::render::{Features, InstanceSettings, MaterialSettings};
+use crate::render::{Features, MaterialSettings, VineStyle};
 use crate::runtime::grass::registry::wake_growers;
 use crate::runtime::town::{
-    Batch, BatchLink, BatchNode, BatchSettings, DrawSettings, PlanFile, Scale, Scope,
+    Batch, BatchLink, BatchNode, BatchSettings, DrawSettings, EditError, PlanFile, Scale, Scope,
 };
 use crate::runtime::{Outcome, weather};
 use crate::scene::{SceneSettings, global_transform};
@@ -42,13 +42,12 @@ impl Scheduled for BuildingBatch {
     }
 
     fn status(&self) -> Status {
-        let is_waiting = self.batch.work().all(|is_running| is_running);
-        Status { is_busy: self.is_baking(), is_waiting, watches_edits: self.watch_edits }
+        Status::of(self.batch.work(), self.watch_edits)
     }
 }
 
 impl BuildingBatch {
-    fn update(&mut self, plan: Option<Result<PlanFile, String>>, pace: Pace) -> Outcome {
+    fn update(&mut self, plan: Option<Result<PlanFile, EditError>>, pace: Pace) -> Outcome {
         self.load_plan_models(plan.as_ref().and_then(|plan| plan.as_ref().ok()));
         let is_edit = std::mem::take(&mut self.due.is_edit) || self.batch.members.link.has_offers();
         let scale = self.scale();
@@ -70,7 +69,8 @@ impl BuildingBatch {
             wake_growers();
         }
         self.show_look();
-        let is_busy = self.is_baking();
+        self.bodies.iter_mut().for_each(|(bodies, _)| bodies.is_urgent |= pace != Pace::Spread);
+        let is_busy = self.batch.work().next().is_some();
         let rebuilt = (self.due.signal || pace == Pace::Block) && !is_busy;
         self.due.signal = is_busy;
         let problems = self.imports.problems().chain(self.batch.problems()).collect();
@@ -135,10 +135,18 @@ impl BuildingBatch {
             basis,
             vines: self.vines.then(|| vine::Settings {
                 density: self.vine_density as f32,
+                pergolas: self.pergolas,
                 ..Default::default()
             }),
+            vine_style: self.vine_style(),
             roles: self.host_map.as_ref().map(|map| map.bind().roles()),
         }
+    }
+
+    fn vine_style(&self) -> VineStyle {
+        let (picture, detail_distance) =
+            (self.leaf_picture.clone(), self.vine_detail_distance as f32);
+        VineStyle { picture, detail_distance, wind: weather::weather_at(&self.base()).wind }
     }
 
     fn showing(&self) -> DrawSettings {
@@ -153,10 +161,9 @@ impl BuildingBatch {
                 layers: self.layers,
                 casts_shadows: self.cast_shadows,
             },
-            weather: weather::weather_at(&node),
+            night: weather::weather_at(&node).night,
             rubble: self.rubble,
-            leaf_picture: self.leaf_picture.clone(),
-            detail_distance: self.vine_detail_distance as f32,
+            vines: self.vine_style(),
             vine_distance: self.vine_distance as f32,
         }
     }

@@ -5,14 +5,13 @@ use godot::prelude::*;
 use timeworn_core::glam::{Affine3A, Vec4};
 use timeworn_core::grass::Settings;
 use timeworn_core::look::Land;
-use timeworn_core::math::Bounds;
 
 use super::{GrassGrower, NO_LIMIT};
-use crate::engine::{self, Connection, to_vec3, to_vector3};
+use crate::engine::{self, Connection, InstanceSettings, to_bounds, to_vec3, to_vector3};
 use crate::jobs::Pace;
 use crate::jobs::scheduler::{self, Scheduled, Status};
-use crate::render::{GrassStyle, InstanceSettings};
-use crate::runtime::grass::{GrassRequest, GroundSource, HeightImage};
+use crate::render::GrassStyle;
+use crate::runtime::grass::{GrassRequest, GroundError, GroundSource, HeightImage};
 use crate::runtime::{Outcome, weather};
 
 impl Scheduled for GrassGrower {
@@ -35,7 +34,7 @@ impl Scheduled for GrassGrower {
     }
 
     fn status(&self) -> Status {
-        Status { is_busy: false, is_waiting: false, watches_edits: self.watch_edits }
+        Status::of(None, self.watch_edits)
     }
 }
 
@@ -70,14 +69,13 @@ impl GrassGrower {
     }
 
     pub(super) fn positions(&mut self, aabb: Aabb) -> PackedVector3Array {
-        let (node, order) = (self.base().clone(), self.order());
+        let (node, request) = (self.base().clone(), self.request());
         let found = if !engine::is_main_thread() {
-            Err("it was called on another thread. Use call_deferred()".into())
+            Err(GroundError::OtherThread)
         } else if !aabb.is_finite() {
-            Err("the box is NaN or infinite. Give it a size".into())
+            Err(GroundError::BadBox)
         } else {
-            let within = Bounds::of([aabb.position, aabb.end()].map(to_vec3));
-            self.meadow.positions(&node, &order, within).map_err(|error| error.to_string())
+            self.meadow.positions(&node, &request, to_bounds(aabb)).map_err(GroundError::from)
         };
         self.refusal = found.as_ref().err().map(|why| format!("get_blade_positions: {why}."));
         self.refusal.iter().for_each(|why| godot_error!("GrassGrower.{why}"));
@@ -93,7 +91,7 @@ impl GrassGrower {
         let (style, recovery_time) = (own.style(), own.recovery_time as f32);
         own.meadow.tread(&node, &style, recovery_time);
         let has_strayed = own.meadow.has_strayed(&node);
-        let outcome = own.update(has_strayed, Pace::Background);
+        let outcome = own.update(has_strayed, Pace::Spread);
         drop(own);
         outcome.announce(node);
     }
@@ -101,7 +99,7 @@ impl GrassGrower {
     fn update(&mut self, surveys: bool, pace: Pace) -> Outcome {
         let node = self.base().clone();
         if surveys {
-            self.meadow.survey(&node, &self.order(), pace);
+            self.meadow.survey(&node, &self.request(), pace);
         }
         let rebuilt = self.meadow.stream(&node, pace);
         self.draw();
@@ -137,7 +135,7 @@ impl GrassGrower {
         }
     }
 
-    fn order(&self) -> GrassRequest {
+    fn request(&self) -> GrassRequest {
         let ground = match self.height_image.clone() {
             Some(heights) => GroundSource::Image(HeightImage {
                 heights,

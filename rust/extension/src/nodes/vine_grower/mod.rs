@@ -1,21 +1,17 @@
 mod refresh;
+mod role;
 
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Image, Texture2D};
 use godot::prelude::*;
-use timeworn_core::glam::Vec3;
-use timeworn_core::look::Look;
 use timeworn_core::vine::schedule::explain;
-use timeworn_core::vine::{Settings, Sides};
 use timeworn_macros::{class_api, with_setters};
 
-use super::{AgedBuilding, BuildingLook};
-use crate::assets::{growths, shared_textures};
-use crate::engine::{self, Connection};
+use super::BuildingLook;
+use crate::assets::{growths, pictures};
+use crate::engine::{Connection, to_transform, to_vector3};
 use crate::jobs::scheduler;
-use crate::runtime::building::BuildingNode;
-use crate::runtime::vines::queries::Shown;
-use crate::runtime::vines::{Display, VineGrowerNode, VineState};
+use crate::runtime::vines::{VineDisplay, VineGrowerNode, VineState};
 
 pub const DETAIL_DISTANCE: f64 = 36.0;
 
@@ -119,7 +115,7 @@ pub struct VineGrower {
     /// To the look in use and to the buildings that it follows, with their ids.
     connections: (Vec<InstanceId>, Vec<Connection>),
     growing: VineState,
-    display: Display,
+    display: VineDisplay,
     /// The variant that was last asked for.
     variant: u16,
     /// Which of its building's orders the growth was asked to follow.
@@ -190,45 +186,46 @@ impl VineGrower {
     /// Whether a growth, or a bake of its own, is running for it.
     #[func]
     fn is_growing(&self) -> bool {
-        self.growing.is_busy()
+        self.growing.work().next().is_some() || scheduler::is_put_off(self.id())
     }
 
     /// The global points of each climbing or hanging stem that shows now, from its root or its fork.
     #[func]
     fn get_stems(&mut self) -> Array<PackedVector3Array> {
-        self.ask(|shown| shown.stems())
+        self.ask(|shown| shown.stems().map(|stem| stem.map(to_vector3).collect()).collect())
     }
 
     /// Each leaf that shows now on those stems. Its origin is its stalk, +Y points to its tip and +Z is
     /// its face.
     #[func]
     fn get_leaves(&mut self) -> Array<Transform3D> {
-        self.ask(|shown| shown.leaves())
+        self.ask(|shown| shown.leaves().map(to_transform).collect())
     }
 
     /// The four corners of each of those leaves' cards, in the same order.
     #[func]
     fn get_leaf_corners(&mut self) -> PackedVector3Array {
-        self.ask(|shown| shown.leaf_corners())
+        self.ask(|shown| shown.leaf_corners().map(to_vector3).collect())
     }
 
     /// The four corners of each card of the weeds and saplings that show now.
     #[func]
     fn get_weed_corners(&mut self) -> PackedVector3Array {
-        self.ask(|shown| shown.weed_corners())
+        self.ask(|shown| shown.weed_corners().map(to_vector3).collect())
     }
 
     /// The doors that it keeps clear, found or marked. Each has a `size`, and a `transform` at the
     /// middle of its threshold with +Z outdoors.
     #[func]
     fn get_doors(&mut self) -> Array<VarDictionary> {
-        self.ask(|shown| shown.doors())
+        let door = |(place, size)| vdict! { "transform" => to_transform(place), "size" => Vector2::from_array(size) };
+        self.ask(|shown| shown.doors().map(door).collect())
     }
 
     /// The posts of the pergolas that stand now. Each takes a cube of side 1 to a post.
     #[func]
     fn get_pergola_posts(&mut self) -> Array<Transform3D> {
-        self.ask(|shown| shown.posts().map(engine::to_transform).collect())
+        self.ask(|shown| shown.posts().map(to_transform).collect())
     }
 
     /// The whole growth: its `nodes` and `leaves`, its `triangles` and `far_triangles`, and its `bytes`
@@ -247,7 +244,7 @@ impl VineGrower {
     /// The picture that it draws with by default, as a start for your own.
     #[func]
     fn get_default_leaf_picture() -> Option<Gd<Image>> {
-        shared_textures::leaf_image()
+        pictures::LEAVES.image()
     }
 
     #[func]
@@ -267,76 +264,5 @@ impl VineGrower {
     fn set_target(&mut self, target: Option<Gd<Node3D>>) {
         self.target_id = target.map(|target| target.instance_id());
         self.wake();
-    }
-}
-
-impl VineGrower {
-    fn id(&self) -> InstanceId {
-        self.base().instance_id()
-    }
-
-    fn wake(&self) {
-        if self.base().is_inside_tree() {
-            scheduler::wake(self.id());
-        }
-    }
-
-    fn target_in_use(&self) -> Result<Gd<Node3D>, &'static str> {
-        match self.target_id {
-            Some(_) => self.get_target().ok_or("its target was freed. Set another target"),
-            None => (self.base().get_parent().and_then(|parent| parent.try_cast().ok()))
-                .ok_or("it has no target. Put it under an AgedBuilding or a mesh, or set target"),
-        }
-    }
-
-    /// The one that it is under, or else the one that its target is or is under.
-    fn building(&self) -> Option<Gd<AgedBuilding>> {
-        engine::above(&self.base().clone().upcast()).or_else(|| self.host())
-    }
-
-    /// The one that its target is or is under.
-    fn host(&self) -> Option<Gd<AgedBuilding>> {
-        let target = self.target_in_use().ok()?.upcast::<Node>();
-        target.clone().try_cast().ok().or_else(|| engine::above(&target))
-    }
-
-    fn look_in_use(&self) -> Option<Gd<BuildingLook>> {
-        self.look.clone().or_else(|| self.building()?.bind().look())
-    }
-
-    fn numbers(&self) -> Look {
-        let own = self.look.as_ref().map(|look| look.bind().numbers());
-        own.or_else(|| Some(self.building()?.bind().aged_numbers())).unwrap_or_default()
-    }
-
-    fn ask<T: Default>(&mut self, question: impl FnOnce(Shown) -> T) -> T {
-        self.follow_look();
-        self.display.shown(&self.growing).map(question).unwrap_or_default()
-    }
-}
-
-#[godot_dyn]
-impl VineGrowerNode for VineGrower {
-    fn to_nodes(&self) -> Vec<Gd<Node3D>> {
-        self.display.to_nodes(&self.growing)
-    }
-
-    fn settings(&self) -> Settings {
-        let fronts = [Vec3::Z, Vec3::NEG_Z, Vec3::X, Vec3::NEG_X];
-        Settings {
-            density: self.density as f32,
-            reach: self.reach as f32,
-            leaf_size: self.leaf_size as f32,
-            sides: match self.sides {
-                Self::SIDES_AUTO => Sides::Guessed,
-                Self::SIDES_ALL => Sides::All,
-                side => Sides::Only(fronts[(side - Self::SIDES_PLUS_Z) as usize]),
-            },
-            finds_roots: self.find_roots,
-            finds_doors: self.find_doors,
-            weeds: self.weeds,
-            pergolas: self.pergolas,
-            ..Settings::default()
-        }
     }
 }

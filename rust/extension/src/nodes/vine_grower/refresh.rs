@@ -9,8 +9,10 @@ use crate::engine::{self, Connection};
 use crate::jobs::Pace;
 use crate::jobs::scheduler::{self, Scheduled, Status};
 use crate::nodes::AgedBuilding;
+use crate::render::VineStyle;
 use crate::runtime::building::BuildingNode;
 use crate::runtime::vines::{DisplaySettings, GrowthRequest, VineGrowerNode};
+use crate::runtime::weather;
 use crate::scene::{SceneSettings, place_below};
 
 impl Scheduled for VineGrower {
@@ -26,9 +28,9 @@ impl Scheduled for VineGrower {
         let node = this.clone().upcast::<Node3D>();
         let outcome = {
             let mut grower = this.bind_mut();
-            let order = grower.order();
-            grower.variant = order.settings.variant;
-            let outcome = grower.growing.refresh(&node, order, pace);
+            let request = grower.request();
+            grower.variant = request.settings.variant;
+            let outcome = grower.growing.refresh(&node, request, pace);
             grower.connect();
             grower.follow_look();
             if pace == Pace::Block {
@@ -46,16 +48,15 @@ impl Scheduled for VineGrower {
     }
 
     fn status(&self) -> Status {
-        Status {
-            is_busy: self.growing.is_busy(),
-            is_waiting: self.growing.is_waiting(),
-            watches_edits: self.building().is_none_or(|it| it.bind().status().watches_edits),
-        }
+        Status::of(
+            self.growing.work(),
+            self.building().is_none_or(|own| own.bind().status().watches_edits),
+        )
     }
 }
 
 impl VineGrower {
-    fn order(&self) -> GrowthRequest {
+    fn request(&self) -> GrowthRequest {
         let (target, building) = (self.target_in_use(), self.building());
         GrowthRequest {
             scene: match (building, &target) {
@@ -66,12 +67,18 @@ impl VineGrower {
                 _ => SceneSettings::BARE,
             },
             target,
+            style: self.style(),
             building: self.host().and_then(|host| engine::with_trait(&host)),
             settings: Settings {
                 variant: packed_seed(self.numbers().seed) % VARIANTS,
                 ..self.settings()
             },
         }
+    }
+
+    fn style(&self) -> VineStyle {
+        let (picture, detail_distance) = (self.leaf_picture.clone(), self.detail_distance as f32);
+        VineStyle { picture, detail_distance, wind: weather::weather_at(&self.base()).wind }
     }
 
     /// Listens to the look in use, and to the buildings whose look or bake it takes.
@@ -111,8 +118,7 @@ impl VineGrower {
     pub(super) fn draw(&mut self) {
         let node = self.base().clone();
         let settings = DisplaySettings {
-            picture: self.leaf_picture.clone(),
-            detail_distance: self.detail_distance as f32,
+            style: self.style(),
             layers: self.layers,
             casts_shadows: self.cast_shadows,
             collision_layer: self.post_collision_layer,

@@ -13,10 +13,10 @@ pub use role::{BuildingNode, wake_building};
 pub use scale::{ScaleOffer, length_text};
 
 use self::scale::ScaleJudge;
-use crate::assets::shaders::building_shader;
-use crate::assets::{BakedModel, Tracker};
+use crate::assets::bakes::Need;
+use crate::assets::{BakedModel, Tracker, shaders};
 use crate::engine::{self, Problems};
-use crate::jobs::{Pace, scheduler};
+use crate::jobs::{Pace, Pool, scheduler};
 use crate::render::{AgedMeshes, Features, MaterialSettings, Numbers};
 use crate::runtime::Outcome;
 use crate::scene::SceneSettings;
@@ -48,13 +48,14 @@ impl BuildingState {
         pace: Pace,
     ) -> Outcome {
         let follows_moves = engine::is_editor() || !settings.materials.local_projection;
-        let rebuilt = self.tracker.refresh(root, &settings.scene, follows_moves, pace);
+        let rebuilt =
+            self.tracker.refresh(root, &settings.scene, (Need::Meshes, follows_moves), pace);
         let is_due = self.resent.is_none_or(|then| then.elapsed() > RESEND) && !engine::is_editor();
         if let Some(meshes) = self.meshes.as_mut().filter(|_| is_due || pace == Pace::Block) {
             meshes.resend();
             self.resent = Some(Instant::now());
         }
-        self.show_bake(root, &settings.materials);
+        self.show_bake(root, &settings.materials, pace);
         Outcome {
             rebuilt,
             problems_changed: self.note_problems(root, settings.scene.meters_per_unit),
@@ -70,31 +71,30 @@ impl BuildingState {
         self.meshes.iter_mut().for_each(|meshes| meshes.show(numbers));
     }
 
-    pub fn features(&self) -> Features {
-        self.meshes.as_ref().map(AgedMeshes::features).unwrap_or_default()
+    /// Those that it is drawn with. `None` while it is not.
+    pub fn features(&self) -> Option<Features> {
+        self.meshes.as_ref()?.features
     }
 
-    pub fn is_showing(&self) -> bool {
-        self.meshes.is_some()
+    /// For each piece of work that it has, whether that can only be waited for.
+    pub fn work(&self) -> impl Iterator<Item = bool> {
+        let lacks_shaders = self.meshes.is_some() && self.features().is_none();
+        self.tracker.work().into_iter().chain(lacks_shaders.then(|| Pool::Engine.is_busy()))
     }
 
     pub fn baked(&self) -> Option<&BakedModel> {
-        self.result()?.as_ref().ok()
-    }
-
-    fn result(&self) -> Option<&Result<BakedModel, String>> {
-        self.tracker.shown()?.bake.as_ref()?.result()
+        self.tracker.bake()?.baked()
     }
 
     /// Shows the last bake on each node that still has the mesh that it was baked with.
-    pub fn show_bake(&mut self, root: &Gd<Node3D>, settings: &MaterialSettings) {
+    pub fn show_bake(&mut self, root: &Gd<Node3D>, settings: &MaterialSettings, pace: Pace) {
         let mut meshes = self.meshes.take();
         let is_needed = self.baked().is_some() || settings.features.assembling;
         self.meshes = self.tracker.survey().filter(|_| is_needed).map(|_| {
             let id = root.instance_id();
             let mut meshes =
                 meshes.take().unwrap_or_else(|| AgedMeshes::new(move || scheduler::wake(id)));
-            meshes.apply(self.baked(), self.tracker.fits(), settings);
+            meshes.apply(self.baked(), self.tracker.fits(), settings, pace);
             meshes
         });
     }
@@ -104,14 +104,12 @@ impl BuildingState {
         let mut problems = survey.problems.clone();
         problems.extend(self.scale.warning(survey, meters_per_unit));
         problems.extend(self.tracker.cancellation());
-        match self.result() {
-            Some(Err(error)) => problems.push(format!("Nothing is aged: {error}.")),
-            Some(Ok(baked)) if !baked.bake.ground_found => problems.push(
-                "The ground mesh is nowhere under the model, so its foot is taken for the ground. \
-                 Move the ground, or clear the property."
-                    .into(),
-            ),
-            _ => {}
+        let error = self.tracker.bake().and_then(|bake| bake.error());
+        problems.extend(error.map(|error| format!("Nothing is aged: {error}.")));
+        if self.baked().is_some_and(|baked| !baked.bake.ground_found) {
+            let text = "The ground mesh is nowhere under the model, so its foot is taken for the ground. \
+                        Move the ground, or clear the property.";
+            problems.push(text.into());
         }
         let uncut = self.baked().into_iter().flat_map(|baked| &baked.bake.uncut).take(MAX_UNCUT);
         problems.extend(uncut.filter_map(|(piece, why)| {
@@ -119,7 +117,9 @@ impl BuildingState {
                 self.tracker.shown()?.node(*piece).filter(|node| root.is_ancestor_of(node))?;
             Some(format!("\"{}\" stays whole in a ruin: {why}.", root.get_path_to(&node)))
         }));
-        problems.extend(building_shader().err().map(|error| format!("Nothing is aged: {error}.")));
+        problems.extend(
+            shaders::fault(shaders::BUILDING).map(|error| format!("Nothing is aged: {error}.")),
+        );
         let is_empty = survey.pieces.is_empty() && problems.is_empty();
         let empty = is_empty
             .then(|| "There is no mesh to age. Add a model as a child of this node.".into());

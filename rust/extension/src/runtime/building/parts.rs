@@ -1,16 +1,15 @@
 //! The parts of the bake that shows, in global space.
 
 use godot::prelude::*;
-use timeworn_core::condition::Condition;
+use timeworn_core::condition::{Assembly, Condition};
 use timeworn_core::glam::{Affine3A, Vec3};
 use timeworn_core::math::{Bounds, axis_lengths};
 use timeworn_core::parts::{NEVER, Ruin, SkinFace};
 use timeworn_core::surface::Region;
 
 use crate::assets::{BakedModel, NodeBake};
-use crate::engine::{to_vec3, to_vector3};
+use crate::engine::{to_aabb, to_vec3, to_vector3};
 use crate::physics::Solids;
-use crate::render::Assembly;
 
 pub struct ShownParts<'a> {
     pub baked: &'a BakedModel,
@@ -26,8 +25,7 @@ impl ShownParts<'_> {
     }
 
     pub fn solids(&self) -> Solids<'_> {
-        let (bake, condition) = (self.baked.fields.instance_id(), self.condition);
-        Solids { bake, ruin: self.ruin(), condition, to_global: self.to_global }
+        Solids { baked: self.baked, condition: self.condition, to_global: self.to_global }
     }
 
     pub fn count(&self) -> usize {
@@ -79,7 +77,7 @@ impl ShownParts<'_> {
             "role" => part.class.name(),
             "kind" => part.kind as i64,
             "area" => part.area,
-            "aabb" => Aabb::new(to_vector3(bounds.min), to_vector3(bounds.size())),
+            "aabb" => to_aabb(bounds),
             "supports" => &ruin.lasting_supports_of(number).into_iter().map(|part| part as i32).collect::<PackedInt32Array>(),
             "goes_at" => goes_at.unwrap_or(f32::INFINITY),
             "pivot" => to_vector3(self.to_global.transform_point3(flight.pivot)),
@@ -91,10 +89,6 @@ impl ShownParts<'_> {
 
     /// How far a part in flight may be from its place, in global units.
     pub fn flight_margin(&self, assembly: Assembly) -> f32 {
-        let meters = self.baked.fall * assembly.drop
-            + 2.0 * self.baked.swing_radius
-            + assembly.swing
-            + assembly.push;
-        meters * axis_lengths(self.to_global.matrix3).max_element()
+        assembly.reach(self.baked.extents) * axis_lengths(self.to_global.matrix3).max_element()
     }
 }

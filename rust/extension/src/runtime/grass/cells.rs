@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use timeworn_core::grass::{Cell, CellBlades, Field, Outline, gap_to_nearest};
 
 use super::eyes::Eye;
-use crate::render::{GrassMaterial, GrassStyle, InstanceBatch, InstanceSettings};
+use crate::engine::InstanceSettings;
+use crate::render::{GrassMaterial, GrassStyle, InstanceBatch};
 
 #[derive(Default)]
 pub struct GrassCells {
@@ -83,7 +84,7 @@ impl GrassCells {
             let Some((batch, outline)) = &mut patch.batch else { continue };
             if !std::mem::replace(&mut patch.is_placed, true) || !is_placed {
                 batch.set_bounds(outline.bounds(style.room()));
-                batch.stand(placing);
+                batch.place(placing);
             }
             let gap = gap_to_nearest(outline.roots, positions());
             let drawn = if gap < distances[1] { outline.count_at(gap / distances[0]) } else { 0 };

@@ -10,6 +10,7 @@ use timeworn_core::grass::{Ground, GroundMesh, Heights, Meshes};
 use timeworn_core::model::Placed;
 
 use super::GrassRequest;
+use super::error::GroundError;
 use super::paint::paint_of;
 use super::pictures::Pictures;
 use crate::engine::addon;
@@ -31,7 +32,7 @@ pub struct HeightImage {
 
 pub struct Reading<'a> {
     pub node: &'a Gd<Node3D>,
-    pub order: &'a GrassRequest,
+    pub request: &'a GrassRequest,
     pub frame: &'a Frame,
     pub pace: Pace,
 }
@@ -46,17 +47,14 @@ pub struct GroundReader {
 
 impl GroundSource {
     /// The node that the grass moves with.
-    pub fn anchor(&self, grower: &Gd<Node3D>) -> Result<Gd<Node3D>, String> {
+    pub fn anchor(&self, grower: &Gd<Node3D>) -> Result<Gd<Node3D>, GroundError> {
         match self {
             GroundSource::Node(Some(target)) => Ok(target.clone()),
-            GroundSource::Node(None) => Err(NO_GROUND.into()),
+            GroundSource::Node(None) => Err(GroundError::NoGround),
             GroundSource::Image(_) => Ok(grower.clone()),
         }
     }
 }
-
-pub const NO_GROUND: &str =
-    "there is no ground. Put this node below a ground mesh, or set target or height_image";
 
 impl GroundReader {
     pub fn read(
@@ -64,9 +62,9 @@ impl GroundReader {
         reading: &Reading,
         pictures: &mut Pictures,
         problems: &mut Vec<String>,
-    ) -> Result<Arc<Ground>, String> {
+    ) -> Result<Arc<Ground>, GroundError> {
         let (last, _kept) = (self.last.take(), std::mem::take(&mut self.sources));
-        let ground = match &reading.order.ground {
+        let ground = match &reading.request.ground {
             GroundSource::Image(image) => heights(image, reading.frame, pictures)?,
             source => self.meshes(&source.anchor(reading.node)?, reading, pictures, problems)?,
         };
@@ -77,12 +75,12 @@ impl GroundReader {
     fn meshes(
         &mut self,
         target: &Gd<Node3D>,
-        &Reading { node, order, frame, pace }: &Reading,
+        &Reading { node, request, frame, pace }: &Reading,
         pictures: &mut Pictures,
         problems: &mut Vec<String>,
-    ) -> Result<Ground, String> {
+    ) -> Result<Ground, GroundError> {
         let obstacles: Vec<_> =
-            order.obstacles.iter().filter_map(|path| node.get_node_or_null(path)).collect();
+            request.obstacles.iter().filter_map(|path| node.get_node_or_null(path)).collect();
         let (mut meshes, mut waiting) = (Vec::new(), vec![target.clone().upcast::<Node>()]);
         while let Some(next) = waiting.pop() {
             let geometry = next.clone().try_cast::<GeometryInstance3D>().ok();
@@ -110,7 +108,7 @@ impl GroundReader {
             self.sources.push(source);
         }
         if meshes.is_empty() {
-            Err(NO_GROUND.into())
+            Err(GroundError::NoGround)
         } else {
             Ok(Ground::Meshes(Meshes::new(meshes)))
         }
@@ -128,12 +126,16 @@ fn is_ground(node: &Gd<Node>) -> bool {
         && !node.is_class(addon::BUILDING)
 }
 
-fn heights(image: &HeightImage, frame: &Frame, pictures: &mut Pictures) -> Result<Ground, String> {
+fn heights(
+    image: &HeightImage,
+    frame: &Frame,
+    pictures: &mut Pictures,
+) -> Result<Ground, GroundError> {
     let heights = pictures.heights(&image.heights)?;
     let colors = image.colors.as_ref().and_then(|colors| pictures.colors(colors));
     let shape = frame.from_local.matrix3;
     if shape.y_axis.x != 0.0 || shape.y_axis.z != 0.0 {
-        return Err("a height image can't lean. Set this node upright".into());
+        return Err(GroundError::Leans);
     }
     Ok(Ground::Heights(Heights::new(heights, colors, shape * image.size)))
 }

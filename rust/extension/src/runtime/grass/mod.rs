@@ -9,6 +9,7 @@
 
 mod actors;
 mod cells;
+mod error;
 mod eyes;
 mod ground;
 mod neighbors;
@@ -19,6 +20,7 @@ pub mod registry;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub use error::GroundError;
 use godot::classes::Texture2D;
 use godot::prelude::*;
 pub use ground::{GroundSource, HeightImage};
@@ -26,8 +28,10 @@ use timeworn_core::glam::{Affine3A, Vec3};
 use timeworn_core::grass::{self, CellBlades, Field, GrassError, Neighbors};
 use timeworn_core::math::Bounds;
 
-use crate::jobs::{Job, Pace, Pending, Pool};
-use crate::render::{GrassStyle, InstanceSettings, grass_shader};
+use crate::assets::shaders;
+use crate::engine::InstanceSettings;
+use crate::jobs::{Job, Pace, Pending, Pool, WorkError};
+use crate::render::GrassStyle;
 use crate::scene::{Frame, global_transform};
 
 /// Buildings are gathered again when a camera has moved this share of the view distance.
@@ -53,7 +57,7 @@ pub struct Meadow {
     /// `None` if nothing can grow.
     wanted: Option<PlacedField>,
     shown: Option<PlacedField>,
-    pending: Pending<(PlacedField, Job<CellBlades>)>,
+    pending: Pending<PlacedField, Job<CellBlades>>,
     /// Where the cameras were when cells were last grown, and which steps of the region they were in at the last
     /// survey.
     eyes: Vec<Vec3>,
@@ -62,8 +66,8 @@ pub struct Meadow {
     actors: actors::ActorDents,
     problems: Vec<String>,
     /// Why nothing is wanted, and why the last cells failed.
-    refusal: Option<String>,
-    failure: Option<String>,
+    refusal: Option<GroundError>,
+    failure: Option<WorkError>,
     /// Since when nothing is wanted.
     refused: Option<Instant>,
     /// `rebuilt` is owed.
@@ -99,14 +103,14 @@ impl PlacedField {
 
 impl Meadow {
     /// Reads the scene. The work that follows from it is left to `stream`.
-    pub fn survey(&mut self, node: &Gd<Node3D>, order: &GrassRequest, pace: Pace) {
+    pub fn survey(&mut self, node: &Gd<Node3D>, request: &GrassRequest, pace: Pace) {
         self.problems.clear();
         let last_region = self.region.clone();
         self.pictures.begin(pace);
-        let read = self.read(node, order, pace).and_then(|(mut placed, frame, settings)| {
+        let read = self.read(node, request, pace).and_then(|(mut placed, frame, settings)| {
             self.region = region(&placed, &placed.eyes(node));
             let neighbors =
-                self.neighborhood.gather(node, order, &frame, &self.region, &mut self.problems);
+                self.neighborhood.gather(node, request, &frame, &self.region, &mut self.problems);
             placed.field = with_neighbors(&placed, settings, neighbors)?;
             Ok(placed)
         });
@@ -142,10 +146,10 @@ impl Meadow {
             self.eyes = eyes.clone();
             let (field, known) = (wanted.field.clone(), self.cells.keys());
             let grow = move || {
-                field.check_slopes().map_err(|error| error.to_string())?;
+                field.check_slopes()?;
                 Ok(field.grow_cells(&eyes, &known))
             };
-            self.pending.set((wanted.clone(), Job::start_in(Pool::Quick, grow)));
+            self.pending.set((wanted.clone(), Job::start(Pool::Quick, grow)));
             self.take_finished(pace);
         }
         is_shown(self) && std::mem::take(&mut self.is_changed)
@@ -188,9 +192,11 @@ impl Meadow {
 
     /// And apart from them, that there is no ground yet: a script often makes that a moment later.
     pub fn problems(&self) -> (Vec<String>, Option<String>) {
-        let failure = self.failure.clone().or(grass_shader().err());
-        let all = self.refusal.clone().or(failure).map(|why| format!("No grass grows: {why}."));
-        let is_quiet = self.refusal.as_deref() == Some(ground::NO_GROUND)
+        let failure = self.failure.as_ref().map(ToString::to_string);
+        let failure = failure.or(shaders::fault(shaders::GRASS).map(|why| why.to_string()));
+        let why = self.refusal.as_ref().map(ToString::to_string).or(failure);
+        let all = why.map(|why| format!("No grass grows: {why}."));
+        let is_quiet = self.refusal == Some(GroundError::NoGround)
             && self.refused.is_some_and(|since| since.elapsed() < PATIENCE);
         let (quiet, loud) = if is_quiet { (all, None) } else { (None, all) };
         (loud.into_iter().chain(self.problems.iter().cloned()).collect(), quiet)
@@ -200,12 +206,12 @@ impl Meadow {
     pub fn positions(
         &mut self,
         node: &Gd<Node3D>,
-        order: &GrassRequest,
+        request: &GrassRequest,
         within: Bounds,
     ) -> Result<Vec<Vec<Vec3>>, GrassError> {
         // What is wrong with the scene is the survey's to report.
         let known = std::mem::take(&mut self.problems);
-        let read = self.read(node, order, Pace::Background);
+        let read = self.read(node, request, Pace::Spread);
         self.problems = known;
         let Ok((placed, frame, settings)) = read else { return Ok(Vec::new()) };
         let (to_global, mut neighborhood) = (frame.from_global.inverse(), self.neighborhood.fork());
@@ -213,7 +219,7 @@ impl Meadow {
         let Some(local) = within.overlap(&reach).map(|it| it.moved(frame.from_global)) else {
             return Ok(Vec::new());
         };
-        let neighbors = neighborhood.gather(node, order, &frame, &[local], &mut Vec::new());
+        let neighbors = neighborhood.gather(node, request, &frame, &[local], &mut Vec::new());
         let Ok(field) = with_neighbors(&placed, settings, neighbors) else { return Ok(Vec::new()) };
         let states = neighborhood.states();
         let is_built = |slot: u16| states[usize::from(slot)][1] == u8::MAX;
@@ -225,30 +231,30 @@ impl Meadow {
     fn read(
         &mut self,
         node: &Gd<Node3D>,
-        order: &GrassRequest,
+        request: &GrassRequest,
         pace: Pace,
-    ) -> Result<(PlacedField, Frame, grass::Settings), String> {
-        let anchor = order.ground.anchor(node)?;
-        let frame = Frame::of(&anchor, order.meters_per_unit);
+    ) -> Result<(PlacedField, Frame, grass::Settings), GroundError> {
+        let anchor = request.ground.anchor(node)?;
+        let frame = Frame::of(&anchor, request.meters_per_unit);
         if !frame.is_usable() {
-            return Err("the ground's scale is 0 or NaN. Give it a size".into());
+            return Err(GroundError::NoSize);
         }
-        let reading = ground::Reading { node, order, frame: &frame, pace };
+        let reading = ground::Reading { node, request, frame: &frame, pace };
         let ground = self.ground.read(&reading, &mut self.pictures, &mut self.problems)?;
-        let mask = order.mask.as_ref().and_then(|mask| self.pictures.colors(mask));
+        let mask = request.mask.as_ref().and_then(|mask| self.pictures.colors(mask));
         let to_global = frame.from_global.inverse();
         let mut settings = grass::Settings {
             mask,
             is_mirrored: frame.from_local.matrix3.determinant() < 0.0,
-            ..order.settings.clone()
+            ..request.settings.clone()
         };
         // Or a ground that rises and sinks would grow anew in every frame.
         if settings.heights.iter().any(|limit| limit.is_finite()) {
             let height = Vec3::from(to_global.matrix3.row(1)).extend(to_global.translation.y);
-            settings.altitude = (height * order.meters_per_unit * 4096.0).round() / 4096.0;
+            settings.altitude = (height * request.meters_per_unit * 4096.0).round() / 4096.0;
         }
         let field = Field::new(ground, settings.clone(), Neighbors::default());
-        let field = Arc::new(field.map_err(|error| error.to_string())?);
+        let field = Arc::new(field?);
         let placed = PlacedField {
             field,
             anchor: anchor.instance_id(),
@@ -259,11 +265,8 @@ impl Meadow {
 
     fn take_finished(&mut self, pace: Pace) {
         if let Some((placed, job)) = self.pending.take_finished(pace) {
-            let take = |grown: &_| {
-                self.cells.take(grown);
-                Ok(())
-            };
-            self.failure = job.read(take).and_then(Result::err);
+            self.failure =
+                job.get().and_then(|grown| grown.map(|grown| self.cells.take(grown)).err());
             self.failure.iter().for_each(|_| self.cells.clear());
             self.shown = Some(placed);
         }
@@ -274,9 +277,9 @@ fn with_neighbors(
     placed: &PlacedField,
     settings: grass::Settings,
     neighbors: Neighbors,
-) -> Result<Arc<Field>, String> {
+) -> Result<Arc<Field>, GroundError> {
     let field = Field::new(placed.field.ground().clone(), settings, neighbors);
-    field.map(Arc::new).map_err(|error| error.to_string())
+    Ok(Arc::new(field?))
 }
 
 /// What the cameras can see of the ground until they have moved a step.

@@ -9,14 +9,14 @@ use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use timeworn_core::glam::Affine3A;
 use timeworn_core::grass::{Footprint, MAX_SLOTS, Neighbor, Neighbors};
 use timeworn_core::math::{Bounds, ramp, to_byte};
-use timeworn_core::model::Placed;
+use timeworn_core::model::{Placed, snapped};
 
 use super::GrassRequest;
 use super::registry::{BATCHES, BUILDINGS, KEEP_OUTS};
 use crate::assets::bakes::SharedBake;
 use crate::runtime::building::BuildingNode;
 use crate::runtime::town::BatchNode;
-use crate::scene::{Frame, SceneSettings, Survey, global_transform, place_below, snapped};
+use crate::scene::{Frame, SceneSettings, Survey, global_transform, place_below};
 
 /// The grass under a building has gone when it is assembled this far.
 const CLEARING: f32 = 0.04;
@@ -55,19 +55,19 @@ impl Neighborhood {
     pub fn gather(
         &mut self,
         node: &Gd<Node3D>,
-        order: &GrassRequest,
+        request: &GrassRequest,
         frame: &Frame,
         region: &[Bounds],
         problems: &mut Vec<String>,
     ) -> Neighbors {
-        let anchor = order.ground.anchor(node).ok();
+        let anchor = request.ground.anchor(node).ok();
         // What the ground carries keeps its bits while the ground moves.
         let to_field =
             |node: Gd<Node3D>| match anchor.as_ref().filter(|it| it.is_ancestor_of(&node)) {
                 Some(anchor) => frame.from_local * place_below(anchor, &node),
                 None => frame.from_global * global_transform(&node),
             };
-        let mut found = self.obstacles(node, order, &to_field, problems);
+        let mut found = self.obstacles(node, request, &to_field, problems);
         for building in BUILDINGS.beside(node) {
             let (own, place) = (building.dyn_bind(), to_field(building.clone().into_gd()));
             let Some(node_bake) = own.state().tracker.latest() else { continue };
@@ -119,14 +119,14 @@ impl Neighborhood {
     fn obstacles(
         &mut self,
         node: &Gd<Node3D>,
-        order: &GrassRequest,
+        request: &GrassRequest,
         to_field: &dyn Fn(Gd<Node3D>) -> Affine3A,
         problems: &mut Vec<String>,
     ) -> Vec<Found> {
         let (_kept, mut found) = (std::mem::take(&mut self.obstacles), Vec::new());
         let settings =
-            SceneSettings { meters_per_unit: order.meters_per_unit, ..SceneSettings::BARE };
-        for path in order.obstacles.iter().filter(|path| !path.is_empty()) {
+            SceneSettings { meters_per_unit: request.meters_per_unit, ..SceneSettings::BARE };
+        for path in request.obstacles.iter().filter(|path| !path.is_empty()) {
             let Some(obstacle) = node.get_node_or_null(path).and_then(|it| it.try_cast().ok())
             else {
                 problems

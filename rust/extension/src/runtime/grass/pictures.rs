@@ -8,6 +8,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::grass::{Colors, Picture, Relief};
 
+use super::error::GroundError;
 use crate::engine::Edits;
 use crate::jobs::Pace;
 use crate::scene::plain_image;
@@ -19,7 +20,7 @@ const HEIGHT_SIDE: i32 = 8193;
 #[derive(Default)]
 pub struct Pictures {
     colors: ReadCache<Option<Arc<Colors>>>,
-    heights: ReadCache<Result<Arc<Relief>, String>>,
+    heights: ReadCache<Result<Arc<Relief>, GroundError>>,
 }
 
 struct ReadCache<T>(FxHashMap<InstanceId, Entry<T>>);
@@ -79,25 +80,23 @@ impl Pictures {
         })
     }
 
-    pub fn heights(&mut self, source: &Gd<Resource>) -> Result<Arc<Relief>, String> {
+    pub fn heights(&mut self, source: &Gd<Resource>) -> Result<Arc<Relief>, GroundError> {
         self.heights.get(source, || {
-            let image = source.clone().try_cast::<Image>().map(Some).or_else(|other| {
-                other.try_cast::<Texture2D>().map(|texture| texture.get_image())
-            });
-            let image = image.map_err(|other| {
-                format!("height_image is a {}. Give it an Image or a Texture2D", other.get_class())
-            })?;
+            let image =
+                source.clone().try_cast::<Image>().map(Some).or_else(|other| {
+                    other.try_cast::<Texture2D>().map(|texture| texture.get_image())
+                });
+            let image =
+                image.map_err(|other| GroundError::NotAnImage(other.get_class().to_string()))?;
             if image.as_ref().is_some_and(|it| it.get_width().max(it.get_height()) > HEIGHT_SIDE) {
-                return Err(format!(
-                    "height_image is over {HEIGHT_SIDE} pixels a side. Split it among several growers"
-                ));
+                return Err(GroundError::TooLarge(HEIGHT_SIDE));
             }
             let picture = image.as_ref().and_then(plain_image).and_then(|mut image| {
                 image.convert(Format::RF);
                 Picture::new(image.get_width() as usize, image.get_data().as_slice())
             });
-            let picture = picture.ok_or("height_image has no pixels. Fill it, or clear it")?;
-            Ok(Relief::new(picture).ok_or("height_image holds no number. Fill it with heights")?.into())
+            let picture = picture.ok_or(GroundError::NoPixels)?;
+            Ok(Relief::new(picture).ok_or(GroundError::NoNumbers)?.into())
         })
     }
 }

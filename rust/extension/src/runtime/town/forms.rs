@@ -7,15 +7,15 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::glam::Mat3;
 use timeworn_core::kit::Role;
-use timeworn_core::model::Stacking;
+use timeworn_core::model::{Stacking, shape_of};
 use timeworn_core::parts::TRIANGLE_BUDGET;
 use timeworn_core::town::Town;
 
+use super::error::EditError;
 use super::form::Form;
 use super::model_bake::ModelBake;
 use super::settings::Mapping;
 use super::source::{Source, name_of};
-use crate::scene::shape_of;
 
 /// A model is baked for at most this many sizes. Further ones stretch the nearest.
 const MAX_SIZES: usize = 12;
@@ -35,7 +35,7 @@ pub struct Forms {
     pub all: BTreeMap<u32, Form>,
     sources: FxHashMap<SourceKey, Rc<Source>>,
     /// Why a model that was just loaded is of no use.
-    refused: FxHashMap<SourceKey, String>,
+    refused: FxHashMap<SourceKey, EditError>,
     /// The models of the hosts that variants borrow from, where no building has them.
     pub hosts: Vec<Rc<Source>>,
     /// Those that no form has any more. The node drops them when it is not bound.
@@ -50,20 +50,20 @@ impl Forms {
         &mut self,
         resource: Gd<Resource>,
         name: Option<String>,
-    ) -> Result<Rc<Source>, String> {
+    ) -> Result<Rc<Source>, EditError> {
         let key = (resource.instance_id(), name);
         if !self.has_source(&key) {
             let name = key.1.clone().unwrap_or_else(|| name_of(&resource));
             self.add_source(key.clone(), Source::new(resource, name));
         }
-        self.sources.get(&key).cloned().ok_or_else(|| self.refused.remove(&key).unwrap_or_default())
+        self.refused.remove(&key).map_or_else(|| Ok(self.sources[&key].clone()), Err)
     }
 
     pub fn has_source(&self, key: &SourceKey) -> bool {
         self.sources.contains_key(key) || self.refused.contains_key(key)
     }
 
-    pub fn add_source(&mut self, key: SourceKey, source: Result<Source, String>) {
+    pub fn add_source(&mut self, key: SourceKey, source: Result<Source, EditError>) {
         match source {
             Ok(source) => self.unused.extend(self.sources.insert(key, Rc::new(source))),
             Err(why) => _ = self.refused.insert(key, why),
@@ -116,9 +116,10 @@ impl Forms {
         if let Some((_, form)) = near_enough.or(nearest.filter(|_| sizes.len() >= MAX_SIZES)) {
             return form;
         }
-        let mut form = Form::new(Some(ModelBake::new(source.clone(), basis, stacking)));
+        let model = Some(ModelBake::new(source.clone(), basis, stacking));
+        let mut form = Form { model, ..Form::default() };
         if let Some((_, nearest)) = nearest {
-            form.mesh = self.all[&nearest].mesh.lend();
+            form.mesh = self.all[&nearest].mesh.stand_in();
         }
         let added = if stacking.is_some() { PIECE_TRIANGLES } else { TRIANGLE_BUDGET };
         let form = self.open(town, form, source.triangles + added);

@@ -10,6 +10,7 @@ use timeworn_core::kit::buildings;
 use timeworn_core::math::Bounds;
 use timeworn_core::town::check_place;
 
+use super::error::EditError;
 use super::forms::Forms;
 use super::layout::{Content, Layout, Scale};
 use crate::engine::to_affine;
@@ -50,9 +51,9 @@ pub fn read(
     place: Affine3A,
     forms: &mut Forms,
     scale: Scale,
-) -> Result<Vec<Layout>, String> {
-    let library = grid.get_mesh_library().ok_or("the GridMap has no mesh library. Give it one")?;
-    let place = check_place(place).map_err(|error| error.to_string())?;
+) -> Result<Vec<Layout>, EditError> {
+    let library = grid.get_mesh_library().ok_or(EditError::NoLibrary)?;
+    let place = check_place(place)?;
     let (known, mut items) = (library.get_item_list(), FxHashMap::default());
     let mut cells: Vec<Vector3i> = grid.get_used_cells().iter_shared().collect();
     cells.sort_by_key(|cell| (cell.y, cell.z, cell.x));
@@ -60,9 +61,7 @@ pub fn read(
     for cell in cells {
         let item = grid.get_cell_item(cell);
         if !known.contains(item) {
-            return Err(format!(
-                "cell {cell} has item {item}, which its library lacks. Erase the cell"
-            ));
+            return Err(EditError::UnknownItem(item).at(format!("cell {cell}")));
         }
         // An item may be only a collision shape or a marker.
         let Some(mesh) = library.get_item_mesh(item) else { continue };
@@ -74,7 +73,8 @@ pub fn read(
         let basis = grid.get_cell_item_basis(cell).scaled(Vector3::splat(grid.get_cell_scale()));
         let own = Transform3D::new(basis, grid.map_to_local(cell))
             * library.get_item_mesh_transform(item);
-        let own = check_place(to_affine(own)).map_err(|error| format!("cell {cell}: {error}"))?;
+        let own = check_place(to_affine(own))
+            .map_err(|error| EditError::from(error).at(format!("cell {cell}")))?;
         pieces.push((items[&item].clone(), own));
     }
     let laid: Vec<_> = pieces.iter().map(|(source, own)| scale.laid(place, source, *own)).collect();

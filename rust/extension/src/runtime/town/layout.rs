@@ -5,11 +5,12 @@ use std::rc::Rc;
 use timeworn_core::glam::{Affine3A, Mat3};
 use timeworn_core::kit::{Laid, seats};
 use timeworn_core::look::NUMBERS;
+use timeworn_core::model::shape_of;
 use timeworn_core::town::{Placement, Town, check_place, luck_at};
 
 use super::Batch;
+use super::error::EditError;
 use super::source::Source;
-use crate::scene::shape_of;
 
 /// Scales are told apart at this many steps a meter.
 const KEY_STEPS: f32 = 200.0;
@@ -36,10 +37,10 @@ pub struct Scale {
 }
 
 impl Layout {
-    pub fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), EditError> {
         let pieces = if let Content::Pieces(pieces) = &self.content { &pieces[..] } else { &[] };
         let mut places = pieces.iter().map(|piece| self.origin * piece.1).chain([self.origin]);
-        places.try_for_each(|place| check_place(place).map(drop)).map_err(|error| error.to_string())
+        Ok(places.try_for_each(|place| check_place(place).map(drop))?)
     }
 }
 

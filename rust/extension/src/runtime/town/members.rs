@@ -18,6 +18,7 @@ use timeworn_core::town::{Placement, Town, TownAge, check_place};
 use super::form::Form;
 use super::forms::Forms;
 use crate::assets::Tracker;
+use crate::assets::looks::LookPages;
 use crate::jobs::scheduler;
 use crate::render::{Features, JoinPlan, MaterialSettings};
 
@@ -111,8 +112,7 @@ impl Membership {
             let mut settings = settings.clone();
             settings.features =
                 Features { flicker: settings.features.flicker, ..Default::default() };
-            self.join_plan =
-                JoinPlan::of(tracker, settings, &[]).filter(|it| it.baked().is_some()).map(Rc::new);
+            self.join_plan = JoinPlan::of(tracker, settings, &[]).map(Rc::new);
         }
     }
 
@@ -151,12 +151,14 @@ impl Members {
     }
 
     /// Brings the town in line with the offers.
-    pub fn take_offers(&mut self, town: &mut Town, forms: &mut Forms) {
+    pub fn take_offers(&mut self, town: &mut Town, forms: &mut Forms, pages: &mut LookPages) {
         self.forms.retain(|_, form| forms.all.contains_key(form));
         for (building, offer) in self.link.offers.take() {
             let known = self.placed.remove(&building);
             let slot = known.and_then(|(id, ..)| town.slot(id).ok());
-            let Some(offer) = offer.filter(|_| slot.is_some() || town.check_room(1).is_ok()) else {
+            let mut has_room =
+                || town.check_room(1).is_ok() && pages.reserve(town.count() + 1).is_ok();
+            let Some(offer) = offer.filter(|_| slot.is_some() || has_room()) else {
                 known.iter().for_each(|(id, ..)| _ = self.ids.remove(id));
                 slot.into_iter().for_each(|slot| town.remove(slot));
                 self.link.drawn.borrow_mut().remove(&building);
@@ -165,10 +167,10 @@ impl Members {
             let Offer { join_plan, place, look, rubble } = offer;
             let key = (join_plan.key, place.matrix3.determinant() < 0.0, rubble);
             let form = *self.forms.entry(key).or_insert_with(|| {
-                let (mut form, pieces) = (Form::new(None), &join_plan.bake.model.pieces);
+                let (mut form, pieces) = (Form::default(), &join_plan.bake.model.pieces);
                 let triangles: usize =
                     pieces.iter().map(|it| it.placed.mesh.triangle_count()).sum();
-                form.mesh.rubble = Some(rubble);
+                form.rubble = Some(rubble);
                 form.mesh.want(join_plan, Affine3A::IDENTITY);
                 forms.open(town, form, triangles + TRIANGLE_BUDGET)
             });

@@ -5,8 +5,10 @@
 //! | `source`, `forms`, `form` | The user's models, and the few forms that each is baked in |
 //! | `form_mesh`, `form_vines`, `vine_instances` | A form's mesh and cells, whose vines it has, and drawing those |
 //! | `layout`, `plan_file`, `grid_map`, `members` | The ways in which buildings come |
-//! | `shapes` | Where they stand, for grass |
+//! | `shapes`, `collision` | Where they stand, and their bodies |
 
+mod collision;
+mod error;
 mod form;
 mod form_mesh;
 mod form_vines;
@@ -23,6 +25,8 @@ mod vine_instances;
 
 use std::rc::Rc;
 
+pub use collision::{BatchBodies, CollisionSettings};
+pub use error::EditError;
 use godot::prelude::*;
 pub use layout::{Content, Layout, Scale};
 pub use members::{BatchLink, Membership};
@@ -31,12 +35,12 @@ use rustc_hash::FxHashMap;
 pub use settings::{BatchSettings, DrawSettings, Mapping};
 use timeworn_core::glam::{Affine3A, Vec3};
 use timeworn_core::town::{Placement, Town, TownError};
+use timeworn_core::vine::ShownGrowth;
 
-use crate::assets::shaders::building_shader;
+use crate::assets::looks::LookPages;
+use crate::assets::shaders;
 use crate::engine::to_vec3;
 use crate::jobs::Pace;
-use crate::render::{LookPages, vine_shader};
-use crate::runtime::vines::queries::Shown;
 use crate::scene::cameras_on;
 
 /// A kit of a hundred unmapped pieces gets a line for each, but no more lines than this.
@@ -47,6 +51,8 @@ pub struct Batch {
     pub town: Town,
     pub forms: forms::Forms,
     pub members: members::Members,
+    /// How often what it draws has changed.
+    pub changes: u64,
     pages: LookPages,
     showing: Option<DrawSettings>,
     /// Where the cameras were when the vines were picked. `None` if they must be picked again.
@@ -75,10 +81,14 @@ pub enum Scope {
 impl Batch {
     /// A member's id is no script's to use.
     #[inline]
-    pub fn slot(&self, id: i64) -> Result<u32, String> {
-        let slot =
-            if self.members.has(id) { Err(TownError::Stale(id)) } else { self.town.slot(id) };
-        slot.map_err(|error| error.to_string())
+    pub fn slot(&self, id: i64) -> Result<u32, TownError> {
+        if self.members.has(id) { Err(TownError::Stale(id)) } else { self.town.slot(id) }
+    }
+
+    /// For this many more buildings.
+    pub fn make_room(&mut self, more: usize) -> Result<(), EditError> {
+        self.town.check_room(more)?;
+        Ok(self.pages.reserve(self.town.count() + more)?)
     }
 
     pub fn ids(&self) -> impl Iterator<Item = i64> {
@@ -101,8 +111,13 @@ impl Batch {
 
     /// Takes in the edits, surveys the models, and bakes and grows what is missing.
     pub fn refresh(&mut self, settings: &BatchSettings, scope: Scope, pace: Pace) {
-        self.members.take_offers(&mut self.town, &mut self.forms);
+        self.members.take_offers(&mut self.town, &mut self.forms, &mut self.pages);
         self.forms.sweep(&mut self.town);
+        let mut starts_flying = self.town.assembling_groups();
+        starts_flying.retain(|group| {
+            let form = self.forms.all.get_mut(group).filter(|form| form.flying.is_none());
+            form.map(|form| form.flying = Some(Default::default())).is_some()
+        });
         let (all, seeds) = (&self.forms.all, self.town.looks.vined_seeds());
         let now = (all.keys().next_back().map_or(0, |&last| last).max(self.refreshed.0), seeds);
         let (newest, last_seeds) = std::mem::replace(&mut self.refreshed, now);
@@ -114,6 +129,7 @@ impl Batch {
             scope == Scope::All
                 || seeds != last_seeds
                 || number > newest
+                || starts_flying.contains(&number)
                 || form.work().any(|is_running| !is_running)
                 || scope == Scope::Next && number == self.last_checked
         };
@@ -125,7 +141,9 @@ impl Batch {
         let sources: Vec<_> = in_use.chain(&self.forms.hosts).cloned().collect();
         let find = |name: &str| sources.iter().find(|it| it.name == name).cloned();
         // Everything is started before anything is waited for, so that the threads have work.
-        for pace in [Pace::Background].into_iter().chain((pace == Pace::Block).then_some(pace)) {
+        for pace in
+            [pace.without_waiting()].into_iter().chain((pace == Pace::Block).then_some(pace))
+        {
             let forms = self.forms.all.iter_mut().filter(|it| due.binary_search(it.0).is_ok());
             forms.for_each(|(_, form)| form.refresh(settings, &self.town, &find, pace));
         }
@@ -133,16 +151,14 @@ impl Batch {
 
     /// Tells the server only what it doesn't know yet.
     pub fn draw(&mut self, showing: DrawSettings) {
-        let mut is_stale =
-            self.pages.send(&mut self.town.looks) | (self.showing.as_ref() != Some(&showing));
-        let mut has_new_cells = false;
+        let (mut is_stale, mut has_new_cells) = (self.pages.write(&mut self.town.looks), false);
         for (&group, form) in &mut self.forms.all {
-            let vines = &mut form.vines.instances;
-            is_stale |= std::mem::take(&mut vines.is_stale);
-            has_new_cells |=
-                form.mesh.draw(group, &mut self.town, &self.pages, (&showing, vines.has_any()));
+            is_stale |= std::mem::take(&mut form.vines.instances.is_stale);
+            has_new_cells |= form.draw(&mut self.town, group, &self.pages, &showing);
         }
-        self.cameras.take_if(|_| is_stale || has_new_cells);
+        self.changes += u64::from(is_stale || has_new_cells);
+        self.cameras
+            .take_if(|_| is_stale || has_new_cells || self.showing.as_ref() != Some(&showing));
         self.showing = Some(showing);
         if has_new_cells {
             self.members.announce(&self.forms);
@@ -168,7 +184,7 @@ impl Batch {
         };
         if self.cameras.as_ref().is_none_or(has_moved) {
             for (&group, form) in self.forms.all.iter_mut().filter(|(_, form)| has_vines(form)) {
-                form.vines.instances.draw(group, &self.town, &self.pages, showing, &cameras);
+                form.vines.instances.draw((&self.town, group), &self.pages, showing, &cameras);
             }
             self.cameras = Some(cameras);
         }
@@ -180,7 +196,7 @@ impl Batch {
     }
 
     pub fn problems(&self) -> Vec<String> {
-        let shaders = [building_shader(), vine_shader()].into_iter().filter_map(Result::err);
+        let shaders = [shaders::BUILDING, shaders::VINE].into_iter().filter_map(shaders::fault);
         let mut problems: Vec<String> = shaders.map(|error| format!("{error}.")).collect();
         for problem in self.forms.all.values().flat_map(form::Form::problems) {
             if problems.len() < MAX_PROBLEMS && !problems.contains(&problem) {
@@ -191,12 +207,10 @@ impl Batch {
     }
 
     /// For each of a building's pieces, the vines that show on it.
-    pub fn vines_on(&self, slot: u32, to_global: Affine3A) -> Vec<Option<Shown<'_>>> {
+    pub fn vines_on(&self, slot: u32, to_global: Affine3A) -> Vec<Option<ShownGrowth<'_>>> {
         let shown = |piece: &Placement| {
-            let form = &self.forms.all[&piece.group];
-            let (_, grown, place, stage) = form.vines.instances.on(&self.town, piece)?;
-            let (look, to_global) = (self.town.looks.shown(slot), to_global * place);
-            Some(Shown { growth: &grown.growth, stage, is_tended: false, look, to_global })
+            let (_, shown) = self.forms.all[&piece.group].vines.instances.on(&self.town, piece)?;
+            Some(ShownGrowth { to_global: to_global * shown.to_global, ..shown })
         };
         self.town.pieces(slot).map(shown).collect()
     }
@@ -207,9 +221,9 @@ impl Batch {
             "buildings" => self.count() as i64,
             "taken_over" => self.members.drawn_count() as i64,
             "pieces" => self.town.piece_count() as i64,
-            "cells" => forms().map(|form| form.mesh.cell_count() as i64).sum::<i64>(),
-            "vines" => forms().map(|form| form.vines.drawn_count() as i64).sum::<i64>(),
-            "forms" => &forms().map(form::describe).collect::<Array<VarDictionary>>(),
+            "cells" => forms().map(|form| form.cell_count() as i64).sum::<i64>(),
+            "vines" => forms().map(|form| form.vines.instances.drawn_count() as i64).sum::<i64>(),
+            "forms" => &forms().map(form::Form::describe).collect::<Array<VarDictionary>>(),
         }
     }
 }

@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use timeworn_core::glam::{Affine3A, Mat3};
-use timeworn_core::model::Stacking;
+use timeworn_core::model::{Stacking, unmirrored_shape};
 
 use super::settings::BatchSettings;
-use super::source::{Source, unmirrored_shape};
+use super::source::Source;
 use crate::assets::Tracker;
+use crate::assets::bakes::Need;
 use crate::jobs::Pace;
 
 pub struct ModelBake {
@@ -30,7 +31,7 @@ impl ModelBake {
             (scene.stacking, scene.ground) = (self.stacking, None);
             scene.ruin_detail *= self.source.profile(basis, scene.meters_per_unit).detail;
         }
-        self.tracker.refresh(&self.source.posed(basis), &scene, true, pace);
+        self.tracker.refresh(&self.source.posed(basis), &scene, (Need::Volume, true), pace);
     }
 
     /// Its shape in a batch with this basis, without a mirroring.

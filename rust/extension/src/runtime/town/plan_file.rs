@@ -7,6 +7,7 @@ use timeworn_core::json::{check_length, decode};
 use timeworn_core::look::Look;
 use timeworn_core::town::plan::{self, MAX_BYTES, Plan, entry_name};
 
+use super::error::EditError;
 use super::forms::Forms;
 use super::layout::{Content, Layout};
 use super::source::model_in;
@@ -18,26 +19,23 @@ pub struct PlanFile {
 }
 
 impl PlanFile {
-    pub fn read(path: &GString) -> Result<PlanFile, String> {
-        let file = FileAccess::open(path, ModeFlags::READ);
-        let mut file =
-            file.ok_or("it can't be opened. Check the path, and add the file to the export")?;
+    pub fn read(path: &GString) -> Result<PlanFile, EditError> {
+        let mut file = FileAccess::open(path, ModeFlags::READ).ok_or(EditError::Unreadable)?;
         let length = file.get_length();
-        check_length(length, MAX_BYTES).map_err(|error| error.to_string())?;
+        check_length(length, MAX_BYTES)?;
         let bytes = file.get_buffer(length as i64);
-        let plan = Plan::from_json(&decode(bytes.as_slice()));
-        let plan = plan.map_err(|error| error.to_string())?;
+        let plan = Plan::from_json(&decode(bytes.as_slice()))?;
         let folder = file.get_path().get_base_dir();
         let models = (plan.models.iter())
-            .map(|(model, place)| load(&folder, model).map_err(|why| format!("{place}: {why}")))
+            .map(|(model, place)| load(&folder, model).map_err(|why| why.at(place)))
             .collect::<Result<_, _>>()?;
         Ok(PlanFile { plan, models })
     }
 
     /// Each is checked.
-    pub fn layouts(&self, forms: &mut Forms) -> Result<Vec<(Layout, Option<Look>)>, String> {
+    pub fn layouts(&self, forms: &mut Forms) -> Result<Vec<(Layout, Option<Look>)>, EditError> {
         let sources = self.models.iter().zip(&self.plan.models).map(|(model, (_, place))| {
-            forms.source(model.clone(), None).map_err(|why| format!("{place}: {why}"))
+            forms.source(model.clone(), None).map_err(|why| why.at(place))
         });
         let sources = sources.collect::<Result<Vec<_>, _>>()?;
         let layout = |(number, building): (usize, &plan::Planned)| {
@@ -48,7 +46,7 @@ impl PlanFile {
                 }
             };
             let layout = Layout { content, origin: building.place };
-            layout.check().map_err(|why| format!("{}: {why}", entry_name(number)))?;
+            layout.check().map_err(|why| why.at(entry_name(number)))?;
             Ok((layout, building.look))
         };
         self.plan.buildings.iter().enumerate().map(layout).collect()
@@ -56,21 +54,17 @@ impl PlanFile {
 }
 
 /// A relative path starts at the plan's folder.
-fn load(folder: &GString, model: &str) -> Result<Gd<Resource>, String> {
+fn load(folder: &GString, model: &str) -> Result<Gd<Resource>, EditError> {
     let given = GString::from(model);
     let path =
         if given.is_absolute_path() { given } else { folder.path_join(&given).simplify_path() };
     let mut loader = ResourceLoader::singleton();
     if !loader.exists(&path) {
-        return Err(format!(
-            "the model {model:?} is missing. Put it at {path}, or correct the path"
-        ));
+        return Err(EditError::MissingModel { model: model.into(), path: path.to_string() });
     }
     // Before it is loaded, so that a plan can't have a script run.
     let is_model = |class: &str| loader.exists_ex(&path).type_hint(class).done();
     let loaded = ["PackedScene", "Mesh"].into_iter().any(is_model).then(|| loader.load(&path));
-    let loaded = loaded
-        .flatten()
-        .ok_or(format!("{model:?} is no scene or mesh file that loads. Name one"))?;
+    let loaded = loaded.flatten().ok_or(EditError::NotAModelFile(model.into()))?;
     model_in(&loaded.to_variant())
 }

@@ -1,14 +1,13 @@
 //! A batch's properties, as plain values for one refresh.
 
-use godot::classes::Texture2D;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::glam::{Affine3A, Mat3};
 use timeworn_core::kit::Role;
 
 use super::source::Source;
-use crate::render::{InstanceSettings, MaterialSettings};
-use crate::runtime::weather::Weather;
+use crate::engine::InstanceSettings;
+use crate::render::{MaterialSettings, VineStyle};
 use crate::scene::SceneSettings;
 
 /// Vines start to give way to the shader's green at this share of their distance.
@@ -22,6 +21,7 @@ pub struct BatchSettings {
     pub basis: Mat3,
     /// `None` if it has no vines.
     pub vines: Option<timeworn_core::vine::Settings>,
+    pub vine_style: VineStyle,
     /// By piece. `None` if it has no host map.
     pub roles: Option<FxHashMap<String, Mapping>>,
 }
@@ -39,11 +39,10 @@ pub struct Mapping {
 #[derive(Clone, PartialEq)]
 pub struct DrawSettings {
     pub placing: InstanceSettings,
-    pub weather: Weather,
+    pub night: bool,
     pub rubble: bool,
-    pub leaf_picture: Option<Gd<Texture2D>>,
+    pub vines: VineStyle,
     /// In meters.
-    pub detail_distance: f32,
     pub vine_distance: f32,
 }
 

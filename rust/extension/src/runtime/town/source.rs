@@ -6,15 +6,16 @@ use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::{GeometryInstance3D, Mesh, MeshInstance3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use timeworn_core::glam::{Affine3A, Mat3, Vec3};
+use timeworn_core::glam::{Affine3A, Mat3};
 use timeworn_core::kit::{Body, Profile};
 use timeworn_core::math::Bounds;
-use timeworn_core::model::Model;
+use timeworn_core::model::{Model, unmirrored_shape};
 
+use super::error::EditError;
 use crate::engine::{self, Edits, addon, to_transform};
 use crate::runtime::building::BuildingNode;
 use crate::runtime::vines::VineGrowerNode;
-use crate::scene::{Detail, SceneSettings, Survey, place_below, shape_of};
+use crate::scene::{Detail, SceneSettings, Survey, place_below};
 
 /// Shapes that differ by less than one of this many steps of their size share a profile.
 const PROFILE_STEPS: f32 = 8.0;
@@ -46,7 +47,7 @@ pub fn name_of(resource: &Gd<Resource>) -> String {
 }
 
 /// The resource in a variant that should hold a model.
-pub fn model_in(model: &Variant) -> Result<Gd<Resource>, String> {
+pub fn model_in(model: &Variant) -> Result<Gd<Resource>, EditError> {
     let found = model.try_to::<Gd<Object>>().ok();
     let what = match &found {
         None if model.is_nil() || model.get_type() == VariantType::OBJECT => "null".into(),
@@ -54,18 +55,12 @@ pub fn model_in(model: &Variant) -> Result<Gd<Resource>, String> {
         Some(object) => format!("a {}", object.get_class()),
     };
     let found = found.filter(|it| it.is_class("PackedScene") || it.is_class("Mesh"));
-    found
-        .and_then(|it| it.try_cast().ok())
-        .ok_or(format!("the model is {what}. Pass a PackedScene or a Mesh"))
-}
-
-pub fn unmirrored_shape(basis: Mat3) -> Mat3 {
-    Mat3::from_diagonal(Vec3::new(basis.determinant().signum(), 1.0, 1.0)) * shape_of(basis)
+    found.and_then(|it| it.try_cast().ok()).ok_or(EditError::NotAModel(what))
 }
 
 impl Source {
     /// This and dropping it run a scene's scripts, so nothing may be bound.
-    pub fn new(resource: Gd<Resource>, name: String) -> Result<Source, String> {
+    pub fn new(resource: Gd<Resource>, name: String) -> Result<Source, EditError> {
         let edits = Edits::of(&resource);
         let (holder, bounds, profiles) = (Node3D::new_alloc(), Bounds::EMPTY, RefCell::default());
         let mut source = Source {
@@ -85,7 +80,7 @@ impl Source {
                 .problems
                 .first()
                 .map_or("Add a MeshInstance3D to it", |it| it.trim_end_matches('.'));
-            return Err(format!("the model \"{}\" has no mesh that can age. {why}", source.name));
+            return Err(EditError::NoMesh { name: source.name.clone(), fix: why.into() });
         }
         let to_own = source.root_place() * survey.from_local.inverse();
         for piece in &survey.pieces {

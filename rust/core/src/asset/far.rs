@@ -8,7 +8,7 @@ use glam::{IVec3, Mat3, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::Vertex;
+use crate::bake::Vertex;
 use crate::math::{Bounds, cell_of};
 use crate::mesh::Rays;
 use crate::parts::Finish;
@@ -20,6 +20,8 @@ const MIN_CELL: f32 = 0.2;
 const ERROR_PER_CELL: f32 = 0.6;
 /// A level is kept if it has at most this share of the triangles of the one before.
 const SAVING: f32 = 0.7;
+/// A mesh whose levels may have fewer triangles than this gets none.
+const MIN_BUDGET: usize = 12;
 /// A far triangle has at least this share of a cell's side.
 const MIN_AREA: f32 = 0.002;
 /// How strongly a merged vertex is drawn to the middle of its cell's surface, against its planes.
@@ -27,7 +29,7 @@ const PULL: f32 = 0.03;
 /// Where a far triangle is looked at, as weights of its corners.
 const SAMPLES: [[f32; 3]; 3] = [[0.6, 0.2, 0.2], [0.2, 0.6, 0.2], [0.2, 0.2, 0.6]];
 
-pub struct Level {
+pub struct FarLevel {
     /// In meters.
     pub error: f32,
     pub triangles: Vec<FarTriangle>,
@@ -42,7 +44,7 @@ pub struct FarTriangle {
     pub points: [Vec3; 3],
 }
 
-struct Source {
+struct TrueTriangle {
     whole: FarTriangle,
     /// Its normal times its area.
     vector: Vec3,
@@ -52,7 +54,7 @@ struct Source {
 
 /// The planes of the triangles that have a corner in one cell.
 #[derive(Clone, Copy)]
-struct Cluster {
+struct Quadric {
     planes: Mat3,
     offsets: Vec3,
     moment: Vec3,
@@ -60,14 +62,19 @@ struct Cluster {
     bounds: Bounds,
 }
 
-pub fn levels(surfaces: &[(&[Vertex], &[u32])]) -> Vec<Level> {
-    let sources: Vec<Source> = (surfaces.iter().enumerate())
+/// `scale` takes the vertices to meters. The finest levels are left out, where all together would have
+/// more than `budget` triangles.
+pub fn levels(surfaces: &[(&[Vertex], &[u32])], scale: Vec3, mut budget: usize) -> Vec<FarLevel> {
+    if budget < MIN_BUDGET || surfaces.is_empty() {
+        return Vec::new();
+    }
+    let sources: Vec<TrueTriangle> = (surfaces.iter().enumerate())
         .flat_map(|(surface, &(vertices, indices))| {
             indices.as_chunks().0.iter().filter_map(move |&like: &[u32; 3]| {
-                let points = like.map(|at| vertices[at as usize].position);
+                let points = like.map(|at| vertices[at as usize].position * scale);
                 let marks = vertices[like[0] as usize].marks;
                 // The inside of a break would come to lie in the wall's face.
-                (marks.finish != Finish::Core || marks.is_rubble).then(|| Source {
+                (marks.finish != Finish::Core || marks.is_rubble).then(|| TrueTriangle {
                     whole: FarTriangle { surface, like, points },
                     vector: vector(points),
                     is_skin: marks.finish == Finish::Skin,
@@ -80,12 +87,18 @@ pub fn levels(surfaces: &[(&[Vertex], &[u32])]) -> Vec<Level> {
     let bounds = Bounds::of(skin().flat_map(|(_, source)| source.whole.points));
     let rays = Rays::of_points(skin().map(|(number, source)| (number, source.whole.points)));
     let cells = CELLS_ALONG.map(|count| bounds.size().max_element() / count);
-    let mut levels: Vec<Level> = (cells.par_iter().filter(|&&cell| cell >= MIN_CELL))
-        .map(|&cell| Level {
-            error: cell * ERROR_PER_CELL,
-            triangles: merged(&sources, &rays, bounds, cell),
-        })
-        .collect();
+    let mut levels = Vec::new();
+    for cell in cells.into_iter().rev().filter(|&cell| cell >= MIN_CELL) {
+        let triangles = merged(&sources, &rays, bounds, cell);
+        let Some(left) = budget.checked_sub(triangles.len()) else { break };
+        // The next level has about four times as many, and is not worth trying if that can't fit.
+        let is_last = left < 2 * triangles.len();
+        levels.insert(0, FarLevel { error: cell * ERROR_PER_CELL, triangles });
+        budget = left;
+        if is_last {
+            break;
+        }
+    }
     let mut most = sources.len();
     levels.retain(|level| {
         let saves = level.triangles.len() as f32 <= SAVING * most as f32;
@@ -95,11 +108,11 @@ pub fn levels(surfaces: &[(&[Vertex], &[u32])]) -> Vec<Level> {
     levels
 }
 
-fn merged(sources: &[Source], rays: &Rays, bounds: Bounds, cell: f32) -> Vec<FarTriangle> {
+fn merged(sources: &[TrueTriangle], rays: &Rays, bounds: Bounds, cell: f32) -> Vec<FarTriangle> {
     // At least two each way, so that a thin wall keeps both of its faces.
     let counts = (bounds.size() / cell).round().max(Vec3::splat(2.0));
     let size = bounds.size().max(Vec3::splat(1e-4)) / counts;
-    let key = |source: &Source, point: Vec3| match source.is_rubble {
+    let key = |source: &TrueTriangle, point: Vec3| match source.is_rubble {
         true => (true, cell_of((point - bounds.min) / cell)),
         false => {
             let inside = cell_of((point - bounds.min) / size);
@@ -111,7 +124,7 @@ fn merged(sources: &[Source], rays: &Rays, bounds: Bounds, cell: f32) -> Vec<Far
         .map(|source| {
             source.whole.points.map(|point| {
                 let number = *numbers.entry(key(source, point)).or_insert_with(|| {
-                    clusters.push(Cluster::EMPTY);
+                    clusters.push(Quadric::EMPTY);
                     clusters.len() - 1
                 });
                 clusters[number].add(point, source);
@@ -139,11 +152,17 @@ fn merged(sources: &[Source], rays: &Rays, bounds: Bounds, cell: f32) -> Vec<Far
         let seen = sources[number].is_skin.then(|| seen_at(points, number, sources, rays, cell));
         FarTriangle { points, ..sources[seen.unwrap_or(number)].whole }
     };
-    kept.iter().map(far).collect()
+    kept.par_iter().map(far).collect()
 }
 
 /// The true triangle that is seen where a far one lies: tiles, and not the boards under them.
-fn seen_at(points: [Vec3; 3], own: usize, sources: &[Source], rays: &Rays, cell: f32) -> usize {
+fn seen_at(
+    points: [Vec3; 3],
+    own: usize,
+    sources: &[TrueTriangle],
+    rays: &Rays,
+    cell: f32,
+) -> usize {
     let normal = vector(points).normalize_or(Vec3::Y);
     let seen = SAMPLES.map(|weights| {
         let from = Mat3::from_cols(points[0], points[1], points[2]) * Vec3::from(weights);
@@ -161,8 +180,8 @@ fn vector([a, b, c]: [Vec3; 3]) -> Vec3 {
     (c - a).cross(b - a) / 2.0
 }
 
-impl Cluster {
-    const EMPTY: Cluster = Cluster {
+impl Quadric {
+    const EMPTY: Quadric = Quadric {
         planes: Mat3::ZERO,
         offsets: Vec3::ZERO,
         moment: Vec3::ZERO,
@@ -170,7 +189,7 @@ impl Cluster {
         bounds: Bounds::EMPTY,
     };
 
-    fn add(&mut self, point: Vec3, source: &Source) {
+    fn add(&mut self, point: Vec3, source: &TrueTriangle) {
         let (normal, area) = source.vector.normalize_and_length();
         // Added faces are hidden in a whole building, and mustn't draw its walls in.
         let weight = area * if source.is_skin { 1.0 } else { 0.001 } + 1e-12;

@@ -1,4 +1,4 @@
-//! Gets a look to the shader of a node or a MultiMesh, and warns where no material reads it.
+//! Gets a look to a node or a MultiMesh whose material the user manages, and warns where none reads it.
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
@@ -10,12 +10,14 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::assets::{shaders, shared_textures};
-use crate::engine;
+use timeworn_core::look::{TABLE_ADDRESS, TableFull, split_address};
+
+use crate::assets::{looks, shaders, shared_texture};
+use crate::engine::{self, addon};
 use crate::scene::uniform_names;
 
-/// A shader with this uniform reads looks from instances.
-const TABLE_UNIFORM: &str = "timeworn_shared";
+/// A shader with this uniform includes the aging.
+const AGING_UNIFORM: &str = "timeworn_look_address";
 const FIX: &str = "Give it a ShaderMaterial with building.gdshader, or with a shader that includes aging.gdshaderinc";
 
 /// Nodes and MultiMeshes written to in this frame. Their materials are often assigned a line later.
@@ -23,11 +25,38 @@ static UNCHECKED: Mutex<BTreeSet<InstanceId>> = Mutex::new(BTreeSet::new());
 /// Those that need no second search of the tree, or no second warning.
 static SETTLED: Mutex<BTreeSet<InstanceId>> = Mutex::new(BTreeSet::new());
 
+#[derive(Debug, thiserror::Error)]
+pub enum ApplyError {
+    #[error("the node is null. Pass a GeometryInstance3D")]
+    NoNode,
+    #[error("the MultiMesh is null. Pass one")]
+    NoMultiMesh,
+    #[error(
+        "the MultiMesh has no custom data. Turn use_custom_data on before you set instance_count"
+    )]
+    NoCustomData,
+    #[error("index {0} is not one of the MultiMesh's {1} instances. Raise instance_count")]
+    BadIndex(i64, i32),
+    #[error(transparent)]
+    Table(#[from] TableFull),
+}
+
+pub fn apply_to_node(
+    node: Option<Gd<GeometryInstance3D>>,
+    packed: [f32; 4],
+) -> Result<(), ApplyError> {
+    let mut node = node.ok_or(ApplyError::NoNode)?;
+    // As a Color it would be converted from sRGB.
+    node.set_instance_shader_parameter("timeworn_look", &Vector4::from_array(packed).to_variant());
+    check_later(node.instance_id());
+    Ok(())
+}
+
 pub(super) fn write(
     multimesh: &mut Gd<MultiMesh>,
     index: i32,
     packed: [f32; 4],
-) -> Result<(), String> {
+) -> Result<(), TableFull> {
     let id = multimesh.instance_id();
     if engine::is_headless() {
         write_to_buffer(multimesh, index as usize, packed);
@@ -35,10 +64,12 @@ pub(super) fn write(
         let is_alive =
             |owner| InstanceId::try_from_i64(owner).is_some_and(InstanceId::lookup_validity);
         let [r, g, b, a] = match engine::is_compatibility() {
-            true => shared_textures::edit_table(|table| {
-                table.store(id.to_i64(), index as u32, packed, is_alive)
-            })
-            .map_err(|error| error.to_string())?,
+            true => looks::edit_table(|table| {
+                let address = table.address_of((id.to_i64(), index as u32), is_alive)?;
+                table.write(address, packed);
+                let [low, high] = split_address(address);
+                Ok([TABLE_ADDRESS, low, high, 0.0])
+            })?,
             false => packed,
         };
         multimesh.set_instance_custom_data(index, Color { r, g, b, a });
@@ -58,7 +89,7 @@ fn write_to_buffer(multimesh: &mut Gd<MultiMesh>, index: usize, packed: [f32; 4]
     multimesh.set_buffer(&buffer);
 }
 
-pub(super) fn check_later(id: InstanceId) {
+fn check_later(id: InstanceId) {
     let mut unchecked = engine::lock(&UNCHECKED);
     if unchecked.is_empty() {
         engine::defer(check_materials);
@@ -66,13 +97,13 @@ pub(super) fn check_later(id: InstanceId) {
     unchecked.insert(id);
 }
 
-/// Hands the shared textures to the shaders that will read the looks, and warns where there is none.
+/// Hands the shared texture to the shaders that will read the looks, and warns where there is none.
 fn check_materials() {
     let unchecked = std::mem::take(&mut *engine::lock(&UNCHECKED));
     let mut settled = engine::lock(&SETTLED);
     settled.retain(|id| id.lookup_validity());
-    if let Ok(mut shader) = shaders::building_shader() {
-        shared_textures::bind_to(&mut shader);
+    if let Ok(mut shader) = try_load(&addon::shader_path(shaders::BUILDING)) {
+        shared_texture::bind_to(&mut shader);
     }
     let in_tree = std::cell::LazyCell::new(engine::nodes_of_class::<MultiMeshInstance3D>);
     for id in unchecked {
@@ -130,8 +161,8 @@ fn bind_if_reader(material: &Gd<Material>) -> bool {
         .ok()
         .and_then(|material| material.get_shader());
     let reads = |shader: &Gd<Shader>| {
-        let is_bound = shader.get_default_texture_parameter(TABLE_UNIFORM).is_some();
-        is_bound || uniform_names(shader).iter().any(|name| name == TABLE_UNIFORM)
+        let is_bound = shader.get_default_texture_parameter(shared_texture::UNIFORM).is_some();
+        is_bound || uniform_names(shader).iter().any(|name| name == AGING_UNIFORM)
     };
-    shader.filter(reads).map(|mut shader| shared_textures::bind_to(&mut shader)).is_some()
+    shader.filter(reads).map(|mut shader| shared_texture::bind_to(&mut shader)).is_some()
 }

@@ -1,0 +1,118 @@
+//! The one route for a look: an address in a table, which the GPU has before the next frame is drawn.
+
+use std::cell::RefCell;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use godot::classes::RenderingServer;
+use godot::prelude::*;
+use timeworn_core::look::{LookTable, PAGE, TableFull, split_address};
+use timeworn_core::town::{Looks, Placement};
+
+use super::shared_texture;
+use crate::engine::{self, Connection, lock};
+
+static TABLE: Mutex<LookTable> = Mutex::new(LookTable::EMPTY);
+static IS_DUE: AtomicBool = AtomicBool::new(false);
+
+thread_local! {
+    /// A script may force a frame before the deferred calls.
+    static BEFORE_DRAWING: RefCell<Option<Connection>> = RefCell::default();
+}
+
+/// The address of a node's look.
+pub struct LookSlot {
+    /// 0, which reads as a new building, if the table is full.
+    pub address: u32,
+    written: Option<[f32; 4]>,
+}
+
+/// The addresses of a batch's looks.
+#[derive(Default)]
+pub struct LookPages(Vec<u32>);
+
+/// Any thread may call.
+pub fn edit_table<T>(edit: impl FnOnce(&mut LookTable) -> T) -> T {
+    let result = edit(&mut lock(&TABLE));
+    send_later();
+    result
+}
+
+impl LookSlot {
+    pub fn new() -> LookSlot {
+        let address = lock(&TABLE).take().inspect_err(|full| godot_error!("{full}."));
+        send_before_drawing();
+        LookSlot { address: address.unwrap_or(0), written: None }
+    }
+
+    pub fn set(&mut self, packed: [f32; 4]) {
+        if self.written.replace(packed) != Some(packed) && self.address > 0 {
+            edit_table(|table| table.write(self.address, packed));
+        }
+    }
+}
+
+impl LookPages {
+    /// Makes room for this many buildings in all.
+    pub fn reserve(&mut self, count: usize) -> Result<(), TableFull> {
+        if count > self.0.len() * PAGE {
+            self.0.extend(lock(&TABLE).take_pages(count.div_ceil(PAGE) - self.0.len())?);
+        }
+        Ok(())
+    }
+
+    /// A piece's `INSTANCE_CUSTOM`: its building's address, its salt plus `flags`, and `last`.
+    pub fn custom(&self, piece: &Placement, flags: f32, last: f32) -> [f32; 4] {
+        let slot = piece.slot as usize;
+        let [low, high] = split_address(self.0[slot / PAGE] + (slot % PAGE) as u32);
+        [low, high, f32::from(piece.salt) + flags, last]
+    }
+
+    /// Says whether any look had changed.
+    pub fn write(&self, looks: &mut Looks) -> bool {
+        let stale = looks.take_stale_pages();
+        stale.iter().for_each(|&page| shared_texture::write(self.0[page], looks.page(page)));
+        if !stale.is_empty() {
+            send_before_drawing();
+            send_later();
+        }
+        !stale.is_empty()
+    }
+}
+
+impl Drop for LookSlot {
+    fn drop(&mut self) {
+        if self.address > 0 {
+            lock(&TABLE).release(self.address);
+        }
+    }
+}
+
+impl Drop for LookPages {
+    fn drop(&mut self) {
+        lock(&TABLE).release_pages(&self.0);
+    }
+}
+
+pub fn shut_down() {
+    BEFORE_DRAWING.take();
+}
+
+fn send_before_drawing() {
+    let connect = || Connection::new(&RenderingServer::singleton(), "frame_pre_draw", send);
+    BEFORE_DRAWING.with_borrow_mut(|kept| _ = kept.get_or_insert_with(connect));
+}
+
+fn send_later() {
+    if !IS_DUE.swap(true, Ordering::Relaxed) {
+        engine::defer(send);
+    }
+}
+
+fn send() {
+    if IS_DUE.swap(false, Ordering::Relaxed) {
+        let written = lock(&TABLE).take_written();
+        written.into_iter().for_each(|(address, look)| shared_texture::write(address, &[look]));
+        shared_texture::send();
+    }
+}

@@ -1,0 +1,93 @@
+//! Has workers write meshes, and uploads them one at a time.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use godot::classes::ArrayMesh;
+use godot::prelude::*;
+use rayon::prelude::*;
+use timeworn_core::asset::{MeshBuffers, MeshPlan, SurfaceBuffers};
+use timeworn_core::bake::Bake;
+use timeworn_core::math::Bounds;
+
+use crate::engine::to_aabb;
+use crate::jobs::{Job, Pace, Pool, Work, WorkError};
+
+#[derive(Clone)]
+pub struct ModelMesh {
+    pub mesh: Gd<ArrayMesh>,
+    /// For each surface, its group in the plan and a bit for each kind that it has.
+    pub surfaces: Vec<(usize, u16)>,
+    pub bounds: Bounds,
+    /// The whole mesh's, and then each far level's.
+    pub triangles: Vec<usize>,
+    pub bytes: usize,
+}
+
+pub struct MeshJob {
+    job: Job<Vec<MeshBuffers>>,
+    uploaded: RefCell<Vec<ModelMesh>>,
+}
+
+impl MeshJob {
+    pub fn start(bake: Arc<Bake>, plans: Vec<Arc<MeshPlan>>) -> MeshJob {
+        let build = move || Ok(plans.par_iter().map(|plan| plan.build(&bake)).collect());
+        MeshJob { job: Job::start(Pool::Quick, build), uploaded: RefCell::default() }
+    }
+
+    /// One for each plan, once it is finished.
+    pub fn into_meshes(self) -> Result<Vec<ModelMesh>, WorkError> {
+        self.job.get().transpose().map(|_| self.uploaded.take())
+    }
+}
+
+impl Work for MeshJob {
+    fn is_running(&self) -> bool {
+        self.job.is_running()
+    }
+
+    fn finish(&self, pace: Pace) -> bool {
+        let (has_ended, mut uploaded) = (self.job.finish(pace), self.uploaded.borrow_mut());
+        let Some(Ok(all)) = self.job.get() else { return has_ended };
+        let due = all[uploaded.len()..].iter().take_while(|_| pace.may_step());
+        uploaded.extend(due.map(|MeshBuffers { surfaces, triangles }| ModelMesh {
+            surfaces: surfaces.iter().map(|&(group, kinds, _)| (group, kinds)).collect(),
+            triangles: triangles.clone(),
+            ..ModelMesh::upload(surfaces.iter().map(|(_, _, buffers)| buffers))
+        }));
+        uploaded.len() == all.len()
+    }
+}
+
+impl ModelMesh {
+    pub fn upload<'a>(surfaces: impl Iterator<Item = &'a SurfaceBuffers> + Clone) -> ModelMesh {
+        let mut mesh = ArrayMesh::new_gd();
+        // As a saved mesh is loaded. `add_surface_from_arrays` would convert every vertex again.
+        mesh.set("_surfaces", &surfaces.clone().map(to_variant).collect::<VarArray>().to_variant());
+        ModelMesh {
+            mesh,
+            surfaces: Vec::new(),
+            bounds: Bounds::of(surfaces.clone().flat_map(|own| [own.bounds.min, own.bounds.max])),
+            triangles: vec![surfaces.clone().map(|own| own.index_count / 3).sum()],
+            bytes: surfaces.map(SurfaceBuffers::byte_count).sum(),
+        }
+    }
+}
+
+fn to_variant(buffers: &SurfaceBuffers) -> Variant {
+    let bytes = |bytes: &[u8]| PackedByteArray::from(bytes).to_variant();
+    let lods =
+        buffers.lods.iter().flat_map(|(error, indices)| [error.to_variant(), bytes(indices)]);
+    let surface: VarDictionary = vdict! {
+        "primitive" => buffers.primitive as i64,
+        "format" => buffers.format.bits() as i64,
+        "vertex_count" => buffers.vertex_count as i64,
+        "vertex_data" => &bytes(&buffers.vertices),
+        "attribute_data" => &bytes(&buffers.attributes),
+        "index_count" => buffers.index_count as i64,
+        "index_data" => &bytes(&buffers.indices),
+        "lods" => &lods.collect::<VarArray>(),
+        "aabb" => to_aabb(buffers.bounds),
+    };
+    surface.to_variant()
+}

@@ -1,0 +1,202 @@
+// What TIMEWORN_VERTEX works out: whether a vertex shows, where it is, and what the fragment needs.
+#ifndef TIMEWORN_VERTEX_INCLUDED
+#define TIMEWORN_VERTEX_INCLUDED
+
+#include "look.gdshaderinc"
+#include "baked.gdshaderinc"
+#include "ruin.gdshaderinc"
+#include "assembly.gdshaderinc"
+#include "green.gdshaderinc"
+#include "glass.gdshaderinc"
+
+group_uniforms aging;
+uniform float timeworn_meters_per_unit = 1.0;
+// For things that move: the pattern stays on the mesh.
+uniform bool timeworn_local_projection = false;
+uniform bool timeworn_has_slates = false;
+// What a mesh is made of when no AgedBuilding has baked it.
+uniform int timeworn_kind : hint_enum("Plaster", "Masonry", "Wood", "Metal", "Roof", "Glass", "Unaged", "Brick", "Concrete", "Cloth", "Plant", "Paving", "Unknown") = 0;
+group_uniforms;
+
+// Where the pattern is projected from, in meters; w is the authored wear threshold.
+varying vec4 timeworn_position;
+// Its w is the rust that runs over it.
+varying vec4 timeworn_normal;
+// The same in the building's space, where the bake is; w is the course, and the texture's lightness.
+varying vec4 timeworn_built_position;
+varying vec4 timeworn_built_normal;
+varying vec4 timeworn_edge_across;
+varying vec4 timeworn_edge_before;
+varying vec4 timeworn_edge_past;
+// Wear, grime, vine and stain.
+varying vec4 timeworn_amounts;
+// A TimewornFace, packed.
+varying flat ivec4 timeworn_face_bits;
+
+// The numbers that are the same all over a triangle.
+struct TimewornFace {
+	// A byte each: the kind with its grain, the tile's or window's own number, the finish, and the courses.
+	int marks;
+	// The hue's cosine and sine.
+	vec2 turn;
+	float value;
+	// How far the glass has broken. In a debug view, the part's number in steps of TIMEWORN_FINE_STEP.
+	float breakage;
+	float seed;
+	// 0 by day.
+	float glow;
+	float least_exposure;
+};
+
+// What becomes of a vertex's part at the look's `missing`.
+struct TimewornFate {
+	TimewornLook look;
+	TimewornMarks marks;
+	float goes_at;
+	// How far `missing` is past the value of the marks' other record.
+	float past;
+	bool shows;
+};
+
+// A vertex in the building's space, with the varyings that follow from that.
+struct TimewornBuilt {
+	mat4 matrix;
+	vec4 position;
+	vec4 normal;
+	// The texture's courses in the top byte, and the rust that runs over it.
+	int courses;
+	float rust;
+};
+
+// Fractions are packed in these steps, with which 1 stays exact.
+const float TIMEWORN_FINE_STEP = 1.0 / 16384.0;
+
+ivec4 timeworn_pack_face(TimewornFace face) {
+	ivec4 fine = ivec4(vec4(face.turn + 1.0, face.value, face.breakage) / TIMEWORN_FINE_STEP + 0.5);
+	ivec2 coarse = ivec2(vec2(face.glow, face.least_exposure) * 1000.0 + 0.5);
+	return ivec4(face.marks, fine.xz | (fine.yw << 16), int(face.seed + 0.5) | (coarse.x << 11) | (coarse.y << 21));
+}
+
+TimewornFace timeworn_unpack_face(ivec4 bits) {
+	vec4 fine = vec4(ivec4(bits.y, bits.y >> 16, bits.z, bits.z >> 16) & ivec4(65535)) * TIMEWORN_FINE_STEP;
+	vec2 coarse = vec2(ivec2(bits.w >> 11, bits.w >> 21) & ivec2(1023)) * 0.001;
+	return TimewornFace(bits.x, fine.xy - 1.0, fine.z, fine.w, float(bits.w & 2047), coarse.x, coarse.y);
+}
+
+// `salt` is what a kit's piece adds to the seed, so that it has a ruin and a lamp of its own.
+TimewornFate timeworn_find_fate(vec4 floats, vec4 custom, float salt) {
+	TimewornLook look = timeworn_unpack(floats);
+	if (!timeworn_baked) {
+		TimewornMarks plain = TimewornMarks(0, 0, TIMEWORN_SKIN, false, false, false, timeworn_kind + 129 * 256, 0.0);
+		return TimewornFate(look, plain, timeworn_unbaked_glass(look.seed), -1.0, true);
+	}
+	TimewornMarks marks = timeworn_read_marks(custom.zw);
+	marks.surface ^= timeworn_is_glass(marks) ? (int(salt + 0.5) & 255) << 8 : 0;
+	float goes_at = timeworn_break_value(marks.part, look.seed + salt);
+	float past = look.missing - timeworn_break_value(marks.other, look.seed + salt);
+	bool shows = timeworn_shows(marks, goes_at, look.missing, past);
+#ifdef TIMEWORN_DEBUG_VIEW
+	// The view of parts leaves shattered panes out, since those no longer stand.
+	shows = shows && !(timeworn_debug_view == 7 && timeworn_is_glass(marks) && past > 0.0);
+#endif
+	return TimewornFate(look, marks, goes_at, past, shows);
+}
+
+TimewornBuilt timeworn_find_built(TimewornMarks marks, vec3 vertex, vec3 normal, vec4 point, vec2 picture) {
+	mat4 matrix = mat4(timeworn_meters_per_unit);
+	if (timeworn_baked) {
+#ifdef TIMEWORN_BATCHED
+		// A batch's mesh is in the building's space already.
+		matrix = mat4(1.0);
+#else
+		matrix = timeworn_part_matrix(marks.part);
+#endif
+	}
+	int bits = timeworn_baked ? floatBitsToInt(picture.y) : 0;
+	vec4 position = vec4((matrix * vec4(marks.has_point ? point.xyz : vertex, 1.0)).xyz, timeworn_baked ? picture.x : 0.0);
+	vec4 facing = vec4(painted_normal(mat3(matrix), normal), float(bits & 255) / 255.0);
+	return TimewornBuilt(matrix, position, facing, (bits >> 16) << 24, float((bits >> 8) & 255) / 255.0);
+}
+
+vec3 timeworn_pattern_position(TimewornBuilt built, vec3 vertex, mat4 to_world) {
+	return timeworn_local_projection ? built.position.xyz : (to_world * vec4(vertex, 1.0)).xyz * timeworn_meters_per_unit;
+}
+
+vec4 timeworn_pattern_normal(TimewornBuilt built, vec3 normal, mat4 to_world) {
+	return vec4(timeworn_local_projection ? built.normal.xyz : painted_normal(mat3(to_world), normal), built.rust);
+}
+
+// Its first three columns are the distances across, before and past four edges.
+mat4 timeworn_read_edges(TimewornMarks marks, vec4 first, vec4 second) {
+	if (timeworn_baked && !marks.has_point) {
+		return mat4(timeworn_halves(first.xy), timeworn_halves(first.zw), timeworn_halves(second.xy), vec4(0.0));
+	}
+	return mat4(vec4(1.0), vec4(marks.is_heap ? vec2(first.w, 1.0) : vec2(0.0), 0.0, 0.0), vec4(0.0), vec4(0.0));
+}
+
+ivec4 timeworn_find_face(TimewornFate fate, TimewornBuilt built, bool is_night) {
+	TimewornLook look = fate.look;
+#ifdef TIMEWORN_DEBUG_VIEW
+	float breakage = float(fate.marks.part) * TIMEWORN_FINE_STEP;
+#else
+	float breakage = timeworn_breakage(timeworn_baked ? look.missing - fate.past : fate.goes_at, look.missing);
+#endif
+	return timeworn_pack_face(TimewornFace(fate.marks.surface | built.courses, vec2(cos(look.hue * TAU), sin(look.hue * TAU)),
+			look.value, breakage, look.seed, is_night ? look.glow : 0.0, timeworn_least_exposure(fate.marks, look.missing)));
+}
+
+// How far rubble is under its place in the mesh: its heap has not risen all the `lift`, and it lies
+// on the ground though its piece of a kit stands `rise` higher than it was baked.
+vec3 timeworn_sunk(TimewornFate fate, TimewornBuilt built, float lift, float rise) {
+	if (!fate.marks.is_rubble) {
+		return vec3(0.0);
+	}
+	return inverse(mat3(built.matrix)) * vec3(0.0, lift * (1.0 - timeworn_heap_growth(fate.past)) + rise, 0.0);
+}
+
+#ifdef TIMEWORN_AUTHORED_WEAR
+#define TIMEWORN_THRESHOLD UV2.x
+#else
+#define TIMEWORN_THRESHOLD 0.0
+#endif
+
+// In a batch, INSTANCE_CUSTOM.z is the salt, and w is the rise, or the progress while it assembles.
+#ifdef TIMEWORN_BATCHED
+#define TIMEWORN_SALT INSTANCE_CUSTOM.z
+#else
+#define TIMEWORN_SALT 0.0
+#endif
+#if defined(TIMEWORN_BATCHED) && !defined(TIMEWORN_ASSEMBLING)
+#define TIMEWORN_RISE INSTANCE_CUSTOM.w
+#else
+#define TIMEWORN_RISE 0.0
+#endif
+
+// The faces that a ruin adds are stored as a point, and their true places are in CUSTOM0.
+#define TIMEWORN_UNFOLD if (timeworn_baked && timeworn_read_marks(CUSTOM1.zw).finish != TIMEWORN_SKIN) { VERTEX = CUSTOM0.xyz; }
+
+// Only vertex() itself may write a varying, hence a macro. What doesn't show shrinks to a point.
+#define TIMEWORN_VERTEX { \
+	TimewornFate tw_fate = timeworn_find_fate(TIMEWORN_PACKED_LOOK, CUSTOM1, TIMEWORN_SALT); \
+	if (tw_fate.shows) { \
+		TIMEWORN_UNFOLD \
+		TimewornBuilt tw_built = timeworn_find_built(tw_fate.marks, VERTEX, NORMAL, CUSTOM0, CUSTOM2.xy); \
+		mat4 tw_edges = timeworn_read_edges(tw_fate.marks, CUSTOM0, CUSTOM1); \
+		timeworn_position = vec4(timeworn_pattern_position(tw_built, VERTEX, MODEL_MATRIX), TIMEWORN_THRESHOLD); \
+		timeworn_normal = timeworn_pattern_normal(tw_built, NORMAL, MODEL_MATRIX); \
+		timeworn_built_position = tw_built.position; \
+		timeworn_built_normal = tw_built.normal; \
+		timeworn_edge_across = tw_edges[0]; \
+		timeworn_edge_before = tw_edges[1]; \
+		timeworn_edge_past = tw_edges[2]; \
+		timeworn_amounts = timeworn_local_amounts(tw_fate.look, tw_fate.marks, tw_fate.past); \
+		timeworn_face_bits = timeworn_find_face(tw_fate, tw_built, TIMEWORN_IS_NIGHT); \
+		VERTEX -= timeworn_sunk(tw_fate, tw_built, CUSTOM0.w, TIMEWORN_RISE); \
+		TIMEWORN_FIND_GREEN \
+		TIMEWORN_FLY \
+	} else { \
+		VERTEX = vec3(0.0); \
+	} \
+}
+
+#endif
