@@ -3,11 +3,13 @@ extends "../support/case.gd"
 
 const COMPATIBILITY_SAMPLERS = 7
 const METAL_VARYINGS = 16
+const PBR = ["RENDER_MODE cull_back", "FILTER filter_linear", "ALBEDO_MAP", "NORMAL_MAP", "DATA_MAP_0"]
 
 
-func _samplers(defines):
+func _samplers(features):
 	var shader = Shader.new()
 	var folder = BUILDING_SHADER.get_base_dir()
+	var defines = "".join(features.map(func(feature): return "#define TIMEWORN_%s\n" % feature))
 	shader.code = (
 		defines + load(BUILDING_SHADER).code.replace('#include "', '#include "%s/' % folder)
 	)
@@ -17,22 +19,11 @@ func _samplers(defines):
 
 
 func test_samplers():
-	between(_samplers(""), 1, COMPATIBILITY_SAMPLERS, "the plain shader's samplers")
-	var defines = ""
-	for feature in [
-		"NO_INSTANCE_LOOK",
-		"RENDER_MODE cull_back",
-		"FILTER filter_linear",
-		"ALBEDO_MAP",
-		"NORMAL_MAP",
-		"DATA_MAP_0",
-		"EMISSION",
-		"EMISSION_OPERATOR +",
-	]:
-		defines += "#define TIMEWORN_%s\n" % feature
-	equal(_samplers(defines), COMPATIBILITY_SAMPLERS, "the samplers with all of glTF's maps")
-	defines = defines.replace("EMISSION_OPERATOR +", "BATCHED")
-	equal(_samplers(defines), COMPATIBILITY_SAMPLERS, "those of a batch, with no emission map")
+	between(_samplers([]), 1, COMPATIBILITY_SAMPLERS - 2, "the plain shader's samplers")
+	for use in [["NO_INSTANCE_LOOK"], ["BATCHED"], ["BATCHED", "ASSEMBLING"]]:
+		equal(_samplers(PBR + use), COMPATIBILITY_SAMPLERS - 2, "the samplers of %s" % [use])
+	var glowing = PBR + ["BATCHED", "EMISSION", "EMISSION_OPERATOR +"]
+	equal(_samplers(glowing), COMPATIBILITY_SAMPLERS - 1, "those with an emission map too")
 
 
 func test_varyings():
@@ -41,4 +32,4 @@ func test_varyings():
 	for file in DirAccess.get_files_at(folder):
 		if file.ends_with(".gdshaderinc"):
 			count += FileAccess.get_file_as_string(folder.path_join(file)).count("\nvarying ")
-	between(count, 1, METAL_VARYINGS, "the varyings")
+	between(count, 1, METAL_VARYINGS - 3, "the varyings of all features together")

@@ -67,8 +67,8 @@ func test_pieces_share_their_look_and_their_ground():
 	)
 	var young = _leaves(batch, id)
 	check(young[0] > 0 and young[1] + young[2] == 0, "young vines are on %s" % [young])
-	var berths = batch.get_info().forms.map(func(form): return form.berth)
-	equal(berths, ["Bearing at 0.0 m", "Bearing at 3.0 m", "Free at 3.0 m"], "the berths")
+	var stackings = batch.get_info().forms.map(func(form): return form.stacking)
+	equal(stackings, ["Bearing at 0.0 m", "Bearing at 3.0 m", "Free at 3.0 m"], "the stackings")
 	batch.set_look(id, look({"vine": 1.0}))
 	batch.move(id, Transform3D(Basis(Vector3.UP, PI), Vector3.ZERO))
 	check(_leaves(batch, id).min() > 100, "old vines are on every storey")
@@ -81,7 +81,7 @@ func test_pieces_share_their_look_and_their_ground():
 	batch.scale = Vector3.ONE * 0.3
 	batch.rebuild_now()
 	var forms = batch.get_info().forms
-	check(forms.any(func(form): return "0.8 m" in form.berth), "a small one has " + str(forms))
+	check(forms.any(func(form): return "0.8 m" in form.stacking), "a small one has " + str(forms))
 
 
 func test_a_grid_map_becomes_buildings():

@@ -53,6 +53,8 @@ func test_it_may_be_freed_in_the_physics_frame_that_ruins_it():
 
 
 func test_the_body_follows_its_viewport_into_another_world():
+	# The engine says this of any viewport that gives up its own world.
+	expect_log('"scenario" is null', false)
 	var view = SubViewport.new()
 	view.own_world_3d = true
 	add_child(view)

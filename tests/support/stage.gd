@@ -12,7 +12,7 @@ func _init(picture_size = Vector2i(160, 160)):
 	transparent_bg = true
 	render_target_update_mode = SubViewport.UPDATE_DISABLED
 	positional_shadow_atlas_size = 0
-	# Aged meshes are never simplified, and the pictures are compared with plain ones.
+	# Pictures are compared with those of plain meshes, whose LODs are others.
 	mesh_lod_threshold = 0.0
 	camera.environment = Environment.new()
 	camera.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR

@@ -73,7 +73,7 @@ impl Inliner<'_> {
 fn directive(line: &str) -> Option<(&str, &str)> {
     let rest = line.trim_start().strip_prefix('#')?.trim_start();
     let (word, rest) =
-        rest.split_at(rest.find(|it: char| !it.is_alphabetic()).unwrap_or(rest.len()));
+        rest.split_at(rest.find(|letter: char| !letter.is_alphabetic()).unwrap_or(rest.len()));
     Some((word, rest.trim()))
 }
 

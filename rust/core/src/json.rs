@@ -84,7 +84,8 @@ impl<'a> Json<'a> {
         if let Some(offset) = too_deep_at(text) {
             return Err(JsonError::TooDeep(line_at(text, offset)));
         }
-        let raw = serde_json::from_str(text).map_err(|it| JsonError::Syntax(it.to_string()))?;
+        let raw =
+            serde_json::from_str(text).map_err(|error| JsonError::Syntax(error.to_string()))?;
         Ok(Json { text, raw })
     }
 

@@ -42,8 +42,9 @@ impl Example {
 
     /// The heaviest one that has the look of the building's main wall, weighed as a large board.
     pub fn of_main_wall(model: &Model, points: &[(Kind, Vec3)]) -> Option<Example> {
-        let is_wall = |it: &Example| {
-            it.evidence.look == it.evidence.wall_look && WALL_KINDS.contains(&it.kind)
+        let is_wall = |example: &Example| {
+            example.evidence.look == example.evidence.wall_look
+                && WALL_KINDS.contains(&example.kind)
         };
         let walls = Example::all_at(model, points).into_iter().filter(is_wall);
         walls

@@ -142,7 +142,9 @@ mod tests {
         let (seen, unseen): (Vec<_>, Vec<_>) =
             ((0..500).map(&mut example).collect(), (0..100).map(&mut example).collect());
         let forest = fit(16, &[(&seen, 2000)]);
-        let right = unseen.iter().filter(|it| forest.odds(&it.numbers)[it.kind as usize] > 0.5);
+        let right = unseen
+            .iter()
+            .filter(|example| forest.odds(&example.numbers)[example.kind as usize] > 0.5);
         assert!(right.count() >= 92);
     }
 }

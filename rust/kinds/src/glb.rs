@@ -85,7 +85,7 @@ impl Reader<'_> {
             parent * Affine3A::from_mat4(Mat4::from_cols_array_2d(&node.transform().matrix()));
         let all = node.mesh().into_iter().flat_map(|mesh| mesh.primitives());
         let primitives: Vec<_> =
-            all.filter(|it| it.mode() == gltf::mesh::Mode::Triangles).collect();
+            all.filter(|primitive| primitive.mode() == gltf::mesh::Mode::Triangles).collect();
         if !primitives.is_empty() {
             let material = |primitive: &gltf::Primitive| {
                 primitive
@@ -111,15 +111,16 @@ impl Reader<'_> {
         let arrays = primitive.reader(|_| Some(self.blob));
         let positions: Vec<Vec3> =
             arrays.read_positions().into_iter().flatten().map(Vec3::from).collect();
-        let indices: Vec<u32> = arrays
-            .read_indices()
-            .map_or_else(|| (0..positions.len() as u32).collect(), |it| it.into_u32().collect());
+        let indices: Vec<u32> = arrays.read_indices().map_or_else(
+            || (0..positions.len() as u32).collect(),
+            |indices| indices.into_u32().collect(),
+        );
         Surface {
             normals: arrays.read_normals().into_iter().flatten().map(Vec3::from).collect(),
             uvs: arrays
                 .read_tex_coords(0)
                 .into_iter()
-                .flat_map(|it| it.into_f32())
+                .flat_map(|uvs| uvs.into_f32())
                 .map(Into::into)
                 .collect(),
             colors: Vec::new(),

@@ -55,7 +55,7 @@ fn run() -> Result<()> {
     let boards: Vec<Row> = generated::boards(&photographs).iter().map(Example::look).collect();
     let looks = forest::fit(LOOK_TREES.0, &[(&boards, LOOK_TREES.1)]);
     let rows = |examples: Vec<Example>| -> Vec<Row> {
-        examples.par_iter().map(|it| it.whole(&looks)).collect()
+        examples.par_iter().map(|example| example.whole(&looks)).collect()
     };
     let generated = rows(generated::buildings(&photographs));
     let real: Vec<Vec<Row>> = labelled.par_iter().map(|own| rows(own.examples())).collect();

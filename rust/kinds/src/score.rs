@@ -59,7 +59,7 @@ impl Score {
             .clone()
             .moved(Affine3A::from_scale(Vec3::splat(1.0 / labelled.meters_per_unit)));
         let found = |points: &[Vec3], is_found: &dyn Fn(Vec3) -> bool| {
-            [points.iter().filter(|&&it| is_found(it)).count(), points.len()]
+            [points.iter().filter(|&&point| is_found(point)).count(), points.len()]
         };
         Ok(Score {
             name: labelled.name.clone(),
@@ -108,10 +108,10 @@ pub fn conclude(scores: &[Score]) {
         (all > 0).then(|| found as f32 / all as f32)
     }
     let [right, wrong, windows, doors] = [
-        mean(|it| Some(it.right)),
-        mean(|it| Some(it.wrong)),
-        mean(|it| share(it.windows)),
-        mean(|it| share(it.doors)),
+        mean(|score| Some(score.right)),
+        mean(|score| Some(score.wrong)),
+        mean(|score| share(score.windows)),
+        mean(|score| share(score.doors)),
     ];
     let percent = |share: f32| format!("{:.1}%", 100.0 * share);
     println!(

@@ -137,13 +137,14 @@ fn merged(sources: &[TrueTriangle], rays: &Rays, bounds: Bounds, cell: f32) -> V
     // Of the triangles that come to lie alike, the user's own and then the largest stays.
     let (mut places, mut kept) = (FxHashMap::default(), Vec::<usize>::new());
     for (number, &[a, b, c]) in corners.iter().enumerate() {
-        if vector([a, b, c].map(|it| points[it])).length() > MIN_AREA * cell * cell {
+        if vector([a, b, c].map(|corner| points[corner])).length() > MIN_AREA * cell * cell {
             let turns = [[a, b, c], [b, c, a], [c, a, b]];
             let place = *places.entry(turns.into_iter().min()).or_insert_with(|| {
                 kept.push(number);
                 kept.len() - 1
             });
-            let rank = |it: usize| (sources[it].is_skin, sources[it].vector.length_squared());
+            let rank =
+                |source: usize| (sources[source].is_skin, sources[source].vector.length_squared());
             kept[place] = if rank(number) > rank(kept[place]) { number } else { kept[place] };
         }
     }
@@ -171,9 +172,14 @@ fn seen_at(
         hit.map_or(own, |hit| hit.triangle)
     });
     let surface = |number: usize| sources[number].whole.surface;
-    let votes = |number: usize| seen.iter().filter(|&&it| surface(it) == surface(number)).count();
+    let votes =
+        |number: usize| seen.iter().filter(|&&other| surface(other) == surface(number)).count();
     let is_itself = seen.contains(&own) && votes(own) > 1;
-    if is_itself { own } else { seen.into_iter().max_by_key(|&it| votes(it)).unwrap_or(own) }
+    if is_itself {
+        own
+    } else {
+        seen.into_iter().max_by_key(|&candidate| votes(candidate)).unwrap_or(own)
+    }
 }
 
 fn vector([a, b, c]: [Vec3; 3]) -> Vec3 {

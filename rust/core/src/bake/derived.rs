@@ -59,7 +59,8 @@ impl Analysis<'_> {
         let soup = &self.shape.soup;
         let mut drawn: Vec<Vec<Vec<Drawn>>> =
             soup.model.pieces.iter().map(|piece| vec![Vec::new(); piece.materials.len()]).collect();
-        let rubble = self.parts.rubble.iter().map(|it| (&it.facet, Some((it.heap, it.lifts))));
+        let rubble =
+            self.parts.rubble.iter().map(|stone| (&stone.facet, Some((stone.heap, stone.lifts))));
         for item in self.parts.facets.iter().map(|facet| (facet, None)).chain(rubble) {
             let source = &soup.triangles[item.0.source as usize];
             drawn[source.piece as usize][source.surface as usize].push(item);
@@ -102,7 +103,8 @@ impl Analysis<'_> {
         );
         let soup = &self.shape.soup;
         let (mut derived, mut known) = (DerivedSurface::default(), FxHashMap::default());
-        let Some(first) = drawn.first().map(|it| &soup.triangles[it.0.source as usize]) else {
+        let Some(first) = drawn.first().map(|entry| &soup.triangles[entry.0.source as usize])
+        else {
             return derived;
         };
         let arrays = soup.arrays(first);
@@ -121,7 +123,8 @@ impl Analysis<'_> {
                 } else if let Some(number) = self.parts.ruin.parts[facet.part as usize].shattering {
                     marks.other = (self.parts.opening() + 1 + usize::from(number)) as u16;
                 } else if self.parts.ruin.parts[facet.part as usize].class == Class::Wall {
-                    marks.other = frailest.get(&weld(point)).map_or(marks.part, |it| it.1 as u16);
+                    marks.other =
+                        frailest.get(&weld(point)).map_or(marks.part, |block| block.1 as u16);
                 }
                 let mut vertex = match facet.finish {
                     Finish::Skin => mesh.on_skin(whole, point, marks),

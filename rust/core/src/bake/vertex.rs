@@ -69,7 +69,7 @@ impl<'a> MeshSpace<'a> {
         };
         // Through the matrix, a point has the same bits in both triangles that share it.
         let position = Some(self.from_building.transform_point3(point))
-            .filter(|it| corner.is_none() && it.is_finite());
+            .filter(|mapped| corner.is_none() && mapped.is_finite());
         Vertex {
             position: position.unwrap_or_else(|| mixed(&self.arrays.positions)),
             normal: mixed(&self.arrays.normals).normalize_or(flat),
@@ -102,7 +102,7 @@ impl<'a> MeshSpace<'a> {
             self.uv(source, if is_one_color || !spread.is_finite() { weights } else { spread });
         Vertex {
             position: Some(self.from_building.transform_point3(point))
-                .filter(|it| it.is_finite())
+                .filter(|mapped| mapped.is_finite())
                 .unwrap_or_default(),
             normal: (Mat3::from(self.to_building.matrix3).transpose() * normal)
                 .normalize_or(Vec3::Y),
@@ -124,5 +124,5 @@ impl<'a> MeshSpace<'a> {
 
 fn inside(weights: Vec3) -> Vec3 {
     let weights = weights.max(Vec3::ZERO);
-    Some(weights / weights.element_sum()).filter(|it| it.is_finite()).unwrap_or(Vec3::X)
+    Some(weights / weights.element_sum()).filter(|shares| shares.is_finite()).unwrap_or(Vec3::X)
 }

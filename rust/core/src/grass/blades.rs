@@ -5,7 +5,7 @@ use noise::{NoiseFn, Perlin};
 
 use super::footprint::Verge;
 use super::lattice::TOP_LEVEL;
-use super::{Cell, Field, Root};
+use super::{BladeRoot, Field, GrassCell};
 use crate::math::{Bounds, along_plane, cell_of};
 
 /// From one clump to the next, and from one lush patch to the next at two sizes, in meters.
@@ -65,7 +65,7 @@ pub struct Outline {
 
 /// The shader's settings that blades need room for.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Room {
+pub struct BladeRoom {
     pub height: f32,
     pub width: f32,
     pub neglect_height: f32,
@@ -77,7 +77,7 @@ impl Outline {
         self.counts[((distance.log2() * STEPS as f32) as usize).min(self.counts.len() - 1)] as usize
     }
 
-    pub fn bounds(&self, room: Room) -> Bounds {
+    pub fn bounds(&self, room: BladeRoom) -> Bounds {
         let length =
             self.sizes[0].max(self.sizes[1] * room.neglect_height) * room.height * MAX_STRETCH;
         // A blade that is bent far is shorter than one that stands.
@@ -105,7 +105,7 @@ impl BladeMesh {
 }
 
 impl Field {
-    pub(super) fn blades(&self, cell: Cell, mesh: usize) -> Blades {
+    pub(super) fn blades(&self, cell: GrassCell, mesh: usize) -> Blades {
         const REACH: usize = 16;
         let patches = Perlin::new(self.lattice.hash(0, IVec2::MAX) as u32);
         let mut found = Vec::with_capacity(self.lattice.sites_per_cell());
@@ -131,8 +131,8 @@ impl Field {
 
     /// Its size, and its instance. Y is the ground's normal, as long as that size. Z is the way that it
     /// leans, as long as its headroom. X is as long as Y, but shorter at an edge.
-    fn instance(&self, root: &Root, patches: &Perlin) -> (f32, [f32; 20]) {
-        let Root { site, spot, verdict, .. } = root;
+    fn instance(&self, root: &BladeRoot, patches: &Perlin) -> (f32, [f32; 20]) {
+        let BladeRoot { site, spot, verdict, .. } = root;
         let (normal, color) = self.ground.look_at(spot);
         let (outward, clump) = self.clump(site.position);
         let own = [site.number(2), site.number(3)];

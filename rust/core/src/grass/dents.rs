@@ -74,12 +74,12 @@ impl Dents {
             let (place, repeat) = (at.rem_euclid(side), at.div_euclid(side));
             let push = (dent.shown * 127.0 + 127.5).as_ivec2();
             let (own, pixel) = (
-                [push.x, push.y, repeat.x, repeat.y].map(|it| it as u8),
+                [push.x, push.y, repeat.x, repeat.y].map(|channel| channel as u8),
                 &mut pixels[(place.y * side.x + place.x) as usize],
             );
             // Where two repeats meet, the flatter wins.
-            let rank = |it: [u8; 4]| (it[0].abs_diff(127) + it[1].abs_diff(127) / 2, it);
-            *pixel = std::cmp::max_by_key(*pixel, own, |it| (*it != STILL, rank(*it)));
+            let rank = |dent: [u8; 4]| (dent[0].abs_diff(127) + dent[1].abs_diff(127) / 2, dent);
+            *pixel = std::cmp::max_by_key(*pixel, own, |dent| (*dent != STILL, rank(*dent)));
             dent.risen < 1.0 || dent.shown.length() > 0.004
         });
         std::mem::replace(&mut self.pixels, pixels) != self.pixels

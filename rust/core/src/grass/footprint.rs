@@ -28,12 +28,12 @@ const HEIGHT_STEPS: f32 = 65_000.0;
 pub struct Footprint {
     pieces: Vec<Placed>,
     bounds: Bounds,
-    grid: OnceLock<Grid>,
+    grid: OnceLock<ColumnGrid>,
 }
 
 /// What a footprint says of a point on the ground.
 #[derive(Debug, PartialEq)]
-pub enum Place {
+pub enum FootprintPlace {
     Inside,
     Outside(Verge),
 }
@@ -67,7 +67,7 @@ struct Column {
     openness: u8,
 }
 
-struct Grid {
+struct ColumnGrid {
     bounds: Bounds,
     width: f32,
     size: IVec2,
@@ -87,10 +87,10 @@ impl Footprint {
         bounds
     }
 
-    pub(super) fn place_of(&self, point: Vec3) -> Place {
-        let grid = self.grid.get_or_init(|| Grid::new(self));
+    pub(super) fn place_of(&self, point: Vec3) -> FootprintPlace {
+        let grid = self.grid.get_or_init(|| ColumnGrid::new(self));
         if !grid.bounds.contains(point) {
-            return Place::Outside(Verge::CLEAR);
+            return FootprintPlace::Outside(Verge::CLEAR);
         }
         let at = ((point - grid.bounds.min).xz() / grid.width).as_ivec2();
         let column = grid.column(at);
@@ -98,10 +98,10 @@ impl Footprint {
         let low = grid.bounds.min.y + f32::from(column.low) / HEIGHT_STEPS * grid.bounds.size().y;
         let headroom = if is_under { low - point.y } else { f32::INFINITY };
         if headroom <= HEADROOM || is_under && column.walls_round >= 3 {
-            return Place::Inside;
+            return FootprintPlace::Inside;
         }
         let nearness = |step: IVec2| f32::from(grid.column(at + step).nearness) / 255.0;
-        Place::Outside(Verge {
+        FootprintPlace::Outside(Verge {
             nearness: nearness(IVec2::ZERO),
             outward: [IVec2::X, IVec2::Y].map(|step| nearness(-step) - nearness(step)).into(),
             openness: f32::from(column.openness) / 255.0,
@@ -110,8 +110,8 @@ impl Footprint {
     }
 }
 
-impl Grid {
-    fn new(footprint: &Footprint) -> Grid {
+impl ColumnGrid {
+    fn new(footprint: &Footprint) -> ColumnGrid {
         let bounds = footprint.bounds();
         let width = COLUMN.max(bounds.size().xz().max_element() / MAX_COLUMNS);
         let size = (bounds.size().xz() / width).as_ivec2() + 1;
@@ -124,7 +124,7 @@ impl Grid {
             openness: 0,
         };
         let columns = vec![empty; size.element_product() as usize];
-        let mut grid = Grid { bounds, width, size, columns };
+        let mut grid = ColumnGrid { bounds, width, size, columns };
         let own = footprint.bounds;
         let wall_foot = own.min.y + WALL_FOOT[0].max(WALL_FOOT[1] * own.size().y);
         for triangle in footprint.pieces.iter().flat_map(|piece| Triangle::all_of(piece, 0)) {
@@ -166,7 +166,7 @@ impl Grid {
     }
 
     fn count_walls(&mut self) {
-        let [across, deep] = self.size.to_array().map(|it| it as usize);
+        let [across, deep] = self.size.to_array().map(|side| side as usize);
         let rows = (0..deep).map(|z| (z * across, 1, across));
         for (first, stride, count) in rows.chain((0..across).map(|x| (x, across, deep))) {
             let walls = || (0..count).filter(|at| self.columns[first + at * stride].is_wall);

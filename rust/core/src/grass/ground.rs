@@ -2,27 +2,27 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::lattice::{Sites, Spot};
+use super::lattice::{GroundSpot, LatticeSites};
 use super::{Heights, Meshes};
 use crate::math::Bounds;
 
-pub enum Ground {
+pub enum GrassGround {
     Meshes(Meshes),
     Heights(Heights),
 }
 
-impl Ground {
+impl GrassGround {
     pub fn key(&self) -> u64 {
         match self {
-            Ground::Meshes(meshes) => meshes.key,
-            Ground::Heights(heights) => heights.key(),
+            GrassGround::Meshes(meshes) => meshes.key,
+            GrassGround::Heights(heights) => heights.key(),
         }
     }
 
     pub fn bounds(&self) -> Bounds {
         match self {
-            Ground::Meshes(meshes) => meshes.bounds,
-            Ground::Heights(heights) => heights.bounds,
+            GrassGround::Meshes(meshes) => meshes.bounds,
+            GrassGround::Heights(heights) => heights.bounds,
         }
     }
 
@@ -30,45 +30,45 @@ impl Ground {
     /// and until a cell has been grown.
     pub fn clearance(&self, point: Vec3) -> Option<f32> {
         match self {
-            Ground::Meshes(meshes) => meshes.clearance(point),
-            Ground::Heights(heights) => Some((point.y - heights.under(point.xz())?.0).abs()),
+            GrassGround::Meshes(meshes) => meshes.clearance(point),
+            GrassGround::Heights(heights) => Some((point.y - heights.under(point.xz())?.0).abs()),
         }
     }
 
     pub(super) fn touches(&self, column: Bounds) -> bool {
         match self {
-            Ground::Meshes(meshes) => meshes.touches(column),
-            Ground::Heights(heights) => heights.bounds.touches(&column),
+            GrassGround::Meshes(meshes) => meshes.touches(column),
+            GrassGround::Heights(heights) => heights.bounds.touches(&column),
         }
     }
 
     /// No less than its area in a box, seen from above.
     pub(super) fn area_in(&self, within: Bounds) -> f32 {
         match self {
-            Ground::Meshes(meshes) => meshes.area_in(within),
-            Ground::Heights(_) => within.size().xz().element_product(),
+            GrassGround::Meshes(meshes) => meshes.area_in(within),
+            GrassGround::Heights(_) => within.size().xz().element_product(),
         }
     }
 
     pub(super) fn flattest(&self) -> f32 {
         match self {
-            Ground::Meshes(meshes) => meshes.flattest(),
-            Ground::Heights(_) => 1.0,
+            GrassGround::Meshes(meshes) => meshes.flattest(),
+            GrassGround::Heights(_) => 1.0,
         }
     }
 
-    pub(super) fn spots(&self, sites: &Sites) -> Vec<Spot> {
+    pub(super) fn spots(&self, sites: &LatticeSites) -> Vec<GroundSpot> {
         match self {
-            Ground::Meshes(meshes) => meshes.spots(sites),
-            Ground::Heights(heights) => heights.spots(sites),
+            GrassGround::Meshes(meshes) => meshes.spots(sites),
+            GrassGround::Heights(heights) => heights.spots(sites),
         }
     }
 
     /// The normal that it is shaded with, and its color in sRGB.
-    pub(super) fn look_at(&self, spot: &Spot) -> (Vec3, Vec3) {
+    pub(super) fn look_at(&self, spot: &GroundSpot) -> (Vec3, Vec3) {
         match self {
-            Ground::Meshes(meshes) => meshes.look_at(spot),
-            Ground::Heights(heights) => heights.look_at(spot),
+            GrassGround::Meshes(meshes) => meshes.look_at(spot),
+            GrassGround::Heights(heights) => heights.look_at(spot),
         }
     }
 }

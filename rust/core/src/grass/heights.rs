@@ -6,14 +6,14 @@ use std::sync::Arc;
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHasher;
 
-use super::lattice::{Sites, Spot};
-use super::{Colors, Paint, Picture};
+use super::lattice::{GroundSpot, LatticeSites};
+use super::{Colors, GroundPaint, GroundPicture};
 use crate::math::Bounds;
 use crate::model::hash_floats;
 
 /// An image of heights, and their range. A pixel that is no number is a hole.
 pub struct Relief {
-    image: Picture<f32>,
+    image: GroundPicture<f32>,
     range: [f32; 2],
 }
 
@@ -27,7 +27,7 @@ pub struct Heights {
 
 impl Relief {
     /// `None` if it is all holes.
-    pub fn new(image: Picture<f32>) -> Option<Relief> {
+    pub fn new(image: GroundPicture<f32>) -> Option<Relief> {
         let solid = image.pixels().iter().filter(|height| height.is_finite());
         let widen = |[low, high]: [f32; 2], height: &f32| [low.min(*height), high.max(*height)];
         let range = solid.fold([f32::INFINITY, f32::NEG_INFINITY], widen);
@@ -63,19 +63,28 @@ impl Heights {
             .then(|| (height, Vec3::new(-slope.x, 1.0, -slope.y).normalize_or(Vec3::X)))
     }
 
-    pub(super) fn spots(&self, sites: &Sites) -> Vec<Spot> {
+    pub(super) fn spots(&self, sites: &LatticeSites) -> Vec<GroundSpot> {
         let spot = |(site, place): (u32, Vec2)| {
             let (height, normal) = self.under(place)?;
             let position = Vec3::new(place.x, height, place.y);
-            Some(Spot { site, position, flatness: normal.y, triangle: [0; 2], weights: Vec2::ZERO })
+            Some(GroundSpot {
+                site,
+                position,
+                flatness: normal.y,
+                triangle: [0; 2],
+                weights: Vec2::ZERO,
+            })
         };
         (0..).zip(sites.all.iter().map(|site| site.position)).filter_map(spot).collect()
     }
 
-    pub(super) fn look_at(&self, spot: &Spot) -> (Vec3, Vec3) {
+    pub(super) fn look_at(&self, spot: &GroundSpot) -> (Vec3, Vec3) {
         let place = spot.position.xz();
         let color = self.colors.as_ref().map(|colors| colors.clamped(self.uv(place)));
-        (self.under(place).map_or(Vec3::Y, |under| under.1), color.unwrap_or(Paint::MEADOW.color))
+        (
+            self.under(place).map_or(Vec3::Y, |under| under.1),
+            color.unwrap_or(GroundPaint::MEADOW.color),
+        )
     }
 
     fn uv(&self, place: Vec2) -> Vec2 {

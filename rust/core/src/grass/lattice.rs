@@ -15,7 +15,7 @@ const CELL_SQUARES: [f32; 2] = [8.0, 128.0];
 
 /// A square of ground that is grown and drawn as one. Each level's are twice as wide as the last's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Cell {
+pub struct GrassCell {
     pub level: u8,
     pub at: IVec2,
 }
@@ -29,22 +29,22 @@ pub struct Lattice {
 }
 
 #[derive(Clone, Copy)]
-pub struct Site {
+pub struct LatticeSite {
     pub position: Vec2,
     square: IVec2,
     bits: u32,
 }
 
 /// A cell's, row by row.
-pub struct Sites {
-    pub all: Vec<Site>,
+pub struct LatticeSites {
+    pub all: Vec<LatticeSite>,
     pub corners: [Vec2; 2],
     side: i32,
 }
 
-impl Cell {
-    pub fn children(self) -> [Cell; 4] {
-        [0, 1, 2, 3].map(|which| Cell { level: self.level - 1, at: child(self.at, which) })
+impl GrassCell {
+    pub fn children(self) -> [GrassCell; 4] {
+        [0, 1, 2, 3].map(|which| GrassCell { level: self.level - 1, at: child(self.at, which) })
     }
 }
 
@@ -52,7 +52,7 @@ fn child(block: IVec2, which: u64) -> IVec2 {
     block * 2 + IVec2::new(which as i32 & 1, which as i32 >> 1 & 1)
 }
 
-impl Site {
+impl LatticeSite {
     /// It grows where more than this share does.
     pub fn hardiness(&self) -> f32 {
         self.number(0)
@@ -80,18 +80,19 @@ impl Lattice {
         (self.side * self.side) as usize
     }
 
-    pub fn corners(&self, cell: Cell) -> [Vec2; 2] {
+    pub fn corners(&self, cell: GrassCell) -> [Vec2; 2] {
         [cell.at, cell.at + 1].map(|at| at.as_vec2() * self.width(cell.level))
     }
 
     /// The cells of a level that a rectangle touches.
-    pub fn cells(&self, level: u8, corners: [Vec2; 2]) -> impl Iterator<Item = Cell> + use<> {
+    pub fn cells(&self, level: u8, corners: [Vec2; 2]) -> impl Iterator<Item = GrassCell> + use<> {
         let [low, high] = corners.map(|corner| (corner / self.width(level)).floor().as_ivec2());
-        (low.y..=high.y)
-            .flat_map(move |z| (low.x..=high.x).map(move |x| Cell { level, at: IVec2::new(x, z) }))
+        (low.y..=high.y).flat_map(move |z| {
+            (low.x..=high.x).map(move |x| GrassCell { level, at: IVec2::new(x, z) })
+        })
     }
 
-    pub fn sites(&self, cell: Cell) -> Sites {
+    pub fn sites(&self, cell: GrassCell) -> LatticeSites {
         let mut all = Vec::with_capacity(self.sites_per_cell());
         for z in 0..self.side {
             all.extend((0..self.side).map(|x| {
@@ -101,14 +102,14 @@ impl Lattice {
                 let hash = self.hash(0, square);
                 let jitter = Vec2::new((hash as u16).into(), ((hash >> 16) as u16).into());
                 let position = (square.as_vec2() + (jitter + 0.5) / 65536.0) * self.spacing;
-                Site { position, square, bits: (hash >> 32) as u32 }
+                LatticeSite { position, square, bits: (hash >> 32) as u32 }
             }));
         }
-        Sites { all, corners: self.corners(cell), side: self.side }
+        LatticeSites { all, corners: self.corners(cell), side: self.side }
     }
 
     /// The distance by which its blade has gone, in detail distances. The share that reaches `d` is 1/d².
-    pub fn reach(&self, site: &Site) -> f32 {
+    pub fn reach(&self, site: &LatticeSite) -> f32 {
         let is_handed_up = |&level: &u8| {
             let block = site.square >> i32::from(level);
             child(block, self.hash(level, block)) == site.square >> i32::from(level - 1)
@@ -128,7 +129,7 @@ impl Lattice {
     }
 }
 
-impl Sites {
+impl LatticeSites {
     /// Visits those that may be in a rectangle.
     #[inline]
     pub fn each_in(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(u32, Vec2)) {
@@ -147,7 +148,7 @@ impl Sites {
 
 /// Where the ground is, at one site. Under an overhang a site has several.
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct GroundSpot {
     pub site: u32,
     pub position: Vec3,
     /// The upward part of the face's normal.

@@ -8,8 +8,8 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 use rustc_hash::FxBuildHasher;
 
-use super::Paint;
-use super::lattice::{Sites, Spot};
+use super::GroundPaint;
+use super::lattice::{GroundSpot, LatticeSites};
 use super::paint::blend;
 use crate::math::Bounds;
 use crate::model::{Placed, Surface};
@@ -27,21 +27,21 @@ const MAX_LAYERS: usize = 8;
 pub struct GroundMesh {
     pub placed: Placed,
     /// One for each surface.
-    pub paints: Vec<Paint>,
+    pub paints: Vec<GroundPaint>,
 }
 
 pub struct Meshes {
-    layers: Vec<Layer>,
+    layers: Vec<GroundLayer>,
     index: OnceLock<Index>,
     pub(super) bounds: Bounds,
     pub(super) key: u64,
 }
 
 /// One surface of one mesh.
-struct Layer {
+struct GroundLayer {
     placed: Placed,
     surface: usize,
-    paint: Paint,
+    paint: GroundPaint,
     normal_basis: Mat3,
     is_mirrored: bool,
 }
@@ -53,20 +53,20 @@ struct Index {
 }
 
 /// A triangle, seen from above.
-struct Face {
+struct GroundFace {
     points: [Vec3; 3],
     /// Each takes a step from the first corner to the weight of another.
     to_weights: [Vec2; 2],
     normal: Vec3,
 }
 
-impl Layer {
+impl GroundLayer {
     fn arrays(&self) -> &Surface {
         &self.placed.mesh.surfaces()[self.surface]
     }
 
     /// `None` if it is upright, or has no area.
-    fn face(&self, number: usize) -> Option<Face> {
+    fn face(&self, number: usize) -> Option<GroundFace> {
         let arrays = self.arrays();
         let points = arrays.triangles[number].map(|corner| {
             self.placed.transform.transform_point3(arrays.positions[corner as usize])
@@ -75,11 +75,15 @@ impl Layer {
         let normal = second.cross(first).try_normalize().filter(|normal| normal.y.abs() > 1e-3)?;
         let area = first.xz().perp_dot(second.xz());
         let to_weights = [-second.xz().perp() / area, first.xz().perp() / area];
-        Some(Face { points, to_weights, normal: if self.is_mirrored { -normal } else { normal } })
+        Some(GroundFace {
+            points,
+            to_weights,
+            normal: if self.is_mirrored { -normal } else { normal },
+        })
     }
 }
 
-impl Face {
+impl GroundFace {
     fn corners(&self) -> [Vec2; 2] {
         let Bounds { min, max } = Bounds::of(self.points);
         [min.xz(), max.xz()]
@@ -101,7 +105,7 @@ impl Meshes {
         let bounds = Placed::bounds_of(meshes.iter().map(|mesh| &mesh.placed));
         let layers = meshes.into_iter().flat_map(|GroundMesh { placed, paints }| {
             let basis = Mat3::from(placed.transform.matrix3);
-            paints.into_iter().enumerate().map(move |(surface, paint)| Layer {
+            paints.into_iter().enumerate().map(move |(surface, paint)| GroundLayer {
                 placed: placed.clone(),
                 surface,
                 paint,
@@ -122,7 +126,7 @@ impl Meshes {
 
     pub(super) fn area_in(&self, within: Bounds) -> f32 {
         let (low, high) = (within.min.xz(), within.max.xz());
-        let area = |face: Face| {
+        let area = |face: GroundFace| {
             let ([min, max], [a, b, c]) = (face.corners(), face.points.map(Vec3Swizzles::xz));
             let boxed = (max.min(high) - min.max(low)).element_product();
             boxed.min((b - a).perp_dot(c - a).abs() / 2.0)
@@ -133,12 +137,13 @@ impl Meshes {
 
     pub(super) fn clearance(&self, point: Vec3) -> Option<f32> {
         let faces = self.faces(self.index.get()?, [point.xz(); 2]).map(|(_, face)| face);
-        let heights = faces.filter(|face| face.normal.y > 0.0).filter_map(|it| it.at(point.xz()));
+        let heights =
+            faces.filter(|face| face.normal.y > 0.0).filter_map(|face| face.at(point.xz()));
         heights.map(|(_, height)| (point.y - height).abs()).min_by(f32::total_cmp)
     }
 
-    pub(super) fn spots(&self, sites: &Sites) -> Vec<Spot> {
-        let mut spots: Vec<Spot> = Vec::with_capacity(sites.all.len());
+    pub(super) fn spots(&self, sites: &LatticeSites) -> Vec<GroundSpot> {
+        let mut spots: Vec<GroundSpot> = Vec::with_capacity(sites.all.len());
         // Each site's last spot, and each spot's forerunner at its site.
         let (mut last, mut earlier) = (vec![u32::MAX; sites.all.len()], Vec::new());
         for (triangle, face) in self.faces(self.index(), sites.corners) {
@@ -147,24 +152,24 @@ impl Meshes {
                 if let Some((weights, height)) = face.at(place) {
                     let position = Vec3::new(place.x, height, place.y);
                     earlier.push(std::mem::replace(&mut last[site as usize], spots.len() as u32));
-                    spots.push(Spot { site, position, flatness, triangle, weights });
+                    spots.push(GroundSpot { site, position, flatness, triangle, weights });
                 }
             });
             if spots.len() > sites.all.len() * MAX_LAYERS {
                 break;
             }
         }
-        let is_open = |spot: &&Spot| {
+        let is_open = |spot: &&GroundSpot| {
             let next = |&at: &u32| earlier.get(at as usize).copied();
             let mut column = std::iter::successors(Some(last[spot.site as usize]), next);
             spot.flatness > 0.0
-                && !column.any(|at| spots.get(at as usize).is_some_and(|it| covers(it, spot)))
+                && !column.any(|at| spots.get(at as usize).is_some_and(|upper| covers(upper, spot)))
         };
         spots.iter().filter(is_open).copied().collect()
     }
 
-    pub(super) fn look_at(&self, spot: &Spot) -> (Vec3, Vec3) {
-        let [layer, number] = spot.triangle.map(|it| it as usize);
+    pub(super) fn look_at(&self, spot: &GroundSpot) -> (Vec3, Vec3) {
+        let [layer, number] = spot.triangle.map(|index| index as usize);
         let layer = &self.layers[layer];
         let (arrays, Vec2 { x, y }) = (layer.arrays(), spot.weights);
         let corners = arrays.triangles[number].map(|corner| corner as usize);
@@ -180,7 +185,7 @@ impl Meshes {
         &'a self,
         index: &'a Index,
         [low, high]: [Vec2; 2],
-    ) -> impl Iterator<Item = ([u32; 2], Face)> {
+    ) -> impl Iterator<Item = ([u32; 2], GroundFace)> {
         let envelope = AABB::from_corners(low.to_array(), high.to_array());
         index.tree.locate_in_envelope_intersecting(envelope).filter_map(|found| {
             Some((found.data, self.layers[found.data[0] as usize].face(found.data[1] as usize)?))
@@ -205,7 +210,7 @@ impl Meshes {
 }
 
 /// Of two faces at one height, the later one covers the earlier.
-fn covers(upper: &Spot, lower: &Spot) -> bool {
+fn covers(upper: &GroundSpot, lower: &GroundSpot) -> bool {
     let gap = upper.position.y - lower.position.y;
     let is_above = match upper.flatness > 0.0 {
         true => (gap, upper.triangle) > (0.0, lower.triangle),

@@ -26,20 +26,20 @@ mod tests;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-pub use blades::{BLADE_MESHES, BladeMesh, Blades, Outline, Room, THATCH};
+pub use blades::{BLADE_MESHES, BladeMesh, BladeRoom, Blades, Outline, THATCH};
 pub use dents::{DENT_SIDE, DENT_SIZE, Dents, Tread};
 pub use footprint::{Footprint, VERGE};
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
-pub use ground::Ground;
+pub use ground::GrassGround;
 pub use heights::{Heights, Relief};
-pub use lattice::Cell;
-use lattice::Spot;
-use lattice::{Lattice, Site};
+pub use lattice::GrassCell;
+use lattice::GroundSpot;
+use lattice::{Lattice, LatticeSite};
 pub use meshes::{GroundMesh, Meshes};
-use neighbors::Verdict;
-pub use neighbors::{KeepOut, MAX_SLOTS, Neighbor, Neighbors};
-pub use paint::Paint;
-pub use picture::{Colors, Picture};
+use neighbors::Clearance;
+pub use neighbors::{GrassNeighbor, KeepOut, MAX_SLOTS, Neighbors};
+pub use paint::GroundPaint;
+pub use picture::{Colors, GroundPicture};
 use rayon::prelude::*;
 use rustc_hash::FxHasher;
 pub use stream::{CellBlades, MAX_EYES, gap_to_nearest};
@@ -75,7 +75,7 @@ pub enum GrassError {
 }
 
 #[derive(Clone)]
-pub struct Settings {
+pub struct GrassSettings {
     pub density: f32,
     pub seed: u64,
     /// In degrees.
@@ -94,8 +94,8 @@ pub struct Settings {
 
 /// All that decides where grass stands. It is cheap to make: the work is done cell by cell.
 pub struct Field {
-    ground: Arc<Ground>,
-    settings: Settings,
+    ground: Arc<GrassGround>,
+    settings: GrassSettings,
     neighbors: Neighbors,
     lattice: Lattice,
     /// The upward part of a normal at the slope limit, and where grass is whole.
@@ -105,21 +105,21 @@ pub struct Field {
 }
 
 /// A blade's foot.
-struct Root<'a> {
-    site: Site,
-    spot: &'a Spot,
+struct BladeRoot<'a> {
+    site: LatticeSite,
+    spot: &'a GroundSpot,
     /// Below 1 at an edge.
     size: f32,
-    verdict: Verdict,
+    verdict: Clearance,
 }
 
 impl Field {
     pub fn new(
-        ground: Arc<Ground>,
-        settings: Settings,
+        ground: Arc<GrassGround>,
+        settings: GrassSettings,
         neighbors: Neighbors,
     ) -> Result<Field, GrassError> {
-        let Settings { density, seed, max_slope, heights, .. } = settings;
+        let GrassSettings { density, seed, max_slope, heights, .. } = settings;
         let Bounds { min, max } = ground.bounds();
         if !(DENSITIES[0]..=DENSITIES[1]).contains(&density) {
             return Err(GrassError::Density(density));
@@ -140,7 +140,7 @@ impl Field {
         Ok(Field { ground, settings, neighbors, lattice, slopes, key: key.finish() })
     }
 
-    pub fn ground(&self) -> &Arc<Ground> {
+    pub fn ground(&self) -> &Arc<GrassGround> {
         &self.ground
     }
 
@@ -177,7 +177,7 @@ impl Field {
         if self.ground.area_in(within) * self.settings.density > MAX_QUERY as f32 {
             return Err(GrassError::TooMany);
         }
-        let feet = |&cell: &Cell| {
+        let feet = |&cell: &GrassCell| {
             let mut feet = Vec::with_capacity(self.lattice.sites_per_cell());
             self.each_root(cell, |root| {
                 if !root.verdict.is_inside || !is_built(root.verdict.slot) {
@@ -190,21 +190,27 @@ impl Field {
         Ok(self.finest_cells(within).par_iter().map(feet).collect())
     }
 
-    fn each_root(&self, cell: Cell, mut visit: impl FnMut(Root)) {
+    fn each_root(&self, cell: GrassCell, mut visit: impl FnMut(BladeRoot)) {
         let (sites, near) = (self.lattice.sites(cell), self.neighbors.near(self.bounds_of(cell)));
         for spot in &self.ground.spots(&sites) {
             let site = sites.all[spot.site as usize];
             let Some(verdict) = near.judge(spot.position) else { continue };
             let vigor = self.vigor(spot) * verdict.vigor;
             if site.hardiness() < vigor {
-                visit(Root { site, spot, size: EDGE_SIZE + (1.0 - EDGE_SIZE) * vigor, verdict });
+                visit(BladeRoot {
+                    site,
+                    spot,
+                    size: EDGE_SIZE + (1.0 - EDGE_SIZE) * vigor,
+                    verdict,
+                });
             }
         }
     }
 
     /// The share of blades that the limits and the mask leave.
-    fn vigor(&self, spot: &Spot) -> f32 {
-        let Settings { altitude, heights: [low, high], mask, is_mirrored, .. } = &self.settings;
+    fn vigor(&self, spot: &GroundSpot) -> f32 {
+        let GrassSettings { altitude, heights: [low, high], mask, is_mirrored, .. } =
+            &self.settings;
         let height = altitude.dot(spot.position.extend(1.0));
         let fade = HEIGHT_FADE.min((high - low) / 4.0).max(1e-6);
         let masked = mask.as_ref().map_or(1.0, |mask| {
@@ -218,7 +224,7 @@ impl Field {
     }
 
     /// As tall as all of the ground.
-    fn bounds_of(&self, cell: Cell) -> Bounds {
+    fn bounds_of(&self, cell: GrassCell) -> Bounds {
         let ([low, high], ground) = (self.lattice.corners(cell), self.ground.bounds());
         let at = |corner: Vec2, y: f32| Vec3::new(corner.x, y, corner.y);
         Bounds { min: at(low, ground.min.y), max: at(high, ground.max.y) }

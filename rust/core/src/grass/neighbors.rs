@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec3, Vec3Swizzles};
 use rustc_hash::FxBuildHasher;
 
 use super::Footprint;
-use super::footprint::{Place, Verge};
+use super::footprint::{FootprintPlace, Verge};
 use crate::math::{Bounds, UNIT_CUBE, axis_lengths, ramp};
 use crate::model::hash_floats;
 
@@ -15,7 +15,7 @@ use crate::model::hash_floats;
 pub const MAX_SLOTS: usize = 2048;
 
 #[derive(Clone)]
-pub struct Neighbor {
+pub struct GrassNeighbor {
     footprint: Arc<Footprint>,
     from_field: Affine3A,
     bounds: Bounds,
@@ -38,13 +38,13 @@ pub struct KeepOut {
 
 #[derive(Clone, Default, Hash)]
 pub struct Neighbors {
-    pub standing: Vec<Neighbor>,
+    pub standing: Vec<GrassNeighbor>,
     pub keep_outs: Vec<KeepOut>,
 }
 
 /// What they make of one blade.
 #[derive(Clone, Copy)]
-pub struct Verdict {
+pub struct Clearance {
     /// The share of blades that is left.
     pub vigor: f32,
     /// The building that it is in or nearest to.
@@ -54,17 +54,17 @@ pub struct Verdict {
     pub verge: Verge,
 }
 
-impl Neighbor {
+impl GrassNeighbor {
     /// `key` is the footprint's, and `place` takes that to the field. `None` if it has no size.
     pub fn new(
         (footprint, key): (Arc<Footprint>, u64),
         place: Affine3A,
         slot: u16,
         may_lift: bool,
-    ) -> Option<Neighbor> {
+    ) -> Option<GrassNeighbor> {
         let (from_field, bounds) = (place.inverse(), footprint.bounds().moved(place));
         let may_lift = may_lift && slot > 0;
-        (from_field.is_finite() && bounds.size().is_finite()).then_some(Neighbor {
+        (from_field.is_finite() && bounds.size().is_finite()).then_some(GrassNeighbor {
             footprint,
             from_field,
             bounds,
@@ -104,24 +104,24 @@ impl Neighbors {
     }
 
     pub(super) fn near(&self, bounds: Bounds) -> Neighbors {
-        let standing = self.standing.iter().filter(|it| it.bounds.touches(&bounds));
-        let keep_outs = self.keep_outs.iter().filter(|it| it.touches(&bounds));
+        let standing = self.standing.iter().filter(|neighbor| neighbor.bounds.touches(&bounds));
+        let keep_outs = self.keep_outs.iter().filter(|volume| volume.touches(&bounds));
         Neighbors { standing: standing.cloned().collect(), keep_outs: keep_outs.cloned().collect() }
     }
 
     /// `None` where no blade can ever stand.
     #[inline]
-    pub(super) fn judge(&self, point: Vec3) -> Option<Verdict> {
-        let mut verdict = Verdict { vigor: 1.0, slot: 0, is_inside: false, verge: Verge::CLEAR };
-        for keep_out in self.keep_outs.iter().filter(|it| it.bounds.contains(point)) {
+    pub(super) fn judge(&self, point: Vec3) -> Option<Clearance> {
+        let mut verdict = Clearance { vigor: 1.0, slot: 0, is_inside: false, verge: Verge::CLEAR };
+        for keep_out in self.keep_outs.iter().filter(|volume| volume.bounds.contains(point)) {
             verdict.vigor = verdict.vigor.min(keep_out.vigor(point));
         }
-        for neighbor in self.standing.iter().filter(|it| it.bounds.contains(point)) {
+        for neighbor in self.standing.iter().filter(|other| other.bounds.contains(point)) {
             let slot = neighbor.slot;
             match neighbor.footprint.place_of(neighbor.from_field.transform_point3(point)) {
-                Place::Inside if !neighbor.may_lift || verdict.is_inside => return None,
-                Place::Inside => verdict = Verdict { slot, is_inside: true, ..verdict },
-                Place::Outside(own) => {
+                FootprintPlace::Inside if !neighbor.may_lift || verdict.is_inside => return None,
+                FootprintPlace::Inside => verdict = Clearance { slot, is_inside: true, ..verdict },
+                FootprintPlace::Outside(own) => {
                     let (back, verge) =
                         (neighbor.from_field.matrix3.transpose(), &mut verdict.verge);
                     verge.openness = verge.openness.min(own.openness);
@@ -139,7 +139,7 @@ impl Neighbors {
     }
 }
 
-impl Hash for Neighbor {
+impl Hash for GrassNeighbor {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         (self.key, self.slot, self.may_lift).hash(hasher);
         hash_floats(self.from_field.to_cols_array(), hasher);

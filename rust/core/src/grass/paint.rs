@@ -10,7 +10,7 @@ use crate::model::{Surface, hash_floats};
 
 /// Colors are sRGB, 0 to 1.
 #[derive(Clone)]
-pub struct Paint {
+pub struct GroundPaint {
     pub color: Vec3,
     pub texture: Option<Arc<Colors>>,
     pub uv_scale: Vec2,
@@ -21,12 +21,12 @@ pub struct Paint {
     pub has_linear_vertex_colors: bool,
 }
 
-impl Paint {
+impl GroundPaint {
     /// For ground whose color can't be told.
-    pub const MEADOW: Paint = Paint::plain(Vec3::new(0.36, 0.5, 0.2));
+    pub const MEADOW: GroundPaint = GroundPaint::plain(Vec3::new(0.36, 0.5, 0.2));
 
-    pub const fn plain(color: Vec3) -> Paint {
-        Paint {
+    pub const fn plain(color: Vec3) -> GroundPaint {
+        GroundPaint {
             color,
             texture: None,
             uv_scale: Vec2::ONE,
@@ -78,7 +78,7 @@ fn to_srgb(linear: f32) -> f32 {
     if linear < 0.003_130_8 { linear * 12.92 } else { curve }
 }
 
-impl Hash for Paint {
+impl Hash for GroundPaint {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         (&self.texture, self.shows_vertex_colors, self.has_linear_vertex_colors).hash(hasher);
         hash_floats(self.color.to_array(), hasher);

@@ -4,19 +4,19 @@ use std::hash::Hash;
 
 use glam::{IVec2, Vec2, Vec3};
 
-pub struct Picture<T> {
+pub struct GroundPicture<T> {
     size: IVec2,
     pixels: Vec<T>,
     key: u64,
 }
 
-pub type Colors = Picture<[u8; 3]>;
+pub type Colors = GroundPicture<[u8; 3]>;
 
-impl<T: bytemuck::Pod> Picture<T> {
+impl<T: bytemuck::Pod> GroundPicture<T> {
     /// From rows of bytes; `None` if they don't make whole rows.
-    pub fn new(width: usize, bytes: &[u8]) -> Option<Picture<T>> {
+    pub fn new(width: usize, bytes: &[u8]) -> Option<GroundPicture<T>> {
         let row = width * size_of::<T>();
-        (!bytes.is_empty() && bytes.len().is_multiple_of(row)).then(|| Picture {
+        (!bytes.is_empty() && bytes.len().is_multiple_of(row)).then(|| GroundPicture {
             size: IVec2::new(width as i32, (bytes.len() / row) as i32),
             pixels: bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect(),
             key: xxhash_rust::xxh3::xxh3_64_with_seed(bytes, width as u64),
@@ -63,7 +63,7 @@ impl Colors {
     }
 }
 
-impl<T> Hash for Picture<T> {
+impl<T> Hash for GroundPicture<T> {
     fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
         self.key.hash(hasher);
     }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::lattice::TOP_LEVEL;
-use super::{BLADE_MESHES, Blades, Cell, Field};
+use super::{BLADE_MESHES, Blades, Field, GrassCell};
 use crate::math::{Bounds, ramp};
 
 /// The shader takes this many cameras.
@@ -23,7 +23,7 @@ const AERIAL: f32 = 1.8;
 const AERIAL_GAPS: [f32; 2] = [0.8, 4.5];
 
 /// All the cells to draw, each with its key, and with its blades unless the caller has those.
-pub type CellBlades = Vec<(Cell, u64, Option<Blades>)>;
+pub type CellBlades = Vec<(GrassCell, u64, Option<Blades>)>;
 
 impl Field {
     /// How far a camera may move before it needs other cells.
@@ -37,8 +37,8 @@ impl Field {
     }
 
     /// `known` has the keys of the cells that the caller has.
-    pub fn grow_cells(&self, eyes: &[Vec3], known: &FxHashMap<Cell, u64>) -> CellBlades {
-        let grow = |cell: Cell| {
+    pub fn grow_cells(&self, eyes: &[Vec3], known: &FxHashMap<GrassCell, u64>) -> CellBlades {
+        let grow = |cell: GrassCell| {
             let bounds = self.bounds_of(cell);
             let distance = self.distance_to(bounds, eyes) / self.most_detail(eyes);
             let mesh = BLADE_MESHES.iter().rposition(|mesh| mesh.from <= distance).unwrap_or(0);
@@ -48,7 +48,7 @@ impl Field {
         self.cells_for(eyes).into_par_iter().map(grow).collect()
     }
 
-    pub(super) fn cells_for(&self, eyes: &[Vec3]) -> Vec<Cell> {
+    pub(super) fn cells_for(&self, eyes: &[Vec3]) -> Vec<GrassCell> {
         let (view, slack) = (self.view_distance(), self.detail_distance() * SLACK);
         // From here on a level holds every blade that is drawn.
         let start_of = |level: u8| self.most_detail(eyes) * (1 << level) as f32;
@@ -68,7 +68,7 @@ impl Field {
     }
 
     /// Those of the finest level that have ground, in a box.
-    pub(super) fn finest_cells(&self, within: Bounds) -> Vec<Cell> {
+    pub(super) fn finest_cells(&self, within: Bounds) -> Vec<GrassCell> {
         let start = self.lattice.cells(TOP_LEVEL, [within.min.xz(), within.max.xz()]).collect();
         self.descend(start, |_, bounds| bounds.grown(1e-3).touches(&within).then_some(true))
     }
@@ -92,9 +92,9 @@ impl Field {
     /// `splits` gives `None` for a cell that isn't wanted.
     fn descend(
         &self,
-        mut waiting: Vec<Cell>,
-        splits: impl Fn(Cell, Bounds) -> Option<bool>,
-    ) -> Vec<Cell> {
+        mut waiting: Vec<GrassCell>,
+        splits: impl Fn(GrassCell, Bounds) -> Option<bool>,
+    ) -> Vec<GrassCell> {
         let mut cells = Vec::new();
         while let Some(cell) = waiting.pop() {
             let bounds = self.bounds_of(cell);

@@ -4,15 +4,15 @@ use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, Vec4};
 use proptest::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::footprint::{Place, Verge};
+use super::footprint::{FootprintPlace, Verge};
 use super::*;
 use crate::model::{Material, Placed, Surface};
 use crate::testing::{add_face, cuboid, piece, seeded};
 
 const EVERYWHERE: Bounds = Bounds { min: Vec3::splat(-1e6), max: Vec3::splat(1e6) };
 
-fn settings(density: f32) -> Settings {
-    Settings {
+fn settings(density: f32) -> GrassSettings {
+    GrassSettings {
         density,
         seed: 0,
         max_slope: 45.0,
@@ -29,9 +29,9 @@ fn placed(surface: Surface) -> Placed {
     piece(surface, Material::default()).placed
 }
 
-fn ground(surfaces: impl IntoIterator<Item = Surface>) -> Arc<Ground> {
-    let mesh = |surface| GroundMesh { placed: placed(surface), paints: vec![Paint::MEADOW] };
-    Arc::new(Ground::Meshes(Meshes::new(surfaces.into_iter().map(mesh).collect())))
+fn ground(surfaces: impl IntoIterator<Item = Surface>) -> Arc<GrassGround> {
+    let mesh = |surface| GroundMesh { placed: placed(surface), paints: vec![GroundPaint::MEADOW] };
+    Arc::new(GrassGround::Meshes(Meshes::new(surfaces.into_iter().map(mesh).collect())))
 }
 
 /// A square round the origin that rises along X.
@@ -42,7 +42,7 @@ fn slope(side: f32, rise: f32) -> Surface {
     surface
 }
 
-fn field(ground: Arc<Ground>, settings: Settings) -> Field {
+fn field(ground: Arc<GrassGround>, settings: GrassSettings) -> Field {
     Field::new(ground, settings, Neighbors::default()).unwrap()
 }
 
@@ -81,7 +81,7 @@ proptest! {
         let mut reaches = FxHashMap::default();
         for cell in meadow.finest_cells(meadow.ground.bounds()) {
             let blades = meadow.blades(cell, 0).instances;
-            reaches.extend(blades.iter().map(|it| (bits(Vec3::new(it[3], it[7], it[11])), it[16])));
+            reaches.extend(blades.iter().map(|blade| (bits(Vec3::new(blade[3], blade[7], blade[11])), blade[16])));
         }
         let (eye, mut seen) = (Vec3::new(x, y, z), FxHashSet::default());
         for (foot, reach) in drawn(&meadow, eye) {
@@ -101,7 +101,7 @@ proptest! {
 #[test]
 fn blades_thin_with_the_square_of_the_distance_and_a_cell_knows_how_many_show() {
     let meadow = field(ground([slope(100.0, 0.0)]), settings(400.0));
-    let blades = meadow.blades(Cell { level: 0, at: glam::IVec2::ZERO }, 0);
+    let blades = meadow.blades(GrassCell { level: 0, at: glam::IVec2::ZERO }, 0);
     for distance in [1.0_f32, 1.5, 2.0, 3.0, 5.0] {
         let shown = blades.instances.iter().filter(|blade| blade[16] >= distance).count();
         let share = shown as f32 / blades.instances.len() as f32;
@@ -113,7 +113,7 @@ fn blades_thin_with_the_square_of_the_distance_and_a_cell_knows_how_many_show() 
 #[test]
 fn a_large_ground_takes_no_more_blades_and_known_cells_are_kept() {
     let [small, large] =
-        [220.0, 20_000.0].map(|it| field(ground([slope(it, 0.0)]), settings(10.0)));
+        [220.0, 20_000.0].map(|side| field(ground([slope(side, 0.0)]), settings(10.0)));
     let count = |field| drawn(field, Vec3::Y).len() as f32;
     assert!(count(&large) < count(&small) * 1.2);
     let crop = large.grow_cells(&[Vec3::Y], &FxHashMap::default());
@@ -127,7 +127,7 @@ fn a_large_ground_takes_no_more_blades_and_known_cells_are_kept() {
 
 #[test]
 fn the_same_place_has_the_same_blades_on_any_thread_count() {
-    let meadow = |seed| field(ground([slope(30.0, 0.1)]), Settings { seed, ..settings(20.0) });
+    let meadow = |seed| field(ground([slope(30.0, 0.1)]), GrassSettings { seed, ..settings(20.0) });
     let part = Bounds { min: Vec3::new(2.3, -9.0, -4.1), max: Vec3::new(9.0, 9.0, 3.0) };
     let sorted =
         |feet: Vec<Vec3>| feet.into_iter().map(bits).collect::<std::collections::BTreeSet<_>>();
@@ -154,22 +154,23 @@ fn grass_grows_under_an_overhang_but_not_under_a_slab_or_twice() {
 fn limits_and_masks_leave_ground_bare() {
     let hill = || ground([slope(10.0, 0.5)]);
     assert_eq!(field(hill(), settings(9.0)).check_slopes(), Ok(()));
-    let steep = field(hill(), Settings { max_slope: 26.0, ..settings(9.0) });
+    let steep = field(hill(), GrassSettings { max_slope: 26.0, ..settings(9.0) });
     assert_eq!(
         (steep.check_slopes(), feet(&steep, EVERYWHERE).len()),
         (Err(GrassError::TooSteep), 0)
     );
-    let level = field(ground([slope(10.0, 0.0)]), Settings { max_slope: 0.0, ..settings(9.0) });
+    let level =
+        field(ground([slope(10.0, 0.0)]), GrassSettings { max_slope: 0.0, ..settings(9.0) });
     assert_eq!(feet(&level, EVERYWHERE).len(), 900);
 
     let band =
-        feet(&field(hill(), Settings { heights: [-1.0, 2.0], ..settings(50.0) }), EVERYWHERE);
+        feet(&field(hill(), GrassSettings { heights: [-1.0, 2.0], ..settings(50.0) }), EVERYWHERE);
     let Bounds { min, max } = Bounds::of(band);
     assert!((-1.0..-0.9).contains(&min.y) && (1.9..2.0).contains(&max.y));
 
     let rows = [[0; 3], [0; 3], [128; 3], [128; 3]];
-    let mask = Picture::new(1, rows.as_flattened()).map(Arc::new);
-    let masked = feet(&field(hill(), Settings { mask, ..settings(50.0) }), EVERYWHERE);
+    let mask = GroundPicture::new(1, rows.as_flattened()).map(Arc::new);
+    let masked = feet(&field(hill(), GrassSettings { mask, ..settings(50.0) }), EVERYWHERE);
     assert!(masked.iter().all(|foot| foot.z > -1.26));
     assert!((450..550).contains(&masked.iter().filter(|foot| foot.z > 3.0).count()));
 }
@@ -183,7 +184,7 @@ fn bad_settings_are_named() {
         assert!(matches!(error(1.0, settings(density)), Some(GrassError::Density(_))));
     }
     assert_eq!(
-        error(1.0, Settings { heights: [2.0, 1.0], ..settings(1.0) }),
+        error(1.0, GrassSettings { heights: [2.0, 1.0], ..settings(1.0) }),
         Some(GrassError::Heights)
     );
     assert_eq!(error(1e7, settings(1.0)), Some(GrassError::TooLarge));
@@ -191,7 +192,7 @@ fn bad_settings_are_named() {
     flipped.triangles.iter_mut().for_each(|corners| corners.reverse());
     let flipped = field(ground([flipped]), settings(160.0));
     assert_eq!(flipped.positions(EVERYWHERE, |_| true, Some), Err(GrassError::TooMany));
-    let greedy = Settings { detail_distance: 1000.0, view_distance: 1e5, ..settings(2000.0) };
+    let greedy = GrassSettings { detail_distance: 1000.0, view_distance: 1e5, ..settings(2000.0) };
     let most = field(ground([slope(1e5, 0.0)]), greedy);
     assert!(most.cells_for(&[Vec3::Y]).len() * most.lattice.sites_per_cell() < 8_000_000);
 }
@@ -208,17 +209,21 @@ fn a_house_without_a_floor_is_kept_clear_but_not_its_eaves() {
     let house = Footprint::new(walls.map(placed).into());
     let at = |x, y, z| house.place_of(Vec3::new(x, y, z));
     for inside in [at(0.0, 0.0, 0.0), at(-1.0, -0.5, 1.0), at(1.9, 0.4, 0.0)] {
-        assert_eq!(inside, Place::Inside);
+        assert_eq!(inside, FootprintPlace::Inside);
     }
     assert!(
-        matches!(at(2.2, 0.0, 0.0), Place::Outside(it) if it.nearness > 0.8 && it.outward.x > 0.0)
+        matches!(at(2.2, 0.0, 0.0), FootprintPlace::Outside(it) if it.nearness > 0.8 && it.outward.x > 0.0)
     );
-    assert!(matches!(at(2.9, 0.0, 0.0), Place::Outside(it) if (0.3..0.55).contains(&it.nearness)));
-    assert!(matches!(at(2.9, 2.0, 0.0), Place::Outside(it) if (it.headroom - 1.0).abs() < 0.01));
+    assert!(
+        matches!(at(2.9, 0.0, 0.0), FootprintPlace::Outside(it) if (0.3..0.55).contains(&it.nearness))
+    );
+    assert!(
+        matches!(at(2.9, 2.0, 0.0), FootprintPlace::Outside(it) if (it.headroom - 1.0).abs() < 0.01)
+    );
     for clear in [at(4.2, 0.0, 0.0), at(0.0, -9.0, 0.0)] {
-        assert_eq!(clear, Place::Outside(Verge::CLEAR));
+        assert_eq!(clear, FootprintPlace::Outside(Verge::CLEAR));
     }
-    assert_ne!(at(0.0, 3.5, 0.0), Place::Inside);
+    assert_ne!(at(0.0, 3.5, 0.0), FootprintPlace::Inside);
 }
 
 #[test]
@@ -228,7 +233,7 @@ fn neighbors_clear_their_own_shapes() {
     let turned = Affine3A::from_rotation_y(0.7);
     let well = Affine3A::from_translation(Vec3::X * 6.0) * Affine3A::from_scale(Vec3::splat(4.0));
     let neighbors = Neighbors {
-        standing: Neighbor::new(shed, turned, 1, true).into_iter().collect(),
+        standing: GrassNeighbor::new(shed, turned, 1, true).into_iter().collect(),
         keep_outs: KeepOut::new(well, true, 0.0).into_iter().collect(),
     };
     let meadow = Field::new(ground([slope(20.0, 0.0)]), settings(100.0), neighbors).unwrap();
@@ -248,25 +253,29 @@ fn neighbors_clear_their_own_shapes() {
 #[test]
 fn a_height_image_is_ground_with_holes() {
     let pixels = [0.0, 0.5, 1.0, 0.0, 0.5, 1.0, 0.0, 0.5, f32::NAN];
-    let image = Picture::new(3, bytemuck::cast_slice::<f32, u8>(&pixels)).unwrap();
+    let image = GroundPicture::new(3, bytemuck::cast_slice::<f32, u8>(&pixels)).unwrap();
     let heights =
         Heights::new(Relief::new(image).unwrap().into(), None, Vec3::new(10.0, 2.0, 20.0));
-    let all = feet(&field(Arc::new(Ground::Heights(heights)), settings(16.0)), EVERYWHERE);
+    let all = feet(&field(Arc::new(GrassGround::Heights(heights)), settings(16.0)), EVERYWHERE);
     assert_eq!(all.len(), 150 * 16);
-    assert!(all.iter().all(|it| (it.y - 1.0 - it.x / 5.0).abs() < 1e-4 && it.x.min(it.z) < 0.0));
+    assert!(
+        all.iter()
+            .all(|foot| (foot.y - 1.0 - foot.x / 5.0).abs() < 1e-4 && foot.x.min(foot.z) < 0.0)
+    );
 }
 
 #[test]
 fn a_blade_has_the_color_of_the_ground() {
     let mut surface = slope(2.0, 0.0);
     surface.colors = vec![Vec3::new(0.214, 1.0, 0.002); 4];
-    let color = |paint: Paint| paint.color_at(&surface, [0, 1, 2], Vec3::X, Vec3::ZERO);
-    let shown = Paint { shows_vertex_colors: true, ..Paint::plain(Vec3::new(1.0, 0.5, 1.0)) };
-    let texture = Picture::new(1, &[255, 0, 51]).map(Arc::new);
+    let color = |paint: GroundPaint| paint.color_at(&surface, [0, 1, 2], Vec3::X, Vec3::ZERO);
+    let shown =
+        GroundPaint { shows_vertex_colors: true, ..GroundPaint::plain(Vec3::new(1.0, 0.5, 1.0)) };
+    let texture = GroundPicture::new(1, &[255, 0, 51]).map(Arc::new);
     for (paint, wanted) in [
-        (Paint { shows_vertex_colors: false, ..shown.clone() }, [1.0, 0.5, 1.0]),
-        (Paint { has_linear_vertex_colors: true, ..shown.clone() }, [0.5, 0.5, 0.026]),
-        (Paint { texture, ..Paint::plain(Vec3::splat(0.5)) }, [0.5, 0.0, 0.1]),
+        (GroundPaint { shows_vertex_colors: false, ..shown.clone() }, [1.0, 0.5, 1.0]),
+        (GroundPaint { has_linear_vertex_colors: true, ..shown.clone() }, [0.5, 0.5, 0.026]),
+        (GroundPaint { texture, ..GroundPaint::plain(Vec3::splat(0.5)) }, [0.5, 0.0, 0.1]),
         (shown, [0.214, 0.5, 0.002]),
     ] {
         assert!(color(paint.clone()).abs_diff_eq(wanted.into(), 0.004), "{}", color(paint));

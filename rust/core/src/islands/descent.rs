@@ -6,7 +6,7 @@
 use glam::DVec2;
 
 use super::Rules;
-use super::placed::{Disc, Placed};
+use super::placed::{Disc, PlacedDiscs};
 
 const STEPS: usize = 60;
 /// A line search halves its step at most this often, until the penalty falls by this share of what the
@@ -28,7 +28,7 @@ struct Penalty {
     neighbors: Vec<Disc>,
 }
 
-pub fn settle(rules: &Rules, placed: &Placed, mut disc: Disc) -> Option<Disc> {
+pub fn settle(rules: &Rules, placed: &PlacedDiscs, mut disc: Disc) -> Option<Disc> {
     let ([min, max], [least, most]) = (rules.room(disc.radius), rules.gaps());
     let span = (most - least).min(disc.radius + least.abs() + rules.rounding() / AIM);
     let aim = (AIM * span).max(rules.rounding()).min((most - least) / 2.0);

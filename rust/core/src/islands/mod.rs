@@ -6,7 +6,7 @@ mod placed;
 mod tests;
 
 use glam::{DVec2, Vec2};
-use placed::{Disc, Placed};
+use placed::{Disc, PlacedDiscs};
 
 use crate::random::{Dice, mix};
 
@@ -65,10 +65,10 @@ pub enum Misfit {
     LonePin,
 }
 
-pub type Layout = Vec<Result<Vec2, Misfit>>;
+pub type IslandPlaces = Vec<Result<Vec2, Misfit>>;
 
 /// One for each island. No place in it breaks a rule. The largest are placed first.
-pub fn place(rules: &Rules, islands: &[Island]) -> Result<Layout, RulesError> {
+pub fn place(rules: &Rules, islands: &[Island]) -> Result<IslandPlaces, RulesError> {
     rules.check(islands.len())?;
     let mut order: Vec<usize> = (0..islands.len()).collect();
     order.sort_by(|&a, &b| {
@@ -76,8 +76,11 @@ pub fn place(rules: &Rules, islands: &[Island]) -> Result<Layout, RulesError> {
         b.pin.is_some().cmp(&a.pin.is_some()).then(b.radius.total_cmp(&a.radius))
     });
     let mut dice = Dice::new(mix(rules.seed as u64));
-    let unlucky = |layout: &Layout| {
-        layout.iter().filter(|it| matches!(it, Err(Misfit::NoRoom | Misfit::LonePin))).count()
+    let unlucky = |layout: &IslandPlaces| {
+        layout
+            .iter()
+            .filter(|outcome| matches!(outcome, Err(Misfit::NoRoom | Misfit::LonePin)))
+            .count()
     };
     let mut best = lay_out(rules, islands, &order, &mut dice);
     for _ in 1..LAYOUTS[0].min(LAYOUTS[1] / islands.len().max(1)) {
@@ -88,8 +91,9 @@ pub fn place(rules: &Rules, islands: &[Island]) -> Result<Layout, RulesError> {
     Ok(best)
 }
 
-fn lay_out(rules: &Rules, islands: &[Island], order: &[usize], dice: &mut Dice) -> Layout {
-    let (mut layout, mut placed) = (vec![Err(Misfit::NoRoom); islands.len()], Placed::default());
+fn lay_out(rules: &Rules, islands: &[Island], order: &[usize], dice: &mut Dice) -> IslandPlaces {
+    let (mut layout, mut placed) =
+        (vec![Err(Misfit::NoRoom); islands.len()], PlacedDiscs::default());
     let (mut least_failed, mut lone_pins) = (f64::INFINITY, Vec::new());
     for &number in order {
         let (Island { pin, .. }, radius) = (islands[number], f64::from(islands[number].radius));
@@ -142,7 +146,7 @@ impl Rules {
         if !(self.min.cmplt(self.max).all() && is_near(self.min) && is_near(self.max)) {
             Err(RulesError::Bounds)
         } else if let Some((name, _)) =
-            numbers.iter().find(|it| !(0.0..=MAX_LENGTH).contains(&it.1))
+            numbers.iter().find(|named| !(0.0..=MAX_LENGTH).contains(&named.1))
         {
             Err(RulesError::Number(name))
         } else if self.min_gap > self.max_gap {
@@ -187,7 +191,7 @@ impl Rules {
     }
 
     /// For a disc that has been placed, and so is its own nearest. The only one is not alone.
-    fn is_alone(&self, disc: Disc, placed: &Placed) -> bool {
+    fn is_alone(&self, disc: Disc, placed: &PlacedDiscs) -> bool {
         placed.nearest(disc).nth(1).is_some_and(|other| disc.gap_to(other) > self.gaps()[1])
     }
 }

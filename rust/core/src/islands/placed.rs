@@ -10,7 +10,7 @@ pub struct Disc {
 }
 
 #[derive(Default)]
-pub struct Placed(RTree<Disc>);
+pub struct PlacedDiscs(RTree<Disc>);
 
 impl Disc {
     /// Negative where they overlap.
@@ -34,12 +34,12 @@ impl PointDistance for Disc {
     }
 }
 
-impl Placed {
+impl PlacedDiscs {
     pub fn add(&mut self, disc: Disc) {
         self.0.insert(disc);
     }
 
-    /// Quicker than the first of [`Placed::nearest`].
+    /// Quicker than the first of [`PlacedDiscs::nearest`].
     pub fn closest(&self, to: Disc) -> Option<Disc> {
         self.0.nearest_neighbor(to.center.into()).copied()
     }

@@ -19,7 +19,7 @@ fn islands(count: usize, seed: i64) -> Vec<Island> {
 }
 
 /// For each placed island, its gaps to the others from the nearest on. It checks every rule.
-fn checked_gaps(rules: &Rules, islands: &[Island], layout: &Layout) -> Vec<Vec<f64>> {
+fn checked_gaps(rules: &Rules, islands: &[Island], layout: &IslandPlaces) -> Vec<Vec<f64>> {
     let discs: Vec<(DVec2, f64)> = (islands.iter().zip(layout))
         .filter_map(|(island, place)| Some((place.ok()?.as_dvec2(), island.radius.into())))
         .collect();
@@ -30,7 +30,7 @@ fn checked_gaps(rules: &Rules, islands: &[Island], layout: &Layout) -> Vec<Vec<f
         assert!(to_wall.min_element() - radius >= f64::from(rules.wall_margin) - 1e-9);
         let others = discs.iter().enumerate().filter(|other| other.0 != number);
         let mut gaps: Vec<f64> =
-            others.map(|(_, it)| it.0.distance(center) - radius - it.1).collect();
+            others.map(|(_, disc)| disc.0.distance(center) - radius - disc.1).collect();
         gaps.sort_by(f64::total_cmp);
         assert!(gaps.first().is_none_or(|gap| allowed.contains(gap)), "{gaps:?} by {rules:?}");
         gaps
@@ -65,7 +65,7 @@ proptest! {
     ) {
         let (min, max) = (Vec2::new(-width, 70.0), Vec2::new(0.0, 70.0 + depth));
         let rules = Rules { min, max, wall_margin, min_gap, max_gap: min_gap + range, evenness, seed };
-        let island = |&(radius, pin): &(f32, Option<f32>)| Island { radius, pin: pin.map(|it| min.lerp(max, it)) };
+        let island = |&(radius, pin): &(f32, Option<f32>)| Island { radius, pin: pin.map(|share| min.lerp(max, share)) };
         let islands: Vec<Island> = given.iter().map(island).collect();
         let layout = place(&rules, &islands).unwrap();
         checked_gaps(&rules, &islands, &layout);
@@ -94,7 +94,7 @@ fn pins_far_apart_each_get_a_neighbor_or_are_named() {
     (all[1].pin, all[3].pin) = (Some(Vec2::splat(100.0)), Some(Vec2::splat(900.0)));
     assert_eq!(checked_gaps(&RULES, &all, &place(&RULES, &all).unwrap()).len(), 4);
     let lone = place(&RULES, &all[1..]).unwrap();
-    assert_eq!(lone.iter().filter(|&&it| it == Err(Misfit::LonePin)).count(), 1);
+    assert_eq!(lone.iter().filter(|&&outcome| outcome == Err(Misfit::LonePin)).count(), 1);
     all[3].pin = Some(Vec2::splat(101.0));
     assert!(place(&RULES, &all).unwrap().contains(&Err(Misfit::BadPin)));
 }

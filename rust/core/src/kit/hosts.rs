@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
 
-use super::{Body, Profile};
+use super::{PieceShape, Profile};
 use crate::bake::{Site, bake};
 use crate::mesh::wall::Wall;
 use crate::model::Model;
@@ -61,9 +61,9 @@ impl Role {
     /// What a piece is by its shape, if it borrows nothing.
     pub fn of(profile: &Profile) -> Role {
         match profile.body {
-            Body::Wall(_) | Body::Block => Role::Host,
-            Body::Trim => Role::Trim,
-            Body::Other => Role::None,
+            PieceShape::Wall(_) | PieceShape::Block => Role::Host,
+            PieceShape::Trim => Role::Trim,
+            PieceShape::Other => Role::None,
         }
     }
 }
@@ -73,7 +73,8 @@ impl Fit {
     pub fn measure(growth: &Growth, host: &Ruin, piece: &Ruin, fit: Affine3A) -> Fit {
         let floating = |ruin: &Ruin, place: Affine3A| {
             let points = points_of(growth, place);
-            let afloat = points.iter().filter(|&&it| ruin.nearest(it, FLOAT_DISTANCE).is_none());
+            let afloat =
+                points.iter().filter(|&&point| ruin.nearest(point, FLOAT_DISTANCE).is_none());
             100.0 * afloat.count() as f32 / points.len().max(1) as f32
         };
         Fit { on_host: floating(host, Affine3A::IDENTITY), on_piece: floating(piece, fit) }
@@ -101,7 +102,8 @@ impl<'a> Specimen<'a> {
 
     /// Whether its vines leave the piece's doors and glass clear, and no gap where the piece has none.
     fn suits(&self, piece: &Specimen, fit: Affine3A) -> bool {
-        let points = self.growth.iter().flat_map(|it| points_of(it, fit)).collect::<Vec<_>>();
+        let points =
+            self.growth.iter().flat_map(|growth| points_of(growth, fit)).collect::<Vec<_>>();
         let (share, openings) = blocking(piece.model, &piece.site, &piece.settings, &points);
         share <= MAX_BLOCKING && openings == blocking(self.model, &self.site, &self.settings, &[]).1
     }
@@ -113,7 +115,9 @@ pub fn propose(models: &[Model]) -> Vec<Proposal> {
     let mut proposals: Vec<Proposal> =
         profiles.iter().map(|profile| Proposal { role: Role::of(profile), loan: None }).collect();
     let mut walls: Vec<(usize, Wall, Specimen)> = (profiles.par_iter().enumerate())
-        .filter_map(|(at, it)| Some((at, it.wall()?, Specimen::new(&models[at], it)?)))
+        .filter_map(|(at, profile)| {
+            Some((at, profile.wall()?, Specimen::new(&models[at], profile)?))
+        })
         .collect();
     let oblong = |wall: &Wall| wall.size().max_element() / wall.size().min_element();
     walls.sort_by(|a, b| oblong(&a.1).total_cmp(&oblong(&b.1)));

@@ -13,5 +13,5 @@ mod stack;
 mod tests;
 
 pub use hosts::{FLOAT_DISTANCE, Fit, Proposal, Role, Specimen, propose};
-pub use profile::{Body, Profile};
+pub use profile::{PieceShape, Profile};
 pub use stack::{Laid, Seat, buildings, seats};

@@ -23,7 +23,7 @@ const HOUSE_AREA: f32 = 500.0;
 const MIN_DETAIL: f32 = 0.07;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Body {
+pub enum PieceShape {
     Wall(Wall),
     /// It has walls on all sides: a chimney, a tower or a house.
     Block,
@@ -35,7 +35,7 @@ pub enum Body {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Profile {
-    pub body: Body,
+    pub body: PieceShape,
     pub bounds: Bounds,
     /// Its share of a building's budget for added triangles.
     pub detail: f32,
@@ -50,15 +50,15 @@ impl Profile {
     }
 
     pub fn wall(&self) -> Option<Wall> {
-        if let Body::Wall(wall) = self.body { Some(wall) } else { None }
+        if let PieceShape::Wall(wall) = self.body { Some(wall) } else { None }
     }
 }
 
-fn body(soup: &Soup, rays: &Rays) -> Body {
-    let Some(front) = main_heading(soup) else { return Body::Other };
+fn body(soup: &Soup, rays: &Rays) -> PieceShape {
+    let Some(front) = main_heading(soup) else { return PieceShape::Other };
     let stands = soup.bounds.min.y < INSET_FOOT;
     if let Some(wall) = Wall::seen_from(front, soup, rays).filter(|_| stands) {
-        return Body::Wall(wall);
+        return PieceShape::Wall(wall);
     }
     let scans = [front, Vec3::Y.cross(front)].map(|way| Scan::new(way, soup, rays));
     let size = scans[0].bounds.size();
@@ -72,9 +72,9 @@ fn body(soup: &Soup, rays: &Rays) -> Body {
         && size.y >= MIN_BLOCK[1]
         && scans.iter().all(|scan| scan.upright_share() >= MIN_UPRIGHT);
     match () {
-        () if is_rail => Body::Other,
-        () if is_block => Body::Block,
-        () if thickness <= MAX_TRIM => Body::Trim,
-        () => Body::Other,
+        () if is_rail => PieceShape::Other,
+        () if is_block => PieceShape::Block,
+        () if thickness <= MAX_TRIM => PieceShape::Trim,
+        () => PieceShape::Other,
     }
 }

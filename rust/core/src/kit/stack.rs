@@ -139,7 +139,8 @@ fn salts(pieces: &[Laid], touching: &[Vec<usize>]) -> Vec<u8> {
 /// Sweeps along the longest axis.
 fn touching_pairs(pieces: &[Laid]) -> Vec<(usize, usize)> {
     let axis = Bounds::of(pieces.iter().map(|piece| piece.bounds.min)).size().max_position();
-    let mut sorted: Vec<(usize, Bounds)> = pieces.iter().map(|it| it.bounds).enumerate().collect();
+    let mut sorted: Vec<(usize, Bounds)> =
+        pieces.iter().map(|piece| piece.bounds).enumerate().collect();
     sorted.sort_by(|a, b| a.1.min[axis].total_cmp(&b.1.min[axis]));
     let mut pairs = Vec::new();
     for (at, (piece, bounds)) in sorted.iter().enumerate() {

@@ -55,7 +55,7 @@ fn roles_and_fits_follow_from_the_shapes() {
     ];
     let (models, roles): (Vec<Model>, Vec<Role>) = kit.into_iter().unzip();
     let proposals = propose(&models);
-    assert_eq!(proposals.iter().map(|it| it.role).collect::<Vec<_>>(), roles);
+    assert_eq!(proposals.iter().map(|proposal| proposal.role).collect::<Vec<_>>(), roles);
     let ((plain, canted, _), (steep, low, _)) =
         (proposals[0].loan.unwrap(), proposals[2].loan.unwrap());
     assert_eq!((plain, steep), (1, 3));
@@ -68,7 +68,7 @@ fn roles_and_fits_follow_from_the_shapes() {
 #[test]
 fn a_fit_that_floats_is_rejected() {
     let (steep, low) = (gable(45.0), gable(30.0));
-    let [host, piece] = [&steep, &low].map(|it| Specimen::new(it, &Profile::of(it)).unwrap());
+    let [host, piece] = [&steep, &low].map(|roof| Specimen::new(roof, &Profile::of(roof)).unwrap());
     let fit = |place| host.lend(&piece, place).unwrap();
     assert!(!fit(Affine3A::from_scale(Vec3::new(1.0, 0.57735, 1.0))).is_rejected());
     assert!(fit(Affine3A::from_scale(Vec3::new(1.0, 1.3, 1.0))).is_rejected());
@@ -123,8 +123,8 @@ fn nothing_is_left_on_a_wall_when_it_starts_to_fall() {
         let piece =
             Model { stacking: Some(Stacking::new(3.0, load)), ruin_detail: 0.1, ..wall(2.4) };
         let ruin = &bake(&piece).unwrap().site.ruin;
-        let walls = ruin.parts.iter().zip(&ruin.values).filter(|it| it.0.class == Class::Wall);
-        walls.flat_map(|it| *it.1).collect()
+        let walls = ruin.parts.iter().zip(&ruin.values).filter(|pair| pair.0.class == Class::Wall);
+        walls.flat_map(|pair| *pair.1).collect()
     };
     let [first, last] =
         [f32::min, f32::max].map(|pick| move |load| values(load).into_iter().reduce(pick).unwrap());
@@ -150,7 +150,7 @@ fn an_upper_storey_is_dry_and_its_vines_reach_over_the_seams() {
     assert!(ground_damp > 0.4 && upper_damp < 0.1, "{ground_damp} and {upper_damp}");
     assert!(!ground.weeds.leaves.is_empty() && upper.weeds.leaves.is_empty());
     let reach = |growth: &crate::vine::Growth| {
-        Bounds::of(growth.vines.leaves.iter().flat_map(|it| it.corners()))
+        Bounds::of(growth.vines.leaves.iter().flat_map(|leaf| leaf.corners()))
     };
     assert!(reach(&ground).min.y < -0.3 && reach(&ground).max.y > 2.65);
     assert!(reach(&upper).min.y < 0.0 && reach(&upper).size().x > 2.4);

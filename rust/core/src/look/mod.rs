@@ -103,7 +103,8 @@ impl Look {
     pub fn to_numbers(&self) -> [f32; NUMBERS] {
         let Look { wear, grime, missing, glow, stain, vine, hue, value, seed, land } = *self;
         let (seed, land) = (packed_seed(seed).into(), (land as u8).into());
-        [wear, grime, missing, glow, stain, vine, hue, value, seed, land].map(|it| it as f32)
+        [wear, grime, missing, glow, stain, vine, hue, value, seed, land]
+            .map(|number| number as f32)
     }
 
     /// How overgrown the building is: `vine`, or what the land and the neglect grow, if that is more.
@@ -137,9 +138,14 @@ impl Look {
         now.set_age(age);
         then.set_age(age + (1.0 - age) * share);
         let further = |number: fn(&Look) -> f64| number(&self) + number(&then) - number(&now);
-        let wear = further(|it| it.wear);
-        Look { wear, grime: further(|it| it.grime), missing: further(|it| it.missing), ..self }
-            .clamped()
+        let wear = further(|look| look.wear);
+        Look {
+            wear,
+            grime: further(|look| look.grime),
+            missing: further(|look| look.missing),
+            ..self
+        }
+        .clamped()
     }
 
     /// It is as overgrown as before, however little of it may go.

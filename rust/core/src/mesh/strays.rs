@@ -13,7 +13,7 @@ const MINOR: f32 = 0.1;
 const MAX_ROUNDS: usize = 8;
 
 /// A triangle's corners and its area.
-type Face = ([Vec3; 3], f32);
+type ClusterFace = ([Vec3; 3], f32);
 
 #[derive(Clone, Copy)]
 struct Cluster {
@@ -22,7 +22,7 @@ struct Cluster {
     area: f32,
 }
 
-pub fn bounds_without_strays(triangles: impl Iterator<Item = Face> + Clone) -> Bounds {
+pub fn bounds_without_strays(triangles: impl Iterator<Item = ClusterFace> + Clone) -> Bounds {
     let mut bounds = Bounds::of(triangles.clone().flat_map(|(points, _)| points));
     for _ in 0..MAX_ROUNDS {
         let inside = triangles.clone().filter(|(points, _)| bounds.contains(points[0]));
@@ -37,7 +37,11 @@ pub fn bounds_without_strays(triangles: impl Iterator<Item = Face> + Clone) -> B
 }
 
 /// The groups of triangles that gaps along one axis keep apart.
-fn clusters(triangles: impl Iterator<Item = Face>, bounds: Bounds, axis: usize) -> Vec<Cluster> {
+fn clusters(
+    triangles: impl Iterator<Item = ClusterFace>,
+    bounds: Bounds,
+    axis: usize,
+) -> Vec<Cluster> {
     let scale = BINS as f32 / bounds.size()[axis];
     let bin = |at: f32| (((at - bounds.min[axis]) * scale) as usize).min(BINS - 1);
     // Those that start in each bin, and the last bin that any of them reaches.
@@ -49,7 +53,8 @@ fn clusters(triangles: impl Iterator<Item = Face>, bounds: Bounds, axis: usize) 
         *last = bin(own.max[axis]).max(*last);
     }
     let (mut clusters, mut reached) = (Vec::<Cluster>::new(), 0);
-    for (first, (cluster, last)) in starting.into_iter().enumerate().filter(|it| it.1.0.count > 0.0)
+    for (first, (cluster, last)) in
+        starting.into_iter().enumerate().filter(|entry| entry.1.0.count > 0.0)
     {
         match clusters.last_mut().filter(|_| first <= reached + 1) {
             Some(known) => known.add(cluster),
@@ -64,7 +69,8 @@ fn clusters(triangles: impl Iterator<Item = Face>, bounds: Bounds, axis: usize) 
 fn main_cluster(clusters: &[Cluster]) -> Option<Bounds> {
     let mut main =
         *clusters.iter().max_by(|a, b| (a.count * a.area).total_cmp(&(b.count * b.area)))?;
-    let mut others: Vec<&Cluster> = clusters.iter().filter(|it| it.bounds != main.bounds).collect();
+    let mut others: Vec<&Cluster> =
+        clusters.iter().filter(|cluster| cluster.bounds != main.bounds).collect();
     others.sort_by(|a, b| a.bounds.gap_to(&main.bounds).total_cmp(&b.bounds.gap_to(&main.bounds)));
     let mut has_strays = false;
     for other in others {

@@ -142,7 +142,11 @@ fn axes(front: Vec3) -> Mat3 {
 /// The level direction that most upright faces look along or against.
 pub(crate) fn main_heading(soup: &Soup) -> Option<Vec3> {
     const BINS: usize = 36;
-    let upright = || soup.visible().map(|it| it.1).filter(|it| it.normal.y.abs() < UPRIGHT);
+    let upright = || {
+        soup.visible()
+            .map(|(_, triangle)| triangle)
+            .filter(|triangle| triangle.normal.y.abs() < UPRIGHT)
+    };
     let mut sums = [Vec3::ZERO; BINS];
     for triangle in upright() {
         let turn = libm::atan2f(triangle.normal.x, triangle.normal.z) / std::f32::consts::PI;
@@ -155,7 +159,8 @@ pub(crate) fn main_heading(soup: &Soup) -> Option<Vec3> {
     let snapped = [Vec3::Z, Vec3::X].into_iter().find(|way| way.dot(axis).abs() > 0.999);
     // A model's front is +Z by glTF's rule, unless it has hardly any faces there.
     let axis = snapped.unwrap_or(axis * axis.z.signum());
-    let area_toward =
-        |way: Vec3| upright().map(|it| it.area * it.normal.dot(way).max(0.0)).sum::<f32>();
+    let area_toward = |way: Vec3| {
+        upright().map(|triangle| triangle.area * triangle.normal.dot(way).max(0.0)).sum::<f32>()
+    };
     Some(if area_toward(-axis) > 2.0 * area_toward(axis) { -axis } else { axis })
 }

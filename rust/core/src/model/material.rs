@@ -122,7 +122,8 @@ impl Hash for Material {
 
 impl Hash for Rule {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (self.kind, self.color.is_some(), self.region.map(|it| it.with_similar)).hash(hasher);
+        (self.kind, self.color.is_some(), self.region.map(|region| region.with_similar))
+            .hash(hasher);
         hash_floats(self.color.unwrap_or_default().extend(self.tolerance).to_array(), hasher);
         hash_floats(
             self.region.iter().flat_map(|region| region.point.extend(region.reach).to_array()),

@@ -62,7 +62,8 @@ impl Mesh {
             hash_floats(vectors.flat_map(Vec3::to_array), &mut hasher);
             hash_floats(uvs.iter().flat_map(Vec2::to_array), &mut hasher);
         }
-        let bounds = Bounds::of(surfaces.iter().flat_map(|it| it.positions.iter().copied()));
+        let bounds =
+            Bounds::of(surfaces.iter().flat_map(|surface| surface.positions.iter().copied()));
         let mesh = Mesh { surfaces, bounds, key: hasher.digest128() };
         if mesh.triangle_count() == 0 { Err(MeshError::Empty) } else { Ok(mesh) }
     }

@@ -222,13 +222,13 @@ impl Parts {
 /// Fills in what follows from each part's facets.
 fn measure(building: Building, parts: &mut [Part], facets: &[Facet]) {
     #[derive(Clone, Default)]
-    struct Sums {
+    struct PartSums {
         weight: f32,
         moment: Vec3,
         facing: Vec3,
         largest: f32,
     }
-    let mut sums = vec![Sums::default(); parts.len()];
+    let mut sums = vec![PartSums::default(); parts.len()];
     for facet in facets.iter().filter(|facet| matches!(facet.finish, Finish::Skin | Finish::Timber))
     {
         let (part, sums) = (&mut parts[facet.part as usize], &mut sums[facet.part as usize]);

@@ -84,7 +84,9 @@ impl Ruin {
 
     /// For each order, the value of `missing` past which its first part is gone.
     pub fn openings(&self) -> [f32; ORDERS] {
-        std::array::from_fn(|order| self.values.iter().map(|it| it[order]).fold(NEVER, f32::min))
+        std::array::from_fn(|order| {
+            self.values.iter().map(|values| values[order]).fold(NEVER, f32::min)
+        })
     }
 
     pub fn stands(&self, part: usize, order: usize, missing: f32) -> bool {
@@ -145,7 +147,7 @@ impl Ruin {
 
     /// Each face of the user's own surface, with its corners.
     pub fn skin_faces(&self) -> impl Iterator<Item = (SkinFace, [Vec3; 3])> {
-        self.skin.iter().map(|it| (*it, self.faces[it.part as usize][it.face as usize]))
+        self.skin.iter().map(|face| (*face, self.faces[face.part as usize][face.face as usize]))
     }
 
     /// Calls `visit` with each part that has surface within `range`, once or more.
@@ -155,7 +157,9 @@ impl Ruin {
 }
 
 fn rays_over(skin: &[SkinFace], faces: &[Vec<[Vec3; 3]>]) -> Rays {
-    Rays::of_points(skin.iter().map(|it| faces[it.part as usize][it.face as usize]).enumerate())
+    Rays::of_points(
+        skin.iter().map(|face| faces[face.part as usize][face.face as usize]).enumerate(),
+    )
 }
 
 /// How much larger than a house's the stones of a building with such blocks are.

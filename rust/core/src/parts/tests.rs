@@ -61,8 +61,9 @@ fn triangles(model: &Model, bake: &Bake) -> Vec<([Vec3; 3], [Vertex; 3])> {
     for (piece, surfaces) in model.pieces.iter().zip(&bake.surfaces) {
         let place = piece.placed.transform;
         let order = if place.matrix3.determinant() < 0.0 { [0, 1, 2] } else { [0, 2, 1] };
-        for (surface, corners) in
-            surfaces.iter().flat_map(|it| it.indices.chunks(3).map(move |corners| (it, corners)))
+        for (surface, corners) in surfaces
+            .iter()
+            .flat_map(|surface| surface.indices.chunks(3).map(move |corners| (surface, corners)))
         {
             let vertices = order.map(|at| surface.vertices[corners[at] as usize]);
             all.push((vertices.map(|vertex| place.transform_point3(vertex.position)), vertices));
@@ -137,8 +138,8 @@ fn nothing_floats_in_any_order() {
 #[test]
 fn every_block_is_a_thick_solid_from_every_side() {
     let mut mirrored = house();
-    mirrored.pieces.iter_mut().for_each(|it| {
-        it.placed.transform = Affine3A::from_scale(vec3(-1.0, 1.0, 1.0)) * it.placed.transform
+    mirrored.pieces.iter_mut().for_each(|piece| {
+        piece.placed.transform = Affine3A::from_scale(vec3(-1.0, 1.0, 1.0)) * piece.placed.transform
     });
     for model in [house(), mirrored] {
         let bake = bake(&model).unwrap();
@@ -149,8 +150,11 @@ fn every_block_is_a_thick_solid_from_every_side() {
         {
             let is_own =
                 |marks: crate::bake::Marks| usize::from(marks.part) == number && !marks.is_rubble;
-            let faces: Vec<[Vec3; 3]> =
-                drawn.iter().filter(|it| is_own(it.1[0].marks)).map(|it| it.0).collect();
+            let faces: Vec<[Vec3; 3]> = drawn
+                .iter()
+                .filter(|triangle| is_own(triangle.1[0].marks))
+                .map(|triangle| triangle.0)
+                .collect();
             let volume: f32 =
                 faces.iter().map(|face| (face[0] - part.center).dot(vector(*face)) / 3.0).sum();
             assert!(
@@ -192,7 +196,9 @@ fn cutting_keeps_uvs_and_normals_and_no_triangle_spans_two_parts() {
                 || vertices[0].normal.dot(vector(points).normalize()) > 0.99
         );
     }
-    for vertex in bake.surfaces[0][0].vertices.iter().filter(|it| it.marks.finish == Finish::Skin) {
+    for vertex in
+        bake.surfaces[0][0].vertices.iter().filter(|vertex| vertex.marks.finish == Finish::Skin)
+    {
         let Vec3 { x, y, z } = vertex.position;
         assert!(vertex.uv.abs_diff_eq(glam::vec2(x + z, y), 1e-4));
     }
@@ -202,14 +208,16 @@ fn cutting_keeps_uvs_and_normals_and_no_triangle_spans_two_parts() {
 fn rubble_lies_low_beside_the_walls_in_the_material_that_fell() {
     let model = house();
     let bake = bake(&model).unwrap();
-    let rubble: Vec<_> =
-        triangles(&model, &bake).into_iter().filter(|it| it.1[0].marks.is_rubble).collect();
+    let rubble: Vec<_> = triangles(&model, &bake)
+        .into_iter()
+        .filter(|triangle| triangle.1[0].marks.is_rubble)
+        .collect();
     let around = Bounds { min: vec3(-7.5, -0.3, -6.0), max: vec3(7.5, 1.2, 6.0) };
-    assert!(rubble.iter().flat_map(|it| it.0).all(|point| around.contains(point)));
+    assert!(rubble.iter().flat_map(|triangle| triangle.0).all(|point| around.contains(point)));
     for kind in [Kind::Plaster, Kind::Roof] {
-        assert!(rubble.iter().filter(|it| it.1[0].marks.kind == kind).count() > 200);
+        assert!(rubble.iter().filter(|triangle| triangle.1[0].marks.kind == kind).count() > 200);
     }
-    for marks in rubble.iter().map(|it| it.1[0].marks) {
+    for marks in rubble.iter().map(|triangle| triangle.1[0].marks) {
         let part = bake.site.ruin.parts.get(usize::from(marks.part));
         assert!(part.is_none_or(|part| part.class == Class::Rafter || part.kind == marks.kind));
     }
@@ -241,7 +249,8 @@ fn supports_fly_first_and_a_node_keeps_its_pivot_order_and_side() {
         let bake = bake(model).unwrap();
         let ruin = &bake.site.ruin;
         let is_early = |part: usize| {
-            ruin.supports_of(part).any(|it| ruin.flights[it].order >= ruin.flights[part].order)
+            ruin.supports_of(part)
+                .any(|support| ruin.flights[support].order >= ruin.flights[part].order)
         };
         let door = ruin.parts.iter().position(|part| part.piece == DOOR as u32).unwrap();
         (ruin.flights[door], (0..ruin.parts.len()).filter(|&part| is_early(part)).count())
@@ -277,11 +286,9 @@ fn a_pile_of_stones_comes_down_from_the_top() {
         (0..8).map(|at| cuboid([0.0, at as f32 * 0.4, 0.5], [0.4, at as f32 * 0.4 + 0.39, 0.9]));
     let bake = bake(&model(stones)).unwrap();
     let values = &bake.site.ruin.values;
-    assert!(
-        (0..ORDERS)
-            .all(|order| values.iter().rev().map(|it| it[order]).is_sorted()
-                && values[7][order] < 1.0)
-    );
+    assert!((0..ORDERS).all(
+        |order| values.iter().rev().map(|own| own[order]).is_sorted() && values[7][order] < 1.0
+    ));
 }
 
 #[test]
@@ -393,11 +400,11 @@ proptest! {
             return Ok(());
         };
         let drawn = triangles(&model, &bake);
-        let skin = drawn.iter().filter(|it| it.1[0].marks.finish == Finish::Skin);
-        let kept: f32 = skin.map(|it| vector(it.0).length()).sum();
+        let skin = drawn.iter().filter(|triangle| triangle.1[0].marks.finish == Finish::Skin);
+        let kept: f32 = skin.map(|triangle| vector(triangle.0).length()).sum();
         prop_assert!((kept - area).abs() <= 1e-3 * area, "{kept} of {area}");
         prop_assert!(bake.added[0] + bake.added[1] <= TRIANGLE_BUDGET * 3 / 10);
-        for vertex in drawn.iter().flat_map(|it| it.1) {
+        for vertex in drawn.iter().flat_map(|triangle| triangle.1) {
             prop_assert!(vertex.position.is_finite() && vertex.uv.is_finite() && vertex.normal.is_normalized());
             let [first, second] = vertex.custom();
             let packed = first.into_iter().filter(|_| vertex.marks.finish == Finish::Skin);
@@ -406,7 +413,7 @@ proptest! {
         prop_assert!(bake.parts.floats.iter().all(|float| float.is_finite()));
         let ruin = &bake.site.ruin;
         for (part, order) in (0..ruin.parts.len()).flat_map(|part| (0..ORDERS).map(move |order| (part, order))) {
-            let last = ruin.supports_of(part).map(|it| ruin.values[it][order]).reduce(f32::max);
+            let last = ruin.supports_of(part).map(|support| ruin.values[support][order]).reduce(f32::max);
             prop_assert!(last.is_none_or(|last| ruin.values[part][order] <= last));
         }
     }

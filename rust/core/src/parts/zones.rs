@@ -76,7 +76,7 @@ fn zone(building: Building, index: usize) -> Zone {
             && triangle
                 .points
                 .iter()
-                .filter(|&&it| is_under_roof(it.lerp(triangle.center(), 0.6)))
+                .filter(|&&corner| is_under_roof(corner.lerp(triangle.center(), 0.6)))
                 .count()
                 >= 2
     {

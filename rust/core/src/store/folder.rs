@@ -27,8 +27,10 @@ impl Folder {
     /// Marks the file as just used.
     pub fn read(&self, name: &str) -> Option<Vec<u8>> {
         let path = self.0.join(name);
-        let _ =
-            File::options().write(true).open(&path).map(|it| it.set_modified(SystemTime::now()));
+        let _ = File::options()
+            .write(true)
+            .open(&path)
+            .map(|opened| opened.set_modified(SystemTime::now()));
         fs::read(path).ok()
     }
 
@@ -83,5 +85,5 @@ fn is_stored(name: &str) -> bool {
         [key, ending] | [key, ending, _, PARTIAL] => (key, ending),
         _ => return false,
     };
-    key.len() == 32 && key.bytes().all(|it| it.is_ascii_hexdigit()) && ENDINGS.contains(&ending)
+    key.len() == 32 && key.bytes().all(|byte| byte.is_ascii_hexdigit()) && ENDINGS.contains(&ending)
 }

@@ -61,7 +61,7 @@ impl<'a> Paint<'a> {
 
     /// The side of a texel in meters; infinite without a texture.
     pub fn texel_size(&self) -> f32 {
-        let per_meter = self.material.texture.as_deref().map(|it| self.texels(it, 1.0));
+        let per_meter = self.material.texture.as_deref().map(|texture| self.texels(texture, 1.0));
         1.0 / per_meter.unwrap_or(0.0)
     }
 

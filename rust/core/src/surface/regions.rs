@@ -75,9 +75,9 @@ impl Kinds {
                         let range = (2.0 * MAX_REACH + choice.point.length()).min(choice.reach);
                         chosen.push((
                             *rule,
-                            shape
-                                .rays
-                                .search(choice.point, range, |it| rules_of(it).contains(rule)),
+                            shape.rays.search(choice.point, range, |triangle| {
+                                rules_of(triangle).contains(rule)
+                            }),
                         ));
                     }
                     let nearest =

@@ -97,7 +97,8 @@ fn rounded(value: f32) -> f32 {
 
 /// The heights of a door and of a storey in the model's units, each with what it costs to doubt it.
 fn measure(soup: &Soup) -> [Option<(f32, f32)>; 2] {
-    let area: f32 = soup.visible().filter(|it| !soup.is_stray(it.1)).map(|it| it.1.area).sum();
+    let area: f32 =
+        soup.visible().filter(|entry| !soup.is_stray(entry.1)).map(|entry| entry.1.area).sum();
     let scale = (COPY_AREA / area).sqrt();
     if !scale.is_normal() {
         return [None; 2];

@@ -22,16 +22,16 @@ const MAX_NEIGHBORS: usize = 32;
 
 pub struct Windows {
     pane_of_triangle: Vec<Option<u32>>,
-    panes: Vec<Outline>,
+    panes: Vec<WindowOutline>,
     /// For each pane, whether it is only the opening in the wall behind another.
     is_opening: Vec<bool>,
     window_of_pane: Regions,
-    windows: Vec<Outline>,
+    windows: Vec<WindowOutline>,
 }
 
 /// A rectangle round some glass, in the plane of its largest triangle.
 #[derive(Clone, Copy)]
-struct Outline {
+struct WindowOutline {
     axes: [Vec3; 2],
     rect: Rect,
 }
@@ -63,7 +63,7 @@ impl Windows {
                 [a, b]
                     .map(|pane| bounds[sets.root_of(pane)])
                     .iter()
-                    .flat_map(|it| [it.min, it.max]),
+                    .flat_map(|bounds| [bounds.min, bounds.max]),
             );
             let is_joined = both.size().max_element() < LONGEST_WINDOW && sets.join(a, b);
             if is_joined {
@@ -77,9 +77,9 @@ impl Windows {
             members.iter().for_each(|&triangle| pane_of_triangle[triangle] = Some(pane));
         }
         let within_bars = |members: &Vec<usize>| {
-            let outline = Outline::new(shape, members);
+            let outline = WindowOutline::new(shape, members);
             let Some(Pane::Painted { margin }) = pane_of(members) else { return outline };
-            Outline { rect: outline.rect.grown(Vec2::splat(-margin)), ..outline }
+            WindowOutline { rect: outline.rect.grown(Vec2::splat(-margin)), ..outline }
         };
         Windows {
             pane_of_triangle,
@@ -89,7 +89,7 @@ impl Windows {
                 .map(|members| pane_of(members) == Some(Pane::Opening))
                 .collect(),
             windows: (gathered(&window_of_pane, &panes).iter())
-                .map(|members| Outline::new(shape, members))
+                .map(|members| WindowOutline::new(shape, members))
                 .collect(),
             window_of_pane,
         }
@@ -117,7 +117,7 @@ impl Windows {
             (self.panes[pane as usize], self.windows[self.window_of_pane.of(pane as usize)]);
         // A window may go round a corner, and its outline is then no measure of the panes there.
         let is_in_plane = (0..2).all(|axis| own.axes[axis].dot(window.axes[axis]).abs() > IN_PLANE);
-        [own, if is_in_plane { window } else { own }].map(|Outline { axes, rect }| {
+        [own, if is_in_plane { window } else { own }].map(|WindowOutline { axes, rect }| {
             let at = Vec2::from(axes.map(|axis| axis.dot(point))) - rect.center();
             [at * Vec2::new(1.0, -1.0), (rect.size() / 2.0).max(Vec2::splat(1e-3))]
         })
@@ -132,7 +132,10 @@ impl Windows {
                 depths[window as usize] = Some(triangle.center());
             }
         }
-        let sill = |(Outline { axes: [right, down], rect }, inside): (&Outline, Option<Vec3>)| {
+        let sill = |(WindowOutline { axes: [right, down], rect }, inside): (
+            &WindowOutline,
+            Option<Vec3>,
+        )| {
             let normal = down.cross(*right);
             let middle =
                 *down * rect.max.y + normal * inside.filter(|_| down.y < -0.9)?.dot(normal);
@@ -142,14 +145,14 @@ impl Windows {
     }
 }
 
-impl Outline {
-    fn new(shape: &Shape, members: &[usize]) -> Outline {
+impl WindowOutline {
+    fn new(shape: &Shape, members: &[usize]) -> WindowOutline {
         let triangles = &shape.soup.triangles;
         let shown = |at: &&usize| triangles[**at].area * (0.1 + shape.openness[**at]);
         let main = members.iter().max_by(|a, b| shown(a).total_cmp(&shown(b)));
         let axes = axes_of(main.map_or(Vec3::Z, |&main| triangles[main].normal), Vec3::X);
         let points = members.iter().flat_map(|&at| triangles[at].points);
-        Outline {
+        WindowOutline {
             axes,
             rect: Rect::of(points.map(|point| axes.map(|axis| axis.dot(point)).into())),
         }

@@ -15,7 +15,7 @@ const STEPS: f32 = 16.0;
 /// A place on the curve, and then a member's number, so that a heap of them at one place splits too.
 pub type CellKey = u128;
 
-pub struct Cells {
+pub struct TownCells {
     /// By where each starts on the curve.
     cells: BTreeMap<CellKey, Cell>,
     capacity: usize,
@@ -30,9 +30,9 @@ pub struct Cell {
     is_stale: bool,
 }
 
-impl Cells {
-    pub fn new(capacity: usize) -> Cells {
-        Cells { cells: BTreeMap::new(), capacity, stale: Vec::new() }
+impl TownCells {
+    pub fn new(capacity: usize) -> TownCells {
+        TownCells { cells: BTreeMap::new(), capacity, stale: Vec::new() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -68,7 +68,8 @@ impl Cells {
         let (low, high) = cell.members.iter().map(code).fold((CellKey::MAX, 0), span);
         let bit = (low ^ high).ilog2();
         let line = high >> bit << bit;
-        let halves: (Vec<u32>, Vec<u32>) = cell.members.iter().partition(|it| code(it) < line);
+        let halves: (Vec<u32>, Vec<u32>) =
+            cell.members.iter().partition(|member| code(member) < line);
         for (key, members) in [(key, halves.0), (line, halves.1)] {
             let origins = Bounds::of(members.iter().map(|&member| origin(member)));
             *self.touch(key) = Cell { members, origins, is_stale: true };

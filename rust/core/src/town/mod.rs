@@ -11,7 +11,7 @@ mod solid;
 #[cfg(test)]
 mod tests;
 
-pub use cells::{Cell, CellKey, Cells};
+pub use cells::{Cell, CellKey, TownCells};
 use glam::{Affine3A, Vec3};
 pub use looks::{Looks, TownAge};
 use rustc_hash::FxHashMap;
@@ -56,7 +56,7 @@ pub struct Placement {
 }
 
 #[derive(Clone, Copy)]
-struct Building {
+struct TownSlot {
     /// `NONE` while the slot is free.
     first: u32,
     /// How many have had the slot before, which tells a stale id.
@@ -66,11 +66,11 @@ struct Building {
 #[derive(Default)]
 pub struct Town {
     pub looks: Looks,
-    buildings: Vec<Building>,
+    buildings: Vec<TownSlot>,
     free_slots: Vec<u32>,
     placements: Vec<Placement>,
     free_placements: Vec<u32>,
-    groups: FxHashMap<u32, Cells>,
+    groups: FxHashMap<u32, TownCells>,
     /// Of the buildings that aren't where their first piece is.
     origins: FxHashMap<u32, Affine3A>,
     assembling: FxHashMap<u32, assembling::Assembling>,
@@ -145,14 +145,15 @@ impl Town {
     #[inline]
     pub fn slot(&self, id: i64) -> Result<u32, TownError> {
         let building = self.buildings.get(id as u32 as usize);
-        let is_current = building.is_some_and(|it| it.first != NONE) && self.id(id as u32) == id;
+        let is_current =
+            building.is_some_and(|building| building.first != NONE) && self.id(id as u32) == id;
         if is_current { Ok(id as u32) } else { Err(TownError::Stale(id)) }
     }
 
     /// Makes a group for pieces of about this many triangles.
     pub fn open_group(&mut self, group: u32, triangles: usize) {
         let capacity = (CELL_TRIANGLES / triangles.max(1)).clamp(CELL_PIECES[0], CELL_PIECES[1]);
-        self.groups.insert(group, Cells::new(capacity));
+        self.groups.insert(group, TownCells::new(capacity));
     }
 
     /// Forgets a group if it has no pieces, and says whether it did.
@@ -160,12 +161,12 @@ impl Town {
         self.groups[&group].is_empty() && self.groups.remove(&group).is_some()
     }
 
-    pub fn cells(&self, group: u32) -> &Cells {
+    pub fn cells(&self, group: u32) -> &TownCells {
         &self.groups[&group]
     }
 
     pub fn take_stale_cells(&mut self, group: u32) -> Vec<CellKey> {
-        self.groups.get_mut(&group).map(Cells::take_stale).unwrap_or_default()
+        self.groups.get_mut(&group).map(TownCells::take_stale).unwrap_or_default()
     }
 
     pub fn members<'a>(&'a self, cell: &'a Cell) -> impl Iterator<Item = &'a Placement> {
@@ -209,7 +210,7 @@ impl Town {
         luck: Option<u8>,
     ) -> i64 {
         let slot = self.free_slots.pop().unwrap_or_else(|| {
-            self.buildings.push(Building { first: NONE, generation: 0 });
+            self.buildings.push(TownSlot { first: NONE, generation: 0 });
             self.buildings.len() as u32 - 1
         });
         self.looks.open(slot, look, luck);

@@ -21,12 +21,12 @@ pub struct Plan {
 pub struct Planned {
     pub place: Affine3A,
     pub look: Option<Look>,
-    pub content: Content,
+    pub content: PlannedContent,
 }
 
 /// With the numbers of the plan's models.
 #[derive(Debug, PartialEq)]
-pub enum Content {
+pub enum PlannedContent {
     Model(usize),
     Pieces(Vec<(usize, Affine3A)>),
 }
@@ -75,11 +75,13 @@ impl<'a> Reader<'a> {
         let keys = ["model", "pieces", "look", "transform", "position", "rotation", "scale"];
         let [model, pieces, look, placing @ ..] = entry.fields("building", keys, VERSION)?;
         let content = match (model, pieces) {
-            (Some(model), None) => Content::Model(self.model(model)?),
+            (Some(model), None) => PlannedContent::Model(self.model(model)?),
             (None, Some(pieces)) => {
                 let all = pieces.items().filter(|all| !all.is_empty());
                 let all = all.ok_or_else(|| pieces.bad("pieces", "a list of at least one"))?;
-                Content::Pieces(all.into_iter().map(|it| self.piece(it)).collect::<Result<_, _>>()?)
+                PlannedContent::Pieces(
+                    all.into_iter().map(|item| self.piece(item)).collect::<Result<_, _>>()?,
+                )
             }
             _ => return Err(entry.error("give it either a \"model\" or \"pieces\"".into())),
         };
@@ -99,7 +101,7 @@ impl<'a> Reader<'a> {
 
     fn model(&mut self, value: Json<'a>) -> Result<usize, JsonError> {
         let path =
-            value.text().map(|path| path.trim().replace('\\', "/")).filter(|it| !it.is_empty());
+            value.text().map(|path| path.trim().replace('\\', "/")).filter(|path| !path.is_empty());
         let path = path.ok_or_else(|| value.bad("model", "the path of a scene or a mesh"))?;
         Ok(*self.numbers.entry(path).or_insert_with_key(|path| {
             self.models.push((path.clone(), value, self.building));
@@ -153,7 +155,9 @@ fn vector(value: Option<Json>, key: &str, single: Option<Vec3>) -> Result<Option
 /// A number, a list of numbers, a list of rows, or an object of x, y and z.
 fn numbers(value: Json, key: &str) -> Result<Vec<f32>, JsonError> {
     let items = match value.items() {
-        Some(items) => items.into_iter().flat_map(|it| it.items().unwrap_or(vec![it])).collect(),
+        Some(items) => {
+            items.into_iter().flat_map(|item| item.items().unwrap_or(vec![item])).collect()
+        }
         None if value.is_object() => {
             value.fields(key, ["x", "y", "z"], VERSION)?.into_iter().flatten().collect()
         }

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 
-use super::plan::{Content, MAX_BYTES, Plan};
+use super::plan::{MAX_BYTES, Plan, PlannedContent};
 use super::*;
 use crate::json::decode;
 use crate::look::{Land, Look, PAGE};
@@ -56,9 +56,9 @@ proptest! {
         let stale = town.take_stale_cells(0);
         copy.retain(|key, _| !stale.contains(key));
         let cells = || town.cells(0).iter();
-        let settled = cells().filter(|it| !stale.contains(&it.0));
+        let settled = cells().filter(|entry| !stale.contains(&entry.0));
         prop_assert_eq!(copy, settled.map(|(key, cell)| (key, cell.members.clone())).collect());
-        prop_assert_eq!(cells().map(|it| it.1.members.len()).sum::<usize>(), 2 * alive.len());
+        prop_assert_eq!(cells().map(|entry| entry.1.members.len()).sum::<usize>(), 2 * alive.len());
         prop_assert!(cells().count() > 4);
         for (_, cell) in cells() {
             prop_assert!(town.members(cell).all(|piece| cell.origins.contains(piece.origin())));
@@ -77,7 +77,7 @@ fn cells_are_full_and_compact_at_any_spacing() {
                 at((number % columns) as f32 * spacing, (number / columns) as f32 * spacing);
             add(&mut town, place, Look::default());
         }
-        let cells: Vec<&Cell> = town.cells(0).iter().map(|it| it.1).collect();
+        let cells: Vec<&Cell> = town.cells(0).iter().map(|entry| entry.1).collect();
         assert!((150..=340).contains(&cells.len()), "{} cells at {spacing}", cells.len());
         let widest = if columns == 100 { 16.0 } else { 64.0 };
         assert!(cells.iter().all(|cell| cell.origins.size().max_element() <= widest * spacing));
@@ -88,7 +88,7 @@ fn cells_are_full_and_compact_at_any_spacing() {
 fn buildings_at_one_place_fill_no_cell_past_its_capacity() {
     let mut town = town();
     (0..5000).for_each(|_| _ = add(&mut town, at(1.0, 1.0), Look::default()));
-    assert_eq!(town.cells(0).iter().map(|it| it.1.members.len()).max(), Some(64));
+    assert_eq!(town.cells(0).iter().map(|entry| entry.1.members.len()).max(), Some(64));
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn the_towns_age_only_adds_decay_and_spreads_the_houses() {
         (0..50).map(|slot| town.looks.shown(slot).wear).collect()
     };
     let range =
-        |wears: Vec<f64>| wears.iter().fold([1.0f64, 0.0], |[a, b], &it| [a.min(it), b.max(it)]);
+        |wears: Vec<f64>| wears.iter().fold([1.0f64, 0.0], |[a, b], &wear| [a.min(wear), b.max(wear)]);
     for step in 0..10 {
         let [before, after] = [step, step + 1].map(|step| wears_at(f64::from(step) / 10.0, 1.0));
         assert!(before.iter().zip(after).all(|(before, after)| *before <= after));
@@ -171,7 +171,10 @@ fn a_plan_reads_the_same_however_it_is_typed() {
     assert_eq!(plan.models[1], ("wall.glb".into(), "line 3, buildings[1]".into()));
     assert_eq!(
         plan.buildings[1].content,
-        Content::Pieces(vec![(1, at(0.0, 0.0)), (0, Affine3A::from_translation(Vec3::Y * 3.0))])
+        PlannedContent::Pieces(vec![
+            (1, at(0.0, 0.0)),
+            (0, Affine3A::from_translation(Vec3::Y * 3.0))
+        ])
     );
     assert!(
         plan.buildings[0].place.transform_point3(Vec3::X).distance(Vec3::new(1.0, 2.0, 1.0)) < 1e-5

@@ -43,7 +43,7 @@ const SECOND_SHARE: f32 = 0.16;
 /// Stems that share one stream of dice and one task.
 const CHUNK: usize = 32;
 
-struct Layer {
+struct LeafLayer {
     /// It comes when this many cells round the node have stems, and this long after that.
     cells: usize,
     delay: [f32; 2],
@@ -63,7 +63,7 @@ struct Layer {
     young: f32,
 }
 
-const FIRST: Layer = Layer {
+const FIRST: LeafLayer = LeafLayer {
     cells: 1,
     delay: [0.0, 0.05],
     side: 1.0,
@@ -76,7 +76,7 @@ const FIRST: Layer = Layer {
     sun: 0.4,
     young: 0.0,
 };
-const MIDDLE: Layer = Layer {
+const MIDDLE: LeafLayer = LeafLayer {
     cells: 4,
     delay: [0.03, 0.3],
     side: 0.0,
@@ -89,7 +89,7 @@ const MIDDLE: Layer = Layer {
     sun: 0.5,
     young: 0.0,
 };
-const OUTER: Layer = Layer {
+const OUTER: LeafLayer = LeafLayer {
     cells: 6,
     delay: [0.25, 0.8],
     side: 0.0,
@@ -102,7 +102,7 @@ const OUTER: Layer = Layer {
     sun: 0.72,
     young: 0.18,
 };
-const LAYERS: [Layer; 4] = [FIRST, Layer { side: -1.0, ..FIRST }, MIDDLE, OUTER];
+const LAYERS: [LeafLayer; 4] = [FIRST, LeafLayer { side: -1.0, ..FIRST }, MIDDLE, OUTER];
 /// How much smaller the leaves at a tip are, and how far chance moves a leaf from its layer's sun.
 const TIP_SHRINK: f32 = 0.45;
 const SUN_SPREAD: f32 = 0.38;
@@ -250,7 +250,7 @@ impl Setter<'_> {
     }
 
     /// A leaf that hangs straight down from its stalk.
-    fn sprout(&self, stretch: &Stretch, surface: Vec3, layer: &Layer, dice: &mut Dice) -> Leaf {
+    fn sprout(&self, stretch: &Stretch, surface: Vec3, layer: &LeafLayer, dice: &mut Dice) -> Leaf {
         let Stretch { ends: [before, node], swelling, lone_tip, .. } = *stretch;
         let leaned = (surface + Vec3::Y * LEAN).normalize();
         // Where there is no down, leaves point away from their stem's root.
@@ -296,7 +296,7 @@ impl Setter<'_> {
         leaf: Leaf,
         stretch: &Stretch,
         surface: Vec3,
-        layer: &Layer,
+        layer: &LeafLayer,
         dice: &mut Dice,
     ) -> Option<Leaf> {
         let side = if layer.side == 0.0 { dice.side() } else { layer.side };

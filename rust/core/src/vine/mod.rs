@@ -44,7 +44,7 @@ use pergola::Pergola;
 pub use plant::{Foliage, Habit, Leaf, Node, Plants, Stem, Tint};
 pub use roots::MARKER_RANGE;
 use schedule::is_born;
-pub use settings::{Marker, Role, Settings, Sides, VARIANTS};
+pub use settings::{Marker, MarkerRole, Settings, Sides, VARIANTS};
 pub use shown::ShownGrowth;
 
 use crate::bake::Site;
@@ -117,7 +117,8 @@ pub fn grow(
             weeds::grow(&host, &beds, footing, dice)
         })
     };
-    let (stems::Grown { mut stems, room, cut_off }, weeds) = rayon::join(grow_stems, grow_weeds);
+    let (stems::GrownStems { mut stems, room, cut_off }, weeds) =
+        rayon::join(grow_stems, grow_weeds);
     footing.iter().for_each(|footing| footing.settle_stems(&mut stems));
     let (leaf_size, bare_wood) = (settings.leaf_size, leaves::bare_wood(&stems, &drift));
     let setter =

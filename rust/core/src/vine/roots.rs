@@ -6,7 +6,7 @@ use super::crawl::Crawler;
 use super::drift::Drift;
 use super::host::{Host, Spot, Spots, WALL_SLOPE};
 use super::nearby::Nearby;
-use super::{Role, Settings};
+use super::{MarkerRole, Settings};
 use crate::random::Dice;
 
 /// Nothing roots under this wetness score.
@@ -51,7 +51,7 @@ pub fn find(
 ) -> (Vec<Root>, Vec<usize>) {
     let (mut roots, mut lost) = (Vec::new(), Vec::new());
     let mut taken = Nearby::new(UPPER_SPACING);
-    for (number, place) in settings.marked(Role::Root) {
+    for (number, place) in settings.marked(MarkerRole::Root) {
         match marked(host, spots, place.translation.into()) {
             Some(root) => {
                 taken.add(root.crawler.point);

@@ -42,13 +42,13 @@ pub enum Sides {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Marker {
-    pub role: Role,
+    pub role: MarkerRole,
     /// From a cube of side 1 round the origin to the model's space. A door's +Z is outdoors.
     pub place: Affine3A,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Role {
+pub enum MarkerRole {
     Root,
     KeepOut,
     Door,
@@ -93,7 +93,7 @@ impl Settings {
     }
 
     /// The places of the markers of one role, with their numbers among all markers.
-    pub(super) fn marked(&self, role: Role) -> impl Iterator<Item = (usize, Affine3A)> {
+    pub(super) fn marked(&self, role: MarkerRole) -> impl Iterator<Item = (usize, Affine3A)> {
         let all = self.markers.iter().enumerate();
         all.filter(move |(_, marker)| marker.role == role).map(|(at, marker)| (at, marker.place))
     }

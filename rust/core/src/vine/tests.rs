@@ -125,7 +125,7 @@ fn is_within(point: Vec3, min: [f32; 3], max: [f32; 3]) -> bool {
     point.cmpgt(min.into()).all() && point.cmplt(max.into()).all()
 }
 
-fn marker(role: Role, center: Vec3, size: Vec3) -> Marker {
+fn marker(role: MarkerRole, center: Vec3, size: Vec3) -> Marker {
     Marker { role, place: Affine3A::from_translation(center) * Affine3A::from_scale(size) }
 }
 
@@ -326,14 +326,16 @@ fn markers_and_numbers_direct_it() {
     let plain = with(Settings::default());
 
     let root = Vec3::new(2.2, 2.0, -0.3);
-    let markers =
-        vec![marker(Role::Root, Vec3::splat(40.0), Vec3::ONE), marker(Role::Root, root, Vec3::ONE)];
+    let markers = vec![
+        marker(MarkerRole::Root, Vec3::splat(40.0), Vec3::ONE),
+        marker(MarkerRole::Root, root, Vec3::ONE),
+    ];
     let rooted = with(Settings { finds_roots: false, markers, ..Settings::default() });
     assert_eq!(rooted.lost_markers, [0]);
     let mut starts = rooted.vines.stems.iter().filter(|stem| stem.parent.is_none());
     assert!(starts.all(|stem| stem.nodes[0].point.distance(root.with_z(0.0)) < 0.05));
 
-    for role in [Role::KeepOut, Role::Door] {
+    for role in [MarkerRole::KeepOut, MarkerRole::Door] {
         let markers = vec![marker(role, Vec3::new(3.0, 1.1, 0.0), Vec3::new(3.0, 2.2, 1.0))];
         let is_inside = |point: Vec3| is_within(point, [1.62, 0.0, -0.5], [4.38, 2.2, 0.5]);
         assert!(points(&plain).any(is_inside));
@@ -379,7 +381,7 @@ fn a_pergola_stands_by_chance_at_a_tended_door_and_leaves_it_clear() {
     assert!((share(0.1, Land::Cold) - 0.35).abs() < 0.03);
     assert_eq!([share(0.1, Land::Dry), share(0.6, Land::Wet)], [0.0; 2]);
 
-    let markers = vec![marker(Role::KeepOut, Vec3::new(0.5, 1.0, 5.8), Vec3::ONE)];
+    let markers = vec![marker(MarkerRole::KeepOut, Vec3::new(0.5, 1.0, 5.8), Vec3::ONE)];
     assert_eq!(
         grown(&House::PLAIN.model(), &Settings { pergolas: true, markers, ..Settings::default() })
             .pergolas,
@@ -410,7 +412,7 @@ fn bad_hosts_say_why_and_huge_ones_stop_at_the_budget() {
     };
     let floor = model([cuboid([0.0; 3], [9.0, 0.05, 9.0])]);
     assert_eq!(error(floor, Settings::default()), GrowError::NothingToClimb);
-    let markers = vec![marker(Role::KeepOut, Vec3::ZERO, Vec3::splat(9000.0))];
+    let markers = vec![marker(MarkerRole::KeepOut, Vec3::ZERO, Vec3::splat(9000.0))];
     assert_eq!(
         error(House::PLAIN.model(), Settings { markers, ..Settings::default() }),
         GrowError::AllKeptClear

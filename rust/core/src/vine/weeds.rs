@@ -77,7 +77,9 @@ pub fn grow(host: &Host, beds: &[Bed], footing: Option<Footing>, dice: &mut Dice
             host.is_allowed(&corners)
                 && above_soil.into_iter().all(|corner| is_free(leaf.stalk + Vec3::Y * 0.03, corner))
         }));
-        footing.iter().for_each(|it| it.settle_weed(bed.point, &mut plants, (stems, leaves)));
+        footing
+            .iter()
+            .for_each(|footing| footing.settle_weed(bed.point, &mut plants, (stems, leaves)));
     }
     thicken(&mut plants.stems);
     plants

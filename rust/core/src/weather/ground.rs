@@ -48,7 +48,7 @@ impl GroundHeights {
                 && self.clearance(triangle.center()) < YARD_LEVEL
         };
         let mut yard: Vec<(usize, &Triangle)> = soup.visible().filter(is_yard).collect();
-        let (area, size) = (yard.iter().map(|it| it.1.area).sum::<f32>(), soup.bounds.size());
+        let (area, size) = (yard.iter().map(|entry| entry.1.area).sum::<f32>(), soup.bounds.size());
         if !matches!(soup.model.ground, Ground::Foot)
             || soup.model.stacking.is_some()
             || area < YARD_SHARE * size.x * size.z
@@ -57,13 +57,15 @@ impl GroundHeights {
         }
         yard.sort_by(|a, b| a.1.center().y.total_cmp(&b.1.center().y));
         let mut lower = 0.0;
-        let middle = yard.iter().find(|it| {
-            lower += it.1.area;
+        let middle = yard.iter().find(|entry| {
+            lower += entry.1.area;
             lower >= area / 2.0
         });
-        let Some(usual) = middle.map(|it| it.1.center().y) else { return };
-        let (rays, around) =
-            (Rays::new(yard.iter().copied()), Bounds::of(yard.iter().flat_map(|it| it.1.points)));
+        let Some(usual) = middle.map(|entry| entry.1.center().y) else { return };
+        let (rays, around) = (
+            Rays::new(yard.iter().copied()),
+            Bounds::of(yard.iter().flat_map(|entry| entry.1.points)),
+        );
         for (column, height) in (0..).zip(&mut self.heights) {
             let top = self
                 .grid

@@ -52,7 +52,7 @@ impl Lookup {
             folder.is_some() && project_folder().is_none() && FileAccess::file_exists(&path);
         let packed = is_packed.then(|| FileAccess::get_file_as_bytes(&path).to_vec());
         let mut lookup = Lookup { name, packed, folder, made: Some(made) };
-        if !is_packed && !lookup.folder.as_ref().is_some_and(|it| it.has(&lookup.name)) {
+        if !is_packed && !lookup.folder.as_ref().is_some_and(|folder| folder.has(&lookup.name)) {
             lookup.count_as_made();
         }
         lookup

@@ -26,7 +26,7 @@ thread_local! {
 pub fn note_added(node: &Gd<Node>) {
     // The editor's own controls come and go all the time.
     if node.is_class("AgedBuilding")
-        || node.get_parent().is_some_and(|it| it.is_class("SubViewport"))
+        || node.get_parent().is_some_and(|parent| parent.is_class("SubViewport"))
     {
         ARRIVALS.with_borrow_mut(|arrivals| {
             if arrivals.nodes.is_empty() {
@@ -50,9 +50,10 @@ fn reseed_copies() {
         return;
     }
     let all = engine::at_and_below::<AgedBuilding>(&root);
-    for building in all.iter().filter(|it| new.contains(&it.instance_id())) {
+    for building in all.iter().filter(|own| new.contains(&own.instance_id())) {
         let numbers = building.bind().numbers();
-        let is_copy = all.iter().any(|it| it != building && it.bind().numbers() == numbers);
+        let is_copy =
+            all.iter().any(|other| other != building && other.bind().numbers() == numbers);
         let look = building.bind().look().filter(|look| look.get_path().is_empty());
         if let Some(mut look) =
             look.filter(|_| is_copy && building.get_owner().as_ref() == Some(&root))

@@ -127,7 +127,7 @@ fn uses_timeworn(state: &Gd<SceneState>) -> bool {
     (0..state.get_node_count()).any(|node| {
         let inner = state.get_node_instance(node).and_then(|scene| scene.get_state());
         addon::is_own_node(&state.get_node_type(node).to_string())
-            || inner.is_some_and(|it| uses_timeworn(&it))
+            || inner.is_some_and(|state| uses_timeworn(&state))
     })
 }
 

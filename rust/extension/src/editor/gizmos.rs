@@ -5,7 +5,7 @@ use godot::classes::{
     Camera3D, EditorNode3DGizmo, EditorNode3DGizmoPlugin, Geometry3D, IEditorNode3DGizmoPlugin,
 };
 use godot::prelude::*;
-use timeworn_core::vine::Role;
+use timeworn_core::vine::MarkerRole;
 
 use crate::engine::UndoStep;
 use crate::nodes::VineMarker;
@@ -73,7 +73,7 @@ impl IEditorNode3DGizmoPlugin for TimewornGizmos {
         gizmo.clear();
         gizmo.add_collision_segments(&lines);
         let plugin = self.base_mut();
-        plugin.get_material(figure.color).inspect(|it| gizmo.add_lines(&lines, it));
+        plugin.get_material(figure.color).inspect(|material| gizmo.add_lines(&lines, material));
         let value = node.get(figure.property);
         let points: PackedVector3Array =
             figure.handles.iter().map(|handle| handle.place(&value)).collect();
@@ -84,7 +84,7 @@ impl IEditorNode3DGizmoPlugin for TimewornGizmos {
 
     fn get_handle_name(&self, gizmo: Option<Gd<EditorNode3DGizmo>>, _: i32, _: bool) -> GString {
         figure(gizmo.as_ref())
-            .map(|it| GString::from(it.1.property).capitalize())
+            .map(|found| GString::from(found.1.property).capitalize())
             .unwrap_or_default()
     }
 
@@ -169,9 +169,9 @@ impl Figure {
             }
             "GrassActor" => Some(Figure::ring(node.get("radius").try_to().ok()?)),
             "VineMarker" => Some(match node.clone().cast::<VineMarker>().bind().volume().0 {
-                Role::Root => Figure::sprout(),
-                Role::KeepOut => Figure::volume("keep_out", size()?, false),
-                Role::Door => Figure::door(size()?),
+                MarkerRole::Root => Figure::sprout(),
+                MarkerRole::KeepOut => Figure::volume("keep_out", size()?, false),
+                MarkerRole::Door => Figure::door(size()?),
             }),
             _ => None,
         }
@@ -185,7 +185,7 @@ impl Figure {
         });
         Figure {
             color,
-            lines: box_loops(size, is_round).flat_map(|it| closed(&it)).collect(),
+            lines: box_loops(size, is_round).flat_map(|points| closed(&points)).collect(),
             property: "size",
             handles: handles.collect(),
         }
@@ -194,7 +194,7 @@ impl Figure {
     fn ring(radius: f32) -> Figure {
         let lines = box_loops(Vector3::new(2.0, 0.0, 2.0) * radius, true)
             .take(1)
-            .flat_map(|it| closed(&it))
+            .flat_map(|points| closed(&points))
             .collect();
         let handles = vec![Handle { axis: 0, start: Vector3::ZERO, reach: 1.0 }];
         Figure { color: "actor", lines, property: "radius", handles }

@@ -52,8 +52,11 @@ impl IEditorInspectorPlugin for TimewornInspector {
         let Some(object) = object else { return };
         let (targets, mut panel) = (Targets::of(&object), VBoxContainer::new_alloc());
         let mut actions = vec![new_seed(&targets)];
-        if targets.alive().all(|it| it.is_class("AgedBuilding") || it.is_class("BuildingLook")) {
-            panel.add_child(&row(AGES.map(|it| preset(&targets, it))));
+        if targets
+            .alive()
+            .all(|target| target.is_class("AgedBuilding") || target.is_class("BuildingLook"))
+        {
+            panel.add_child(&row(AGES.map(|age| preset(&targets, age))));
             panel.add_child(&lands(&targets));
         }
         let building = object.try_cast::<AgedBuilding>().ok();
@@ -80,7 +83,8 @@ impl IEditorInspectorPlugin for TimewornInspector {
         _: PropertyUsageFlags,
         _: bool,
     ) -> bool {
-        let Some(many) = object.filter(|it| name == "age" && it.is_class("MultiNodeEdit")) else {
+        let Some(many) = object.filter(|edited| name == "age" && edited.is_class("MultiNodeEdit"))
+        else {
             return false;
         };
         let (targets, mut slider) = (Targets::of(&many), EditorSpinSlider::new_alloc());
@@ -91,7 +95,7 @@ impl IEditorInspectorPlugin for TimewornInspector {
         let slide = move |arguments: &[&Variant]| {
             let (age, first) = (arguments[0].try_to().unwrap_or(0.0), targets.alive().next());
             if let Some(mut step) = first.map(|first| UndoStep::merging("Set Age", &first)) {
-                targets.alive().for_each(|it| looks::set_age(&mut step, &it, age));
+                targets.alive().for_each(|target| looks::set_age(&mut step, &target, age));
             }
         };
         engine::connect(&slider, "value_changed", &Callable::from_fn("timeworn_slide", slide));
@@ -103,14 +107,17 @@ impl IEditorInspectorPlugin for TimewornInspector {
 impl Targets {
     /// Empty for an object that gets no buttons.
     fn of(object: &Gd<Object>) -> Targets {
-        let has_seed = |it: &Gd<Object>| {
-            ["AgedBuilding", "GrassGrower", "IslandPlacer"].iter().any(|class| it.is_class(*class))
+        let has_seed = |object: &Gd<Object>| {
+            ["AgedBuilding", "GrassGrower", "IslandPlacer"]
+                .iter()
+                .any(|class| object.is_class(*class))
         };
-        let edited =
-            EditorInterface::singleton().get_inspector().and_then(|it| it.get_edited_object());
+        let edited = EditorInterface::singleton()
+            .get_inspector()
+            .and_then(|inspector| inspector.get_edited_object());
         // Unfolded below its building, a look has the building's buttons above it.
         let is_lone_look = object.is_class("BuildingLook")
-            && !edited.is_some_and(|it| it.is_class("AgedBuilding"));
+            && !edited.is_some_and(|edited| edited.is_class("AgedBuilding"));
         let objects: Vec<Gd<Object>> = match object.is_class("MultiNodeEdit") {
             true => super::selected().into_iter().map(Gd::upcast).collect(),
             false => vec![object.clone()],
@@ -134,7 +141,7 @@ impl Targets {
         let mut button = button(text, tooltip, move || {
             if let Some(mut step) = targets.alive().next().map(|first| UndoStep::new(&name, &first))
             {
-                targets.alive().for_each(|it| edit(&mut step, &it));
+                targets.alive().for_each(|target| edit(&mut step, &target));
             }
         });
         button.set_clip_text(true);
@@ -154,7 +161,9 @@ fn lands(targets: &Targets) -> Gd<HBoxContainer> {
         })
     });
     let targets = targets.clone();
-    choice(buttons.collect(), move |land| targets.alive().all(|it| looks::land(&it) == Some(land)))
+    choice(buttons.collect(), move |land| {
+        targets.alive().all(|target| looks::land(&target) == Some(land))
+    })
 }
 
 fn new_seed(targets: &Targets) -> Gd<Button> {
@@ -202,7 +211,8 @@ fn surface_controls(building: InstanceId, tool: InstanceId) -> Gd<VBoxContainer>
     controls.add_child(&switch);
     controls.add_child(&legend);
     keep_up(&mut controls.clone().upcast(), move || {
-        let view = Gd::<Object>::try_from_instance_id(building).map(|it| it.get("debug_view"));
+        let view =
+            Gd::<Object>::try_from_instance_id(building).map(|object| object.get("debug_view"));
         legend.clone().set_visible(view.is_ok_and(|view| view == SURFACES_VIEW.to_variant()));
         switch.clone().set_pressed_no_signal(is_on());
     });

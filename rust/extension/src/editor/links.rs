@@ -23,7 +23,7 @@ impl Links {
         let nodes = engine::at_and_below::<Node>(root).into_iter();
         for node in nodes.filter(|node| node == root || node.get_owner().as_ref() == Some(root)) {
             for property in node.get_property_list().iter_shared() {
-                let kind = property.get("type").and_then(|it| it.try_to().ok());
+                let kind = property.get("type").and_then(|number| number.try_to().ok());
                 if matches!(kind, Some(VariantType::NODE_PATH | VariantType::ARRAY)) {
                     let name = property.get_or_nil("name").to_string();
                     links.extend(Link::new(node.clone().upcast(), name, &node));
@@ -80,7 +80,7 @@ impl Link {
 
     fn follow(&self, path: &NodePath, target: Option<&Gd<Node>>) -> NodePath {
         let Some(target) =
-            target.filter(|&it| self.base.get_node_or_null(path).as_ref() != Some(it))
+            target.filter(|&node| self.base.get_node_or_null(path).as_ref() != Some(node))
         else {
             return path.clone();
         };
@@ -94,7 +94,7 @@ impl Link {
 fn paths(value: &Variant) -> Vec<NodePath> {
     let items = value
         .try_to::<AnyArray>()
-        .map_or_else(|_| vec![value.clone()], |it| it.iter_shared().collect());
+        .map_or_else(|_| vec![value.clone()], |array| array.iter_shared().collect());
     items.iter().map(|item| item.try_to().ok()).collect::<Option<_>>().unwrap_or_default()
 }
 
@@ -103,9 +103,12 @@ fn tracks(mixer: &Gd<AnimationMixer>) -> Vec<Link> {
     let names = mixer.get_animation_list();
     let animations =
         names.as_slice().iter().filter_map(|name| mixer.get_animation(&StringName::from(name)));
-    let tracks =
-        animations.flat_map(|it| (0..it.get_track_count()).map(move |track| (it.clone(), track)));
+    let tracks = animations.flat_map(|animation| {
+        (0..animation.get_track_count()).map(move |track| (animation.clone(), track))
+    });
     tracks
-        .filter_map(|(it, track)| Link::new(it.upcast(), format!("tracks/{track}/path"), &base))
+        .filter_map(|(animation, track)| {
+            Link::new(animation.upcast(), format!("tracks/{track}/path"), &base)
+        })
         .collect()
 }

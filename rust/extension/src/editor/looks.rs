@@ -60,6 +60,8 @@ pub fn complete_inspector_step(arguments: &[&Variant]) -> Option<()> {
         Err(_) => object.try_to::<Gd<BuildingLook>>().ok()?,
     };
     history.force_fixed_history();
-    BEHIND_AGE.into_iter().for_each(|it| history.add_undo_property(&look, it, &look.get(it)));
+    BEHIND_AGE
+        .into_iter()
+        .for_each(|number| history.add_undo_property(&look, number, &look.get(number)));
     Some(())
 }

@@ -35,11 +35,11 @@ const ABOVE_3D_VIEW: CustomControlContainer = CustomControlContainer::SPATIAL_ED
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 struct TimewornPlugin {
-    parts: Option<Parts>,
+    parts: Option<PluginParts>,
     base: Base<EditorPlugin>,
 }
 
-struct Parts {
+struct PluginParts {
     toolbar: Gd<TimewornToolbar>,
     surface_tool: Gd<TimewornSurfaceTool>,
     menu: Gd<TimewornMenu>,
@@ -61,7 +61,7 @@ impl IEditorPlugin for TimewornPlugin {
             (TimewornToolbar::new_alloc(), TimewornSurfaceTool::new_alloc());
         let mut inspector = TimewornInspector::new_gd();
         inspector.bind_mut().surface_tool = Some(surface_tool.clone());
-        let parts = Parts {
+        let parts = PluginParts {
             _connections: connections(toolbar.instance_id(), surface_tool.instance_id()),
             toolbar,
             surface_tool,
@@ -69,8 +69,8 @@ impl IEditorPlugin for TimewornPlugin {
             inspector,
             gizmos: TimewornGizmos::with_materials(),
             export: TimewornExport::new_gd(),
-            undo_hook: Callable::from_fn("timeworn_undo", |it| {
-                _ = looks::complete_inspector_step(it)
+            undo_hook: Callable::from_fn("timeworn_undo", |arguments| {
+                _ = looks::complete_inspector_step(arguments)
             }),
         };
         let mut plugin = self.base_mut();
@@ -120,7 +120,7 @@ fn connections(toolbar: InstanceId, surface_tool: InstanceId) -> Vec<Connection>
     let selection = EditorInterface::singleton().get_selection().map(|selection| {
         Connection::new(&selection, "selection_changed", move || {
             let toolbar = Gd::<TimewornToolbar>::try_from_instance_id(toolbar);
-            toolbar.into_iter().for_each(|mut it| it.bind_mut().follow_selection());
+            toolbar.into_iter().for_each(|mut toolbar| toolbar.bind_mut().follow_selection());
             let tool = Gd::<TimewornSurfaceTool>::try_from_instance_id(surface_tool);
             tool.into_iter().for_each(|mut tool| tool.bind_mut().use_on(None));
         })
@@ -129,8 +129,8 @@ fn connections(toolbar: InstanceId, surface_tool: InstanceId) -> Vec<Connection>
         Connection::with_arguments(&tree, "node_added", |arguments| {
             arguments
                 .iter()
-                .filter_map(|it| it.try_to().ok())
-                .for_each(|it| copies::note_added(&it));
+                .filter_map(|argument| argument.try_to().ok())
+                .for_each(|node| copies::note_added(&node));
         })
     });
     selection.into_iter().chain(added).collect()
@@ -158,7 +158,9 @@ impl IEditorContextMenuPlugin for TimewornMenu {
 
 fn selected() -> Vec<Gd<Node>> {
     let selection = EditorInterface::singleton().get_selection();
-    selection.map(|it| it.get_selected_nodes().iter_shared().collect()).unwrap_or_default()
+    selection
+        .map(|selection| selection.get_selected_nodes().iter_shared().collect())
+        .unwrap_or_default()
 }
 
 /// Says why an action did nothing.

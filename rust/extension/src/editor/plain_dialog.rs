@@ -29,7 +29,10 @@ pub fn open(id: InstanceId) {
     engine::connect(&dialog, "file_selected", &Callable::from_fn("timeworn_chosen", chosen));
     engine::connect(&dialog, "file_selected", &dialog.callable("queue_free").unbind(1));
     engine::connect(&dialog, "canceled", &dialog.callable("queue_free"));
-    EditorInterface::singleton().get_base_control().iter_mut().for_each(|it| it.add_child(&dialog));
+    EditorInterface::singleton()
+        .get_base_control()
+        .iter_mut()
+        .for_each(|editor| editor.add_child(&dialog));
     dialog.call("popup_file_dialog", &[]);
 }
 
@@ -44,5 +47,5 @@ fn save(id: InstanceId, path: &GString) {
     EditorInterface::singleton()
         .get_resource_filesystem()
         .iter_mut()
-        .for_each(|it| it.update_file(path));
+        .for_each(|files| files.update_file(path));
 }

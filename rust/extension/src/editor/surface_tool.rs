@@ -151,7 +151,7 @@ impl TimewornSurfaceTool {
 
     fn point_at(&mut self, pointed: Option<Pointed>) {
         let before = std::mem::replace(&mut self.pointed, pointed);
-        if before.map(|it| it.number) != pointed.map(|it| it.number) {
+        if before.map(|own| own.number) != pointed.map(|own| own.number) {
             self.show_highlight();
         }
         if pointed.is_none() {
@@ -170,7 +170,7 @@ impl TimewornSurfaceTool {
         EditorInterface::singleton()
             .get_base_control()
             .iter_mut()
-            .for_each(|it| it.add_child_ex(&node).force_readable_name(true).done());
+            .for_each(|editor| editor.add_child_ex(&node).force_readable_name(true).done());
         self.highlight = Some(node.instance_id());
     }
 
@@ -232,7 +232,7 @@ fn highlight_mesh(
     arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
     arrays.set(
         ArrayType::VERTEX.ord() as usize,
-        &Some(points).filter(|it| !it.is_empty())?.to_variant(),
+        &Some(points).filter(|points| !points.is_empty())?.to_variant(),
     );
     let mut material = StandardMaterial3D::new_gd();
     material.set_shading_mode(ShadingMode::UNSHADED);

@@ -48,13 +48,15 @@ pub fn choice(
     for button in &mut buttons {
         button.set_toggle_mode(true);
         button.set_clip_text(false);
-        if let Some(accent) = theme.as_ref().map(|it| it.get_color("accent_color", "Editor")) {
+        if let Some(accent) = theme.as_ref().map(|theme| theme.get_color("accent_color", "Editor"))
+        {
             button.add_theme_color_override("font_pressed_color", accent);
             button.add_theme_color_override("font_hover_pressed_color", accent);
         }
         // With the usual margins, four don't fit the inspector as it first opens.
         for state in ["normal", "hover", "pressed", "hover_pressed", "disabled"] {
-            let Some(usual) = theme.as_ref().and_then(|it| it.get_stylebox(state, "Button")) else {
+            let Some(usual) = theme.as_ref().and_then(|theme| theme.get_stylebox(state, "Button"))
+            else {
                 continue;
             };
             let mut narrow = usual.duplicate_resource();
@@ -66,7 +68,9 @@ pub fn choice(
     }
     let row = row(buttons.clone());
     keep_up(&mut row.clone().upcast(), move || {
-        (0..).zip(&buttons).for_each(|(at, it)| it.clone().set_pressed_no_signal(is_current(at)));
+        (0..)
+            .zip(&buttons)
+            .for_each(|(at, button)| button.clone().set_pressed_no_signal(is_current(at)));
     });
     row
 }

@@ -45,8 +45,9 @@ pub fn is_model(node: &Gd<Node>) -> bool {
 /// The box round the meshes at and below a node.
 pub fn global_bounds(node: &Gd<Node>) -> Option<Aabb> {
     let drawn = engine::at_and_below::<GeometryInstance3D>(node).into_iter();
-    let boxes =
-        drawn.filter_map(|it| Some(it.get_global_transform() * mesh_of(&it, false)?.get_aabb()));
+    let boxes = drawn.filter_map(|drawn| {
+        Some(drawn.get_global_transform() * mesh_of(&drawn, false)?.get_aabb())
+    });
     boxes.reduce(Aabb::merge)
 }
 
@@ -85,7 +86,8 @@ fn groups(root: &Gd<Node>, selected: &[Gd<Node>]) -> Result<Vec<Siblings>, WrapE
         return below_root(root).map(|group| vec![group]);
     }
     let is_top = |node: &&Gd<Node>| {
-        is_model(node) && !selected.iter().any(|it| it.is_ancestor_of(*node) && is_model(it))
+        is_model(node)
+            && !selected.iter().any(|other| other.is_ancestor_of(*node) && is_model(other))
     };
     let mut groups: Vec<(Siblings, Vec<Aabb>)> = Vec::new();
     for node in selected.iter().filter(is_top) {
@@ -93,8 +95,8 @@ fn groups(root: &Gd<Node>, selected: &[Gd<Node>]) -> Result<Vec<Siblings>, WrapE
         let Some((parent, bounds)) = node.get_parent().zip(global_bounds(node)) else { continue };
         let near = bounds.grow(0.01 * bounds.size.length());
         let (mut models, mut boxes) = (vec![node.clone().cast()], vec![bounds]);
-        let touches = |it: &mut (Siblings, Vec<Aabb>)| {
-            it.0.parent == parent && it.1.iter().any(|it| it.intersects(near))
+        let touches = |entry: &mut (Siblings, Vec<Aabb>)| {
+            entry.0.parent == parent && entry.1.iter().any(|other| other.intersects(near))
         };
         for (group, theirs) in groups.extract_if(.., touches) {
             models.extend(group.models);
@@ -103,7 +105,7 @@ fn groups(root: &Gd<Node>, selected: &[Gd<Node>]) -> Result<Vec<Siblings>, WrapE
         models.sort_by_key(|model: &Gd<Node3D>| model.get_index());
         groups.push((Siblings { parent, models }, boxes));
     }
-    Ok(groups.into_iter().map(|it| it.0).collect())
+    Ok(groups.into_iter().map(|entry| entry.0).collect())
 }
 
 /// The root keeps its place, its type and its script.
@@ -138,12 +140,12 @@ fn wrap(step: &mut UndoStep, group: &Siblings, root: &Gd<Node>, links: &Links) -
         links.animates(&model.clone().upcast())
             || ["RigidBody3D", "CharacterBody3D", "AnimatableBody3D"]
                 .iter()
-                .any(|it| model.is_class(*it))
+                .any(|class| model.is_class(*class))
     };
     // A script, an animation or the physics would put such a model back where it was.
     let is_free = models
         .iter()
-        .all(|it| !moves(it) && it.get_script().is_none() && !it.is_set_as_top_level());
+        .all(|model| !moves(model) && model.get_script().is_none() && !model.is_set_as_top_level());
     let origin = if is_free { models[0].get_position() } else { Vector3::ZERO };
     let mut numbers = Look { seed: looks::new_seed(0), ..Look::default() };
     numbers.set_age(FIRST_AGE);

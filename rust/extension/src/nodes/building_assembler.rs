@@ -174,8 +174,9 @@ impl BuildingAssembler {
     }
 
     fn advance(&mut self) {
-        let is_waiting =
-            self.building().is_some_and(|it| it.bind().state().tracker.shown().is_none());
+        let is_waiting = self
+            .building()
+            .is_some_and(|building| building.bind().state().tracker.shown().is_none());
         let Some((end, pace)) = self.playing.filter(|_| !is_waiting) else { return };
         let step = pace * self.base().get_process_delta_time();
         let has_ended = (end - self.progress).abs() <= step;

@@ -101,7 +101,7 @@ impl IslandPlacer {
         radii: PackedFloat32Array,
         pins: PackedVector2Array,
     ) -> PackedVector2Array {
-        let pin = |number| pins.get(number).filter(|&it| it != Vector2::INF).map(to_vec2);
+        let pin = |number| pins.get(number).filter(|&pin| pin != Vector2::INF).map(to_vec2);
         let radii = radii.as_slice().iter().enumerate();
         let islands: Vec<Island> =
             radii.map(|(at, &radius)| Island { radius, pin: pin(at) }).collect();
@@ -112,7 +112,7 @@ impl IslandPlacer {
         );
         places
             .into_iter()
-            .map(|it| it.map_or(Vector2::INF, |it| Vector2::new(it.x, it.y)))
+            .map(|place| place.map_or(Vector2::INF, |place| Vector2::new(place.x, place.y)))
             .collect()
     }
 
@@ -147,7 +147,7 @@ impl IslandPlacer {
         for path in self.pinned.iter_shared().filter(|path| !path.is_empty()) {
             match node
                 .get_node_or_null(&path)
-                .filter(|it| it.get_parent() == Some(node.clone().upcast()))
+                .filter(|child| child.get_parent() == Some(node.clone().upcast()))
             {
                 Some(child) => pinned.push(child),
                 None => problems

@@ -32,8 +32,9 @@ impl INode3D for PartAttachment {
                         node.bind_mut().follow();
                     }
                 };
-                self.connection =
-                    self.building().map(|it| Connection::new(&it, "parts_changed", follow));
+                self.connection = self
+                    .building()
+                    .map(|building| Connection::new(&building, "parts_changed", follow));
                 self.base_mut().set_notify_local_transform(true);
                 self.found = None;
                 self.follow();

@@ -46,7 +46,7 @@ enum FitError {
 }
 
 /// A model with its name, and the transform that stands it up.
-pub type Piece = (Rc<Source>, Mat3);
+pub type KitPiece = (Rc<Source>, Mat3);
 
 #[godot_api]
 impl VineHostMap {
@@ -153,11 +153,14 @@ impl VineHostMap {
     }
 
     pub fn copied_entries(&self) -> Array<Option<Gd<VineHostEntry>>> {
-        self.entries.iter_shared().map(|entry| entry.map(|it| it.duplicate_resource())).collect()
+        self.entries
+            .iter_shared()
+            .map(|entry| entry.map(|entry| entry.duplicate_resource()))
+            .collect()
     }
 
     /// Proposes roles for the pieces that have none. What the user has set stays.
-    pub fn complete(&mut self, pieces: &[Piece], meters_per_unit: f64) {
+    pub fn complete(&mut self, pieces: &[KitPiece], meters_per_unit: f64) {
         self.meters_per_unit = clamp_or(meters_per_unit, 0.0001, 10_000.0, 1.0);
         let (models, to_meters): (Vec<_>, Vec<Affine3A>) = pieces
             .iter()
@@ -166,10 +169,13 @@ impl VineHostMap {
         let proposals = Pool::Long.run(|| kit::propose(&models));
         let known = self.roles();
         let set_role = |piece: usize| {
-            known.get(&pieces[piece].0.name).map(|it| it.role).filter(|&it| it != Role::Unmapped)
+            known
+                .get(&pieces[piece].0.name)
+                .map(|mapping| mapping.role)
+                .filter(|&role| role != Role::Unmapped)
         };
         for (piece, proposal) in
-            proposals.into_iter().enumerate().filter(|it| set_role(it.0).is_none())
+            proposals.into_iter().enumerate().filter(|entry| set_role(entry.0).is_none())
         {
             let loan =
                 proposal.loan.filter(|loan| set_role(loan.0).is_none_or(|role| role == Role::Host));
@@ -204,14 +210,14 @@ impl VineHostMap {
         let ((host, from_host), (model, from_piece)) = (read(host)?, read(own)?);
         let fit = from_piece * own.fit * from_host.inverse();
         let measured = Pool::Long.run(|| {
-            let [host, piece] = [&host, &model].map(|it| Specimen::new(it, &Profile::of(it)));
+            let [host, piece] = [&host, &model].map(|own| Specimen::new(own, &Profile::of(own)));
             host?.lend(&piece?, fit).filter(|_| fit.is_finite())
         });
         measured.ok_or(FitError::NoGrowth)
     }
 }
 
-fn pieces_in(models: &Variant) -> Result<Vec<Piece>, EditError> {
+fn pieces_in(models: &Variant) -> Result<Vec<KitPiece>, EditError> {
     if !engine::is_main_thread() {
         return Err(EditError::OtherThread);
     }
@@ -233,7 +239,7 @@ fn pieces_in(models: &Variant) -> Result<Vec<Piece>, EditError> {
             named.push((model.clone(), name_of(&model), Mat3::IDENTITY));
         }
     }
-    let mut pieces: Vec<Piece> = Vec::new();
+    let mut pieces: Vec<KitPiece> = Vec::new();
     for (model, name, basis) in named {
         match pieces.iter().find(|piece| piece.0.name == name) {
             Some(known) if known.0.resource == model => {}

@@ -1,5 +1,5 @@
 use godot::prelude::*;
-use timeworn_core::vine::Role;
+use timeworn_core::vine::MarkerRole;
 use timeworn_macros::{class_api, with_setters};
 
 use crate::engine;
@@ -31,11 +31,11 @@ pub struct VineMarker {
 #[class_api]
 impl VineMarker {
     #[constant]
-    const ROLE_ROOT: i64 = Role::Root as i64;
+    const ROLE_ROOT: i64 = MarkerRole::Root as i64;
     #[constant]
-    const ROLE_KEEP_OUT: i64 = Role::KeepOut as i64;
+    const ROLE_KEEP_OUT: i64 = MarkerRole::KeepOut as i64;
     #[constant]
-    const ROLE_DOOR: i64 = Role::Door as i64;
+    const ROLE_DOOR: i64 = MarkerRole::Door as i64;
 
     fn redraw_gizmo(&mut self) {
         self.base_mut().update_gizmos();
@@ -44,9 +44,9 @@ impl VineMarker {
 
 #[godot_dyn]
 impl VineMarkerNode for VineMarker {
-    fn volume(&self) -> (Role, Transform3D) {
-        let role = [Role::Root, Role::KeepOut, Role::Door][self.role as usize];
-        let rise = if role == Role::Door { self.size.y / 2.0 } else { 0.0 };
+    fn volume(&self) -> (MarkerRole, Transform3D) {
+        let role = [MarkerRole::Root, MarkerRole::KeepOut, MarkerRole::Door][self.role as usize];
+        let rise = if role == MarkerRole::Door { self.size.y / 2.0 } else { 0.0 };
         (role, Transform3D::new(Basis::from_scale(self.size), Vector3::UP * rise))
     }
 }

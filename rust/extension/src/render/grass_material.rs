@@ -5,7 +5,9 @@ use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::{ArrayMesh, Image, ImageTexture, ShaderMaterial};
 use godot::prelude::*;
 use timeworn_core::glam::Vec4;
-use timeworn_core::grass::{BLADE_MESHES, BladeMesh, DENSITIES, DENT_SIDE, Dents, MAX_EYES, Room};
+use timeworn_core::grass::{
+    BLADE_MESHES, BladeMesh, BladeRoom, DENSITIES, DENT_SIDE, Dents, MAX_EYES,
+};
 use timeworn_core::look::Land;
 
 use crate::assets::shaders;
@@ -38,8 +40,8 @@ pub struct GrassMaterial {
 }
 
 impl GrassStyle {
-    pub fn room(&self) -> Room {
-        Room { height: self.height, width: self.width, neglect_height: self.neglect_height }
+    pub fn room(&self) -> BladeRoom {
+        BladeRoom { height: self.height, width: self.width, neglect_height: self.neglect_height }
     }
 }
 

@@ -24,6 +24,7 @@ pub fn cameras_on(node: &Gd<Node3D>) -> Vec<Gd<Camera3D>> {
 
 /// The editor has four views, and hides those that its layout doesn't use.
 fn is_shown(viewport: &Gd<Viewport>) -> bool {
-    let frame = viewport.get_parent().and_then(|it| it.try_cast::<SubViewportContainer>().ok());
+    let frame =
+        viewport.get_parent().and_then(|parent| parent.try_cast::<SubViewportContainer>().ok());
     !engine::is_editor() || frame.is_none_or(|frame| frame.is_visible_in_tree())
 }

@@ -14,7 +14,8 @@ pub fn footprint(node: &Gd<Node3D>) -> f32 {
     let mut basis = to_affine(node.get_transform());
     basis.translation = Vec3::ZERO.into();
     let below = engine::below::<GeometryInstance3D>(&node.clone().upcast());
-    let shapes = below.into_iter().chain(node.clone().try_cast()).filter(|it| it.is_visible());
+    let shapes =
+        below.into_iter().chain(node.clone().try_cast()).filter(|shape| shape.is_visible());
     let reach = |shape: Gd<GeometryInstance3D>| {
         let place = basis * place_below(node, &shape.clone().upcast());
         let from_origin = |point: Vec3| place.transform_point3(point).xz().length();

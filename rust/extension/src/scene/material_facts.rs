@@ -48,8 +48,12 @@ pub fn facts(material: Option<&Gd<Material>>, detail: Detail) -> model::Material
     let amount = |factor: f32, map, channel: TextureChannel, in_orm: usize| match material
         .is_class("ORMMaterial3D")
     {
-        true => Amount { factor: 1.0, map: copy(TextureParam::ORM).map(|it| (it, in_orm)) },
-        false => Amount { factor, map: copy(map).map(|it| (it, channel.ord() as usize % 4)) },
+        true => {
+            Amount { factor: 1.0, map: copy(TextureParam::ORM).map(|texture| (texture, in_orm)) }
+        }
+        false => {
+            Amount { factor, map: copy(map).map(|texture| (texture, channel.ord() as usize % 4)) }
+        }
     };
     let has = |feature: Feature| material.get_feature(feature);
     let emission = || {
@@ -57,7 +61,7 @@ pub fn facts(material: Option<&Gd<Material>>, detail: Detail) -> model::Material
             (to_rgb(material.get_emission()).max_element(), copy(TextureParam::EMISSION));
         let is_added = map.is_some() && material.get_emission_operator() == EmissionOperator::ADD;
         let factor = material.get_emission_energy_multiplier() * if is_added { 1.0 } else { color };
-        Amount { factor, map: map.map(|it| (it, 0)) }
+        Amount { factor, map: map.map(|texture| (texture, 0)) }
     };
     let blends = [Transparency::ALPHA, Transparency::ALPHA_DEPTH_PRE_PASS]
         .contains(&material.get_transparency());

@@ -118,7 +118,10 @@ fn read_surface(mesh: &Gd<Mesh>, index: i32) -> (Arc<Arrays>, bool) {
             .or(array.try_to::<PackedByteArray>().map(|own| own.to_vec()));
         let shift =
             ArrayFormat::CUSTOM_BASE.ord() + channel as u64 * ArrayFormat::CUSTOM_BITS.ord();
-        Some(CustomChannel { format: (format >> shift & 7) as u8, bytes: bytes.ok()? })
+        Some(CustomChannel {
+            format: (format >> shift & 7) as u8,
+            bytes: bytes.ok().filter(|own: &Vec<u8>| !own.is_empty())?,
+        })
     };
     let tangents = values(&given, ArrayType::TANGENT, |&float: &f32| float);
     let arrays = Arrays {

@@ -40,7 +40,7 @@ const DROPPED: [(Feature, &str); 5] = [
     (Feature::SUBSURFACE_SCATTERING, "subsurface scattering"),
 ];
 
-struct Reader<'a> {
+struct MaterialReader<'a> {
     material: &'a Gd<BaseMaterial3D>,
     defines: String,
     uniforms: Vec<(std::borrow::Cow<'static, str>, Variant)>,
@@ -74,7 +74,7 @@ pub fn spec(material: &Gd<BaseMaterial3D>) -> Result<MaterialSpec, MaterialFault
     if moves_or_fades {
         return Err(MaterialFault::MovesOrFades);
     }
-    let mut reader = Reader {
+    let mut reader = MaterialReader {
         material,
         defines: String::new(),
         uniforms: Vec::new(),
@@ -108,7 +108,7 @@ fn word(choice: impl EngineEnum, words: &[&'static str]) -> &'static str {
     words.get(choice.ord() as usize).unwrap_or(&words[0])
 }
 
-impl Reader<'_> {
+impl MaterialReader<'_> {
     fn define(&mut self, text: &str) {
         let _ = writeln!(self.defines, "#define TIMEWORN_{text}");
     }

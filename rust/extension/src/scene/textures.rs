@@ -127,7 +127,7 @@ impl ReadTexture {
 /// How often it has changed since it was first read.
 pub fn edits_to(texture: &Gd<Texture2D>, side: usize) -> u32 {
     TEXTURES.with_borrow(|all| {
-        all.watched.get(&(texture.instance_id(), side)).map_or(0, |it| it.edits.count())
+        all.watched.get(&(texture.instance_id(), side)).map_or(0, |watched| watched.edits.count())
     })
 }
 
@@ -164,7 +164,7 @@ fn mipmap(image: &Gd<Image>, side: i32) -> Option<Gd<Image>> {
         (0..image.get_mipmap_count()).find(|&level| size(level).iter().all(|&own| own <= side));
     let level = level.filter(|&level| level > 0)?;
     let ([from, to], [width, height]) =
-        ([level, level + 1].map(|it| image.get_mipmap_offset(it) as usize), size(level));
+        ([level, level + 1].map(|own| image.get_mipmap_offset(own) as usize), size(level));
     Image::create_from_data(
         width,
         height,

@@ -131,14 +131,14 @@ impl Style {
             self.add_windows(builder, size, &mut fittings);
         }
         let level = size.y - self.base.map_or(0.0, |base| base.1);
-        let is_painted =
-            fittings.iter().any(|it| it.mount == Mount::Painted) || builder.dice.chance(0.15);
+        let is_painted = fittings.iter().any(|fitting| fitting.mount == Mount::Painted)
+            || builder.dice.chance(0.15);
         let whole = is_painted.then(|| self.painted_wall(builder, size, level, &fittings));
         // A grid, so that the wall round its holes is one piece.
-        let holes = || fittings.iter().filter(|it| it.mount == Mount::Sunk);
+        let holes = || fittings.iter().filter(|fitting| fitting.mount == Mount::Sunk);
         let [columns, rows] = [0, 1].map(|axis| {
             let mut lines: Vec<f32> =
-                holes().flat_map(|it| [it.at[axis], it.at[axis] + it.size[axis]]).collect();
+                holes().flat_map(|hole| [hole.at[axis], hole.at[axis] + hole.size[axis]]).collect();
             lines.extend([0.0, size[axis], [0.0, level][axis]]);
             let mut along = 0.0;
             while self.piece[axis] > 0.0 && along < size[axis] {
@@ -261,9 +261,9 @@ impl Style {
         let (noise, dirt) = (Noise::new(&mut builder.dice), ratio(&mut builder.dice, [0.02, 0.25]));
         let pixel = builder.pixel.max(0.022).max(size.max_element() / 400.0);
         let painted: Vec<&Fitting> =
-            fittings.iter().filter(|it| it.mount == Mount::Painted).collect();
+            fittings.iter().filter(|fitting| fitting.mount == Mount::Painted).collect();
         let picture = Picture::with_pixel(size, pixel, |at| {
-            let (paint, from) = match painted.iter().find(|it| it.holds(at)) {
+            let (paint, from) = match painted.iter().find(|fitting| fitting.holds(at)) {
                 Some(fitting) => (fitting.paint, fitting.at),
                 None => (
                     self.base.filter(|_| at.y > level).map_or(self.wall, |base| base.0),

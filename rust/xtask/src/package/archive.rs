@@ -32,8 +32,8 @@ pub fn sources(checkout: &Path) -> Result<Contents> {
     for (folder, prefix) in [(addon::FOLDER, ""), ("shaders", "shaders/")] {
         let folder = checkout.join(folder);
         for file in files::list(&folder)? {
-            let is_built =
-                prefix.is_empty() && ["bin", "shaders"].iter().any(|it| file.starts_with(it));
+            let is_built = prefix.is_empty()
+                && ["bin", "shaders"].iter().any(|folder| file.starts_with(folder));
             if !is_built && !LEFTOVERS.iter().any(|end| file.extension() == Some(end.as_ref())) {
                 contents.insert(format!("{prefix}{}", name(&file)), read(&folder.join(file))?);
             }

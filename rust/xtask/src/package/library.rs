@@ -143,12 +143,14 @@ fn check_glibc(elf: &ElfFile64, report: &mut Report) -> Result<()> {
             versions.extend(name.strip_prefix("GLIBC_"));
         }
     }
-    let Some(newest) = versions.into_iter().max_by_key(|it| numbers(it)) else { return Ok(()) };
+    let Some(newest) = versions.into_iter().max_by_key(|version| numbers(version)) else {
+        return Ok(());
+    };
     report.facts.push(format!("glibc {newest}"));
     if numbers(newest)[..] > NEWEST_GLIBC[..] {
         let [major, minor] = NEWEST_GLIBC;
         report.faults.push(format!(
-            "needs glibc {newest}, so it won't load with {major}.{minor}. To hand it out, build it \
+            "needs glibc {newest}, so version won't load with {major}.{minor}. To hand version out, build version \
              on Ubuntu 22.04 or Debian 12"
         ));
     }

@@ -29,7 +29,8 @@ pub fn shipped(package: &Value) -> Result<Vec<String>> {
     let (folder, mut texts) = (folder(package), Vec::new());
     for file in files::list(folder)? {
         let name = super::archive::name(&file).to_lowercase();
-        let is_named = package["license_file"].as_str().is_some_and(|it| Path::new(it) == file);
+        let is_named =
+            package["license_file"].as_str().is_some_and(|named| Path::new(named) == file);
         if is_named || FILES.iter().any(|start| name.starts_with(start)) {
             texts.push(String::from_utf8_lossy(&fs::read(folder.join(file))?).into_owned());
         }
@@ -54,8 +55,9 @@ pub fn standard(license: &str, lenders: &[Value]) -> Result<Vec<String>> {
 
 fn borrow(name: &str, lenders: &[Value]) -> Option<String> {
     let [_, first, last] = STANDARD.iter().find(|known| known[0] == name)?;
-    let under_it =
-        lenders.iter().filter(|it| it["license"].as_str().is_some_and(|it| it.contains(name)));
+    let under_it = lenders
+        .iter()
+        .filter(|other| other["license"].as_str().is_some_and(|license| license.contains(name)));
     under_it.flat_map(shipped).flatten().find(|text| {
         let words = Vec::from_iter(text.split_whitespace()).join(" ");
         words.starts_with(first) && words.ends_with(last)

@@ -86,7 +86,9 @@ fn linked(packages: &[Value]) -> Result<Vec<&Value>> {
         .collect();
     let mut crates = Vec::new();
     for (name, version) in linked {
-        let package = packages.iter().find(|it| it["name"] == name && it["version"] == version);
+        let package = packages
+            .iter()
+            .find(|package| package["name"] == name && package["version"] == version);
         let package =
             package.with_context(|| format!("cargo's metadata lacks {name} {version}"))?;
         // The workspace's own crates have no source.
@@ -137,7 +139,7 @@ fn render(notices: &[Notice]) -> Result<String> {
         let mut numbers = Vec::new();
         for text in &notice.texts {
             let known =
-                texts.iter().position(|it| it.split_whitespace().eq(text.split_whitespace()));
+                texts.iter().position(|known| known.split_whitespace().eq(text.split_whitespace()));
             numbers.push(format!("[{}]", known.unwrap_or(texts.len()) + 1));
             texts.extend(known.is_none().then_some(text.as_str()));
         }

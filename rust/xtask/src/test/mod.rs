@@ -69,7 +69,7 @@ pub fn prepare(godot: &Godot) -> Result<Project> {
     // These preload the demo's scripts, and the editor parses every script that it finds.
     files::remove(&project.folder.join("tests/demo"))?;
     let docs = files::root().join("docs");
-    for page in files::list(&docs)?.iter().filter(|it| it.extension() == Some("md".as_ref())) {
+    for page in files::list(&docs)?.iter().filter(|file| file.extension() == Some("md".as_ref())) {
         files::copy(&docs.join(page), &project.folder.join("manual").join(page))?;
     }
     project.add_models()?;
@@ -236,7 +236,11 @@ mod tests {
     #[test]
     fn every_suite_is_in_one_lane() {
         for suite in Suite::value_variants() {
-            assert_eq!(LANES.concat().iter().filter(|it| *it == suite).count(), 1, "{suite:?}");
+            assert_eq!(
+                LANES.concat().iter().filter(|other| *other == suite).count(),
+                1,
+                "{suite:?}"
+            );
         }
     }
 }

@@ -9,7 +9,7 @@ use glam::Vec3;
 
 use super::exposure::exposed_area;
 use super::inside::Inside;
-use super::patches::Patches;
+use super::patches::CutPatches;
 use crate::math::Bounds;
 use crate::mesh::polygon::{area_vector, sides, simplify, triangulate};
 use crate::parts::Finish;
@@ -29,10 +29,10 @@ const STONE_RUN: f32 = 0.2;
 const STONE_HEIGHT: [f32; 2] = [0.1, 0.3];
 const TOOTH_HEIGHT: [f32; 2] = [0.06, 0.2];
 
-pub type Face = ([Vec3; 3], Finish);
+pub type ClosingFace = ([Vec3; 3], Finish);
 
 pub struct Closer<'a> {
-    pub patches: &'a Patches,
+    pub patches: &'a CutPatches,
     pub inside: &'a Inside<'a>,
     pub block: f32,
 }
@@ -46,7 +46,7 @@ struct Loop {
 }
 
 /// A corner's number and its place.
-type Corner = (u32, Vec3);
+type LoopCorner = (u32, Vec3);
 
 /// How far in the lining lies.
 #[derive(Clone, Copy, PartialEq)]
@@ -70,13 +70,19 @@ pub enum Body {
 
 impl Closer<'_> {
     /// `main` is the user's triangle that has the most of it. No face that it gives hides the outside.
-    pub fn close(&self, members: &[usize], main: usize, body: Body, dice: &mut Dice) -> Vec<Face> {
-        let straightened = |outline: Vec<Corner>| {
+    pub fn close(
+        &self,
+        members: &[usize],
+        main: usize,
+        body: Body,
+        dice: &mut Dice,
+    ) -> Vec<ClosingFace> {
+        let straightened = |outline: Vec<LoopCorner>| {
             let points: Vec<Vec3> = outline.iter().map(|corner| corner.1).collect();
             let kept = simplify(&points, OUTER_TOLERANCE * self.block);
             (kept.len() >= 3).then(|| kept.iter().map(|&at| outline[at]).collect())
         };
-        let outlines: Vec<Vec<Corner>> =
+        let outlines: Vec<Vec<LoopCorner>> =
             self.outlines(members).into_iter().filter_map(straightened).collect();
         let tries = match body {
             Body::Shell => &[(body, Depth::None)][..],
@@ -119,14 +125,14 @@ impl Closer<'_> {
 
     fn faces(
         &self,
-        outlines: &[Vec<Corner>],
+        outlines: &[Vec<LoopCorner>],
         main: usize,
         body: Body,
         depth: Depth,
         dice: &mut Dice,
-    ) -> Vec<Face> {
+    ) -> Vec<ClosingFace> {
         let thickness = self.inside.thickness(main);
-        let behind = |&(corner, point): &Corner| {
+        let behind = |&(corner, point): &LoopCorner| {
             let inward = self.patches.inward[corner as usize];
             match depth {
                 Depth::None => point,
@@ -165,7 +171,7 @@ impl Closer<'_> {
 
     /// The sides that no other fragment of the patch undoes, as loops. As many of those leave each
     /// corner as arrive, so every loop closes.
-    fn outlines(&self, members: &[usize]) -> Vec<Vec<Corner>> {
+    fn outlines(&self, members: &[usize]) -> Vec<Vec<LoopCorner>> {
         let mut open: BTreeMap<(u32, u32), Vec<Vec3>> = BTreeMap::new();
         for fragment in members.iter().map(|&index| &self.patches.fragments[index]) {
             for ((from, to), &point) in sides(&fragment.corners).zip(&fragment.points) {
@@ -200,7 +206,7 @@ impl Closer<'_> {
         main: usize,
         body: Body,
         dice: &mut Dice,
-        faces: &mut Vec<Face>,
+        faces: &mut Vec<ClosingFace>,
     ) -> Vec<Vec3> {
         if body == Body::Shell {
             return inner.clone();
@@ -236,7 +242,7 @@ impl Closer<'_> {
         quad: [Vec3; 4],
         main: usize,
         dice: &mut Dice,
-        faces: &mut Vec<Face>,
+        faces: &mut Vec<ClosingFace>,
     ) -> bool {
         let normal = area_vector(&quad).normalize_or_zero();
         let (run, depth) =
@@ -275,7 +281,7 @@ impl Closer<'_> {
     }
 }
 
-pub fn add_quad([a, b, c, d]: [Vec3; 4], finish: Finish, faces: &mut Vec<Face>) {
+pub fn add_quad([a, b, c, d]: [Vec3; 4], finish: Finish, faces: &mut Vec<ClosingFace>) {
     faces.extend([([a, b, c], finish), ([a, c, d], finish)]);
 }
 

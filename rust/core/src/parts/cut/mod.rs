@@ -8,7 +8,7 @@ mod patches;
 mod solids;
 
 pub use cells::COURSE;
-pub use closing::{Face, add_quad};
+pub use closing::{ClosingFace, add_quad};
 use solids::cut_into;
 
 use super::sorting::{Assignment, Sorting, Uncut};
@@ -41,7 +41,7 @@ pub struct Cut {
 pub fn cut(building: Building, sorting: &mut Sorting, budget: usize) -> Cut {
     let soup = &building.shape.soup;
     let large = to_cut(building, sorting);
-    let extents = large.iter().map(|it| Bounds::of(it.0.points).size());
+    let extents = large.iter().map(|entry| Bounds::of(entry.0.points).size());
     // A hidden piece may be far away, or far larger.
     let reach = extents.fold(soup.bounds.size(), glam::Vec3::max).max_element();
     let least = MIN_BLOCK * libm::cbrtf((reach / SMALL_MODEL).min(1.0));

@@ -24,7 +24,7 @@ pub struct Fragment {
     pub area: f32,
 }
 
-pub struct Patches {
+pub struct CutPatches {
     pub fragments: Vec<Fragment>,
     /// Each patch's fragments.
     pub members: Vec<Vec<usize>>,
@@ -38,8 +38,8 @@ impl Fragment {
     }
 }
 
-impl Patches {
-    pub fn new(shape: &Shape, sorting: &Sorting, cells: &Cells, block: f32) -> Patches {
+impl CutPatches {
+    pub fn new(shape: &Shape, sorting: &Sorting, cells: &Cells, block: f32) -> CutPatches {
         let triangles = &shape.soup.triangles;
         let split: Vec<Vec<(u32, Vec<Vec3>)>> = (triangles.par_iter().zip(&sorting.assignments))
             .map(|(triangle, assignment)| {
@@ -80,7 +80,7 @@ impl Patches {
         }
         inward.iter_mut().for_each(|way| *way = way.normalize_or_zero());
         let members = join(&fragments, sorting, SCRAP * COURSE * block * block).members();
-        Patches { fragments, members, inward }
+        CutPatches { fragments, members, inward }
     }
 }
 
@@ -105,7 +105,10 @@ fn join(fragments: &[Fragment], sorting: &Sorting, scrap: f32) -> Regions {
     }
     let patches = Regions::new(fragments.len(), joins.iter().copied());
     let mut areas = vec![0.0; patches.count];
-    fragments.iter().enumerate().for_each(|(index, it)| areas[patches.of(index)] += it.area);
+    fragments
+        .iter()
+        .enumerate()
+        .for_each(|(index, fragment)| areas[patches.of(index)] += fragment.area);
     let mut shared: BTreeMap<(usize, usize), (f32, (usize, usize))> = BTreeMap::new();
     for (one, other, length) in borders {
         for (own, theirs) in [(one, other), (other, one)] {

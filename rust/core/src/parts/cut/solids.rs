@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::cells::Cells;
-use super::closing::{Body, Closer, Face};
+use super::closing::{Body, Closer, ClosingFace};
 use super::inside::Inside;
-use super::patches::Patches;
+use super::patches::CutPatches;
 use super::{Cut, to_cut};
 use crate::math::Bounds;
 use crate::mesh::Regions;
@@ -25,13 +25,13 @@ struct Solid<'a> {
     members: &'a [usize],
     /// Its largest fragment.
     main: usize,
-    faces: Vec<Face>,
+    faces: Vec<ClosingFace>,
 }
 
 pub fn cut_into(building: Building, sorting: &Sorting, block: f32, budget: usize) -> Cut {
     let soup = &building.shape.soup;
     let cells = Cells::new(&to_cut(building, sorting), block, soup.bounds.min.y);
-    let patches = Patches::new(building.shape, sorting, &cells, block);
+    let patches = CutPatches::new(building.shape, sorting, &cells, block);
     let inside = Inside::new(building, sorting, block);
     let closer = Closer { patches: &patches, inside: &inside, block };
     let fragments = &patches.fragments;
@@ -125,7 +125,7 @@ fn usual_walls(building: Building, sorting: &Sorting) -> Vec<Option<usize>> {
             usual[piece as usize] = (area, Some(largest));
         }
     }
-    usual.into_iter().map(|it| it.1).collect()
+    usual.into_iter().map(|entry| entry.1).collect()
 }
 
 fn body_of(building: Building, sorting: &Sorting, triangle: usize) -> Option<Body> {
@@ -145,7 +145,7 @@ fn body_of(building: Building, sorting: &Sorting, triangle: usize) -> Option<Bod
 /// The two faces of a wall are separate patches. Those of one piece and cell that meet are one block.
 fn same_block(
     building: Building,
-    patches: &Patches,
+    patches: &CutPatches,
     solids: &[Solid],
     is_cut: impl Fn(&Solid) -> bool,
 ) -> Regions {

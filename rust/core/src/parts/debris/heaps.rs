@@ -84,7 +84,7 @@ impl Landing<'_> {
             }
         }
         let area = |fallen: &[(usize, Vec3, f32)]| {
-            fallen.iter().map(|it| it.2).sum::<f32>() / (self.scale * self.scale)
+            fallen.iter().map(|block| block.2).sum::<f32>() / (self.scale * self.scale)
         };
         let mut bins: Vec<_> =
             bins.into_values().filter(|fallen| area(fallen) >= MIN_HEAP_AREA).collect();
@@ -98,9 +98,9 @@ impl Landing<'_> {
     }
 
     fn heap(&self, fallen: &[(usize, Vec3, f32)], area: f32) -> Heap {
-        let total: f32 = fallen.iter().map(|it| it.2).sum();
-        let center = self.floor(fallen.iter().map(|it| it.1 * it.2).sum::<Vec3>() / total);
-        let donor = fallen.iter().max_by(|a, b| a.2.total_cmp(&b.2)).map_or(0, |it| it.0);
+        let total: f32 = fallen.iter().map(|block| block.2).sum();
+        let center = self.floor(fallen.iter().map(|block| block.1 * block.2).sum::<Vec3>() / total);
+        let donor = fallen.iter().max_by(|a, b| a.2.total_cmp(&b.2)).map_or(0, |block| block.0);
         let mut dice = Dice::new(!(donor as u64));
         let height = (HEAP_RISE * area.sqrt()).min(MAX_HEAP_HEIGHT);
         let radius = HEAP_RADIUS[0] + (HEAP_RADIUS[1] - HEAP_RADIUS[0]) * height / MAX_HEAP_HEIGHT;
@@ -123,7 +123,7 @@ impl Landing<'_> {
 
         let starts = std::array::from_fn(|order| {
             let mut times: Vec<(f32, f32)> =
-                fallen.iter().map(|it| (self.ruin.values[it.0][order], it.2)).collect();
+                fallen.iter().map(|block| (self.ruin.values[block.0][order], block.2)).collect();
             times.sort_by(|a, b| a.0.total_cmp(&b.0));
             let mut sum = 0.0;
             let enough = times.into_iter().find(|(_, weight)| {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Mat3, Vec3};
 
-use super::slopes::{Slope, slopes};
+use super::slopes::{RoofSlope, slopes};
 use super::stones::box_faces;
 use crate::parts::sorting::Sorting;
 use crate::parts::{Building, Class, Facet, Finish, Lifetime, Part};
@@ -61,7 +61,7 @@ pub fn add_rafters(
     }
 }
 
-fn timbers(building: Building, slope: &Slope, scale: f32) -> Vec<Timber> {
+fn timbers(building: Building, slope: &RoofSlope, scale: f32) -> Vec<Timber> {
     let (shape, normal) = (building.shape, slope.normal);
     // On a huge roof they are no closer than its samples.
     let scale = scale * (2.0 * slope.spacing / RAFTER[0]).max(1.0);

@@ -44,18 +44,18 @@ pub fn rubble(
         let (source, heap) = (ruin.parts[*donor].donor, heap_part(number));
         rubble.extend(triangles.iter().map(|corners| Rubble {
             facet: Facet::added(
-                corners.map(|it| it.0),
+                corners.map(|corner| corner.0),
                 source,
                 heap,
                 Finish::Core,
                 anchor(*center, source),
             ),
             heap,
-            lifts: corners.map(|it| it.1),
+            lifts: corners.map(|corner| corner.1),
         }));
     }
 
-    let tops = Rays::of_points(rubble.iter().map(|it| it.facet.points).enumerate());
+    let tops = Rays::of_points(rubble.iter().map(|stone| stone.facet.points).enumerate());
     let weight = |number: usize| {
         let part = &ruin.parts[number];
         let area = match (part.class, part.kind) {

@@ -16,7 +16,7 @@ const TOLERANCE: f32 = 0.17;
 /// In m², seen from above.
 const MIN_AREA: f32 = 0.9;
 
-pub struct Slope {
+pub struct RoofSlope {
     pub normal: Vec3,
     pub center: Vec3,
     /// Points on the roof, each with its triangle.
@@ -24,7 +24,7 @@ pub struct Slope {
     pub spacing: f32,
 }
 
-pub fn slopes(building: Building, sorting: &Sorting) -> Vec<Slope> {
+pub fn slopes(building: Building, sorting: &Sorting) -> Vec<RoofSlope> {
     let (shape, bounds) = (building.shape, building.shape.soup.bounds);
     let spacing = SPACING.max(bounds.size().with_y(0.0).max_element() / MAX_ALONG);
     let size =
@@ -83,7 +83,7 @@ pub fn slopes(building: Building, sorting: &Sorting) -> Vec<Slope> {
         }
         let samples: Vec<_> = region.iter().filter_map(|&at| free[at].take()).collect();
         if samples.len() as f32 * spacing * spacing >= MIN_AREA {
-            slopes.push(Slope { center: plane.0, normal: plane.1, samples, spacing });
+            slopes.push(RoofSlope { center: plane.0, normal: plane.1, samples, spacing });
         }
     }
     slopes

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use crate::math::turned;
-use crate::parts::cut::{Face, add_quad};
+use crate::parts::cut::{ClosingFace, add_quad};
 use crate::parts::{Class, Finish, Part};
 use crate::random::Dice;
 use crate::surface::Kind;
@@ -34,7 +34,13 @@ pub fn box_faces(
 }
 
 /// A broken bit of `part`, lying at `point` on a surface with this normal.
-pub fn stone(part: &Part, point: Vec3, normal: Vec3, scale: f32, dice: &mut Dice) -> Vec<Face> {
+pub fn stone(
+    part: &Part,
+    point: Vec3,
+    normal: Vec3,
+    scale: f32,
+    dice: &mut Dice,
+) -> Vec<ClosingFace> {
     let sizes = match part.kind {
         Kind::Roof => TILE,
         Kind::Wood | Kind::Metal => PLANK,
@@ -80,7 +86,7 @@ pub fn stone(part: &Part, point: Vec3, normal: Vec3, scale: f32, dice: &mut Dice
 }
 
 /// A small block that is sunk in what it lies on, so that only one of its edges stands out.
-pub fn chip(point: Vec3, normal: Vec3, scale: f32, dice: &mut Dice) -> Vec<Face> {
+pub fn chip(point: Vec3, normal: Vec3, scale: f32, dice: &mut Dice) -> Vec<ClosingFace> {
     let radius = scale * (CHIP[0] + (CHIP[1] - CHIP[0]) * dice.roll() * dice.roll().sqrt());
     let along = turned(normal.any_orthonormal_vector(), normal, dice.within(std::f32::consts::PI));
     let (across, height) = (normal.cross(along), dice.between([0.45, 0.8]));

@@ -48,7 +48,9 @@ pub fn contacts(parts: &[Part], facets: &[Facet], block: f32) -> Vec<Vec<(u32, B
             for other in sharing[..at].iter().take(MAX_SHARING) {
                 // A stone that stands out of a break reaches into the next block, but holds nothing.
                 if (one.2 || other.2)
-                    && [one.1, other.1].iter().all(|&it| parts[it as usize].class == Class::Wall)
+                    && [one.1, other.1]
+                        .iter()
+                        .all(|&part| parts[part as usize].class == Class::Wall)
                 {
                     continue;
                 }

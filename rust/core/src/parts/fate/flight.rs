@@ -40,8 +40,10 @@ pub(crate) fn flights(
         let part = &parts[number];
         let own = part.bounds.min.y
             + block * (DELAYS[part.class as usize] + Dice::new(number as u64).roll() * 0.6);
-        levels[number] =
-            supports.of[number].iter().map(|it| levels[it.part as usize]).fold(own, f32::max);
+        levels[number] = supports.of[number]
+            .iter()
+            .map(|support| levels[support.part as usize])
+            .fold(own, f32::max);
     }
     // The sort is stable, so a part stays after a support of the same level.
     let mut sequence = supports.sequence.clone();

@@ -48,7 +48,7 @@ pub fn order_of(seed: i64) -> usize {
 }
 
 #[derive(Clone, Copy)]
-struct Plan {
+struct FallPlan {
     /// Under 1 it holds everything back, and over 1 it lets the walls fall deeper.
     pace: f32,
     rafters: usize,
@@ -79,7 +79,7 @@ pub fn break_values(
 impl Planner<'_> {
     /// `biases` is the user's wish for each part, from −1 (it stays) to 1 (it goes early).
     fn order(&self, times: &[Time], biases: &[f32], load: Load) -> Vec<f32> {
-        let usual = Plan { pace: 1.0, rafters: 0 };
+        let usual = FallPlan { pace: 1.0, rafters: 0 };
         let all_gone_by = |last: f32| {
             let mut values = self.values(times, usual, biases);
             self.drop_eaves(&mut values);
@@ -135,9 +135,9 @@ impl Planner<'_> {
     }
 
     /// It is found without the user's wishes, so that those change nothing elsewhere. Gives its loss too.
-    fn plan(&self, times: &[Time], rafters: usize) -> (Plan, f32) {
+    fn plan(&self, times: &[Time], rafters: usize) -> (FallPlan, f32) {
         let none = vec![0.0; times.len()];
-        let values = |pace: f32| self.values(times, Plan { pace, rafters }, &none);
+        let values = |pace: f32| self.values(times, FallPlan { pace, rafters }, &none);
         let [mut slow, mut fast] = PACES;
         for _ in 0..STEPS {
             let pace = (slow + fast) / 2.0;
@@ -148,12 +148,17 @@ impl Planner<'_> {
         }
         // One block can take much with it, so the two may be far apart.
         let [slow, fast] =
-            [slow, fast].map(|pace| (Plan { pace, rafters }, self.loss(&values(pace), None)));
+            [slow, fast].map(|pace| (FallPlan { pace, rafters }, self.loss(&values(pace), None)));
         let miss = |loss: f32| (loss - LOSS[0].midpoint(LOSS[1])).abs();
         if miss(fast.1) < miss(slow.1) { fast } else { slow }
     }
 
-    fn values(&self, times: &[Time], Plan { pace, rafters }: Plan, biases: &[f32]) -> Vec<f32> {
+    fn values(
+        &self,
+        times: &[Time],
+        FallPlan { pace, rafters }: FallPlan,
+        biases: &[f32],
+    ) -> Vec<f32> {
         let own = |(number, part): (usize, &Part)| {
             let value = match times[number] {
                 Time::At(time)
@@ -215,7 +220,8 @@ impl Planner<'_> {
                 _ => f32::INFINITY,
             };
             let supports = self.supports.of[part].iter().map(|support| support.part as usize);
-            let undercut = supports.map(|it| values[it] + grace(it)).fold(f32::MAX, f32::min);
+            let undercut =
+                supports.map(|support| values[support] + grace(support)).fold(f32::MAX, f32::min);
             values[part] = values[part].min(hold - sag).min(undercut);
         }
     }
@@ -229,8 +235,10 @@ impl Planner<'_> {
             if values[part] > given[part] {
                 let is_borne =
                     self.parts[part].class == Class::Wall && !self.supports.is_spanning[part];
-                for support in
-                    self.supports.of[part].iter().filter(|_| is_borne).map(|it| it.part as usize)
+                for support in self.supports.of[part]
+                    .iter()
+                    .filter(|_| is_borne)
+                    .map(|support| support.part as usize)
                 {
                     values[support] = values[support].max(values[part]);
                 }

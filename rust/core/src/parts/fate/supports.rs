@@ -61,7 +61,7 @@ impl Supports {
             let stands_alone = is_grounded(part) && !is_fitting(&parts[part]);
             let earlier = touching[part]
                 .iter()
-                .filter(|it| !stands_alone && ranks[it.0 as usize] < ranks[part]);
+                .filter(|contact| !stands_alone && ranks[contact.0 as usize] < ranks[part]);
             let (mut supports, is_spanning) =
                 choose(parts, part, earlier.copied().collect(), block);
             let brace = far_wall(parts, &parts[part], &walls)
@@ -141,7 +141,7 @@ fn choose(
         _ => None,
     };
     let mut supports: Vec<Support> =
-        contacts.iter().map(|it| Support { part: it.0, sides: ANY_SIDE }).collect();
+        contacts.iter().map(|contact| Support { part: contact.0, sides: ANY_SIDE }).collect();
     for (side, way) in (1..).zip(level.into_iter().chain(upright)) {
         let reach = |place: &Bounds| {
             (place.center() - part.center).dot(way) + place.size().dot(way.abs()) / 2.0
@@ -151,7 +151,7 @@ fn choose(
             Class::Wall => -OVERHANG * block,
             _ => BEARING * reach(&part.bounds) - OVERHANG * block,
         };
-        let farthest = contacts.iter().map(|it| reach(&it.1)).fold(f32::MIN, f32::max);
+        let farthest = contacts.iter().map(|contact| reach(&contact.1)).fold(f32::MIN, f32::max);
         for (support, (_, place)) in supports.iter_mut().zip(&contacts) {
             support.sides |=
                 u8::from(reach(place) >= wanted.min(farthest - 2.0 * OVERHANG * block)) << side;

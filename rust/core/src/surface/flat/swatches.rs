@@ -29,23 +29,23 @@ pub struct FlatColor<'a> {
 }
 
 /// A palette's cell and a rounded vertex color.
-type Cell = (usize, [u8; 3]);
+type ColorCell = (usize, [u8; 3]);
 
 struct Palette {
     size: UVec2,
     cells: Regions,
 }
 
-struct Sample {
+struct ColorSample {
     color: Vec3,
-    cell: Cell,
+    cell: ColorCell,
     is_even: bool,
 }
 
 pub fn split<'a>(soup: &Soup<'a>, used: &UsedMaterial<'a>) -> Vec<FlatColor<'a>> {
     let UsedMaterial { material, triangles, .. } = used;
     let palette = material.texture.as_deref().map(Palette::new);
-    let samples: Vec<Sample> =
+    let samples: Vec<ColorSample> =
         triangles.iter().map(|&t| sample(soup, &soup.triangles[t], palette.as_ref())).collect();
     let area = |at: &usize| soup.triangles[triangles[*at]].area;
     let all = 0..triangles.len();
@@ -53,12 +53,12 @@ pub fn split<'a>(soup: &Soup<'a>, used: &UsedMaterial<'a>) -> Vec<FlatColor<'a>>
     let is_plain = even_area < EVEN_SHARE * all.clone().map(|at| area(&at)).sum::<f32>()
         || samples.iter().all(|sample| sample.cell == samples[0].cell);
 
-    let mut groups: BTreeMap<(Cell, Option<Kind>), Vec<usize>> = BTreeMap::new();
+    let mut groups: BTreeMap<(ColorCell, Option<Kind>), Vec<usize>> = BTreeMap::new();
     for at in all {
         // A node's name speaks for all of the node, so only where that is of one stuff.
         let piece = &soup.model.pieces[soup.triangles[triangles[at]].piece as usize];
         let by_node = piece.named_kind.filter(|_| is_plain && piece.materials.len() == 1);
-        let cell = if is_plain { Cell::default() } else { samples[at].cell };
+        let cell = if is_plain { ColorCell::default() } else { samples[at].cell };
         groups.entry((cell, by_node)).or_default().push(at);
     }
     let name_holds = groups.len() <= 2 || is_plain;
@@ -102,17 +102,18 @@ impl Palette {
     }
 }
 
-fn sample(soup: &Soup, triangle: &Triangle, palette: Option<&Palette>) -> Sample {
+fn sample(soup: &Soup, triangle: &Triangle, palette: Option<&Palette>) -> ColorSample {
     let paint = Paint::new(soup, triangle);
-    let cell = |weights: Vec3| -> Cell {
+    let cell = |weights: Vec3| -> ColorCell {
         let own = paint.tint(weights) / paint.material.color.max(Vec3::splat(1e-3));
         let steps = (own * VERTEX_COLOR_STEPS + 0.37).to_array().map(|step| step as u8);
         (palette.map_or(0, |palette| palette.cell_at(paint.uv(weights))), steps)
     };
     let middle = Vec3::splat(1.0 / 3.0);
-    let texel = paint.material.texture.as_ref().map_or([255; 4], |it| it.pixel(paint.uv(middle)));
+    let texel =
+        paint.material.texture.as_ref().map_or([255; 4], |texture| texture.pixel(paint.uv(middle)));
     let near_corners = [[0.8, 0.1, 0.1], [0.1, 0.8, 0.1], [0.1, 0.1, 0.8]].map(Vec3::from);
-    Sample {
+    ColorSample {
         color: paint.tint(middle) * Vec3::new(texel[0].into(), texel[1].into(), texel[2].into())
             / 255.0,
         cell: cell(middle),

@@ -48,8 +48,9 @@ pub fn areas(layout: &Layout, number: usize, verdicts: &[Verdict]) -> Vec<Area> 
     };
     let is_glass = |segment: usize| verdicts[segment].kind == Kind::Glass;
     let area_of =
-        |members: &[usize]| members.iter().map(|&it| layout.segments[it].area).sum::<f32>();
-    let (glass, rest): (Vec<usize>, Vec<usize>) = sorted.iter().partition(|&&it| is_glass(it));
+        |members: &[usize]| members.iter().map(|&member| layout.segments[member].area).sum::<f32>();
+    let (glass, rest): (Vec<usize>, Vec<usize>) =
+        sorted.iter().partition(|&&member| is_glass(member));
     if area_of(&glass) > WHOLE * area_of(&sorted) {
         return whole(glass[0]);
     }
@@ -89,14 +90,17 @@ pub fn areas(layout: &Layout, number: usize, verdicts: &[Verdict]) -> Vec<Area> 
     for mut members in joined_glass(layout, number, raster, &is_glass) {
         members.sort_by(by_area);
         let rect = Rect::of(
-            members.iter().map(|&it| layout.segments[it].rect).flat_map(|it| [it.min, it.max]),
+            members
+                .iter()
+                .map(|&member| layout.segments[member].rect)
+                .flat_map(|rect| [rect.min, rect.max]),
         );
         let is_boxy = area_of(&members) >= BOXY[0] * rect.area();
         let width = layout.segments[members[0]].width();
         if !is_boxy && width < (STRAGGLING.0 * rect.size().min_element()).min(STRAGGLING.1) {
-            members.iter().for_each(|&it| classes[it - all.start] = Some(rest[0]));
+            members.iter().for_each(|&member| classes[member - all.start] = Some(rest[0]));
         } else if !is_boxy {
-            members.iter().for_each(|&it| classes[it - all.start] = Some(glass[0]));
+            members.iter().for_each(|&member| classes[member - all.start] = Some(glass[0]));
             leaders.extend((!leaders.contains(&glass[0])).then_some(glass[0]));
         } else if rect.size().min_element() > MIN_BOX[0] && rect.area() > MIN_BOX[1] {
             boxes.push(Area { rect, segment: members[0] });
@@ -106,7 +110,7 @@ pub fn areas(layout: &Layout, number: usize, verdicts: &[Verdict]) -> Vec<Area> 
     if leaders.len() > 1 {
         let class = |pixel: usize| {
             let leader = classes[layout.segment_of_pixel(number, pixel)? - all.start]?;
-            leaders.iter().position(|&it| it == leader).map(|class| class as u8)
+            leaders.iter().position(|&known| known == leader).map(|class| class as u8)
         };
         let cost = (CUT_COST.0 / raster.pixel.element_product()).max(CUT_COST.1);
         let tree = Tree {
@@ -150,7 +154,7 @@ fn joined_glass(
     });
     let members = Regions::new(all.len(), joins).members().into_iter();
     let numbered =
-        members.map(|members| members.iter().map(|it| it + all.start).collect::<Vec<_>>());
+        members.map(|members| members.iter().map(|member| member + all.start).collect::<Vec<_>>());
     numbered.filter(|members| is_glass(members[0])).collect()
 }
 
@@ -185,11 +189,11 @@ struct Tree {
 }
 
 /// Its corners in pixels, and its class.
-type Leaf = ([UVec2; 2], usize);
+type AreaLeaf = ([UVec2; 2], usize);
 
 impl Tree {
     /// The cheapest leaves that were found, and their cost in wrong pixels and cuts.
-    fn split(&self, [min, max]: [UVec2; 2], depth: usize) -> (f32, Vec<Leaf>) {
+    fn split(&self, [min, max]: [UVec2; 2], depth: usize) -> (f32, Vec<AreaLeaf>) {
         let size = max - min;
         let mut lines = [size.x, size.y].map(|side| vec![0.0f32; side as usize * self.count]);
         let mut totals = vec![0.0f32; self.count];
@@ -218,7 +222,7 @@ impl Tree {
                     .iter()
                     .zip(&totals)
                     .map(|(before, total)| Vec2::new(*before, total - before));
-                let purity = (sides.clone().map(|it| it * it).sum::<Vec2>()
+                let purity = (sides.clone().map(|side| side * side).sum::<Vec2>()
                     / (sides.sum::<Vec2>() + 1e-3))
                     .element_sum();
                 best = if purity > best.0 { (purity, axis, at) } else { best };

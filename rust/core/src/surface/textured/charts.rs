@@ -107,8 +107,10 @@ impl<'a> Chart<'a> {
     fn new(shape: &Shape<'a>, members: &[usize]) -> Chart<'a> {
         let triangles = || members.iter().map(|&at| &shape.soup.triangles[at]);
         let largest = &shape.soup.triangles[members[0]];
-        let normal =
-            triangles().map(|it| it.normal * it.area).sum::<Vec3>().normalize_or(largest.normal);
+        let normal = triangles()
+            .map(|triangle| triangle.normal * triangle.area)
+            .sum::<Vec3>()
+            .normalize_or(largest.normal);
         let mut sides = [0, 1, 2].map(|at| largest.points[(at + 1) % 3] - largest.points[at]);
         // A quad's half has its diagonal as the longest side.
         sides.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));

@@ -216,7 +216,7 @@ impl<'a> Context<'a> {
                 [0, values.len() / 2].map(|at| values.get(at).copied().unwrap_or(0.0))
             };
             let share = |wanted: usize| {
-                seen.iter().filter(|it| it.group == Some(wanted)).count() as f32 / 4.0
+                seen.iter().filter(|beside| beside.group == Some(wanted)).count() as f32 / 4.0
             };
             numbers.extend([seen.len() as f32, share(group), share(self.main_wall)]);
             numbers.extend(sorted(&|beside| beside.height));

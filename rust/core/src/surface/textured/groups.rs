@@ -61,16 +61,17 @@ impl Groups {
                     (distance(&segments[number], &segments[groups.leaders[group]]), group)
                 });
             let nearest = distances.min_by(|a, b| a.0.total_cmp(&b.0));
-            let group = match nearest.filter(|it| it.0 < ALIKE || known.len() >= MAX_PER_MATERIAL) {
-                Some((_, group)) => group,
-                None => {
-                    known.push(groups.leaders.len());
-                    groups.leaders.push(number);
-                    groups.slopes.push(slope);
-                    groups.main_of.push(known[0]);
-                    groups.leaders.len() - 1
-                }
-            };
+            let group =
+                match nearest.filter(|found| found.0 < ALIKE || known.len() >= MAX_PER_MATERIAL) {
+                    Some((_, group)) => group,
+                    None => {
+                        known.push(groups.leaders.len());
+                        groups.leaders.push(number);
+                        groups.slopes.push(slope);
+                        groups.main_of.push(known[0]);
+                        groups.leaders.len() - 1
+                    }
+                };
             groups.of_segment[number] = group as u32;
         }
         groups

@@ -20,12 +20,12 @@ const MAX_SOURCES: usize = 256;
 
 /// A weighted mean in the making.
 #[derive(Clone, Copy, Default)]
-struct Pool {
+struct PooledOdds {
     sums: Odds,
     weight: f32,
 }
 
-impl Pool {
+impl PooledOdds {
     fn add(&mut self, odds: Odds, weight: f32) {
         self.sums.iter_mut().zip(odds).for_each(|(sum, own)| *sum += own * weight);
         self.weight += weight;
@@ -39,14 +39,14 @@ impl Pool {
 /// `own` has each segment's odds, if it was judged. Every group has one that was.
 pub fn pooled(layout: &Layout, own: &[Option<Odds>]) -> Vec<Odds> {
     let groups = &layout.groups;
-    let mut pools = vec![Pool::default(); groups.leaders.len()];
+    let mut pools = vec![PooledOdds::default(); groups.leaders.len()];
     for (number, odds) in own.iter().enumerate() {
         let Some(odds) = odds else { continue };
         // By the root, so that many small segments can outvote one large one.
         pools[layout.group(number)].add(*odds, layout.shown(number).sqrt() + 1e-6);
     }
-    let with_similar = |(group, pool): (usize, &Pool)| {
-        let mut similar = Pool::default();
+    let with_similar = |(group, pool): (usize, &PooledOdds)| {
+        let mut similar = PooledOdds::default();
         for other in
             (0..pools.len().min(MAX_SOURCES)).chain((group >= MAX_SOURCES).then_some(group))
         {

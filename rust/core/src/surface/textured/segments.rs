@@ -91,7 +91,7 @@ fn read(chart: &Chart, raster: &Raster) -> Vec<Option<Vec4>> {
     let material = chart.faces[0].paint.material;
     let has_maps = [&material.metallic, &material.roughness, &material.emission]
         .iter()
-        .any(|it| it.map.is_some());
+        .any(|amount| amount.map.is_some());
     let size = raster.pixel.max_element();
     let pixel = |(index, &face): (usize, &u32)| {
         let face = chart.faces.get(face as usize)?;

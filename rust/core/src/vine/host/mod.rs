@@ -11,9 +11,9 @@ pub use doors::Door;
 use glam::{Vec3, Vec4};
 pub use lips::{Lip, Lips};
 pub use spots::{Spot, Spots};
-use zones::{Zone, Zones};
+use zones::{ClearZone, Zones};
 
-use super::{Role, Settings};
+use super::{MarkerRole, Settings};
 use crate::bake::{Face, Site};
 use crate::math::Bounds;
 use crate::mesh::{Hit, Rays, Soup, Triangle};
@@ -52,16 +52,17 @@ impl<'a> Host<'a> {
         let mut bounds = soup.bounds;
         bounds.extend(apron.iter().flat_map(|(_, triangle)| triangle.points));
         let floor = model.stacking.filter(|stacking| stacking.is_raised()).map(|_| bounds.min.y);
-        let rays = Rays::new(soup.visible().chain(apron.iter().map(|(like, it)| (*like, it))));
+        let rays =
+            Rays::new(soup.visible().chain(apron.iter().map(|(like, triangle)| (*like, triangle))));
         let [zones, views] = [(); 2].map(|()| Zones::new(Vec::new(), bounds));
         let (front, doors) = (None, Vec::new());
         let mut host = Host { soup, site, bounds, apron, floor, rays, front, doors, zones, views };
         host.front = kit::front(&host, settings);
-        let marked = settings.marked(Role::Door).map(|(_, place)| Door::marked(&host, place));
+        let marked = settings.marked(MarkerRole::Door).map(|(_, place)| Door::marked(&host, place));
         let found = if settings.finds_doors { doors::find(&host) } else { Vec::new() };
         host.doors = doors::without_doubles(marked.chain(found));
         let zones = (host.doors.iter().map(Door::zone))
-            .chain(settings.marked(Role::KeepOut).map(|(_, place)| Zone::new(place)));
+            .chain(settings.marked(MarkerRole::KeepOut).map(|(_, place)| ClearZone::new(place)));
         host.zones = Zones::new(zones.collect(), bounds);
         host.views = Zones::new(panes::zones(&host), bounds);
         host

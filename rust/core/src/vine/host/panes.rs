@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::{Host, Zone};
+use super::{ClearZone, Host};
 use crate::math::{Bounds, along_plane};
 
 /// Kept clear, in meters: round the glass, which leaves room for the wind, and in front of it.
@@ -23,7 +23,7 @@ struct Sheet {
     is_open: bool,
 }
 
-pub fn zones(host: &Host) -> Vec<Zone> {
+pub fn zones(host: &Host) -> Vec<ClearZone> {
     let mut windows: BTreeMap<u32, BTreeMap<[i32; 3], Sheet>> = BTreeMap::new();
     for (index, triangle) in host.soup.visible() {
         let face = &host.site.faces[index];
@@ -44,7 +44,7 @@ pub fn zones(host: &Host) -> Vec<Zone> {
     zones
 }
 
-fn zone(sheet: &Sheet) -> Zone {
+fn zone(sheet: &Sheet) -> ClearZone {
     let normal = sheet.facing.normalize_or(Vec3::Z);
     let up = along_plane(Vec3::Y, normal);
     let axes = [up.cross(normal), up, normal];
@@ -56,5 +56,5 @@ fn zone(sheet: &Sheet) -> Zone {
     } else {
         extent.min.z -= VIEW;
     }
-    Zone::spanning(Vec3::ZERO, axes, extent)
+    ClearZone::spanning(Vec3::ZERO, axes, extent)
 }

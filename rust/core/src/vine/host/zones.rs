@@ -11,35 +11,35 @@ const MAX_CELLS_ALONG: f32 = 48.0;
 /// No plant stands out farther from the model, in meters.
 const OUTREACH: f32 = 4.0;
 
-pub struct Zone {
+pub struct ClearZone {
     /// To a cube of side 1 round the origin.
     to_unit: Affine3A,
     bounds: Bounds,
 }
 
 pub struct Zones {
-    all: Vec<Zone>,
+    all: Vec<ClearZone>,
     cells: FxHashMap<IVec3, Vec<u32>>,
     cell: f32,
 }
 
-impl Zone {
+impl ClearZone {
     /// `place` takes a cube of side 1 round the origin to the box.
-    pub fn new(place: Affine3A) -> Zone {
+    pub fn new(place: Affine3A) -> ClearZone {
         let corners = UNIT_CUBE.corners().map(|corner| place.transform_point3(corner));
-        Zone { to_unit: place.inverse(), bounds: Bounds::of(corners) }
+        ClearZone { to_unit: place.inverse(), bounds: Bounds::of(corners) }
     }
 
     /// The box that spans `extent` along three axes at right angles, counted from `origin`.
-    pub fn spanning(origin: Vec3, axes: [Vec3; 3], extent: Bounds) -> Zone {
+    pub fn spanning(origin: Vec3, axes: [Vec3; 3], extent: Bounds) -> ClearZone {
         let frame = glam::Mat3::from_cols(axes[0], axes[1], axes[2]);
         let scaled = frame * glam::Mat3::from_diagonal(extent.size());
-        Zone::new(Affine3A::from_mat3_translation(scaled, origin + frame * extent.center()))
+        ClearZone::new(Affine3A::from_mat3_translation(scaled, origin + frame * extent.center()))
     }
 }
 
 impl Zones {
-    pub fn new(all: Vec<Zone>, model: Bounds) -> Zones {
+    pub fn new(all: Vec<ClearZone>, model: Bounds) -> Zones {
         let cell = CELL.max(model.size().max_element() / MAX_CELLS_ALONG);
         let (near, mut cells) = (model.grown(OUTREACH), FxHashMap::<_, Vec<_>>::default());
         for (number, zone) in (0..).zip(&all).filter(|(_, zone)| zone.to_unit.is_finite()) {
@@ -63,7 +63,7 @@ impl Zones {
             return false;
         }
         let bounds = Bounds::of(corners.iter().copied());
-        let touches = |zone: &Zone| {
+        let touches = |zone: &ClearZone| {
             let inside = corners.iter().map(|&corner| zone.to_unit.transform_point3(corner));
             zone.bounds.touches(&bounds) && Bounds::of(inside).touches(&UNIT_CUBE)
         };

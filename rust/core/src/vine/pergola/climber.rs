@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Affine3A, Vec3};
 
-use super::{DEPTH, Frame, OVERHANG, POST, SIDE_GAP};
+use super::{DEPTH, OVERHANG, POST, PergolaFrame, SIDE_GAP};
 use crate::math::{along_plane, ramp, turned};
 use crate::random::Dice;
 use crate::vine::drift::Drift;
@@ -33,7 +33,7 @@ const LEAF_SIZE: [f32; 2] = [0.22, 0.36];
 const BLOSSOM_SIZE: [f32; 2] = [0.2, 0.46];
 
 pub(super) struct Climber<'a> {
-    pub frame: &'a Frame,
+    pub frame: &'a PergolaFrame,
     pub drift: &'a Drift,
     pub leaf_size: f32,
     pub dice: &'a mut Dice,
@@ -205,7 +205,7 @@ impl Climber<'_> {
     }
 }
 
-impl Frame {
+impl PergolaFrame {
     fn is_over_path(&self, point: Vec3) -> bool {
         point.x.abs() < self.half_width - SIDE_GAP && point.y < self.height - HANG
     }

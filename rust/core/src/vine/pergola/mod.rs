@@ -70,7 +70,8 @@ pub(super) fn build(host: &Host, drift: &Drift, leaf_size: f32, dice: &mut Dice)
         let gaps = (0..)
             .map(|step| FROM_WALL[0] + step as f32 * 0.15)
             .take_while(|&gap| gap <= FROM_WALL[1]);
-        let Some(frame) = gaps.map(|gap| Frame::new(door, gap)).find(|frame| frame.has_room(host))
+        let Some(frame) =
+            gaps.map(|gap| PergolaFrame::new(door, gap)).find(|frame| frame.has_room(host))
         else {
             continue;
         };
@@ -103,16 +104,16 @@ fn corners(timber: &Affine3A) -> [Vec3; 8] {
 }
 
 /// A space with x across the door, y up from its threshold and z out from the middle of the posts.
-struct Frame {
+struct PergolaFrame {
     place: Affine3A,
     half_width: f32,
     height: f32,
 }
 
-impl Frame {
-    fn new(door: &Door, from_wall: f32) -> Frame {
+impl PergolaFrame {
+    fn new(door: &Door, from_wall: f32) -> PergolaFrame {
         let axes = Mat3::from_cols(door.across(), Vec3::Y, door.normal);
-        Frame {
+        PergolaFrame {
             place: Affine3A::from_mat3_translation(
                 axes,
                 door.sill + door.normal * (from_wall + DEPTH / 2.0),

@@ -42,7 +42,7 @@ const DARING_SHARE: f32 = 0.45;
 const SHOOT_PATIENCE: u8 = 2;
 const MAIN_PATIENCE: u8 = 9;
 
-pub struct Grown {
+pub struct GrownStems {
     pub stems: Vec<Stem>,
     pub room: Room,
     /// The stem length at which the budget of nodes ran out.
@@ -76,7 +76,7 @@ pub fn grow(
     settings: &Settings,
     drift: &Drift,
     dice: &mut Dice,
-) -> Grown {
+) -> GrownStems {
     let (stems, spreads, tips, resting, buds) = Default::default();
     let (reach, budget) = (settings.reach, settings.node_budget());
     let mut growing = Growing {
@@ -106,7 +106,7 @@ pub fn grow(
     });
     let Growing { mut stems, room, .. } = growing;
     thicken(&mut stems);
-    Grown { stems, room, cut_off }
+    GrownStems { stems, room, cut_off }
 }
 
 impl Growing<'_> {

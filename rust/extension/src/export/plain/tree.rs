@@ -141,7 +141,11 @@ fn with_aged_mesh(
 }
 
 fn from_csg(original: &Gd<GeometryInstance3D>, shape: Gd<Node>) -> Gd<MeshInstance3D> {
-    shape.get_children().iter_shared().filter(|it| it.is_class("CSGShape3D")).for_each(Gd::free);
+    shape
+        .get_children()
+        .iter_shared()
+        .filter(|child| child.is_class("CSGShape3D"))
+        .for_each(Gd::free);
     let mut node = MeshInstance3D::new_alloc();
     node.set_layer_mask(original.get_layer_mask());
     node.set_cast_shadows_setting(original.get_cast_shadows_setting());

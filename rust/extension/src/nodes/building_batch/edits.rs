@@ -9,7 +9,7 @@ use super::BuildingBatch;
 use crate::engine::{self, to_affine};
 use crate::nodes::BuildingLook;
 use crate::runtime::town::source::model_in;
-use crate::runtime::town::{Content, EditError, Layout};
+use crate::runtime::town::{BuildingLayout, Content, EditError};
 use crate::scene::global_transform;
 
 #[godot_api(secondary)]
@@ -75,7 +75,7 @@ impl BuildingBatch {
             let looks =
                 if looks.is_empty() { this.usual_look().to_numbers().into() } else { looks };
             let looks = looks_of(&looks, rows.len())?;
-            let layout = |rows| Layout {
+            let layout = |rows| BuildingLayout {
                 content: Content::Whole(source.clone()),
                 origin: to_local * place_from_rows(rows),
             };
@@ -188,8 +188,10 @@ impl BuildingBatch {
         content: impl FnOnce(&mut Self) -> Result<Content, EditError>,
     ) -> i64 {
         let added = self.edit(method, true, |this| {
-            let layout =
-                Layout { content: content(this)?, origin: this.to_local() * to_affine(transform) };
+            let layout = BuildingLayout {
+                content: content(this)?,
+                origin: this.to_local() * to_affine(transform),
+            };
             layout.check()?;
             this.batch.make_room(1)?;
             let look = look.map_or_else(|| this.usual_look(), |look| look.bind().numbers());
@@ -211,7 +213,7 @@ impl BuildingBatch {
         let layouts = slots.into_iter().enumerate().filter_map(|(at, slot)| {
             Some((slot, self.batch.layout_at(slot, to_local * place(at))?))
         });
-        let layouts: Vec<(u32, Layout)> = layouts.collect();
+        let layouts: Vec<(u32, BuildingLayout)> = layouts.collect();
         layouts.iter().try_for_each(|(_, layout)| layout.check())?;
         layouts.iter().for_each(|(slot, layout)| self.batch.lay(*slot, layout, scale));
         Ok(())

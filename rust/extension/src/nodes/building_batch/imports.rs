@@ -12,7 +12,7 @@ use super::BuildingBatch;
 use crate::engine;
 use crate::jobs::Pace;
 use crate::nodes::{AgedBuilding, BuildingLook};
-use crate::runtime::town::{Batch, EditError, Layout, PlanFile, Scope, grid_map};
+use crate::runtime::town::{Batch, BuildingLayout, EditError, PlanFile, Scope, grid_map};
 use crate::scene::{global_transform, place_below};
 
 #[derive(Default)]
@@ -38,7 +38,10 @@ struct Import {
 
 impl Imports {
     pub fn problems(&self) -> impl Iterator<Item = String> {
-        [&self.plan].into_iter().chain(self.grids.values()).filter_map(|it| it.problem.clone())
+        [&self.plan]
+            .into_iter()
+            .chain(self.grids.values())
+            .filter_map(|import| import.problem.clone())
     }
 }
 
@@ -80,7 +83,11 @@ impl BuildingBatch {
             let layouts = grid_map::read(&grid, place, &mut this.batch.forms, scale)?;
             let look = look.map_or_else(|| this.usual_look(), |look| look.bind().numbers());
             let mut import = Import::default();
-            import.replace(this, layouts.into_iter().map(|it| (it, None)).collect(), look)?;
+            import.replace(
+                this,
+                layouts.into_iter().map(|layout| (layout, None)).collect(),
+                look,
+            )?;
             Ok(import.ids)
         });
         added.unwrap_or_default().into()
@@ -106,7 +113,7 @@ impl BuildingBatch {
         let time = FileAccess::file_exists(&path).then(|| FileAccess::get_modified_time(&path));
         let now = Time::singleton().get_unix_time_from_system() as u64;
         let (last, was_recent) =
-            std::mem::replace(plan_time, (time, time.is_some_and(|it| it.abs_diff(now) < 2)));
+            std::mem::replace(plan_time, (time, time.is_some_and(|time| time.abs_diff(now) < 2)));
         let is_due = is_new || pace == Pace::Block && plan.problem.is_some();
         if !is_due && !was_recent && last == time {
             return None;
@@ -190,7 +197,7 @@ impl BuildingBatch {
                 grid_map::read(grid, place, &mut self.batch.forms, scale).and_then(|all| {
                     import.replace(
                         self,
-                        all.into_iter().map(|it| (it, None)).collect(),
+                        all.into_iter().map(|layout| (layout, None)).collect(),
                         self.usual_look(),
                     )
                 });
@@ -229,7 +236,7 @@ impl Import {
     fn replace(
         &mut self,
         owner: &mut BuildingBatch,
-        layouts: Vec<(Layout, Option<Look>)>,
+        layouts: Vec<(BuildingLayout, Option<Look>)>,
         usual: Look,
     ) -> Result<(), EditError> {
         let (scale, batch) = (owner.scale(), &mut owner.batch);
@@ -239,7 +246,7 @@ impl Import {
         batch.remove(&self.ids);
         self.usual = usual;
         self.unstyled = (0..layouts.len()).filter(|&number| layouts[number].1.is_none()).collect();
-        let add = |(number, (layout, look)): (usize, (Layout, Option<Look>))| {
+        let add = |(number, (layout, look)): (usize, (BuildingLayout, Option<Look>))| {
             batch.add(&layout, &look.unwrap_or(seeded(usual, number)).to_numbers(), scale)
         };
         self.ids = layouts.into_iter().enumerate().map(add).collect();

@@ -33,7 +33,7 @@ impl INode3D for BuildingBatch {
                     Connection::new(&RenderingServer::singleton(), "frame_pre_draw", move || {
                         Gd::<Self>::try_from_instance_id(id)
                             .into_iter()
-                            .for_each(|mut it| it.bind_mut().draw_vines());
+                            .for_each(|mut batch| batch.bind_mut().draw_vines());
                     });
                 self.world =
                     self.base().get_world_3d().map(|world| (world.get_scenario(), each_frame));

@@ -5,7 +5,7 @@ use timeworn_core::glam::Mat3;
 
 use super::BuildingBatch;
 use crate::engine::{UndoStep, to_transform};
-use crate::nodes::vine_host_map::Piece;
+use crate::nodes::vine_host_map::KitPiece;
 use crate::nodes::{BuildingLook, VineHostMap};
 use crate::runtime::town::EditError;
 use crate::scene::global_transform;
@@ -48,7 +48,9 @@ impl BuildingBatch {
     fn get_building_transform(&self, id: i64) -> Transform3D {
         let origin =
             self.ask("get_building_transform", id).map(|slot| self.batch.town.origin(slot));
-        origin.map_or(Transform3D::IDENTITY, |it| to_transform(global_transform(&self.base()) * it))
+        origin.map_or(Transform3D::IDENTITY, |origin| {
+            to_transform(global_transform(&self.base()) * origin)
+        })
     }
 
     /// The leaves that a building has now, as `VineGrower.get_leaves()` gives them, wherever the camera
@@ -85,7 +87,7 @@ impl BuildingBatch {
     #[func]
     fn propose_host_map(&mut self) {
         self.edit("propose_host_map", true, |this| {
-            let mut pieces: Vec<Piece> = Vec::new();
+            let mut pieces: Vec<KitPiece> = Vec::new();
             let basis: Mat3 = this.scale().basis;
             for model in this.batch.forms.models().filter(|model| model.stacking.is_some()) {
                 if pieces.iter().all(|known| known.0.name != model.source.name) {

@@ -267,8 +267,11 @@ impl GrassGrower {
 
     #[func]
     fn set_color(&mut self, color: Color) {
-        self.color =
-            if [color.r, color.g, color.b].iter().all(|it| it.is_finite()) { color } else { COLOR };
+        self.color = if [color.r, color.g, color.b].iter().all(|channel| channel.is_finite()) {
+            color
+        } else {
+            COLOR
+        };
         self.show_look();
     }
 

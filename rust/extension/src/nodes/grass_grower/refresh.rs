@@ -3,7 +3,7 @@
 use godot::classes::RenderingServer;
 use godot::prelude::*;
 use timeworn_core::glam::{Affine3A, Vec4};
-use timeworn_core::grass::Settings;
+use timeworn_core::grass::GrassSettings;
 use timeworn_core::look::Land;
 
 use super::{GrassGrower, NO_LIMIT};
@@ -51,7 +51,7 @@ impl GrassGrower {
         });
         let before_drawing =
             Connection::new(&RenderingServer::singleton(), "frame_pre_draw", move || {
-                this().into_iter().for_each(|mut it| it.bind_mut().draw());
+                this().into_iter().for_each(|mut grower| grower.bind_mut().draw());
             });
         let connections = each_frame.into_iter().chain([before_drawing]).collect();
         self.world = self.base().get_world_3d().map(|world| (world.get_scenario(), connections));
@@ -153,7 +153,7 @@ impl GrassGrower {
             obstacles: self.obstacles.iter_shared().collect(),
             mask: self.density_mask.clone(),
             meters_per_unit: self.meters_per_unit as f32,
-            settings: Settings {
+            settings: GrassSettings {
                 density: self.density as f32,
                 seed: self.seed.cast_unsigned(),
                 max_slope: self.max_slope as f32,

@@ -126,7 +126,7 @@ impl VineGrower {
         self.display.draw(&node, &self.growing, settings);
         // Only a target that is above it tells it of its moves.
         let is_apart = node.is_set_as_top_level()
-            || self.get_target().is_some_and(|it| !it.is_ancestor_of(&node));
+            || self.get_target().is_some_and(|target| !target.is_ancestor_of(&node));
         let needs_frames = is_apart || self.display.reveal.is_catching_up();
         if needs_frames != node.is_processing_internal() {
             self.base_mut().set_process_internal(needs_frames);

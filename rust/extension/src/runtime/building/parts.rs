@@ -68,7 +68,7 @@ impl ShownParts<'_> {
         let ruin = self.ruin();
         let (part, flight) = (&ruin.parts[number], &ruin.flights[number]);
         let bounds =
-            Bounds::of(part.bounds.corners().map(|it| self.to_global.transform_point3(it)));
+            Bounds::of(part.bounds.corners().map(|corner| self.to_global.transform_point3(corner)));
         let way = |way: Vec3| to_vector3(self.to_global.transform_vector3(way).normalize_or_zero());
         let goes_at =
             Some(ruin.goes_at(number, self.condition.order)).filter(|&value| value < NEVER);

@@ -19,7 +19,7 @@ pub fn finding(finding: &Finding) -> VarDictionary {
 pub fn bake_info(baked: &BakedModel) -> VarDictionary {
     vdict! {
         "bytes" => baked.gpu_bytes() as i64,
-        "vertices" => baked.bake.surfaces.iter().flatten().map(|it| it.vertices.len() as i64).sum::<i64>(),
+        "vertices" => baked.bake.surfaces.iter().flatten().map(|surface| surface.vertices.len() as i64).sum::<i64>(),
         "parts" => baked.site.ruin.parts.len() as i64,
         "cut_triangles" => baked.bake.added[0] as i64,
         "debris_triangles" => baked.bake.added[1] as i64,

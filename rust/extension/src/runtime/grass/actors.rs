@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::glam::{Affine3A, Vec2, Vec3Swizzles};
-use timeworn_core::grass::{Dents, Ground, Tread};
+use timeworn_core::grass::{Dents, GrassGround, Tread};
 use timeworn_core::math::ramp;
 
 use super::registry::ACTORS;
@@ -25,7 +25,7 @@ impl ActorDents {
     pub fn advance(
         &mut self,
         node: &Gd<Node3D>,
-        ground: Option<(&Ground, Affine3A)>,
+        ground: Option<(&GrassGround, Affine3A)>,
         style: &GrassStyle,
         recovery_time: f32,
     ) -> Option<&Dents> {

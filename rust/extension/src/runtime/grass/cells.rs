@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use timeworn_core::grass::{Cell, CellBlades, Field, Outline, gap_to_nearest};
+use timeworn_core::grass::{CellBlades, Field, GrassCell, Outline, gap_to_nearest};
 
 use super::eyes::Eye;
 use crate::engine::InstanceSettings;
@@ -11,7 +11,7 @@ use crate::render::{GrassMaterial, GrassStyle, InstanceBatch};
 #[derive(Default)]
 pub struct GrassCells {
     /// Before the material and its meshes, so that the server lets go of those before they are freed.
-    cells: FxHashMap<Cell, Patch>,
+    cells: FxHashMap<GrassCell, Patch>,
     pub material: GrassMaterial,
     /// What the cells and the material know.
     told: Option<(GrassStyle, InstanceSettings, [f32; 2])>,
@@ -29,7 +29,7 @@ struct Patch {
 }
 
 impl GrassCells {
-    pub fn keys(&self) -> FxHashMap<Cell, u64> {
+    pub fn keys(&self) -> FxHashMap<GrassCell, u64> {
         self.cells.iter().map(|(&cell, patch)| (cell, patch.key)).collect()
     }
 
@@ -95,8 +95,9 @@ impl GrassCells {
     }
 
     pub fn info(&self) -> VarDictionary {
-        let filled =
-            || self.cells.values().filter_map(|it| Some((&it.batch.as_ref()?.0, it.drawn)));
+        let filled = || {
+            self.cells.values().filter_map(|patch| Some((&patch.batch.as_ref()?.0, patch.drawn)))
+        };
         vdict! {
             "cells" => filled().count() as i64,
             "blades" => filled().map(|(batch, _)| batch.len() as i64).sum::<i64>(),

@@ -4,7 +4,7 @@ use godot::classes::Camera3D;
 use godot::classes::camera_3d::{KeepAspect, ProjectionType};
 use godot::prelude::*;
 use timeworn_core::glam::{Affine3A, Vec3};
-use timeworn_core::grass::{Ground, MAX_EYES};
+use timeworn_core::grass::{GrassGround, MAX_EYES};
 use timeworn_core::math::Bounds;
 
 use crate::engine::to_affine;
@@ -22,8 +22,9 @@ pub struct Eye {
 }
 
 /// Of more cameras than the shader takes, those nearest to the ground.
-pub fn on(node: &Gd<Node3D>, to_global: Affine3A, ground: &Ground) -> Vec<Eye> {
-    let each = cameras_on(node).into_iter().map(|it| eye_of(&it, to_global.inverse(), ground));
+pub fn on(node: &Gd<Node3D>, to_global: Affine3A, ground: &GrassGround) -> Vec<Eye> {
+    let each =
+        cameras_on(node).into_iter().map(|camera| eye_of(&camera, to_global.inverse(), ground));
     let mut eyes: Vec<Eye> = each.filter(|eye| eye.position.is_finite()).collect();
     if eyes.len() > MAX_EYES {
         let gap = |eye: &Eye| ground.bounds().gap_to(&Bounds::of([eye.position]));
@@ -33,9 +34,10 @@ pub fn on(node: &Gd<Node3D>, to_global: Affine3A, ground: &Ground) -> Vec<Eye> {
     eyes
 }
 
-fn eye_of(camera: &Gd<Camera3D>, to_field: Affine3A, ground: &Ground) -> Eye {
+fn eye_of(camera: &Gd<Camera3D>, to_field: Affine3A, ground: &GrassGround) -> Eye {
     let place = to_field * to_affine(camera.get_camera_transform());
-    let size = camera.get_viewport().map_or(Vector2::ONE, |it| it.get_visible_rect().size);
+    let size =
+        camera.get_viewport().map_or(Vector2::ONE, |viewport| viewport.get_visible_rect().size);
     let pixels = if camera.get_keep_aspect_mode() == KeepAspect::WIDTH { size.x } else { size.y };
     let (origin, pixels) = (Vec3::from(place.translation), pixels.max(1.0));
     if camera.get_projection() != ProjectionType::ORTHOGONAL {

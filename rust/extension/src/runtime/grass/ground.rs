@@ -6,7 +6,7 @@ use std::sync::Arc;
 use godot::classes::{GeometryInstance3D, Texture2D};
 use godot::prelude::*;
 use timeworn_core::glam::Vec3;
-use timeworn_core::grass::{Ground, GroundMesh, Heights, Meshes};
+use timeworn_core::grass::{GrassGround, GroundMesh, Heights, Meshes};
 use timeworn_core::model::Placed;
 
 use super::GrassRequest;
@@ -30,7 +30,7 @@ pub struct HeightImage {
     pub size: Vec3,
 }
 
-pub struct Reading<'a> {
+pub struct GroundReading<'a> {
     pub node: &'a Gd<Node3D>,
     pub request: &'a GrassRequest,
     pub frame: &'a Frame,
@@ -40,7 +40,7 @@ pub struct Reading<'a> {
 #[derive(Default)]
 pub struct GroundReader {
     /// It is handed out again while it is the same, with the work that has been done on it.
-    last: Option<Arc<Ground>>,
+    last: Option<Arc<GrassGround>>,
     /// Keeps the meshes in the cache.
     sources: Vec<Rc<SourceMesh>>,
 }
@@ -59,10 +59,10 @@ impl GroundSource {
 impl GroundReader {
     pub fn read(
         &mut self,
-        reading: &Reading,
+        reading: &GroundReading,
         pictures: &mut Pictures,
         problems: &mut Vec<String>,
-    ) -> Result<Arc<Ground>, GroundError> {
+    ) -> Result<Arc<GrassGround>, GroundError> {
         let (last, _kept) = (self.last.take(), std::mem::take(&mut self.sources));
         let ground = match &reading.request.ground {
             GroundSource::Image(image) => heights(image, reading.frame, pictures)?,
@@ -75,21 +75,23 @@ impl GroundReader {
     fn meshes(
         &mut self,
         target: &Gd<Node3D>,
-        &Reading { node, request, frame, pace }: &Reading,
+        &GroundReading { node, request, frame, pace }: &GroundReading,
         pictures: &mut Pictures,
         problems: &mut Vec<String>,
-    ) -> Result<Ground, GroundError> {
+    ) -> Result<GrassGround, GroundError> {
         let obstacles: Vec<_> =
             request.obstacles.iter().filter_map(|path| node.get_node_or_null(path)).collect();
         let (mut meshes, mut waiting) = (Vec::new(), vec![target.clone().upcast::<Node>()]);
         while let Some(next) = waiting.pop() {
             let geometry = next.clone().try_cast::<GeometryInstance3D>().ok();
-            let mesh = geometry.as_ref().and_then(|it| mesh_of(it, pace == Pace::Block));
+            let mesh =
+                geometry.as_ref().and_then(|geometry| mesh_of(geometry, pace == Pace::Block));
             // What is below a ground mesh stands on it.
             if mesh.is_none() || next != target.clone().upcast() {
                 let children = next.get_children().iter_shared().collect::<Vec<_>>().into_iter();
-                waiting
-                    .extend(children.rev().filter(|it| is_ground(it) && !obstacles.contains(it)));
+                waiting.extend(
+                    children.rev().filter(|child| is_ground(child) && !obstacles.contains(child)),
+                );
             }
             let Some((geometry, mesh)) = geometry.zip(mesh) else { continue };
             let source = SourceMesh::of(&mesh);
@@ -110,7 +112,7 @@ impl GroundReader {
         if meshes.is_empty() {
             Err(GroundError::NoGround)
         } else {
-            Ok(Ground::Meshes(Meshes::new(meshes)))
+            Ok(GrassGround::Meshes(Meshes::new(meshes)))
         }
     }
 }
@@ -130,12 +132,12 @@ fn heights(
     image: &HeightImage,
     frame: &Frame,
     pictures: &mut Pictures,
-) -> Result<Ground, GroundError> {
+) -> Result<GrassGround, GroundError> {
     let heights = pictures.heights(&image.heights)?;
     let colors = image.colors.as_ref().and_then(|colors| pictures.colors(colors));
     let shape = frame.from_local.matrix3;
     if shape.y_axis.x != 0.0 || shape.y_axis.z != 0.0 {
         return Err(GroundError::Leans);
     }
-    Ok(Ground::Heights(Heights::new(heights, colors, shape * image.size)))
+    Ok(GrassGround::Heights(Heights::new(heights, colors, shape * image.size)))
 }

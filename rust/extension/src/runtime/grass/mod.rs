@@ -46,7 +46,7 @@ pub struct GrassRequest {
     pub mask: Option<Gd<Texture2D>>,
     pub meters_per_unit: f32,
     /// Without what depends on the ground: the mask, the mirroring and the altitude.
-    pub settings: grass::Settings,
+    pub settings: grass::GrassSettings,
 }
 
 #[derive(Default)]
@@ -91,7 +91,8 @@ impl PlacedField {
     }
 
     fn eyes(&self, node: &Gd<Node3D>) -> Vec<eyes::Eye> {
-        let found = self.to_global().map(|it| eyes::on(node, it, self.field.ground()));
+        let found =
+            self.to_global().map(|to_global| eyes::on(node, to_global, self.field.ground()));
         found.unwrap_or_default()
     }
 
@@ -138,7 +139,8 @@ impl Meadow {
             return std::mem::take(&mut self.is_changed);
         };
         self.take_finished(pace);
-        let is_shown = |this: &Self| this.shown.as_ref().is_some_and(|it| it.is_same(&wanted));
+        let is_shown =
+            |this: &Self| this.shown.as_ref().is_some_and(|shown| shown.is_same(&wanted));
         let eyes: Vec<Vec3> = wanted.eyes(node).iter().map(|eye| eye.position).collect();
         let has_moved = eyes.len() != self.eyes.len()
             || eyes.iter().zip(&self.eyes).any(|(a, b)| a.distance(*b) > wanted.field.stride());
@@ -157,7 +159,7 @@ impl Meadow {
 
     /// Whether a camera has left the region whose buildings are known.
     pub fn has_strayed(&self, node: &Gd<Node3D>) -> bool {
-        self.wanted.as_ref().is_some_and(|it| region(it, &it.eyes(node)) != self.region)
+        self.wanted.as_ref().is_some_and(|wanted| region(wanted, &wanted.eyes(node)) != self.region)
     }
 
     pub fn is_growing(&self) -> bool {
@@ -177,8 +179,10 @@ impl Meadow {
 
     /// Lets the actors push, and the grass rise, for one frame.
     pub fn tread(&mut self, node: &Gd<Node3D>, style: &GrassStyle, recovery_time: f32) {
-        let ground =
-            self.shown.as_ref().and_then(|it| Some((&**it.field.ground(), it.to_global()?)));
+        let ground = self
+            .shown
+            .as_ref()
+            .and_then(|shown| Some((&**shown.field.ground(), shown.to_global()?)));
         if let Some(dents) = self.actors.advance(node, ground, style, recovery_time) {
             self.cells.material.set_dents(dents);
         }
@@ -216,14 +220,16 @@ impl Meadow {
         let Ok((placed, frame, settings)) = read else { return Ok(Vec::new()) };
         let (to_global, mut neighborhood) = (frame.from_global.inverse(), self.neighborhood.fork());
         let reach = placed.field.ground().bounds().grown(1.0).moved(to_global);
-        let Some(local) = within.overlap(&reach).map(|it| it.moved(frame.from_global)) else {
+        let Some(local) = within.overlap(&reach).map(|bounds| bounds.moved(frame.from_global))
+        else {
             return Ok(Vec::new());
         };
         let neighbors = neighborhood.gather(node, request, &frame, &[local], &mut Vec::new());
         let Ok(field) = with_neighbors(&placed, settings, neighbors) else { return Ok(Vec::new()) };
         let states = neighborhood.states();
         let is_built = |slot: u16| states[usize::from(slot)][1] == u8::MAX;
-        let keep = |foot| Some(to_global.transform_point3(foot)).filter(|it| within.contains(*it));
+        let keep =
+            |foot| Some(to_global.transform_point3(foot)).filter(|global| within.contains(*global));
         Pool::Quick.run(|| field.positions(local.grown(1e-3), is_built, keep))
     }
 
@@ -233,17 +239,17 @@ impl Meadow {
         node: &Gd<Node3D>,
         request: &GrassRequest,
         pace: Pace,
-    ) -> Result<(PlacedField, Frame, grass::Settings), GroundError> {
+    ) -> Result<(PlacedField, Frame, grass::GrassSettings), GroundError> {
         let anchor = request.ground.anchor(node)?;
         let frame = Frame::of(&anchor, request.meters_per_unit);
         if !frame.is_usable() {
             return Err(GroundError::NoSize);
         }
-        let reading = ground::Reading { node, request, frame: &frame, pace };
+        let reading = ground::GroundReading { node, request, frame: &frame, pace };
         let ground = self.ground.read(&reading, &mut self.pictures, &mut self.problems)?;
         let mask = request.mask.as_ref().and_then(|mask| self.pictures.colors(mask));
         let to_global = frame.from_global.inverse();
-        let mut settings = grass::Settings {
+        let mut settings = grass::GrassSettings {
             mask,
             is_mirrored: frame.from_local.matrix3.determinant() < 0.0,
             ..request.settings.clone()
@@ -275,7 +281,7 @@ impl Meadow {
 
 fn with_neighbors(
     placed: &PlacedField,
-    settings: grass::Settings,
+    settings: grass::GrassSettings,
     neighbors: Neighbors,
 ) -> Result<Arc<Field>, GroundError> {
     let field = Field::new(placed.field.ground().clone(), settings, neighbors);

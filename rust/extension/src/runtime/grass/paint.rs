@@ -4,7 +4,7 @@ use godot::classes::base_material_3d::{Flags, TextureParam};
 use godot::classes::{BaseMaterial3D, Material, RenderingServer, ShaderMaterial, Texture2D};
 use godot::prelude::*;
 use timeworn_core::glam::{Affine3A, Vec3Swizzles};
-use timeworn_core::grass::Paint;
+use timeworn_core::grass::GroundPaint;
 
 use super::pictures::Pictures;
 use crate::engine::{self, to_rgb, to_vec3};
@@ -18,13 +18,15 @@ pub fn paint_of(
     material: Option<Gd<Material>>,
     spaces: [Affine3A; 2],
     pictures: &mut Pictures,
-) -> Paint {
+) -> GroundPaint {
     match material.map(Gd::try_cast::<BaseMaterial3D>) {
         Some(Ok(material)) => standard(&material, spaces, pictures),
-        Some(Err(other)) => {
-            other.try_cast().ok().and_then(|it| own(&it, pictures)).unwrap_or(Paint::MEADOW)
-        }
-        None => Paint::MEADOW,
+        Some(Err(other)) => other
+            .try_cast()
+            .ok()
+            .and_then(|shaded| own(&shaded, pictures))
+            .unwrap_or(GroundPaint::MEADOW),
+        None => GroundPaint::MEADOW,
     }
 }
 
@@ -32,13 +34,14 @@ fn standard(
     material: &Gd<BaseMaterial3D>,
     spaces: [Affine3A; 2],
     pictures: &mut Pictures,
-) -> Paint {
-    let texture = material.get_texture(TextureParam::ALBEDO).and_then(|it| pictures.colors(&it));
+) -> GroundPaint {
+    let texture =
+        material.get_texture(TextureParam::ALBEDO).and_then(|texture| pictures.colors(&texture));
     let is_triplanar = material.get_flag(Flags::UV1_USE_TRIPLANAR) && texture.is_some();
     let [uv_scale, uv_offset] = [material.get_uv1_scale(), material.get_uv1_offset()]
-        .map(|it| if is_triplanar { to_vec3(it).xz() } else { to_vec3(it).xy() });
+        .map(|vector| if is_triplanar { to_vec3(vector).xz() } else { to_vec3(vector).xy() });
     let space = spaces[usize::from(material.get_flag(Flags::UV1_USE_WORLD_TRIPLANAR))];
-    Paint {
+    GroundPaint {
         color: to_rgb(material.get_albedo()),
         texture,
         uv_scale,
@@ -52,24 +55,27 @@ fn standard(
 }
 
 /// `None` if the shader has none of the usual uniforms, and its albedo names no vertex color.
-fn own(material: &Gd<ShaderMaterial>, pictures: &mut Pictures) -> Option<Paint> {
+fn own(material: &Gd<ShaderMaterial>, pictures: &mut Pictures) -> Option<GroundPaint> {
     let shader = material.get_shader()?;
     let value = |name: &str| {
         let default =
             || RenderingServer::singleton().shader_get_parameter_default(shader.get_rid(), name);
-        Some(material.get_shader_parameter(name)).filter(|it| !it.is_nil()).unwrap_or_else(default)
+        Some(material.get_shader_parameter(name))
+            .filter(|own| !own.is_nil())
+            .unwrap_or_else(default)
     };
     let code = shader.get_code().to_string();
-    let shows_vertex_colors =
-        code.split(';').any(|it| it.split_once("ALBEDO").is_some_and(|it| it.1.contains("COLOR")));
+    let shows_vertex_colors = code
+        .split(';')
+        .any(|statement| statement.split_once("ALBEDO").is_some_and(|parts| parts.1.contains("COLOR")));
     let color = COLOR_UNIFORMS.iter().find_map(|name| value(name).try_to().ok());
     let texture = (TEXTURE_UNIFORMS.iter())
         .find_map(|name| value(name).try_to::<Gd<Texture2D>>().ok())
         .and_then(|texture| pictures.colors(&texture));
-    (shows_vertex_colors || color.is_some() || texture.is_some()).then(|| Paint {
+    (shows_vertex_colors || color.is_some() || texture.is_some()).then(|| GroundPaint {
         texture,
         shows_vertex_colors,
         has_linear_vertex_colors: !engine::is_compatibility(),
-        ..Paint::plain(to_rgb(color.unwrap_or(Color::WHITE)))
+        ..GroundPaint::plain(to_rgb(color.unwrap_or(Color::WHITE)))
     })
 }

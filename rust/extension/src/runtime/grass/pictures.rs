@@ -6,7 +6,7 @@ use godot::classes::image::Format;
 use godot::classes::{Image, Texture2D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use timeworn_core::grass::{Colors, Picture, Relief};
+use timeworn_core::grass::{Colors, GroundPicture, Relief};
 
 use super::error::GroundError;
 use crate::engine::Edits;
@@ -23,9 +23,9 @@ pub struct Pictures {
     heights: ReadCache<Result<Arc<Relief>, GroundError>>,
 }
 
-struct ReadCache<T>(FxHashMap<InstanceId, Entry<T>>);
+struct ReadCache<T>(FxHashMap<InstanceId, ReadPicture<T>>);
 
-struct Entry<T> {
+struct ReadPicture<T> {
     value: T,
     edits: Edits,
     is_used: bool,
@@ -41,12 +41,12 @@ impl<T: Clone> ReadCache<T> {
     fn get(&mut self, source: &Gd<Resource>, read: impl FnOnce() -> T) -> T {
         let id = source.instance_id();
         let known = self.0.remove(&id).filter(|entry| entry.edits.count() == 0);
-        let entry = known.unwrap_or_else(|| Entry {
+        let entry = known.unwrap_or_else(|| ReadPicture {
             edits: Edits::of(source),
             value: read(),
             is_used: true,
         });
-        self.0.entry(id).or_insert(Entry { is_used: true, ..entry }).value.clone()
+        self.0.entry(id).or_insert(ReadPicture { is_used: true, ..entry }).value.clone()
     }
 
     fn sweep(&mut self) {
@@ -73,10 +73,10 @@ impl Pictures {
         self.colors.get(&texture.clone().upcast(), || {
             let mut image = plain_image(&texture.get_image()?)?;
             let [width, height] =
-                [image.get_width(), image.get_height()].map(|it| it.min(COLOR_SIDE));
+                [image.get_width(), image.get_height()].map(|side| side.min(COLOR_SIDE));
             image.convert(Format::RGB8);
             image.resize(width, height);
-            Picture::new(width as usize, image.get_data().as_slice()).map(Arc::new)
+            GroundPicture::new(width as usize, image.get_data().as_slice()).map(Arc::new)
         })
     }
 
@@ -88,12 +88,15 @@ impl Pictures {
                 });
             let image =
                 image.map_err(|other| GroundError::NotAnImage(other.get_class().to_string()))?;
-            if image.as_ref().is_some_and(|it| it.get_width().max(it.get_height()) > HEIGHT_SIDE) {
+            if image
+                .as_ref()
+                .is_some_and(|image| image.get_width().max(image.get_height()) > HEIGHT_SIDE)
+            {
                 return Err(GroundError::TooLarge(HEIGHT_SIDE));
             }
             let picture = image.as_ref().and_then(plain_image).and_then(|mut image| {
                 image.convert(Format::RF);
-                Picture::new(image.get_width() as usize, image.get_data().as_slice())
+                GroundPicture::new(image.get_width() as usize, image.get_data().as_slice())
             });
             let picture = picture.ok_or(GroundError::NoPixels)?;
             Ok(Relief::new(picture).ok_or(GroundError::NoNumbers)?.into())

@@ -120,14 +120,14 @@ impl FormVines {
         find: &dyn Fn(&str) -> Option<Rc<Source>>,
     ) -> Option<ModelBake> {
         let entry =
-            settings.roles.as_ref()?.get(&borrowing.host).filter(|it| it.role == Role::Host);
+            settings.roles.as_ref()?.get(&borrowing.host).filter(|entry| entry.role == Role::Host);
         let is_usable = entry.is_some() && borrowing.fit.inverse().is_finite();
         let made = || Some(ModelBake::new(find(&borrowing.host)?, model.basis, model.stacking));
         let known = known.filter(|known| known.source.name == borrowing.host);
         let host_bake = is_usable.then(|| known.or_else(made)).flatten();
         if host_bake.is_none() {
             self.problems.push(format!(
-                "It can't borrow from \"{}\", so it grows vines of its own. In the host map, name \
+                "It can't borrow from \"{}\", so entry grows vines of its own. In the host map, name \
                  a host that has a model, and give a fit that is not scaled to nothing.",
                 borrowing.host
             ));

@@ -12,7 +12,7 @@ use timeworn_core::town::check_place;
 
 use super::error::EditError;
 use super::forms::Forms;
-use super::layout::{Content, Layout, Scale};
+use super::layout::{BuildingLayout, Content, Scale};
 use crate::engine::to_affine;
 
 /// Changes with its cells, its library and its spacing.
@@ -30,13 +30,13 @@ pub fn fingerprint(grid: &Gd<GridMap>) -> u64 {
         let item = move |item| {
             let place = library.get_item_mesh_transform(item).to_variant();
             (
-                library.get_item_mesh(item).map(|it| it.instance_id()),
+                library.get_item_mesh(item).map(|mesh| mesh.instance_id()),
                 library.get_item_name(item),
                 place.hash_u32(),
             )
         };
         grid.get_mesh_library()
-            .map(|it| it.get_item_list().to_vec())
+            .map(|library| library.get_item_list().to_vec())
             .unwrap_or_default()
             .into_iter()
             .map(item)
@@ -51,7 +51,7 @@ pub fn read(
     place: Affine3A,
     forms: &mut Forms,
     scale: Scale,
-) -> Result<Vec<Layout>, EditError> {
+) -> Result<Vec<BuildingLayout>, EditError> {
     let library = grid.get_mesh_library().ok_or(EditError::NoLibrary)?;
     let place = check_place(place)?;
     let (known, mut items) = (library.get_item_list(), FxHashMap::default());
@@ -84,8 +84,9 @@ pub fn read(
             Bounds::of(members().flat_map(|(source, own)| source.bounds.moved(*own).corners()));
         let foot: Vec3 = bounds.center().with_y(bounds.min.y);
         let to_own = Affine3A::from_translation(-foot);
-        let content = Content::Pieces(members().map(|it| (it.0.clone(), to_own * it.1)).collect());
-        Layout { content, origin: place * to_own.inverse() }
+        let content =
+            Content::Pieces(members().map(|piece| (piece.0.clone(), to_own * piece.1)).collect());
+        BuildingLayout { content, origin: place * to_own.inverse() }
     };
     Ok(buildings(&laid).into_iter().map(layout).collect())
 }

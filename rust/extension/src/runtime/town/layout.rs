@@ -21,7 +21,7 @@ pub enum Content {
     Pieces(Vec<(Rc<Source>, Affine3A)>),
 }
 
-pub struct Layout {
+pub struct BuildingLayout {
     pub content: Content,
     /// In the batch's space.
     pub origin: Affine3A,
@@ -36,7 +36,7 @@ pub struct Scale {
     pub tolerance: f32,
 }
 
-impl Layout {
+impl BuildingLayout {
     pub fn check(&self) -> Result<(), EditError> {
         let pieces = if let Content::Pieces(pieces) = &self.content { &pieces[..] } else { &[] };
         let mut places = pieces.iter().map(|piece| self.origin * piece.1).chain([self.origin]);
@@ -48,7 +48,7 @@ impl Scale {
     /// Changes with all of it but the batch's heading, and not with rounding.
     pub fn key(self) -> ([i32; 9], u32) {
         let shape = (shape_of(self.basis) * self.meters_per_unit).to_cols_array();
-        (shape.map(|it| (it * KEY_STEPS).round() as i32), self.tolerance.to_bits())
+        (shape.map(|number| (number * KEY_STEPS).round() as i32), self.tolerance.to_bits())
     }
 
     /// A piece at `place` in a building, in that building's meters.
@@ -62,7 +62,7 @@ impl Scale {
 
 impl Batch {
     /// The layout has been checked, and so has the room.
-    pub fn add(&mut self, layout: &Layout, look: &[f32; NUMBERS], scale: Scale) -> i64 {
+    pub fn add(&mut self, layout: &BuildingLayout, look: &[f32; NUMBERS], scale: Scale) -> i64 {
         let luck = Some(luck_at(layout.origin));
         let id =
             self.place(layout, scale, |town, pieces| town.add(layout.origin, pieces, look, luck));
@@ -73,7 +73,7 @@ impl Batch {
     }
 
     /// The building in `slot` as it would be at another origin.
-    pub fn layout_at(&self, slot: u32, origin: Affine3A) -> Option<Layout> {
+    pub fn layout_at(&self, slot: u32, origin: Affine3A) -> Option<BuildingLayout> {
         let models =
             self.town.pieces(slot).map(|piece| self.forms.all[&piece.group].model.as_ref());
         let mut sources = models.flatten().map(|model| model.source.clone());
@@ -83,11 +83,11 @@ impl Batch {
             }
             None => Content::Whole(sources.next()?),
         };
-        Some(Layout { content, origin })
+        Some(BuildingLayout { content, origin })
     }
 
     /// The layout has been checked.
-    pub fn lay(&mut self, slot: u32, layout: &Layout, scale: Scale) {
+    pub fn lay(&mut self, slot: u32, layout: &BuildingLayout, scale: Scale) {
         self.place(layout, scale, |town, pieces| town.lay(slot, layout.origin, pieces));
     }
 
@@ -101,7 +101,7 @@ impl Batch {
 
     fn place<T>(
         &mut self,
-        Layout { content, origin }: &Layout,
+        BuildingLayout { content, origin }: &BuildingLayout,
         scale: Scale,
         then: impl FnOnce(&mut Town, &[Placement]) -> T,
     ) -> T {
@@ -116,7 +116,7 @@ impl Batch {
             }
             Content::Pieces(pieces) => {
                 let laid: Vec<Laid> =
-                    pieces.iter().map(|it| scale.laid(*origin, &it.0, it.1)).collect();
+                    pieces.iter().map(|piece| scale.laid(*origin, &piece.0, piece.1)).collect();
                 let placed = pieces.iter().zip(seats(&laid)).map(|((source, place), seat)| {
                     let place = *origin * *place;
                     Placement::new(

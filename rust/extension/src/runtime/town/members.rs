@@ -122,7 +122,7 @@ impl Membership {
             let place = check_place(place * join_plan.from_local.inverse()).ok()?;
             Some(Offer { join_plan, place, look, rubble })
         });
-        let facts = |it: &Offer| (it.join_plan.key, it.place, it.look, it.rubble);
+        let facts = |offer: &Offer| (offer.join_plan.key, offer.place, offer.look, offer.rubble);
         if self.offered.as_ref().map(facts) != offer.as_ref().map(facts) {
             self.offered = offer;
             self.link.offers.borrow_mut().insert(self.building, self.offered.clone());
@@ -169,7 +169,7 @@ impl Members {
             let form = *self.forms.entry(key).or_insert_with(|| {
                 let (mut form, pieces) = (Form::default(), &join_plan.bake.model.pieces);
                 let triangles: usize =
-                    pieces.iter().map(|it| it.placed.mesh.triangle_count()).sum();
+                    pieces.iter().map(|piece| piece.placed.mesh.triangle_count()).sum();
                 form.rubble = Some(rubble);
                 form.mesh.want(join_plan, Affine3A::IDENTITY);
                 forms.open(town, form, triangles + TRIANGLE_BUDGET)

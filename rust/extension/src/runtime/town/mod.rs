@@ -28,7 +28,7 @@ use std::rc::Rc;
 pub use collision::{BatchBodies, CollisionSettings};
 pub use error::EditError;
 use godot::prelude::*;
-pub use layout::{Content, Layout, Scale};
+pub use layout::{BuildingLayout, Content, Scale};
 pub use members::{BatchLink, Membership};
 pub use plan_file::PlanFile;
 use rustc_hash::FxHashMap;
@@ -139,12 +139,13 @@ impl Batch {
         }
         let in_use = self.forms.models().map(|model| &model.source);
         let sources: Vec<_> = in_use.chain(&self.forms.hosts).cloned().collect();
-        let find = |name: &str| sources.iter().find(|it| it.name == name).cloned();
+        let find = |name: &str| sources.iter().find(|source| source.name == name).cloned();
         // Everything is started before anything is waited for, so that the threads have work.
         for pace in
             [pace.without_waiting()].into_iter().chain((pace == Pace::Block).then_some(pace))
         {
-            let forms = self.forms.all.iter_mut().filter(|it| due.binary_search(it.0).is_ok());
+            let forms =
+                self.forms.all.iter_mut().filter(|entry| due.binary_search(entry.0).is_ok());
             forms.for_each(|(_, form)| form.refresh(settings, &self.town, &find, pace));
         }
     }
@@ -174,7 +175,8 @@ impl Batch {
             return;
         }
         let cameras = node.into_iter().flat_map(cameras_on);
-        let cameras: Vec<_> = cameras.map(|it| to_vec3(it.get_camera_transform().origin)).collect();
+        let cameras: Vec<_> =
+            cameras.map(|camera| to_vec3(camera.get_camera_transform().origin)).collect();
         let has_moved = |last: &Vec<Vec3>| {
             last.len() != cameras.len()
                 || last

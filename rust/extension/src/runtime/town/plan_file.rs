@@ -9,7 +9,7 @@ use timeworn_core::town::plan::{self, MAX_BYTES, Plan, entry_name};
 
 use super::error::EditError;
 use super::forms::Forms;
-use super::layout::{Content, Layout};
+use super::layout::{BuildingLayout, Content};
 use super::source::model_in;
 
 pub struct PlanFile {
@@ -33,19 +33,22 @@ impl PlanFile {
     }
 
     /// Each is checked.
-    pub fn layouts(&self, forms: &mut Forms) -> Result<Vec<(Layout, Option<Look>)>, EditError> {
+    pub fn layouts(
+        &self,
+        forms: &mut Forms,
+    ) -> Result<Vec<(BuildingLayout, Option<Look>)>, EditError> {
         let sources = self.models.iter().zip(&self.plan.models).map(|(model, (_, place))| {
             forms.source(model.clone(), None).map_err(|why| why.at(place))
         });
         let sources = sources.collect::<Result<Vec<_>, _>>()?;
         let layout = |(number, building): (usize, &plan::Planned)| {
             let content = match &building.content {
-                plan::Content::Model(model) => Content::Whole(sources[*model].clone()),
-                plan::Content::Pieces(pieces) => {
-                    Content::Pieces(pieces.iter().map(|it| (sources[it.0].clone(), it.1)).collect())
-                }
+                plan::PlannedContent::Model(model) => Content::Whole(sources[*model].clone()),
+                plan::PlannedContent::Pieces(pieces) => Content::Pieces(
+                    pieces.iter().map(|piece| (sources[piece.0].clone(), piece.1)).collect(),
+                ),
             };
-            let layout = Layout { content, origin: building.place };
+            let layout = BuildingLayout { content, origin: building.place };
             layout.check().map_err(|why| why.at(entry_name(number)))?;
             Ok((layout, building.look))
         };

@@ -24,7 +24,7 @@ impl Batch {
 
     /// Changes with all that `buildings_near` depends on.
     pub fn shapes_key(&self) -> u64 {
-        let bakes = self.forms.models().filter_map(|it| it.tracker.latest()?.bake.as_ref());
+        let bakes = self.forms.models().filter_map(|model| model.tracker.latest()?.bake.as_ref());
         bakes.fold(self.town.moves(), |key, bake| FxBuildHasher.hash_one((key, bake.key)))
     }
 

@@ -7,7 +7,7 @@ use godot::classes::{GeometryInstance3D, Mesh, MeshInstance3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::glam::{Affine3A, Mat3};
-use timeworn_core::kit::{Body, Profile};
+use timeworn_core::kit::{PieceShape, Profile};
 use timeworn_core::math::Bounds;
 use timeworn_core::model::{Model, unmirrored_shape};
 
@@ -39,8 +39,11 @@ pub fn name_of(resource: &Gd<Resource>) -> String {
     let (path, own) = (resource.get_path().to_string(), resource.get_name().to_string());
     let file = path.rsplit('/').next().filter(|file| !file.is_empty() && !path.contains("::"));
     let root = || resource.clone().try_cast::<PackedScene>().ok()?.get_state();
-    let root =
-        || root().filter(|it| it.get_node_count() > 0).map(|it| it.get_node_name(0).to_string());
+    let root = || {
+        root()
+            .filter(|state| state.get_node_count() > 0)
+            .map(|state| state.get_node_name(0).to_string())
+    };
     let file = file.and_then(|file| file.split('.').next()).map(String::from);
     let known = file.or((!own.is_empty()).then_some(own)).or_else(root);
     known.filter(|name| !name.is_empty()).unwrap_or(format!("unnamed {}", resource.get_class()))
@@ -54,8 +57,8 @@ pub fn model_in(model: &Variant) -> Result<Gd<Resource>, EditError> {
         None => format!("a {}", model.get_type().godot_type_name()),
         Some(object) => format!("a {}", object.get_class()),
     };
-    let found = found.filter(|it| it.is_class("PackedScene") || it.is_class("Mesh"));
-    found.and_then(|it| it.try_cast().ok()).ok_or(EditError::NotAModel(what))
+    let found = found.filter(|object| object.is_class("PackedScene") || object.is_class("Mesh"));
+    found.and_then(|object| object.try_cast().ok()).ok_or(EditError::NotAModel(what))
 }
 
 impl Source {
@@ -79,13 +82,13 @@ impl Source {
             let why = survey
                 .problems
                 .first()
-                .map_or("Add a MeshInstance3D to it", |it| it.trim_end_matches('.'));
+                .map_or("Add a MeshInstance3D to it", |problem| problem.trim_end_matches('.'));
             return Err(EditError::NoMesh { name: source.name.clone(), fix: why.into() });
         }
         let to_own = source.root_place() * survey.from_local.inverse();
         for piece in &survey.pieces {
             let place = to_own * piece.placed.transform;
-            let points = piece.placed.mesh.surfaces().iter().flat_map(|it| &it.positions);
+            let points = piece.placed.mesh.surfaces().iter().flat_map(|surface| &surface.positions);
             source.bounds.extend(points.map(|&point| place.transform_point3(point)));
             source.triangles += piece.placed.mesh.triangle_count();
         }
@@ -124,11 +127,13 @@ impl Source {
     pub fn others(&self, survey: &Survey) -> Vec<(Gd<MeshInstance3D>, Affine3A)> {
         let root = self.root();
         let all = engine::below::<MeshInstance3D>(&root.clone().upcast());
-        let pieces: rustc_hash::FxHashSet<_> = survey.pieces.iter().map(|it| it.node).collect();
+        let pieces: rustc_hash::FxHashSet<_> =
+            survey.pieces.iter().map(|piece| piece.node).collect();
         let is_shown = |node: &Gd<MeshInstance3D>| {
-            let line =
-                std::iter::successors(Some(node.clone().upcast::<Node>()), |it| it.get_parent());
-            line.filter_map(|it| it.try_cast::<Node3D>().ok()).all(|it| it.is_visible())
+            let line = std::iter::successors(Some(node.clone().upcast::<Node>()), |node| {
+                node.get_parent()
+            });
+            line.filter_map(|node| node.try_cast::<Node3D>().ok()).all(|node| node.is_visible())
         };
         (all.into_iter().filter(|node| !pieces.contains(&node.instance_id()) && is_shown(node)))
             .map(|node| (node.clone(), place_below(&root, &node.upcast())))
@@ -147,11 +152,11 @@ impl Source {
         let shape = unmirrored_shape(basis) * meters_per_unit;
         let size = shape.abs().to_cols_array().into_iter().fold(0.0, f32::max);
         let steps = |share: f32| (share * PROFILE_STEPS).round() as i32;
-        let key = (shape.to_cols_array().map(|it| steps(it / size)), steps(size.ln()));
+        let key = (shape.to_cols_array().map(|number| steps(number / size)), steps(size.ln()));
         let found = self.profiles.borrow().get(&key).copied();
         let mut profile = found.unwrap_or_else(|| Profile::of(&self.model(shape, 1.0).0));
         self.profiles.borrow_mut().insert(key, profile);
-        if let Body::Wall(wall) = &mut profile.body {
+        if let PieceShape::Wall(wall) = &mut profile.body {
             wall.front.x *= basis.determinant().signum();
         }
         profile

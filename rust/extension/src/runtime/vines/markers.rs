@@ -2,14 +2,14 @@
 
 use godot::prelude::*;
 use timeworn_core::glam::Affine3A;
-use timeworn_core::vine::{Marker, Role, Settings, Sides};
+use timeworn_core::vine::{Marker, MarkerRole, Settings, Sides};
 
 use crate::engine::{self, addon, to_affine};
 use crate::scene::place_below;
 
 pub trait VineMarkerNode {
     /// Its role, and what takes a cube of side 1 round the origin to its box.
-    fn volume(&self) -> (Role, Transform3D);
+    fn volume(&self) -> (MarkerRole, Transform3D);
 }
 
 /// Brings settings into a bake's space, and gives them the visible markers below the grower and those

@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec3};
 pub use scan::find;
 use serde::{Deserialize, Serialize};
 
-use super::{Host, Zone};
+use super::{ClearZone, Host};
 use crate::math::Bounds;
 
 /// Kept clear, in meters: up from the threshold, out in front, and in behind.
@@ -49,14 +49,14 @@ impl Door {
         Vec3::Y.cross(self.normal)
     }
 
-    pub(super) fn zone(&self) -> Zone {
+    pub(super) fn zone(&self) -> ClearZone {
         let half = (self.width / 2.0 - REACH_IN).max(REACH_IN);
         let below = if self.is_on_ground_floor { MAX_PLINTH } else { scan::RUNG };
         let extent = Bounds {
             min: Vec3::new(-half, -below, -DEPTH),
             max: Vec3::new(half, self.height.max(HEADROOM + HEADROOM_MARGIN), APPROACH),
         };
-        Zone::spanning(self.sill, [self.across(), Vec3::Y, self.normal], extent)
+        ClearZone::spanning(self.sill, [self.across(), Vec3::Y, self.normal], extent)
     }
 
     fn overlaps(&self, other: &Door) -> bool {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::walls::{Wall, leaf_swatches, walls};
+use super::walls::{DoorWall, leaf_swatches, walls};
 use super::{APPROACH, DEPTH, Door, MAX_PLINTH};
 use crate::vine::host::Host;
 
@@ -52,9 +52,9 @@ struct Strip {
     top: f32,
 }
 
-struct Scan<'a> {
+struct DoorScan<'a> {
     host: &'a Host<'a>,
-    wall: Wall,
+    wall: DoorWall,
     /// For each swatch, whether a door could be made of it.
     is_leaf: &'a [bool],
 }
@@ -74,7 +74,7 @@ pub fn find(host: &Host) -> Vec<Door> {
         scanned < MAX_SCANNED
     });
     (rows.par_iter())
-        .flat_map_iter(|&(row, wall)| Scan { host, wall, is_leaf: &is_leaf }.row(row))
+        .flat_map_iter(|&(row, wall)| DoorScan { host, wall, is_leaf: &is_leaf }.row(row))
         .collect()
 }
 
@@ -89,7 +89,7 @@ fn without_joints(mut seen: Vec<Seen>) -> Vec<Seen> {
     seen
 }
 
-impl Scan<'_> {
+impl DoorScan<'_> {
     fn row(&self, row: i32) -> Vec<Door> {
         let extent = self.wall.extent;
         let first = extent.min.x - OVERRUN;
@@ -235,7 +235,7 @@ impl Scan<'_> {
     }
 
     fn point(&self, along: f32, height: f32) -> Vec3 {
-        let Wall { normal, offset, .. } = self.wall;
+        let DoorWall { normal, offset, .. } = self.wall;
         Vec3::Y.cross(normal) * along + normal * offset + Vec3::Y * height
     }
 }

@@ -19,7 +19,7 @@ const MIN_WALL_AREA: f32 = 0.8;
 
 /// Upright triangles in about one plane.
 #[derive(Clone, Copy)]
-pub struct Wall {
+pub struct DoorWall {
     pub normal: Vec3,
     pub offset: f32,
     area: f32,
@@ -28,8 +28,8 @@ pub struct Wall {
 }
 
 /// The largest first.
-pub fn walls(host: &Host) -> Vec<Wall> {
-    let mut sorted: BTreeMap<(i32, i32), (Wall, f32)> = BTreeMap::new();
+pub fn walls(host: &Host) -> Vec<DoorWall> {
+    let mut sorted: BTreeMap<(i32, i32), (DoorWall, f32)> = BTreeMap::new();
     for (index, triangle) in host.soup.visible() {
         let face = &host.site.faces[index];
         if !face.is_open || face.normal.y.abs() > 0.25 {
@@ -39,7 +39,7 @@ pub fn walls(host: &Host) -> Vec<Wall> {
         let heading = (libm::atan2f(normal.x, normal.z) / TAU * HEADINGS).round();
         let offset = normal.dot(triangle.center());
         let key = (heading.rem_euclid(HEADINGS) as i32, (offset / SLAB).round() as i32);
-        let first = Wall { normal, offset, area: 0.0, extent: Bounds::EMPTY };
+        let first = DoorWall { normal, offset, area: 0.0, extent: Bounds::EMPTY };
         let (wall, largest) = sorted.entry(key).or_insert((first, 0.0));
         if triangle.area > *largest {
             (wall.offset, *largest) = (wall.normal.dot(triangle.center()), triangle.area);
@@ -48,7 +48,7 @@ pub fn walls(host: &Host) -> Vec<Wall> {
         let across = Vec3::Y.cross(wall.normal);
         wall.extent.extend(triangle.points.map(|at| Vec3::new(across.dot(at), at.y, 0.0)));
     }
-    let mut walls: Vec<Wall> = sorted.into_values().map(|(wall, _)| wall).collect();
+    let mut walls: Vec<DoorWall> = sorted.into_values().map(|(wall, _)| wall).collect();
     walls.retain(|wall| wall.area >= MIN_WALL_AREA);
     walls.sort_by(|a, b| b.area.total_cmp(&a.area));
     walls
