@@ -36,6 +36,7 @@ pub mod look;
 pub mod math;
 mod mesh;
 pub mod model;
+mod nearby;
 pub mod noise;
 pub mod parts;
 pub mod progress;

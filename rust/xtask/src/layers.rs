@@ -12,7 +12,7 @@ const EXTENSION: [&str; 9] =
     ["engine", "jobs", "scene", "assets", "render physics", "runtime", "export", "nodes", "editor"];
 const CORE: [&str; 12] = [
     "math random json progress includes",
-    "look noise islands model",
+    "nearby look noise islands model",
     "mesh testing",
     "weather grass",
     "surface",

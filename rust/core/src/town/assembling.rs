@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Placement, Town};
+use super::{Placement, Slot, Town};
 use crate::condition::{Assembly, Condition};
 use crate::parts::{ORDERS, order_of};
 
@@ -13,12 +13,12 @@ pub(super) struct Assembling {
 }
 
 impl Town {
-    pub fn progress(&self, slot: u32) -> f32 {
+    pub fn progress(&self, slot: Slot) -> f32 {
         self.assembling.get(&slot).map_or(1.0, |building| building.progress)
     }
 
     /// From 0, where nothing shows, to 1.
-    pub fn set_progress(&mut self, slot: u32, progress: f32) {
+    pub fn set_progress(&mut self, slot: Slot, progress: f32) {
         self.assembling.remove(&slot);
         if progress < 1.0 {
             let mut storeys: Vec<f32> = self.pieces(slot).map(|piece| piece.origin().y).collect();

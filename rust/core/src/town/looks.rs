@@ -2,9 +2,29 @@
 
 use std::collections::BTreeSet;
 
+use slotmap::Key;
+
 use crate::look::{Look, NUMBERS, PAGE, packed_seed};
 use crate::math::to_byte;
 use crate::vine::schedule::ROWS;
+
+slotmap::new_key_type! {
+    /// One building of a town. It goes stale when that is removed.
+    pub struct Slot;
+}
+
+impl Slot {
+    /// What scripts know it by.
+    pub fn id(self) -> i64 {
+        self.data().as_ffi() as i64
+    }
+
+    /// From 1 up to the most buildings that the town has had at once.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.id() as u32 as usize
+    }
+}
 
 /// How much time has passed for a whole town.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,15 +73,20 @@ impl TownAge {
     }
 }
 
+impl Given {
+    fn look(self) -> Look {
+        Look { vine: f64::from(self.vine) / 255.0, ..Look::unpack(self.packed).unwrap_or_default() }
+    }
+}
+
 impl Looks {
-    pub fn given(&self, slot: u32) -> Look {
-        let Given { packed, vine, .. } = self.given[slot as usize];
-        Look { vine: f64::from(vine) / 255.0, ..Look::unpack(packed).unwrap_or_default() }
+    pub fn given(&self, slot: Slot) -> Look {
+        self.given[slot.index()].look()
     }
 
     /// With its vine number as `vine`.
-    pub fn shown(&self, slot: u32) -> Look {
-        Look::unpack(self.shown[slot as usize]).unwrap_or_default()
+    pub fn shown(&self, slot: Slot) -> Look {
+        Look::unpack(self.shown[slot.index()]).unwrap_or_default()
     }
 
     /// Whether any building with this seed, less a multiple of `step`, has had vines.
@@ -85,42 +110,40 @@ impl Looks {
 
     pub fn set_age(&mut self, age: TownAge) {
         if std::mem::replace(&mut self.age, age) != age {
-            (0..self.given.len() as u32)
-                .for_each(|slot| self.show(slot, self.given[slot as usize]));
+            (0..self.given.len()).for_each(|index| self.show(index, self.given[index]));
         }
     }
 
-    /// `slot` is one that it has, or the next.
-    pub(super) fn open(&mut self, slot: u32, numbers: &[f32; NUMBERS], luck: Option<u8>) {
-        self.given.resize(self.given.len().max(slot as usize + 1), Given::default());
+    pub(super) fn open(&mut self, slot: Slot, numbers: &[f32; NUMBERS], luck: Option<u8>) {
+        self.given.resize(self.given.len().max(slot.index() + 1), Given::default());
         self.shown.resize(self.given.len().next_multiple_of(PAGE), [0.0; 4]);
-        self.given[slot as usize].luck = luck;
+        self.given[slot.index()].luck = luck;
         self.set(slot, numbers);
     }
 
     /// `numbers` are as [`Look::to_numbers`] gives them.
     #[inline]
-    pub fn set(&mut self, slot: u32, numbers: &[f32; NUMBERS]) {
+    pub fn set(&mut self, slot: Slot, numbers: &[f32; NUMBERS]) {
         let [.., vine, _, _, seed, _] = *numbers;
         let given = Given {
             packed: Look::pack_numbers(numbers),
             vine: to_byte(vine),
             seed: packed_seed(seed as i64) as u8,
-            luck: self.given[slot as usize].luck,
+            luck: self.given[slot.index()].luck,
         };
-        self.given[slot as usize] = given;
-        self.show(slot, given);
+        self.given[slot.index()] = given;
+        self.show(slot.index(), given);
     }
 
     #[inline(always)]
-    fn show(&mut self, slot: u32, Given { mut packed, luck, seed, .. }: Given) {
+    fn show(&mut self, index: usize, Given { mut packed, luck, seed, .. }: Given) {
         if let Some(luck) = luck.filter(|_| self.age.age > 0.0 || self.age.max_missing < 1.0) {
-            packed = self.age.apply(self.given(slot), luck).pack();
+            packed = self.age.apply(self.given[index].look(), luck).pack();
         }
-        self.shown[slot as usize] = packed;
+        self.shown[index] = packed;
         let has_vines = Look::packed_vine_number(packed) >= ROWS[0].0 as f32;
         self.vined_seeds |= u8::from(has_vines) << (seed % 8);
-        let page = slot as usize / PAGE;
+        let page = index / PAGE;
         if self.last_page.replace(page) != Some(page) {
             self.stale_pages.insert(page);
         }

@@ -13,8 +13,9 @@ mod tests;
 
 pub use cells::{Cell, CellKey, TownCells};
 use glam::{Affine3A, Vec3};
-pub use looks::{Looks, TownAge};
+pub use looks::{Looks, Slot, TownAge};
 use rustc_hash::FxHashMap;
+use slotmap::{Key, KeyData, SlotMap};
 pub use solid::SolidRegions;
 
 use crate::look::NUMBERS;
@@ -48,39 +49,38 @@ pub struct Placement {
     place: [f32; 12],
     pub group: u32,
     /// Its building's.
-    pub slot: u32,
+    pub slot: Slot,
     next: u32,
     /// As in [`crate::kit::Seat`].
     pub rise: f32,
     pub salt: u8,
 }
 
-#[derive(Clone, Copy)]
-struct TownSlot {
-    /// `NONE` while the slot is free.
-    first: u32,
-    /// How many have had the slot before, which tells a stale id.
-    generation: u32,
-}
-
 #[derive(Default)]
 pub struct Town {
     pub looks: Looks,
-    buildings: Vec<TownSlot>,
-    free_slots: Vec<u32>,
+    /// Each one's first piece.
+    buildings: SlotMap<Slot, u32>,
     placements: Vec<Placement>,
     free_placements: Vec<u32>,
     groups: FxHashMap<u32, TownCells>,
     /// Of the buildings that aren't where their first piece is.
-    origins: FxHashMap<u32, Affine3A>,
-    assembling: FxHashMap<u32, assembling::Assembling>,
+    origins: FxHashMap<Slot, Affine3A>,
+    assembling: FxHashMap<Slot, assembling::Assembling>,
     moves: u64,
 }
 
 impl Placement {
     /// `place` is in the town's space.
     pub fn new(group: u32, place: Affine3A, rise: f32, salt: u8) -> Placement {
-        Placement { place: place.to_cols_array(), group, slot: NONE, next: NONE, rise, salt }
+        Placement {
+            place: place.to_cols_array(),
+            group,
+            slot: Slot::null(),
+            next: NONE,
+            rise,
+            salt,
+        }
     }
 
     pub fn place(&self) -> Affine3A {
@@ -117,7 +117,7 @@ pub fn check_place(place: Affine3A) -> Result<Affine3A, TownError> {
 
 impl Town {
     pub fn count(&self) -> usize {
-        self.buildings.len() - self.free_slots.len()
+        self.buildings.len()
     }
 
     /// How often a building has come, gone or moved.
@@ -138,16 +138,14 @@ impl Town {
     }
 
     pub fn ids(&self) -> impl Iterator<Item = i64> {
-        let slots = (0..).zip(&self.buildings).filter(|(_, building)| building.first != NONE);
-        slots.map(|(slot, _)| self.id(slot))
+        self.buildings.keys().map(Slot::id)
     }
 
     #[inline]
-    pub fn slot(&self, id: i64) -> Result<u32, TownError> {
-        let building = self.buildings.get(id as u32 as usize);
-        let is_current =
-            building.is_some_and(|building| building.first != NONE) && self.id(id as u32) == id;
-        if is_current { Ok(id as u32) } else { Err(TownError::Stale(id)) }
+    pub fn slot(&self, id: i64) -> Result<Slot, TownError> {
+        let slot = Slot::from(KeyData::from_ffi(id as u64));
+        let is_current = self.buildings.contains_key(slot) && slot.id() == id;
+        if is_current { Ok(slot) } else { Err(TownError::Stale(id)) }
     }
 
     /// Makes a group for pieces of about this many triangles.
@@ -191,12 +189,12 @@ impl Town {
         pieces.filter(move |piece| is_near(own.moved(piece.place())))
     }
 
-    pub fn pieces(&self, slot: u32) -> impl Iterator<Item = &Placement> {
+    pub fn pieces(&self, slot: Slot) -> impl Iterator<Item = &Placement> {
         self.chain(slot).map(|at| &self.placements[at as usize])
     }
 
-    pub fn origin(&self, slot: u32) -> Affine3A {
-        let first = &self.placements[self.buildings[slot as usize].first as usize];
+    pub fn origin(&self, slot: Slot) -> Affine3A {
+        let first = &self.placements[self.buildings[slot] as usize];
         self.origins.get(&slot).copied().unwrap_or_else(|| first.place())
     }
 
@@ -209,17 +207,14 @@ impl Town {
         look: &[f32; NUMBERS],
         luck: Option<u8>,
     ) -> i64 {
-        let slot = self.free_slots.pop().unwrap_or_else(|| {
-            self.buildings.push(TownSlot { first: NONE, generation: 0 });
-            self.buildings.len() as u32 - 1
-        });
+        let slot = self.buildings.insert(NONE);
         self.looks.open(slot, look, luck);
         self.lay(slot, origin, pieces);
-        self.id(slot)
+        slot.id()
     }
 
     /// Gives a building other pieces, or other places for them.
-    pub fn lay(&mut self, slot: u32, origin: Affine3A, pieces: &[Placement]) {
+    pub fn lay(&mut self, slot: Slot, origin: Affine3A, pieces: &[Placement]) {
         self.lift(slot);
         let mut next = NONE;
         for piece in pieces.iter().rev() {
@@ -233,7 +228,7 @@ impl Town {
             }
             next = at;
         }
-        self.buildings[slot as usize].first = next;
+        self.buildings[slot] = next;
         if pieces[0].place() != origin {
             self.origins.insert(slot, origin);
         }
@@ -242,18 +237,16 @@ impl Town {
         }
     }
 
-    pub fn remove(&mut self, slot: u32) {
+    pub fn remove(&mut self, slot: Slot) {
         self.lift(slot);
         self.assembling.remove(&slot);
-        let generation = &mut self.buildings[slot as usize].generation;
-        *generation = (*generation + 1) & i32::MAX as u32;
-        self.free_slots.push(slot);
+        self.buildings.remove(slot);
     }
 
-    fn lift(&mut self, slot: u32) {
+    fn lift(&mut self, slot: Slot) {
         self.moves += 1;
         self.origins.remove(&slot);
-        let mut at = std::mem::replace(&mut self.buildings[slot as usize].first, NONE);
+        let mut at = std::mem::replace(&mut self.buildings[slot], NONE);
         while let Some(piece) = self.placements.get(at as usize) {
             if let Some(cells) = self.groups.get_mut(&piece.group) {
                 cells.remove(at, piece.origin());
@@ -263,13 +256,9 @@ impl Town {
         }
     }
 
-    fn chain(&self, slot: u32) -> impl Iterator<Item = u32> {
+    fn chain(&self, slot: Slot) -> impl Iterator<Item = u32> {
         let some = |at: u32| (at != NONE).then_some(at);
-        let first = some(self.buildings[slot as usize].first);
+        let first = some(self.buildings[slot]);
         std::iter::successors(first, move |&at| some(self.placements[at as usize].next))
-    }
-
-    pub fn id(&self, slot: u32) -> i64 {
-        i64::from(self.buildings[slot as usize].generation) << 32 | i64::from(slot)
     }
 }

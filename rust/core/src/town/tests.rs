@@ -94,26 +94,34 @@ fn buildings_at_one_place_fill_no_cell_past_its_capacity() {
 #[test]
 fn one_look_makes_one_page_stale() {
     let mut town = town();
-    (0..3 * PAGE).for_each(|number| _ = add(&mut town, at(number as f32, 0.0), Look::default()));
+    let ids = Vec::from_iter(
+        (1..3 * PAGE).map(|number| add(&mut town, at(number as f32, 0.0), Look::default())),
+    );
     assert_eq!(town.looks.take_stale_pages().len(), 3);
-    let look = Look { wear: 0.5, land: Land::Cold, seed: 9, ..Look::default() };
-    town.looks.set(PAGE as u32 + 2, &look.to_numbers());
+    let (look, slot) = (
+        Look { wear: 0.5, land: Land::Cold, seed: 9, ..Look::default() },
+        town.slot(ids[PAGE + 1]).unwrap(),
+    );
+    town.looks.set(slot, &look.to_numbers());
     assert_eq!(Vec::from_iter(town.looks.take_stale_pages()), [1]);
     assert_eq!(town.looks.page(1)[2], look.pack());
-    assert_eq!(town.looks.given(PAGE as u32 + 2), look);
+    assert_eq!(town.looks.given(slot), look);
+    assert!([0, -1, 1, ids[0] ^ 1 << 32].iter().all(|&id| town.slot(id).is_err()));
 }
 
 #[test]
 fn the_towns_age_only_adds_decay_and_spreads_the_houses() {
     let (mut town, look) = (town(), Look { wear: 0.2, grime: 0.75, ..Look::default() });
     (0..50).for_each(|number| _ = add(&mut town, at(number as f32 * 9.0, 0.0), look));
+    let slots = Vec::from_iter(town.ids().map(|id| town.slot(id).unwrap()));
     let mut wears_at = |age: f64, spread: f64| -> Vec<f64> {
         town.looks.set_age(TownAge { age, spread, ..TownAge::default() });
-        assert!((0..50).all(|slot| town.looks.shown(slot).grime >= 0.75));
-        (0..50).map(|slot| town.looks.shown(slot).wear).collect()
+        assert!(slots.iter().all(|&slot| town.looks.shown(slot).grime >= 0.75));
+        slots.iter().map(|&slot| town.looks.shown(slot).wear).collect()
     };
-    let range =
-        |wears: Vec<f64>| wears.iter().fold([1.0f64, 0.0], |[a, b], &wear| [a.min(wear), b.max(wear)]);
+    let range = |wears: Vec<f64>| {
+        wears.iter().fold([1.0f64, 0.0], |[a, b], &wear| [a.min(wear), b.max(wear)])
+    };
     for step in 0..10 {
         let [before, after] = [step, step + 1].map(|step| wears_at(f64::from(step) / 10.0, 1.0));
         assert!(before.iter().zip(after).all(|(before, after)| *before <= after));
@@ -125,7 +133,7 @@ fn the_towns_age_only_adds_decay_and_spreads_the_houses() {
 }
 
 #[test]
-fn a_kit_assembles_storey_by_storey_and_a_new_building_in_its_slot_is_whole() {
+fn a_kit_assembles_storey_by_storey_until_it_is_removed() {
     let (mut town, look) = (town(), Look::default().to_numbers());
     let storeys = |lift: f32| {
         [0.0, 3.0, 0.0]
@@ -143,8 +151,7 @@ fn a_kit_assembles_storey_by_storey_and_a_new_building_in_its_slot_is_whole() {
     assert_eq!(progress(&town), [1.0, 0.5, 1.0]);
     assert_eq!(Vec::from_iter(town.assembling_groups()), [1]);
     town.remove(slot);
-    town.add(Affine3A::IDENTITY, &storeys(0.0), &look, None);
-    assert_eq!(progress(&town), [1.0; 3]);
+    assert!(town.assembling_groups().is_empty());
 }
 
 #[test]
@@ -154,10 +161,10 @@ fn the_pieces_near_a_box_are_those_that_touch_it() {
     let (own, region) =
         (Bounds::of([Vec3::ZERO]).grown(4.0), Bounds::of([Vec3::X * 640.0]).grown(7.0));
     let mut near = Vec::from_iter(
-        town.pieces_near(0, own, |bounds| bounds.touches(&region)).map(|piece| piece.slot),
+        town.pieces_near(0, own, |bounds| bounds.touches(&region)).map(|piece| piece.slot.index()),
     );
     near.sort_unstable();
-    assert_eq!(near, [63, 64, 65]);
+    assert_eq!(near, [64, 65, 66]);
 }
 
 const PLAN: &str = r#"{"version": 1, "buildings": [

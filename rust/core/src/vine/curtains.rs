@@ -6,10 +6,10 @@ use super::Settings;
 use super::crawl::LIFT;
 use super::drift::Drift;
 use super::host::{Host, Lip, Lips};
-use super::nearby::Nearby;
 use super::plant::{Habit, Node, Stem, swing};
 use super::schedule::{FIRST_GROWN, FULLY_GROWN, ROWS, strand_birth};
 use crate::math::ramp;
+use crate::nearby::Nearby;
 use crate::random::Dice;
 
 /// A stem this near a lip, in meters, may send a runner along it, if it is lusher there than this.
@@ -71,7 +71,7 @@ impl<'a> Curtains<'a> {
             .collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         let spacing = GUTTER_SPACING / settings.density.sqrt();
-        let mut taken = Nearby::new(spacing);
+        let mut taken = Nearby::default();
         let waiting = (scored.into_iter())
             .filter(|&(_, lip)| {
                 let point = lips.all[lip].point;

@@ -6,13 +6,13 @@ use rayon::prelude::*;
 use super::crawl::LIFT;
 use super::drift::Drift;
 use super::host::{BACKING, Host, WALL_SLOPE};
-use super::nearby::Nearby;
 use super::plant::{Foliage, Habit, Leaf, Node, Stem, Tint, swing};
 use super::room::{Room, Thicket};
 use super::schedule::FULLY_GROWN;
 use super::stems::STEP;
 use crate::math::{along_plane, ramp, turned};
 use crate::mesh::Vicinity;
+use crate::nearby::Nearby;
 use crate::random::Dice;
 
 /// How far a leaf's normal leans from the surface's toward up.
@@ -140,7 +140,7 @@ struct Stretch<'a> {
 
 /// The stretches of trunk that show through the leaves.
 pub fn bare_wood(stems: &[Stem], drift: &Drift) -> Nearby {
-    let mut bare = Nearby::new(2.0 * CLEARING);
+    let mut bare = Nearby::default();
     for stem in stems.iter().filter(|stem| stem.habit == Habit::Main) {
         let old = stem.nodes.iter().take_while(|node| node.radius > OLD_WOOD);
         let is_bare = |node: &&Node| {

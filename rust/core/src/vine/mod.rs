@@ -20,7 +20,6 @@ mod host;
 mod leaves;
 mod life;
 pub mod mesh;
-mod nearby;
 pub mod pergola;
 pub mod picture;
 mod plant;

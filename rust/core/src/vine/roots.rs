@@ -5,8 +5,8 @@ use glam::Vec3;
 use super::crawl::Crawler;
 use super::drift::Drift;
 use super::host::{Host, Spot, Spots, WALL_SLOPE};
-use super::nearby::Nearby;
 use super::{MarkerRole, Settings};
+use crate::nearby::Nearby;
 use crate::random::Dice;
 
 /// Nothing roots under this wetness score.
@@ -50,7 +50,7 @@ pub fn find(
     dice: &mut Dice,
 ) -> (Vec<Root>, Vec<usize>) {
     let (mut roots, mut lost) = (Vec::new(), Vec::new());
-    let mut taken = Nearby::new(UPPER_SPACING);
+    let mut taken = Nearby::default();
     for (number, place) in settings.marked(MarkerRole::Root) {
         match marked(host, spots, place.translation.into()) {
             Some(root) => {
@@ -85,7 +85,7 @@ pub fn find(
         })
         .collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut feet = Nearby::new(IN_LINE);
+    let mut feet = Nearby::default();
     let thinning = 1.0 / settings.density.sqrt();
     for (_, spot) in scored {
         let is_at_foot = host.clearance(spot.point) < foot;

@@ -9,11 +9,11 @@ use super::drift::Drift;
 use super::gaps::{Gaps, postponed};
 use super::girth::thicken;
 use super::host::{Host, Lips, Spots, WALL_SLOPE};
-use super::nearby::Nearby;
 use super::plant::{Foliage, Habit, Leaf, Node, Plants, Stem, Tint};
 use super::roots::Root;
 use super::schedule::FULLY_GROWN;
 use crate::math::turned;
+use crate::nearby::Nearby;
 use crate::random::Dice;
 
 /// A growth has at most this many.
@@ -94,7 +94,7 @@ pub fn beds(
     drift: &Drift,
     dice: &mut Dice,
 ) -> Vec<Bed> {
-    let (mut beds, mut taken) = (Vec::new(), Nearby::new(GUTTER_SPACING / 2.0));
+    let (mut beds, mut taken) = (Vec::new(), Nearby::default());
     let mut add = |point: Option<Vec3>, outward: Vec3, birth: f32, scale: f32, spacing: f32| {
         if let Some(point) =
             point.filter(|&point| birth < FULLY_GROWN - 0.5 && taken.add_if_alone(point, spacing))

@@ -55,15 +55,16 @@ impl LookSlot {
 impl LookPages {
     /// Makes room for this many buildings in all.
     pub fn reserve(&mut self, count: usize) -> Result<(), TableFull> {
-        if count > self.0.len() * PAGE {
-            self.0.extend(lock(&TABLE).take_pages(count.div_ceil(PAGE) - self.0.len())?);
+        // The first index is 1.
+        if count >= self.0.len() * PAGE {
+            self.0.extend(lock(&TABLE).take_pages(count / PAGE + 1 - self.0.len())?);
         }
         Ok(())
     }
 
     /// A piece's `INSTANCE_CUSTOM`: its building's address, its salt plus `flags`, and `last`.
     pub fn custom(&self, piece: &Placement, flags: f32, last: f32) -> [f32; 4] {
-        let slot = piece.slot as usize;
+        let slot = piece.slot.index();
         let [low, high] = split_address(self.0[slot / PAGE] + (slot % PAGE) as u32);
         [low, high, f32::from(piece.salt) + flags, last]
     }

@@ -5,13 +5,14 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DVec3, IVec3, Vec3};
+use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::math::{Bounds, cell_of};
 use crate::mesh::Triangle;
 use crate::mesh::polygon::{clip, sample, sides};
+use crate::nearby::Nearby;
 use crate::parts::zones::Zone;
 use crate::random::Dice;
 
@@ -47,7 +48,7 @@ struct Layer {
 struct Sites {
     reach: f32,
     points: Vec<Vec3>,
-    bins: FxHashMap<IVec3, Vec<u32>>,
+    index: Nearby,
 }
 
 impl Cells {
@@ -169,7 +170,7 @@ impl Cells {
         }
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut sites =
-            Sites { reach: spacing * COVER, points: Vec::new(), bins: FxHashMap::default() };
+            Sites { reach: spacing * COVER, points: Vec::new(), index: Nearby::default() };
         for (_, point) in ranked {
             if sites.gap(point, zone == Zone::Wall) >= spacing {
                 let lean = if zone == Zone::Wall { dice.within(LEAN * self.block) } else { 0.0 };
@@ -181,43 +182,23 @@ impl Cells {
 }
 
 impl Sites {
-    fn bin(&self, point: Vec3) -> IVec3 {
-        cell_of(point / (2.0 * self.reach))
-    }
-
     fn add(&mut self, point: Vec3) {
-        self.bins.entry(self.bin(point)).or_default().push(self.points.len() as u32);
+        self.index.add(point);
         self.points.push(point);
     }
 
     /// The nearest to its middle come first.
     fn within(&self, bounds: Bounds) -> Vec<u32> {
-        let mut found = Vec::new();
-        self.each_within(bounds, |site| found.push(site));
+        let mut found = Vec::from_iter(self.index.inside(bounds).map(|site| site as u32));
         let distance = |site: &u32| self.points[*site as usize].distance_squared(bounds.center());
-        found.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        found.sort_by(|a, b| distance(a).total_cmp(&distance(b)).then(a.cmp(b)));
         found
-    }
-
-    fn each_within(&self, bounds: Bounds, mut visit: impl FnMut(u32)) {
-        let (low, high) = (self.bin(bounds.min), self.bin(bounds.max));
-        for z in low.z..=high.z {
-            for y in low.y..=high.y {
-                for x in low.x..=high.x {
-                    let bin = self.bins.get(&IVec3::new(x, y, z)).into_iter().flatten();
-                    bin.filter(|&&site| bounds.contains(self.points[site as usize]))
-                        .for_each(|&site| visit(site));
-                }
-            }
-        }
     }
 
     /// The distance to the nearest site, or the reach if that is less.
     fn gap(&self, point: Vec3, is_level: bool) -> f32 {
-        let (mut least, scale) = (self.reach, Vec3::new(1.0, f32::from(!is_level), 1.0));
-        self.each_within(Bounds::of([point]).grown(self.reach), |site| {
-            least = least.min(((self.points[site as usize] - point) * scale).length());
-        });
-        least
+        let scale = Vec3::new(1.0, f32::from(!is_level), 1.0);
+        let near = self.index.inside(Bounds::of([point]).grown(self.reach));
+        near.map(|site| ((self.points[site] - point) * scale).length()).fold(self.reach, f32::min)
     }
 }

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 
 use super::Host;
 use crate::math::Bounds;
+use crate::nearby::Nearby;
 use crate::surface::Kind;
-use crate::vine::nearby::Nearby;
 
 /// In meters: between lips, out from the edge, the least free fall under one, the least
 /// onto a roof, and the least height above the ground.
@@ -61,7 +61,7 @@ impl Lips {
             .collect();
         found.sort_by(|a, b| b.point.y.total_cmp(&a.point.y));
 
-        let mut thinned = Lips { all: Vec::new(), nearby: Nearby::new(STACKED) };
+        let mut thinned = Lips { all: Vec::new(), nearby: Nearby::default() };
         for lip in found {
             let crowds = |other: usize| {
                 let apart = thinned.all[other].point - lip.point;
@@ -71,7 +71,7 @@ impl Lips {
                 thinned.add(lip);
             }
         }
-        let mut bands = Lips { all: Vec::new(), nearby: Nearby::new(HOP) };
+        let mut bands = Lips { all: Vec::new(), nearby: Nearby::default() };
         let in_band = |lip: &&Lip| {
             let beside = thinned.nearby.within(lip.point, BAND.1).filter(|&other| {
                 let apart = thinned.all[other].point - lip.point;

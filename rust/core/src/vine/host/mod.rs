@@ -54,7 +54,7 @@ impl<'a> Host<'a> {
         let floor = model.stacking.filter(|stacking| stacking.is_raised()).map(|_| bounds.min.y);
         let rays =
             Rays::new(soup.visible().chain(apron.iter().map(|(like, triangle)| (*like, triangle))));
-        let [zones, views] = [(); 2].map(|()| Zones::new(Vec::new(), bounds));
+        let [zones, views] = [(); 2].map(|()| Zones::new(Vec::new()));
         let (front, doors) = (None, Vec::new());
         let mut host = Host { soup, site, bounds, apron, floor, rays, front, doors, zones, views };
         host.front = kit::front(&host, settings);
@@ -63,8 +63,8 @@ impl<'a> Host<'a> {
         host.doors = doors::without_doubles(marked.chain(found));
         let zones = (host.doors.iter().map(Door::zone))
             .chain(settings.marked(MarkerRole::KeepOut).map(|(_, place)| ClearZone::new(place)));
-        host.zones = Zones::new(zones.collect(), bounds);
-        host.views = Zones::new(panes::zones(&host), bounds);
+        host.zones = Zones::new(zones.collect());
+        host.views = Zones::new(panes::zones(&host));
         host
     }
 

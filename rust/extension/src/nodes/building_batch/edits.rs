@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use timeworn_core::glam::Affine3A;
 use timeworn_core::look::{Look, NUMBERS};
-use timeworn_core::town::place_from_rows;
+use timeworn_core::town::{Slot, place_from_rows};
 
 use super::BuildingBatch;
 use crate::engine::{self, to_affine};
@@ -200,7 +200,7 @@ impl BuildingBatch {
         added.unwrap_or(-1)
     }
 
-    fn slots(&self, ids: &[i64]) -> Result<Vec<u32>, EditError> {
+    fn slots(&self, ids: &[i64]) -> Result<Vec<Slot>, EditError> {
         let mut slots = Vec::with_capacity(ids.len());
         for &id in ids {
             slots.push(self.batch.slot(id)?);
@@ -213,7 +213,7 @@ impl BuildingBatch {
         let layouts = slots.into_iter().enumerate().filter_map(|(at, slot)| {
             Some((slot, self.batch.layout_at(slot, to_local * place(at))?))
         });
-        let layouts: Vec<(u32, BuildingLayout)> = layouts.collect();
+        let layouts: Vec<(Slot, BuildingLayout)> = layouts.collect();
         layouts.iter().try_for_each(|(_, layout)| layout.check())?;
         layouts.iter().for_each(|(slot, layout)| self.batch.lay(*slot, layout, scale));
         Ok(())

@@ -2,6 +2,7 @@
 
 use godot::prelude::*;
 use timeworn_core::glam::Mat3;
+use timeworn_core::town::Slot;
 
 use super::BuildingBatch;
 use crate::engine::{UndoStep, to_transform};
@@ -124,7 +125,7 @@ impl BuildingBatch {
         node.notify_property_list_changed();
     }
 
-    pub(super) fn ask(&self, method: &str, id: i64) -> Option<u32> {
+    pub(super) fn ask(&self, method: &str, id: i64) -> Option<Slot> {
         self.batch.slot(id).inspect_err(|why| godot_error!("BuildingBatch.{method}: {why}.")).ok()
     }
 }

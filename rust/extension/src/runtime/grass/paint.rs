@@ -65,9 +65,9 @@ fn own(material: &Gd<ShaderMaterial>, pictures: &mut Pictures) -> Option<GroundP
             .unwrap_or_else(default)
     };
     let code = shader.get_code().to_string();
-    let shows_vertex_colors = code
-        .split(';')
-        .any(|statement| statement.split_once("ALBEDO").is_some_and(|parts| parts.1.contains("COLOR")));
+    let shows_vertex_colors = code.split(';').any(|statement| {
+        statement.split_once("ALBEDO").is_some_and(|parts| parts.1.contains("COLOR"))
+    });
     let color = COLOR_UNIFORMS.iter().find_map(|name| value(name).try_to().ok());
     let texture = (TEXTURE_UNIFORMS.iter())
         .find_map(|name| value(name).try_to::<Gd<Texture2D>>().ok())

@@ -6,7 +6,7 @@ use timeworn_core::glam::{Affine3A, Mat3};
 use timeworn_core::kit::{Laid, seats};
 use timeworn_core::look::NUMBERS;
 use timeworn_core::model::shape_of;
-use timeworn_core::town::{Placement, Town, check_place, luck_at};
+use timeworn_core::town::{Placement, Slot, Town, check_place, luck_at};
 
 use super::Batch;
 use super::error::EditError;
@@ -73,7 +73,7 @@ impl Batch {
     }
 
     /// The building in `slot` as it would be at another origin.
-    pub fn layout_at(&self, slot: u32, origin: Affine3A) -> Option<BuildingLayout> {
+    pub fn layout_at(&self, slot: Slot, origin: Affine3A) -> Option<BuildingLayout> {
         let models =
             self.town.pieces(slot).map(|piece| self.forms.all[&piece.group].model.as_ref());
         let mut sources = models.flatten().map(|model| model.source.clone());
@@ -87,7 +87,7 @@ impl Batch {
     }
 
     /// The layout has been checked.
-    pub fn lay(&mut self, slot: u32, layout: &BuildingLayout, scale: Scale) {
+    pub fn lay(&mut self, slot: Slot, layout: &BuildingLayout, scale: Scale) {
         self.place(layout, scale, |town, pieces| town.lay(slot, layout.origin, pieces));
     }
 

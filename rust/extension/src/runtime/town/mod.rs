@@ -34,7 +34,7 @@ pub use plan_file::PlanFile;
 use rustc_hash::FxHashMap;
 pub use settings::{BatchSettings, DrawSettings, Mapping};
 use timeworn_core::glam::{Affine3A, Vec3};
-use timeworn_core::town::{Placement, Town, TownError};
+use timeworn_core::town::{Placement, Slot, Town, TownError};
 use timeworn_core::vine::ShownGrowth;
 
 use crate::assets::looks::LookPages;
@@ -58,7 +58,7 @@ pub struct Batch {
     /// Where the cameras were when the vines were picked. `None` if they must be picked again.
     cameras: Option<Vec<Vec3>>,
     /// The places of each kit building's pieces in it, by its slot. Worked out anew, they would drift.
-    kits: FxHashMap<u32, Box<[[f32; 12]]>>,
+    kits: FxHashMap<Slot, Box<[[f32; 12]]>>,
     /// The newest form, and the seeds with vines, at the last refresh.
     refreshed: (u32, u8),
     last_checked: u32,
@@ -81,7 +81,7 @@ pub enum Scope {
 impl Batch {
     /// A member's id is no script's to use.
     #[inline]
-    pub fn slot(&self, id: i64) -> Result<u32, TownError> {
+    pub fn slot(&self, id: i64) -> Result<Slot, TownError> {
         if self.members.has(id) { Err(TownError::Stale(id)) } else { self.town.slot(id) }
     }
 
@@ -209,7 +209,7 @@ impl Batch {
     }
 
     /// For each of a building's pieces, the vines that show on it.
-    pub fn vines_on(&self, slot: u32, to_global: Affine3A) -> Vec<Option<ShownGrowth<'_>>> {
+    pub fn vines_on(&self, slot: Slot, to_global: Affine3A) -> Vec<Option<ShownGrowth<'_>>> {
         let shown = |piece: &Placement| {
             let (_, shown) = self.forms.all[&piece.group].vines.instances.on(&self.town, piece)?;
             Some(ShownGrowth { to_global: to_global * shown.to_global, ..shown })

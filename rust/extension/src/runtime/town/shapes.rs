@@ -10,6 +10,7 @@ use timeworn_core::grass::VERGE;
 use timeworn_core::look::Look;
 use timeworn_core::math::Bounds;
 use timeworn_core::model::Placed;
+use timeworn_core::town::Slot;
 
 use super::Batch;
 use crate::assets::bakes::SharedBake;
@@ -31,18 +32,18 @@ impl Batch {
     /// The ids and pieces of those that may reach into a region of its space. Members answer for themselves.
     pub fn buildings_near(&self, region: &[Bounds]) -> Vec<(i64, Vec<PlacedBake>)> {
         let shapes: FxHashMap<_, _> = self.shapes().collect();
-        let pieces = |slot: u32| {
+        let pieces = |slot: Slot| {
             let all = self.town.pieces(slot).filter_map(|piece| {
                 let (bake, to_model) = shapes.get(&piece.group)?;
                 Some((bake.clone(), piece.place() * *to_model))
             });
-            (self.town.id(slot), all.collect())
+            (slot.id(), all.collect())
         };
         self.slots_near(region).into_iter().map(pieces).collect()
     }
 
     pub fn ids_near(&self, region: &[Bounds]) -> BTreeSet<i64> {
-        self.slots_near(region).into_iter().map(|slot| self.town.id(slot)).collect()
+        self.slots_near(region).into_iter().map(Slot::id).collect()
     }
 
     /// Of all buildings that have an id and a bake.
@@ -51,7 +52,7 @@ impl Batch {
         self.shapes().map(|(group, (bake, _))| self.town.pieces_in(group) * parts(&bake)).sum()
     }
 
-    fn slots_near(&self, region: &[Bounds]) -> BTreeSet<u32> {
+    fn slots_near(&self, region: &[Bounds]) -> BTreeSet<Slot> {
         let is_near = |bounds: Bounds| region.iter().any(|own| own.touches(&bounds));
         let pieces = self.shapes().flat_map(|(group, (bake, to_model))| {
             let own = Placed::bounds_of(bake.model.pieces.iter().map(|piece| &piece.placed));
