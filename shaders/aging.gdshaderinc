@@ -108,6 +108,15 @@ vec3 timeworn_tint(vec3 color, vec2 turn, float value) {
 	return max(mix(vec3(gray), color, turn.x) + (color.brg - color.gbr) * turn.y * 0.57735, 0.0) * value;
 }
 
+// How far a texel is snow that was painted on timber or stone, which neither peels nor grows moss.
+float timeworn_painted_snow(TimewornSpot spot, vec3 albedo) {
+	if (spot.kind != TIMEWORN_WOOD && spot.kind != TIMEWORN_MASONRY || spot.lightness <= 0.0 || spot.normal.y < 0.1) {
+		return 0.0;
+	}
+	float lighter = sqrt(timeworn_luma(albedo)) - max(spot.lightness, 0.35);
+	return timeworn_ramp(0.05, 0.25, lighter) * timeworn_ramp(0.6, 0.85, albedo.b / (albedo.r + 1e-4)) * timeworn_ramp(0.1, 0.3, spot.normal.y) * timeworn_ramp(0.72, 0.62, spot.lightness);
+}
+
 void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, TimewornFace face, float side, vec3 vertex, vec3 view, float time) {
 #ifdef TIMEWORN_DEBUG_VIEW
 	surface = TimewornSurface(vec3(0.0), 1.0, 1.0, 0.0, 0.0, timeworn_debug_color(spot, int(face.breakage / TIMEWORN_FINE_STEP + 0.5), timeworn_built_position.xyz), vec2(0.0), 0.0);
@@ -128,6 +137,7 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, TimewornFace
 		}
 	} else if (spot.kind != TIMEWORN_UNAGED) {
 		surface.albedo = timeworn_tint(surface.albedo, face.turn, face.value);
+		vec4 snow = vec4(surface.albedo, timeworn_painted_snow(spot, surface.albedo));
 		int finish = (face.marks >> 16) & 3;
 #ifndef TIMEWORN_NO_SLATES
 		if (timeworn_has_slates && spot.kind == TIMEWORN_ROOF && finish == TIMEWORN_SKIN) {
@@ -151,6 +161,7 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, TimewornFace
 		if (spot.kind < TIMEWORN_CLOTH || spot.kind == TIMEWORN_PAVING) {
 			timeworn_moss(surface, spot, amounts.z);
 		}
+		surface.albedo = mix(surface.albedo, snow.rgb, finish == TIMEWORN_SKIN ? snow.a : 0.0);
 		if (amounts.w > 0.0) {
 			timeworn_stain(surface, spot, amounts.w);
 		}
@@ -207,8 +218,12 @@ vec3 timeworn_bend_normal(inout TimewornSurface surface, TimewornSpot spot, vec3
 #define TIMEWORN_TIME 0.0
 #endif
 
+// A next pass or an overlay only goes where its part goes.
+#ifdef TIMEWORN_FOLLOWS
+#define TIMEWORN_FRAGMENT TIMEWORN_DISSOLVE
+#else
+// It discards last, since derivatives are undefined after that.
 #define TIMEWORN_FRAGMENT \
-	TIMEWORN_DISSOLVE \
 	TimewornSurface timeworn_surface = TimewornSurface(TIMEWORN_LINEAR(ALBEDO), TIMEWORN_READ_ALPHA, \
 			ROUGHNESS, METALLIC, SPECULAR, TIMEWORN_LINEAR(EMISSION), vec2(0.0), 1.0); \
 	TIMEWORN_FIND_SIDE \
@@ -221,6 +236,8 @@ vec3 timeworn_bend_normal(inout TimewornSurface surface, TimewornSpot spot, vec3
 	ROUGHNESS = timeworn_surface.roughness; \
 	METALLIC = timeworn_surface.metallic; \
 	SPECULAR = timeworn_surface.specular; \
-	TIMEWORN_WRITE_ALPHA
+	TIMEWORN_WRITE_ALPHA \
+	TIMEWORN_DISSOLVE
+#endif
 
 #endif

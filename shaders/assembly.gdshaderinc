@@ -86,6 +86,7 @@ vec3 timeworn_flown(TimewornFlight flight, mat3 built, vec3 vertex) {
 	TANGENT = tw_turn * TANGENT; \
 	BINORMAL = tw_turn * BINORMAL; \
 	timeworn_dissolved = tw_flight.dissolved; \
+	timeworn_is_shown = tw_flight.shows; \
 }
 #define TIMEWORN_DISSOLVE if (timeworn_is_dissolved(timeworn_built_position.xyz, timeworn_built_normal.xyz)) { discard; }
 #else

@@ -176,8 +176,9 @@ vec3 timeworn_sunk(TimewornFate fate, TimewornBuilt built, float lift, float ris
 #define TIMEWORN_UNFOLD if (timeworn_baked && timeworn_read_marks(CUSTOM1.zw).finish != TIMEWORN_SKIN) { VERTEX = CUSTOM0.xyz; }
 
 // Only vertex() itself may write a varying, hence a macro. What doesn't show shrinks to a point.
-#define TIMEWORN_VERTEX { \
+#define TIMEWORN_VERTEX bool timeworn_is_shown; { \
 	TimewornFate tw_fate = timeworn_find_fate(TIMEWORN_PACKED_LOOK, CUSTOM1, TIMEWORN_SALT); \
+	timeworn_is_shown = tw_fate.shows; \
 	if (tw_fate.shows) { \
 		TIMEWORN_UNFOLD \
 		TimewornBuilt tw_built = timeworn_find_built(tw_fate.marks, VERTEX, NORMAL, CUSTOM0, CUSTOM2.xy); \

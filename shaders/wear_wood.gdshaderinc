@@ -30,7 +30,7 @@ void timeworn_wear_wood(inout TimewornSurface surface, TimewornSpot spot, Timewo
 	float peel = front.depth + 0.1 * spot.edge + 0.06 - 0.2 * spot.grain.g - 0.07 * spot.grain.a;
 	if (spot.lightness > 0.0 && !has_boards) {
 		// Frames, posts and doors lose their paint before the walls do.
-		peel += (1.0 - bare) * min(2.0 * wear, 1.0) * (0.1 + 0.12 * spot.small.r + 0.1 * spot.own);
+		peel += (1.0 - bare) * min(2.0 * wear, 1.0) * (0.04 + 0.16 * spot.small.r + 0.08 * spot.own);
 	}
 	if (has_boards) {
 		// Water hangs at each board's lower edge, and no flake crosses a joint.
@@ -38,8 +38,8 @@ void timeworn_wear_wood(inout TimewornSurface surface, TimewornSpot spot, Timewo
 	}
 	float worn = timeworn_ramp(0.0, front.blur + bare * 0.035, peel);
 	float gray = mix(0.2, 0.018 + 0.72 * luma, bare) * (0.62 + 0.62 * spot.grain.g + 0.45 * spot.edge);
-	// A door's panels and moldings still show without their paint.
-	gray *= spot.lightness > 0.0 ? mix(clamp(luma / (spot.lightness * spot.lightness), 0.35, 1.25), 1.0, bare) : 1.0;
+	// A door's panels and moldings still show without their paint, and dirt brings them out.
+	gray *= spot.lightness > 0.0 ? mix(clamp(1.0 + (has_boards ? 1.0 : 3.0) * (luma / (spot.lightness * spot.lightness) - 1.0), 0.35, 1.35), 1.0, bare) : 1.0;
 	// Where it stays wet it rots dark instead.
 	gray *= (0.75 + 0.5 * own) * (1.0 - 0.55 * spot.damp * spot.damp) * (1.0 - 0.55 * spot.joint * (1.0 - bare));
 	surface.albedo = mix(color, gray * mix(TIMEWORN_UMBER, TIMEWORN_SILVER, min(0.7 * spot.exposure + 0.5 * spot.edge + (spot.lightness > 0.0 ? 0.5 * (1.0 - bare) + 0.4 * own - 0.1 : 0.0), 1.05)), worn * (1.0 - bare * (0.4 - 0.3 * wear)));

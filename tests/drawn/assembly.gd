@@ -41,9 +41,8 @@ func _outline(toward = Vector3.BACK):
 
 
 func test_nothing_shows_at_0_and_at_1_it_is_the_plain_building():
-	var foreign = shader_material("shader_type spatial;")
+	var foreign = foreign_material()
 	var flag = Shapes.box(Vector3.ONE * 0.5, Vector3(0, 6.6, 0), foreign)
-	expect_log("custom ShaderMaterial")
 	var building = aged(Shapes.group([Shapes.house(), flag]), {"age": 0.8}, _view)
 	vined(building)
 	_view.frame(building)

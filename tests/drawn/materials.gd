@@ -1,6 +1,9 @@
 extends "../support/case.gd"
 ## With a default look, a model draws as it did: each feature of its material is kept.
 
+const Cases = preload("../support/material_cases.gd")
+const COMMON = ["every map", "ORM", "scissor"]
+
 
 ## Draws `node` plain, aged and without the feature. The first two must agree, and the third not.
 func _check_kept(title, node, remove_feature):
@@ -19,7 +22,10 @@ func _check_kept(title, node, remove_feature):
 	view.free()
 
 
-func _check_material(title, settings, material = StandardMaterial3D.new()):
+## A box, with a bar through it and a wall behind it, for what reads the depth or the screen.
+func _check_material(title):
+	var settings = Cases.all()[title]
+	var material = ORMMaterial3D.new() if "orm_texture" in settings else StandardMaterial3D.new()
 	for key in settings:
 		material.set(key, settings[key])
 	var arrays = Shapes.box_arrays()
@@ -29,54 +35,34 @@ func _check_material(title, settings, material = StandardMaterial3D.new()):
 	for vertex in 24:
 		arrays[Mesh.ARRAY_COLOR].append(Color.from_hsv(vertex * 0.37, 0.7, 0.6))
 	var node = Shapes.from_arrays(arrays, material)
+	for size in [Vector3(0.6, 0.6, 5), Vector3(5, 4, 0.1)]:
+		var other = Shapes.box(size, Vector3.ZERO, Shapes.material("", Color.STEEL_BLUE))
+		other.add_to_group("timeworn_ignore")
+		node.add_child(other)
 	var plain = StandardMaterial3D.new()
 	await _check_kept(title, node, func(): node.material_override = plain)
 
 
-func test_maps():
-	var bumps = Shapes.texture(2, Color(0.1, 0.1, 1), Color(0.9, 0.9, 1))
-	await _check_material(
-		"every map",
-		{
-			"albedo_texture": Shapes.texture(1),
-			"albedo_color": Color(0.9, 0.7, 0.6),
-			"uv1_scale": Vector3(3, 2, 1),
-			"uv1_offset": Vector3(0.3, 0.1, 0),
-			"texture_filter": BaseMaterial3D.TEXTURE_FILTER_NEAREST,
-			"normal_enabled": true,
-			"normal_texture": bumps,
-			"normal_scale": 0.7,
-			"roughness_texture": Shapes.texture(3),
-			"roughness_texture_channel": BaseMaterial3D.TEXTURE_CHANNEL_ALPHA,
-			"metallic": 0.8,
-			"metallic_texture": Shapes.texture(4),
-			"metallic_texture_channel": BaseMaterial3D.TEXTURE_CHANNEL_GREEN,
-			"ao_enabled": true,
-			"ao_texture": Shapes.texture(5),
-			"ao_on_uv2": true,
-			"ao_light_affect": 0.5,
-			"emission_enabled": true,
-			"emission": Color(0.1, 0, 0.2),
-			"emission_texture": Shapes.texture(6),
-			"emission_energy_multiplier": 0.3,
-		}
-	)
-	var orm = {"orm_texture": Shapes.texture(7), "ao_enabled": true}
-	await _check_material("ORM", orm, ORMMaterial3D.new())
-	var triplanar = {"albedo_texture": Shapes.texture(1), "uv1_triplanar": true}
-	triplanar.merge({"uv1_world_triplanar": true, "normal_enabled": true, "normal_texture": bumps})
-	await _check_material("triplanar", triplanar)
+func test_every_property_is_compared_or_named():
+	var known = []
+	for group in Cases.all().values() + Cases.NOT_COMPARED.values():
+		known += group.keys() if group is Dictionary else group
+	var properties = ClassDB.class_get_property_list("BaseMaterial3D", true)
+	properties = properties.filter(func(item): return item.type != TYPE_NIL)
+	between(properties.size(), 100, 1000, "the properties")
+	var names = properties.map(func(item): return item.name)
+	equal(names.filter(func(item): return item not in known), [], "those that no case has")
 
 
-func test_colors_and_modes():
-	var tinted = {"vertex_color_use_as_albedo": true, "vertex_color_is_srgb": true}
-	await _check_material("vertex colors", tinted.merged({"cull_mode": BaseMaterial3D.CULL_FRONT}))
-	var clear = {"albedo_texture": Shapes.texture(8), "cull_mode": BaseMaterial3D.CULL_DISABLED}
-	await _check_material(
-		"scissor", clear.merged({"transparency": 2, "alpha_scissor_threshold": 0.4})
-	)
-	await _check_material("blend", {"transparency": 1, "albedo_color": Color(1, 0.5, 0, 0.4)})
-	await _check_material("unshaded", {"shading_mode": 0, "albedo_color": Color.ORANGE})
+func test_the_commonest_materials():
+	for title in COMMON:
+		await _check_material(title)
+
+
+func test_the_other_materials():
+	if has_time():
+		for title in Cases.all().keys().filter(func(title): return title not in COMMON):
+			await _check_material(title)
 
 
 func test_overrides_and_no_material():

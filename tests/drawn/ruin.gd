@@ -175,10 +175,9 @@ func test_a_whole_building_draws_no_added_triangles():
 func test_glass_that_is_left_as_it_was_does_not_float():
 	var view = stage()
 	view.face(Vector3(0, 3.2, 0), 8)
-	var foreign = shader_material("shader_type spatial;")
+	var foreign = foreign_material()
 	foreign.resource_name = "Glass"
 	var pane = Shapes.box(Vector3(1, 1, 0.05), Vector3(0, 4.5, 2), foreign)
-	expect_log("custom ShaderMaterial")
 	var building = aged(Shapes.group([Shapes.hut(), pane]), {}, view)
 	equal(view.color_at(await view.picture(), Vector3(0, 4.7, 2)).a, 1.0, "the pane at 0")
 	building.look.missing = 1

@@ -109,8 +109,7 @@ func test_odd_meshes_just_work():
 
 
 func test_a_custom_shader_is_left_beside_a_surface_that_ages():
-	expect_log("custom ShaderMaterial")
-	var green = shader_material("shader_type spatial; void fragment() { ALBEDO = vec3(0, 1, 0); }")
+	var green = foreign_material("0, 1, 0")
 	var node = Shapes.from_arrays(Shapes.box_arrays(Vector3(1, 1, 4)), green)
 	node.mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, Shapes.box_arrays())
 	var view = _view()

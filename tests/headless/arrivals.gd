@@ -1,5 +1,6 @@
 extends "../support/case.gd"
-## What comes with a scene is finished before its first frame, and what comes later is spread over frames.
+## What comes with a scene is finished before its first frame, and what comes later is spread over
+## frames.
 
 const QUITTER = """
 extends SceneTree
@@ -28,7 +29,9 @@ func _building(number):
 	building.look = look({"age": 0.7})
 	building.use_collision = true
 	building.position.x = number * 20
-	building.add_child(Shapes.box(size, Vector3.UP * 2, Shapes.material("Wall", Color.WHITE, texture)))
+	building.add_child(
+		Shapes.box(size, Vector3.UP * 2, Shapes.material("Wall", Color.WHITE, texture))
+	)
 	building.add_child(VineGrower.new())
 	return building
 
@@ -53,7 +56,8 @@ func _is_solid(building):
 
 func _finished(level):
 	return level.get_children().filter(
-		func(one): return not one.is_baking() and one.get_child(1).get_growth_info() and _is_solid(one)
+		func(one):
+			return not one.is_baking() and one.get_child(1).get_growth_info() and _is_solid(one)
 	)
 
 
@@ -115,5 +119,7 @@ func test_a_game_quits_cleanly_during_a_large_bake():
 	FileAccess.open(scratch("quitter.gd"), FileAccess.WRITE).store_string(QUITTER)
 	var args = ["--headless", "--path", ProjectSettings.globalize_path("res://")]
 	var said = []
-	var status = OS.execute(OS.get_executable_path(), args + ["-s", scratch("quitter.gd")], said, true)
+	var status = OS.execute(
+		OS.get_executable_path(), args + ["-s", scratch("quitter.gd")], said, true
+	)
 	equal([status, "ERROR" in said[0]], [0, false], "the exit of %s" % said)

@@ -41,12 +41,21 @@ func test_skinned():
 
 
 func test_materials():
-	var custom = shader_material("shader_type spatial;")
-	_is_left(Shapes.box(Vector3.ONE, Vector3.UP, custom), "aging.gdshaderinc")
+	_is_left(Shapes.box(Vector3.ONE, Vector3.UP, foreign_material()), "Use CUSTOM3")
+	_is_left(Shapes.box(Vector3.ONE, Vector3.UP, ShaderMaterial.new()), "no spatial shader")
 	var billboard = Shapes.material("", Color.WHITE, {"billboard_mode": 1})
 	_is_left(Shapes.box(Vector3.ONE, Vector3.UP, billboard), "billboard")
-	var parallax = Shapes.material("", Color.WHITE, {"heightmap_enabled": true})
-	_is_left(Shapes.box(Vector3.ONE, Vector3.UP, parallax), "without its material's height")
+	var outlined = Shapes.material("", Color.WHITE, {"next_pass": billboard})
+	_is_left(Shapes.box(Vector3.ONE, Vector3.UP, outlined), "keeps its next pass whole")
+
+
+func test_a_shader_that_doesnt_compile_with_the_aging():
+	for text in ["doesn't compile with the aging", "SHADER ERROR", "Shader compilation failed"]:
+		expect_log(text)
+	var odd = shader_material("shader_type spatial;\n#define albedo 1.0\nvoid fragment() {}")
+	odd.resource_name = "Odd"
+	var error = aged(Shapes.box(Vector3.ONE, Vector3.UP, odd)).get_last_error()
+	check('"Odd" is left as it was' in error, "the error is: " + error)
 
 
 func test_multimesh():

@@ -3,33 +3,47 @@ extends "../support/case.gd"
 
 const COMPATIBILITY_SAMPLERS = 7
 const METAL_VARYINGS = 16
-const PBR = ["RENDER_MODE cull_back", "FILTER filter_linear", "ALBEDO_MAP", "NORMAL_MAP", "DATA_MAP_0"]
 
 
-func _samplers(features):
-	var shader = Shader.new()
-	var folder = BUILDING_SHADER.get_base_dir()
-	var defines = "".join(features.map(func(feature): return "#define TIMEWORN_%s\n" % feature))
-	shader.code = (
-		defines + load(BUILDING_SHADER).code.replace('#include "', '#include "%s/' % folder)
-	)
+## The shader that a material gets, as a plain scene saves it.
+func _shader_of(settings, material = ORMMaterial3D.new()):
+	for key in settings:
+		material.set(key, settings[key])
+	var path = scratch("limits.scn")
+	aged(Shapes.box(Vector3.ONE, Vector3.ZERO, material)).save_plain_scene(path, true)
+	var copy = ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE).instantiate()
+	add_child(copy)
+	return copy.get_child(0).get_active_material(0).shader
+
+
+func _samplers(code):
+	var shader = shader_material(code).shader
 	return (
 		shader.get_shader_uniform_list().filter(func(item): return item.type == TYPE_OBJECT).size()
 	)
 
 
 func test_samplers():
-	between(_samplers([]), 1, COMPATIBILITY_SAMPLERS - 2, "the plain shader's samplers")
-	for use in [["NO_INSTANCE_LOOK"], ["BATCHED"], ["BATCHED", "ASSEMBLING"]]:
-		equal(_samplers(PBR + use), COMPATIBILITY_SAMPLERS - 2, "the samplers of %s" % [use])
-	var glowing = PBR + ["BATCHED", "EMISSION", "EMISSION_OPERATOR +"]
-	equal(_samplers(glowing), COMPATIBILITY_SAMPLERS - 1, "those with an emission map too")
+	var pbr = {"normal_enabled": true, "ao_enabled": true}
+	for map in ["albedo_texture", "normal_texture", "orm_texture"]:
+		pbr[map] = Shapes.texture(pbr.size())
+	var code = _shader_of(pbr).code.replace("#define TIMEWORN_PLAIN\n", "")
+	for use in [[], ["BATCHED"], ["BATCHED", "ASSEMBLING"]]:
+		var defines = "".join(use.map(func(feature): return "#define TIMEWORN_%s\n" % feature))
+		equal(_samplers(defines + code), COMPATIBILITY_SAMPLERS - 2, "the samplers of %s" % [use])
+	var own = load(BUILDING_SHADER).get_shader_uniform_list()
+	var count = own.filter(func(item): return item.type == TYPE_OBJECT).size()
+	between(count, 1, COMPATIBILITY_SAMPLERS - 2, "the samplers of building.gdshader")
 
 
 func test_varyings():
-	var count = 0
+	var text = ""
 	var folder = BUILDING_SHADER.get_base_dir()
 	for file in DirAccess.get_files_at(folder):
 		if file.ends_with(".gdshaderinc"):
-			count += FileAccess.get_file_as_string(folder.path_join(file)).count("\nvarying ")
-	between(count, 1, METAL_VARYINGS - 3, "the varyings of all features together")
+			text += FileAccess.get_file_as_string(folder.path_join(file))
+	var second_cast = RegEx.create_from_string("varying .*_2;").search_all(text).size()
+	between(text.count("\nvarying "), 1, METAL_VARYINGS, "the varyings of all features together")
+	between(
+		text.count("\nvarying ") - second_cast, 1, METAL_VARYINGS - 3, "without a triplanar UV2"
+	)

@@ -90,3 +90,17 @@ func test_plan_file_is_read_by_itself_and_spares_other_buildings():
 	batch.plan_file = ""
 	await batch.rebuilt
 	equal([Array(batch.get_ids()), batch.get_last_error()], [[own], ""], "with no plan")
+
+
+func test_a_plan_and_its_models_by_their_uids():
+	var hut = Shapes.hut()
+	add_child(hut)
+	var paths = [save_scene(hut, "by_uid.tscn"), scratch("by_uid.json")]
+	var ids = [ResourceUID.create_id(), ResourceUID.create_id()]
+	for at in 2:
+		ResourceUID.add_id(ids[at], paths[at])
+	var entries = [{"model": ResourceUID.id_to_text(ids[0])}, {"model": "by_uid.tscn"}]
+	FileAccess.open(paths[1], FileAccess.WRITE).store_string(JSON.stringify({"buildings": entries}))
+	var batch = batched(self, {"plan_file": ResourceUID.id_to_text(ids[1])})
+	batch.rebuild_now()
+	equal([batch.get_count(), batch.get_last_error()], [2, ""], "the town")

@@ -8,7 +8,9 @@ var _hut = Towns.scene(Shapes.hut())
 
 
 func _hit_now(point):
-	var ray = PhysicsRayQueryParameters3D.create(point + Vector3.BACK, point + Vector3.FORWARD * 0.1)
+	var ray = PhysicsRayQueryParameters3D.create(
+		point + Vector3.BACK, point + Vector3.FORWARD * 0.1
+	)
 	return get_viewport().find_world_3d().direct_space_state.intersect_ray(ray)
 
 
@@ -48,9 +50,15 @@ func test_a_village_is_solid_as_its_buildings_would_be():
 	batch.rebuild_now()
 	var hit = await _hit(SPOT)
 	equal([hit.get("collider"), hit.get("shape")], [batch, building.find_part(SPOT)], "the hit")
-	equal([batch.get_id_of_body(hit.get("rid", RID())), batch.get_id_of_body(RID())], [id, -1], "ids")
+	equal(
+		[batch.get_id_of_body(hit.get("rid", RID())), batch.get_id_of_body(RID())], [id, -1], "ids"
+	)
 	var edits = [
-		["a lost part", false, batch.set_look.bind(id, look({"missing": missing + 0.01, "seed": building.look.seed}))],
+		[
+			"a lost part",
+			false,
+			batch.set_look.bind(id, look({"missing": missing + 0.01, "seed": building.look.seed}))
+		],
 		["a new look", true, batch.set_look.bind(id, look({}))],
 		["progress 0", false, batch.set_progress.bind(id, 0)],
 		["progress 1", true, batch.set_progress.bind(id, 1)],

@@ -44,14 +44,6 @@ func stop_time():
 	tree_exiting.connect(Engine.set_time_scale.bind(1.0), CONNECT_ONE_SHOT)
 
 
-func has_models():
-	if not DirAccess.dir_exists_absolute("res://models"):
-		skipped = "TIMEWORN_MODELS is not set"
-	elif OS.has_environment("TIMEWORN_SKIP_MODELS"):
-		skipped = "it runs on Compatibility, or with --thorough"
-	return skipped.is_empty()
-
-
 func model(title):
 	return load("res://models/" + MODELS[title][0]).instantiate()
 
@@ -133,6 +125,13 @@ func shader_material(shader, parameters = {}):
 	for key in parameters:
 		material.set_shader_parameter(key, parameters[key])
 	return material
+
+
+## One that Timeworn must leave as it is, which it logs.
+func foreign_material(albedo = "1.0"):
+	expect_log("its shader reads CUSTOM0")
+	var code = "shader_type spatial; void vertex() { UV = CUSTOM0.xy; }"
+	return shader_material(code + "void fragment() { ALBEDO = vec3(%s); }" % albedo)
 
 
 ## A path for a file of the test's own.

@@ -29,3 +29,23 @@ func near(got, wanted, tolerance, what):
 ## depends on timing.
 func expect_log(text, is_certain = true):
 	print("EXPECT: " if is_certain else "ALLOW: ", text)
+
+
+func has_models():
+	if not DirAccess.dir_exists_absolute("res://models"):
+		skipped = "TIMEWORN_MODELS is not set"
+	return has_time()
+
+
+## For a test with many shaders, which Forward+ and Mobile take minutes to compile in software.
+func has_time():
+	if OS.has_environment("TIMEWORN_SLOW_RENDERER"):
+		skipped = "it runs on Compatibility, or with --thorough"
+	return skipped.is_empty()
+
+
+## For a test that is slow and rarely breaks.
+func is_thorough():
+	if not OS.has_environment("TIMEWORN_THOROUGH"):
+		skipped = "it runs with --thorough"
+	return skipped.is_empty()

@@ -1,4 +1,4 @@
-//! Reads JSON as people and generators write it: any letter case, and numbers in quotes.
+//! Reads JSON as people and generators write it: any letter case, numbers in quotes, comments and trailing commas.
 
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
@@ -20,6 +20,14 @@ pub enum JsonError {
     TooDeep(usize),
     #[error("{0}. Write one JSON object, in braces")]
     Syntax(String),
+    #[error(
+        "a slash stands outside quotes, or a comment has no end. Start one with //, or close it with */"
+    )]
+    BadComment,
+    #[error(
+        "line {0}: a path has a single backslash, which JSON takes for an escape. Write / in its place"
+    )]
+    Backslash(usize),
     #[error("{place}: {problem}")]
     At { place: String, problem: String },
 }
@@ -76,16 +84,24 @@ pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
+/// The text with spaces in the place of its comments and trailing commas. `limit` is in bytes.
+pub(crate) fn cleaned(text: &str, limit: usize) -> Result<String, JsonError> {
+    check_length(text.len() as u64, limit)?;
+    let mut text = text.trim_start_matches('\u{feff}').to_owned();
+    let stripped = json_strip_comments::strip(&mut text);
+    stripped.map(|()| text).or(Err(JsonError::BadComment))
+}
+
 impl<'a> Json<'a> {
-    /// `limit` is in bytes.
-    pub fn parse(text: &'a str, limit: usize) -> Result<Json<'a>, JsonError> {
-        check_length(text.len() as u64, limit)?;
-        let text = text.trim_start_matches('\u{feff}');
+    /// The text has been [`cleaned`].
+    pub fn parse(text: &'a str) -> Result<Json<'a>, JsonError> {
         if let Some(offset) = too_deep_at(text) {
             return Err(JsonError::TooDeep(line_at(text, offset)));
         }
-        let raw =
-            serde_json::from_str(text).map_err(|error| JsonError::Syntax(error.to_string()))?;
+        let raw = serde_json::from_str(text).map_err(|error| match error.to_string() {
+            message if message.starts_with("invalid escape") => JsonError::Backslash(error.line()),
+            message => JsonError::Syntax(message),
+        })?;
         Ok(Json { text, raw })
     }
 

@@ -13,6 +13,7 @@
 //! | [`bake`] | Runs all of that, and lays the results out for the shader |
 //! | [`asset`] | Writes a bake as meshes with LODs and a volume, ready for the GPU |
 //! | [`condition`] | Which parts of a baked model stand |
+//! | [`placed_ruin`] | Those parts where the building stands, for queries and collision |
 //! | [`vine`] | Grows vines, weeds and pergolas on a baked model, and draws their leaves |
 //! | [`kit`] | What a kit's piece is, what it carries, and whose vines it may borrow |
 //! | [`town`] | Many buildings in cells, and the plans that list them |
@@ -20,7 +21,8 @@
 //! | [`islands`] | Places discs inside walls |
 //! | [`store`] | Bakes and growths as files |
 //! | [`progress`] | How far a bake has come, and canceling it |
-//! | [`includes`] | A shader with its includes written in |
+//! | [`shading`] | The shader that draws one of the user's materials with the aging |
+//! | `nearby` | The points near a point |
 //!
 //! Lengths are meters and +Y is up. Results don't depend on the number of threads.
 
@@ -28,7 +30,6 @@ pub mod asset;
 pub mod bake;
 pub mod condition;
 pub mod grass;
-pub mod includes;
 pub mod islands;
 pub mod json;
 pub mod kit;
@@ -39,8 +40,10 @@ pub mod model;
 mod nearby;
 pub mod noise;
 pub mod parts;
+pub mod placed_ruin;
 pub mod progress;
 pub mod random;
+pub mod shading;
 pub mod store;
 pub mod surface;
 #[cfg(test)]

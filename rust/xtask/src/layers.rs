@@ -11,15 +11,15 @@ use crate::files;
 const EXTENSION: [&str; 9] =
     ["engine", "jobs", "scene", "assets", "render physics", "runtime", "export", "nodes", "editor"];
 const CORE: [&str; 12] = [
-    "math random json progress includes",
+    "math random json progress",
     "nearby look noise islands model",
-    "mesh testing",
+    "mesh testing shading",
     "weather grass",
     "surface",
     "parts",
     "bake",
     "asset condition",
-    "vine",
+    "vine placed_ruin",
     "kit",
     "store",
     "town",

@@ -1,7 +1,8 @@
 extends "../../support/bench.gd"
 
 
-## Gives the count of parts, the milliseconds of one change with the next query, and how many parts switch.
+## Gives the count of parts, the milliseconds of one change with the next query, and how many parts
+## switch.
 func test_half_go_and_come_back():
 	var hall = Shapes.box(Vector3(40, 12, 30), Vector3(0, 6, 0))
 	var building = aged(hall, {}, self, {"use_collision": true, "ruin_detail": 4})

@@ -1,5 +1,6 @@
 extends "../../support/bench.gd"
-## The longest frame while buildings arrive. A frame's time is all that the main thread spends in it.
+## The longest frame while buildings arrive. A frame's time is all that the main thread spends in
+## it.
 
 const FOLDERS = ["textured", "kaykit-medieval-hexagon", "kaykit-halloween", "textured-more"]
 const COUNT = 27
@@ -25,8 +26,12 @@ func test_cached_buildings():
 		TimewornCache.release_unused()
 		runs.append(await _stream(files, scales))
 	runs.sort()
-	var detail = "%d buildings in %d frames, %d of them over 8 ms" % ([files.size()] + runs[1].slice(1))
-	figure("The longest frame as cached buildings stream in", runs[1][0], " ms", "at most 8", detail)
+	var detail = (
+		"%d buildings in %d frames, %d of them over 8 ms" % ([files.size()] + runs[1].slice(1))
+	)
+	figure(
+		"The longest frame as cached buildings stream in", runs[1][0], " ms", "at most 8", detail
+	)
 	TimewornCache.set_folder("")
 
 
@@ -43,7 +48,9 @@ func test_collision_for_500000_triangles():
 	while building.is_baking():
 		times.append(await _frame())
 	var detail = "over %d frames" % times.size()
-	figure("The longest frame as 500,000 triangles get solid", times.max(), " ms", "at most 8", detail)
+	figure(
+		"The longest frame as 500,000 triangles get solid", times.max(), " ms", "at most 8", detail
+	)
 
 
 ## With meshes and textures that Timeworn has not seen.
@@ -51,7 +58,9 @@ func _building(file, scale):
 	var building = AgedBuilding.new()
 	building.look = look({"age": 0.6})
 	building.meters_per_unit = scale
-	building.add_child(ResourceLoader.load(file, "", ResourceLoader.CACHE_MODE_IGNORE_DEEP).instantiate())
+	building.add_child(
+		ResourceLoader.load(file, "", ResourceLoader.CACHE_MODE_IGNORE_DEEP).instantiate()
+	)
 	building.add_child(VineGrower.new())
 	return building
 

@@ -4,18 +4,20 @@
 //! |---|---|
 //! | `lattice` | The places that blades can have, and how far off each is still drawn |
 //! | `ground`, `meshes`, `heights`, `paint`, `picture` | What is under those places |
-//! | `neighbors`, `footprint` | What keeps grass out, and what it grows tall against |
+//! | `neighborhood`, `neighbors`, `footprint` | What keeps grass out, and what it grows tall against |
 //! | `blades` | Clumps, and the buffer that `shaders/grass.gdshader` reads |
-//! | `stream` | Which cells some cameras need |
+//! | `eye`, `stream` | Which cells some cameras need |
 //! | `dents` | Where actors have pushed it aside |
 
 mod blades;
 mod dents;
+mod eye;
 mod footprint;
 mod ground;
 mod heights;
 mod lattice;
 mod meshes;
+mod neighborhood;
 mod neighbors;
 mod paint;
 mod picture;
@@ -28,6 +30,7 @@ use std::sync::Arc;
 
 pub use blades::{BLADE_MESHES, BladeMesh, BladeRoom, Blades, Outline, THATCH};
 pub use dents::{DENT_SIDE, DENT_SIZE, Dents, Tread};
+pub use eye::Eye;
 pub use footprint::{Footprint, VERGE};
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 pub use ground::GrassGround;
@@ -36,6 +39,7 @@ pub use lattice::GrassCell;
 use lattice::GroundSpot;
 use lattice::{Lattice, LatticeSite};
 pub use meshes::{GroundMesh, Meshes};
+pub use neighborhood::{FoundNeighbor, Neighborhood};
 use neighbors::Clearance;
 pub use neighbors::{GrassNeighbor, KeepOut, MAX_SLOTS, Neighbors};
 pub use paint::GroundPaint;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Land, Look};
-use crate::json::{Json, JsonError};
+use crate::json::{self, Json, JsonError};
 
 const VERSION: i64 = 1;
 /// A look is some 200 bytes; anything far longer is another file.
@@ -40,7 +40,7 @@ impl Look {
 
     /// Keys that are left out keep their defaults, and numbers out of range are clamped.
     pub fn from_json(text: &str) -> Result<Look, JsonError> {
-        Look::read(Json::parse(text, MAX_JSON_BYTES)?)
+        Look::read(Json::parse(&json::cleaned(text, MAX_JSON_BYTES)?)?)
     }
 
     pub(crate) fn read(object: Json) -> Result<Look, JsonError> {

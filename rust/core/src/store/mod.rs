@@ -4,12 +4,14 @@
 //! checksum also covers the file's name and the source that wrote it, so one test refuses a file that
 //! is cut off, corrupt, misplaced or stale.
 
+mod archive;
 mod folder;
 #[cfg(test)]
 mod tests;
 
 use std::hash::Hash;
 
+pub use archive::{Archive, Files, Lookup};
 pub use folder::Folder;
 use serde::Serialize;
 use serde::de::DeserializeOwned;

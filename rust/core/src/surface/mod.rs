@@ -16,6 +16,7 @@ mod names;
 mod paint;
 mod regions;
 mod scale;
+mod scale_offer;
 mod summary;
 #[cfg(test)]
 mod tests;
@@ -31,6 +32,7 @@ pub use names::kind_in_name;
 pub(crate) use regions::Kinds;
 pub use regions::{Finding, Region};
 pub use scale::{is_absurd_size, is_believable, likely_meters_per_unit};
+pub use scale_offer::{ScaleJudge, ScaleOffer, ScaledModel};
 pub use summary::summary;
 pub use textured::{
     Classifier, Courses, Evidence, Forest, Odds, PERIODS, Sample, TreeNode, WALL_KINDS, samples,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use slotmap::Key;
+use slotmap::{Key, KeyData};
 
 use crate::look::{Look, NUMBERS, PAGE, packed_seed};
 use crate::math::to_byte;
@@ -14,15 +14,19 @@ slotmap::new_key_type! {
 }
 
 impl Slot {
-    /// What scripts know it by.
+    /// What scripts know it by: its index, and above that how many have had the index before.
     pub fn id(self) -> i64 {
-        self.data().as_ffi() as i64
+        (self.data().as_ffi() >> 33 << 32) as i64 | self.index() as i64
     }
 
-    /// From 1 up to the most buildings that the town has had at once.
+    pub(super) fn from_id(id: i64) -> Slot {
+        KeyData::from_ffi((id as u64 >> 32 << 33) | u64::from((id as u32).wrapping_add(1))).into()
+    }
+
+    /// Under the most buildings that the town has had at once. The slot map counts from 1.
     #[inline]
     pub fn index(self) -> usize {
-        self.id() as u32 as usize
+        (self.data().as_ffi() as u32).wrapping_sub(1) as usize
     }
 }
 

@@ -5,6 +5,8 @@
 
 mod assembling;
 mod cells;
+mod instances;
+mod layout;
 mod looks;
 pub mod plan;
 mod solid;
@@ -13,9 +15,11 @@ mod tests;
 
 pub use cells::{Cell, CellKey, TownCells};
 use glam::{Affine3A, Vec3};
+pub use instances::Instances;
+pub use layout::{BuildingLayout, Content, Scale, Sizes, TownModel};
 pub use looks::{Looks, Slot, TownAge};
 use rustc_hash::FxHashMap;
-use slotmap::{Key, KeyData, SlotMap};
+use slotmap::{Key, SlotMap};
 pub use solid::SolidRegions;
 
 use crate::look::NUMBERS;
@@ -143,7 +147,7 @@ impl Town {
 
     #[inline]
     pub fn slot(&self, id: i64) -> Result<Slot, TownError> {
-        let slot = Slot::from(KeyData::from_ffi(id as u64));
+        let slot = Slot::from_id(id);
         let is_current = self.buildings.contains_key(slot) && slot.id() == id;
         if is_current { Ok(slot) } else { Err(TownError::Stale(id)) }
     }

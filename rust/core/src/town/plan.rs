@@ -4,7 +4,7 @@ use glam::{Affine3A, EulerRot, Mat4, Quat, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::{MAX_BUILDINGS, check_place, place_from_rows};
-use crate::json::{Json, JsonError};
+use crate::json::{self, Json, JsonError};
 use crate::look::Look;
 
 const VERSION: i64 = 1;
@@ -41,7 +41,8 @@ struct Reader<'a> {
 
 impl Plan {
     pub fn from_json(text: &str) -> Result<Plan, JsonError> {
-        let root = Json::parse(text, MAX_BYTES)?;
+        let text = json::cleaned(text, MAX_BYTES)?;
+        let root = Json::parse(&text)?;
         let [_, list] = root.fields("plan", ["version", "buildings"], VERSION)?;
         let list =
             list.ok_or_else(|| root.error("it has no \"buildings\". Add that list".into()))?;
@@ -103,6 +104,10 @@ impl<'a> Reader<'a> {
         let path =
             value.text().map(|path| path.trim().replace('\\', "/")).filter(|path| !path.is_empty());
         let path = path.ok_or_else(|| value.bad("model", "the path of a scene or a mesh"))?;
+        // `kit\roof.glb` is sound JSON, with a carriage return in it.
+        if path.contains(char::is_control) {
+            return Err(JsonError::Backslash(value.line()));
+        }
         Ok(*self.numbers.entry(path).or_insert_with_key(|path| {
             self.models.push((path.clone(), value, self.building));
             self.models.len() - 1

@@ -95,7 +95,7 @@ fn buildings_at_one_place_fill_no_cell_past_its_capacity() {
 fn one_look_makes_one_page_stale() {
     let mut town = town();
     let ids = Vec::from_iter(
-        (1..3 * PAGE).map(|number| add(&mut town, at(number as f32, 0.0), Look::default())),
+        (0..3 * PAGE).map(|number| add(&mut town, at(number as f32, 0.0), Look::default())),
     );
     assert_eq!(town.looks.take_stale_pages().len(), 3);
     let (look, slot) = (
@@ -104,9 +104,9 @@ fn one_look_makes_one_page_stale() {
     );
     town.looks.set(slot, &look.to_numbers());
     assert_eq!(Vec::from_iter(town.looks.take_stale_pages()), [1]);
-    assert_eq!(town.looks.page(1)[2], look.pack());
-    assert_eq!(town.looks.given(slot), look);
-    assert!([0, -1, 1, ids[0] ^ 1 << 32].iter().all(|&id| town.slot(id).is_err()));
+    assert_eq!(town.looks.page(1)[1], look.pack());
+    assert_eq!((town.looks.given(slot), &ids[..2]), (look, &[0, 1][..]));
+    assert!([-1, i64::MIN, 3 * PAGE as i64, 1 << 32].iter().all(|&id| town.slot(id).is_err()));
 }
 
 #[test]
@@ -164,7 +164,7 @@ fn the_pieces_near_a_box_are_those_that_touch_it() {
         town.pieces_near(0, own, |bounds| bounds.touches(&region)).map(|piece| piece.slot.index()),
     );
     near.sort_unstable();
-    assert_eq!(near, [64, 65, 66]);
+    assert_eq!(near, [63, 64, 65]);
 }
 
 const PLAN: &str = r#"{"version": 1, "buildings": [
@@ -236,5 +236,20 @@ fn a_plans_faults_name_their_line_and_entry() {
     ] {
         let message = Plan::from_json(&PLAN.replace(from, to)).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn comments_and_trailing_commas_change_nothing_and_a_lone_backslash_is_named() {
+    let read = |model: &str| {
+        let text = format!(
+            "// A town\n{{\"buildings\": [ /* the\nfirst */\n{{\"model\": \"{model}\", \"position\": [1, 2, 3,],}}, // it's \"new\n],}}\n// end"
+        );
+        plan::Plan::from_json(&text).map(|plan| (plan.models[0].0.clone(), plan.buildings[0].place))
+    };
+    let place = Affine3A::from_translation(Vec3::new(1.0, 2.0, 3.0));
+    assert_eq!(read("res://kit/a,]#.glb"), Ok(("res://kit/a,]#.glb".into(), place)));
+    for path in [r"kit\wall.glb", r"kit\roof.glb", r"C:\Users\a.glb", r"kit\upper.glb"] {
+        assert_eq!(read(path), Err(crate::json::JsonError::Backslash(4)), "{path}");
     }
 }

@@ -8,10 +8,12 @@ use godot::classes::{Image, ImageTexture3D};
 use godot::prelude::*;
 use timeworn_core::asset::BakeVolume;
 use timeworn_core::bake::{Bake, LOOKUP_LIFT, Site};
-use timeworn_core::condition::Assembly;
+use timeworn_core::condition::{Assembly, Condition};
+use timeworn_core::glam::Affine3A;
 use timeworn_core::math::Bounds;
 use timeworn_core::model::Model;
 use timeworn_core::parts::ORDERS;
+use timeworn_core::placed_ruin::PlacedRuin;
 use timeworn_core::vine::{Door, find_doors};
 
 use super::meshes::ModelMesh;
@@ -79,6 +81,10 @@ impl BakedModel {
             model,
             doors: OnceCell::new(),
         })
+    }
+
+    pub fn placed(&self, condition: Condition, to_global: Affine3A) -> PlacedRuin<'_> {
+        PlacedRuin { ruin: &self.site.ruin, bounds: self.bounds, condition, to_global }
     }
 
     pub fn meshes(&self) -> &[ModelMesh] {

@@ -15,7 +15,7 @@ use timeworn_core::store::Stored;
 
 use super::baked_model::BakedModel;
 use super::cache::{self, Asset, Key};
-use super::disk::Lookup;
+use super::disk;
 use super::meshes::MeshJob;
 use super::pictures::NOISE;
 use crate::jobs::{Job, Pace, Work, WorkError};
@@ -144,8 +144,9 @@ pub fn request(
     }
     let given = read(Detail::Pixels).then(|| survey.to_model(Detail::Pixels))?;
     let progress = Arc::new(Progress::default());
-    let (lookup, told) = (Lookup::new(Bake::file_name(key.0), &STARTED), progress.clone());
-    let job = Job::start(lookup.pool(), move || {
+    let ((lookup, pool), told) =
+        (disk::look_up(Bake::file_name(key.0), &STARTED), progress.clone());
+    let job = Job::start(pool, move || {
         NOISE.prepare();
         Ok(lookup.or_make(|| bake_with(&given, &told))?)
     });

@@ -18,7 +18,7 @@ use timeworn_core::vine::{Footing, Growth, Settings, grow};
 
 use super::bakes::SharedBake;
 use super::cache::{self, Asset, Key};
-use super::disk::Lookup;
+use super::disk;
 use super::meshes::ModelMesh;
 use super::pictures::LEAVES;
 use crate::jobs::{Job, Pace, Work, WorkError};
@@ -123,8 +123,8 @@ pub fn request(
     if let Some(shared) = cache::get(key) {
         return shared;
     }
-    let lookup = Lookup::new(Growth::file_name(key), &STARTED);
-    let job = Job::start(lookup.pool(), move || {
+    let (lookup, pool) = disk::look_up(Growth::file_name(key), &STARTED);
+    let job = Job::start(pool, move || {
         LEAVES.prepare();
         let footing = host.as_ref().map(|host| Footing {
             ruin: &host.site.ruin,

@@ -55,9 +55,8 @@ impl LookSlot {
 impl LookPages {
     /// Makes room for this many buildings in all.
     pub fn reserve(&mut self, count: usize) -> Result<(), TableFull> {
-        // The first index is 1.
-        if count >= self.0.len() * PAGE {
-            self.0.extend(lock(&TABLE).take_pages(count / PAGE + 1 - self.0.len())?);
+        if count > self.0.len() * PAGE {
+            self.0.extend(lock(&TABLE).take_pages(count.div_ceil(PAGE) - self.0.len())?);
         }
         Ok(())
     }

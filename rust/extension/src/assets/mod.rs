@@ -7,6 +7,7 @@ pub mod disk;
 pub mod growths;
 pub mod looks;
 mod meshes;
+mod packed_maps;
 pub mod pictures;
 pub mod shaders;
 pub mod shared_texture;
@@ -14,4 +15,5 @@ mod tracker;
 
 pub use baked_model::BakedModel;
 pub use meshes::{MeshJob, ModelMesh};
+pub use packed_maps::packed_maps;
 pub use tracker::{NodeBake, Tracker};

@@ -5,21 +5,22 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use godot::classes::{
-    FileAccess, Material, RenderingServer, ResourceLoader, Shader, ShaderInclude, ShaderMaterial,
-    Time, WorkerThreadPool,
-};
+use godot::classes::{Material, RenderingServer, Shader, ShaderMaterial, Time, WorkerThreadPool};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use timeworn_core::includes::{self, MissingInclude};
+use timeworn_core::shading::{self, AGING_MARK, MissingInclude};
 
 use crate::engine::{self, addon};
 use crate::jobs::{Handed, Job, Pace, Pool, Work};
+use crate::scene::{inlined, shader_text};
 
 pub const BUILDING: &str = "building";
+/// The include, which is spliced into the user's own.
+const AGING: &str = "aging";
 pub const VINE: &str = "vine";
 pub const GRASS: &str = "grass";
 pub const ASSEMBLING: &str = "#define TIMEWORN_ASSEMBLING\n";
+pub const FOLLOWS: &str = "#define TIMEWORN_FOLLOWS\n";
 pub const STILL: &str = "#define TIMEWORN_STILL\n";
 pub const BATCHED: &str = "#define TIMEWORN_BATCHED\n";
 
@@ -45,32 +46,46 @@ pub fn fault(name: &'static str) -> Option<MissingShader> {
     text(name).err()
 }
 
-/// `defines` is `#define` lines of Timeworn's own; no text of the user's goes into a shader.
+/// `defines` is `#define` lines of Timeworn's own.
 pub fn variant(name: &'static str, defines: &str) -> Option<Gd<Shader>> {
-    prepare(name, defines, Pace::Block);
-    SHADERS.with_borrow(|shaders| shaders.made.get(&(name.into(), defines.into())).cloned())
+    variant_at(name, defines, Pace::Block)?
 }
 
-/// Says whether `variant` would return at once. If the work is spread, a worker makes it.
+/// The same, but `None` until a worker has made it, if the work is spread.
+pub fn variant_at(name: &'static str, defines: &str, pace: Pace) -> Option<Option<Gd<Shader>>> {
+    text(name).map_or(Some(None), |text| made(name, defines, pace, || text.to_string()).map(Some))
+}
+
+/// Says whether `variant` would return at once.
 pub fn prepare(name: &'static str, defines: &str, pace: Pace) -> bool {
-    let (key, Ok(text)) = ((name.to_owned(), defines.to_owned()), text(name)) else { return true };
-    let code = || format!("#define TIMEWORN_NO_INSTANCE_LOOK\n{defines}{text}");
+    variant_at(name, defines, pace).is_some()
+}
+
+/// As `variant_at`, for the text of the user's own shader with `AGING_MARK` in it.
+pub fn spliced(code: &str, defines: &str, pace: Pace) -> Option<Option<Gd<Shader>>> {
+    let Ok(aging) = text(AGING) else { return Some(None) };
+    made(code, defines, pace, || code.replace(AGING_MARK, &format!("\n{aging}"))).map(Some)
+}
+
+fn made(source: &str, defines: &str, pace: Pace, text: impl Fn() -> String) -> Option<Gd<Shader>> {
+    let key = (source.to_owned(), defines.to_owned());
+    let code = || format!("#define TIMEWORN_NO_INSTANCE_LOOK\n{defines}{}", text());
     SHADERS.with_borrow_mut(|Shaders { making, made, .. }| {
-        if made.contains_key(&key) {
-            return true;
+        if let Some(known) = made.get(&key) {
+            return Some(known.clone());
         }
         if pace == Pace::Spread {
             let job = making.entry(key.clone()).or_insert_with(|| start(code()));
             if job.is_running() || !pace.may_step() {
-                return false;
+                return None;
             }
         }
         let job = making.remove(&key).inspect(|job| _ = job.finish(Pace::Block));
         let shader = job.and_then(|job| Some(job.get()?.ok()?.get().clone()));
         let shader = shader.unwrap_or_else(|| compiled(&code()));
         shader.get_rid();
-        made.insert(key, shader);
-        true
+        made.insert(key, shader.clone());
+        Some(shader)
     })
 }
 
@@ -96,12 +111,6 @@ pub fn veil() -> Option<Gd<Material>> {
     Some(SHADERS.with_borrow_mut(|shaders| shaders.veil.get_or_insert_with(made).clone()))
 }
 
-/// Its text, which then needs no other file.
-pub fn inlined(shader: &Gd<Shader>) -> Result<String, MissingInclude> {
-    let folder = shader.get_path().get_base_dir().to_string();
-    includes::inline(&shader.get_code().to_string(), &folder, &read)
-}
-
 pub fn new_shader(code: &str) -> Gd<Shader> {
     let mut shader = Shader::new_gd();
     shader.set_code(code);
@@ -114,25 +123,14 @@ pub fn shut_down() {
 
 fn text(name: &'static str) -> Result<Arc<str>, MissingShader> {
     let load = || {
-        let path = addon::shader_path(name);
-        let code = read(&path).ok_or(MissingShader(path))?;
-        let code = includes::inline(&code, &format!("{}/shaders", addon::folder()), &read);
+        let path = addon::shader_path(name) + if name == AGING { "inc" } else { "" };
+        let code = shader_text(&path).ok_or(MissingShader(path))?;
+        let code = shading::inline(&code, &format!("{}/shaders", addon::folder()), &shader_text);
         let code = code.map_err(|MissingInclude(path)| MissingShader(path))?;
         let lines = code.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("//"));
         Ok(lines.collect::<String>().into())
     };
     SHADERS.with_borrow_mut(|shaders| shaders.texts.entry(name).or_insert_with(load).clone())
-}
-
-/// An include that is loaded may have been edited. Loading any other would have it parsed for nothing.
-fn read(path: &str) -> Option<String> {
-    let loaded = ResourceLoader::singleton().get_cached_ref(path);
-    match loaded.and_then(|loaded| loaded.try_cast::<ShaderInclude>().ok()) {
-        Some(include) => Some(include.get_code().to_string()),
-        None => {
-            FileAccess::file_exists(path).then(|| FileAccess::get_file_as_string(path).to_string())
-        }
-    }
 }
 
 fn start(code: String) -> Job<Handed<Gd<Shader>>> {

@@ -8,10 +8,10 @@ use godot::classes::{
     SceneState, SubViewport,
 };
 use godot::prelude::*;
+use timeworn_core::store::Files;
 
 use crate::assets::cache;
-use crate::assets::disk::PACKED;
-use crate::assets::disk::{self, Files};
+use crate::assets::disk::{ARCHIVE, PACKED};
 use crate::engine::{self, addon};
 
 const BAKE_SCENES: &str = "timeworn/bake_scenes";
@@ -64,7 +64,7 @@ impl IEditorExportPlugin for TimewornExport {
             }
         }
         if self.base().get_option(ADD_WHOLE_CACHE).booleanize() {
-            self.add_results(disk::all_files());
+            self.add_results(ARCHIVE.all_files());
         }
     }
 
@@ -81,7 +81,7 @@ impl IEditorExportPlugin for TimewornExport {
         {
             self.needs_extension = true;
             if self.base().get_option(BAKE_SCENES).booleanize() {
-                self.add_results(disk::record(|| _ = build(&scene)));
+                self.add_results(ARCHIVE.record(|| _ = build(&scene)));
             }
         }
     }

@@ -8,6 +8,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
+use timeworn_core::surface::ScaleOffer;
 
 use super::surface_tool::TimewornSurfaceTool;
 use super::widgets::{button, choice, editor_icon, keep_up, legend, own_icon, row};
@@ -16,7 +17,6 @@ use crate::engine;
 use crate::engine::UndoStep;
 use crate::nodes::{AgedBuilding, VineGrower, as_written};
 use crate::render::SURFACES_VIEW;
-use crate::runtime::building::{ScaleOffer, length_text};
 
 const AGES: [(&str, f64, &str); 3] = [
     ("Peak", 0.0, "New and cared for."),
@@ -222,7 +222,7 @@ fn surface_controls(building: InstanceId, tool: InstanceId) -> Gd<VBoxContainer>
 fn scale_offer(building: &Gd<AgedBuilding>, targets: &Targets) -> Option<Gd<VBoxContainer>> {
     let ScaleOffer { meters_per_unit, heights, is_urgent } =
         building.is_inside_tree().then(|| building.clone().bind_mut().scale_offer())??;
-    let (meters, [now, then]) = (as_written(meters_per_unit), heights.map(length_text));
+    let (meters, [now, then]) = (as_written(meters_per_unit), heights);
     let mut label = Label::new_alloc();
     label.set_autowrap_mode(AutowrapMode::WORD_SMART);
     let verb = if is_urgent { "are" } else { "may be" };

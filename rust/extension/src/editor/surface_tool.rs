@@ -13,7 +13,7 @@ use timeworn_core::surface::{Kind, Region};
 
 use super::widgets::{kind_icon, kind_title};
 use crate::engine::UndoStep;
-use crate::engine::{self, to_vector3};
+use crate::engine::{self, to_vec3, to_vector3};
 use crate::nodes::{AgedBuilding, SurfaceRule};
 use crate::runtime::building::BuildingNode;
 
@@ -206,9 +206,13 @@ fn discard(id: Option<InstanceId>) {
 fn pick(building: &Gd<AgedBuilding>, from: Vector3, way: Vector3) -> Option<Pointed> {
     let bound = building.bind();
     let parts = bound.shown_parts()?;
-    let (face, point) = parts.first_hit(from, way)?;
+    let (face, point) = parts.placed.first_hit(to_vec3(from), to_vec3(way))?;
     let number = (parts.baked.volume.instance_id(), face.region);
-    Some(Pointed { number, region: parts.region(face), point: building.to_local(point) })
+    Some(Pointed {
+        number,
+        region: parts.region(face),
+        point: building.to_local(to_vector3(point)),
+    })
 }
 
 fn highlight_mesh(
@@ -218,16 +222,10 @@ fn highlight_mesh(
 ) -> Option<Gd<ArrayMesh>> {
     let building = building.bind();
     let parts = building.shown_parts()?;
-    let faces = parts.ruin().skin_faces().filter(|&(face, _)| {
-        parts.shows(face.part as usize)
-            && (face.region == pointed.number.1
-                || with_similar && parts.region(face).look == pointed.region.look)
-    });
-    let lifted = faces.flat_map(|(_, [a, b, c])| {
-        [a, b, c].map(|point| point + (b - a).cross(c - a).normalize_or_zero() * LIFT)
-    });
-    let points: PackedVector3Array =
-        lifted.map(|point| to_vector3(parts.to_global.transform_point3(point))).collect();
+    let points = engine::to_points(parts.placed.lifted_skin(LIFT, |face| {
+        face.region == pointed.number.1
+            || with_similar && parts.region(face).look == pointed.region.look
+    }));
     let mut arrays = VarArray::new();
     arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
     arrays.set(
@@ -252,7 +250,7 @@ fn add_rule(building: &Gd<AgedBuilding>, pointed: Pointed, kind: Kind, with_simi
         let bound = building.bind();
         let chosen = rule.bind().chosen_region().zip(bound.shown_parts()).and_then(
             |((point, has_similar), parts)| {
-                let face = parts.nearest(building.to_global(point))?;
+                let face = parts.placed.nearest(to_vec3(building.to_global(point)))?;
                 Some((face.region, parts.region(face).look, has_similar))
             },
         );

@@ -18,6 +18,10 @@ pub fn to_vector3(vector: Vec3) -> Vector3 {
     Vector3::new(vector.x, vector.y, vector.z)
 }
 
+pub fn to_points(points: impl IntoIterator<Item = Vec3>) -> PackedVector3Array {
+    points.into_iter().map(to_vector3).collect()
+}
+
 pub fn to_rgb(color: Color) -> Vec3 {
     Vec3::new(color.r, color.g, color.b)
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use godot::classes::{DisplayServer, Engine, Os, ProjectSettings, RenderingServer};
+use godot::classes::{DisplayServer, Engine, Os, ProjectSettings, RenderingServer, ResourceUid};
 use godot::prelude::*;
 
 static HAS_SHUT_DOWN: AtomicBool = AtomicBool::new(false);
@@ -39,6 +39,13 @@ pub fn is_jolt() -> bool {
     let chosen =
         ProjectSettings::singleton().get_setting_with_override("physics/3d/physics_engine");
     chosen.to_string().contains("Jolt")
+}
+
+/// The file that a `uid://` path stands for. Any other path is given back.
+pub fn file_path(path: &GString) -> GString {
+    let (ids, is_id) = (ResourceUid::singleton(), path.begins_with("uid://"));
+    let id = is_id.then(|| ids.text_to_id(path)).filter(|&id| ids.has_id(id));
+    id.map_or(path.clone(), |id| ids.get_id_path(id))
 }
 
 /// Calls `task` on the main thread before this frame is drawn. Any thread may ask.

@@ -73,6 +73,11 @@ pub fn with_trait<D: ?Sized + 'static, T: Inherits<Node>>(
     node.clone().upcast::<Node>().try_cast::<Node3D>().ok()?.try_dynify().ok()
 }
 
+/// The same for a node that may have been freed.
+pub fn node_with<D: ?Sized + 'static>(id: InstanceId) -> Option<DynGd<Node3D, D>> {
+    Gd::<Node3D>::try_from_instance_id(id).ok()?.try_dynify().ok()
+}
+
 /// Calls `rebuild_now()` on each of Timeworn's nodes at and below `root`.
 pub fn rebuild_all(root: &Gd<Node>) {
     let nodes = at_and_below::<Node>(root);

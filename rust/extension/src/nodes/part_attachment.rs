@@ -95,11 +95,14 @@ impl PartAttachment {
             let found = known.unwrap_or_else(|| {
                 (
                     bake,
-                    parts.nearest(self.base().get_global_position()).map(|face| face.part as usize),
+                    parts
+                        .placed
+                        .nearest(engine::to_vec3(self.base().get_global_position()))
+                        .map(|face| face.part as usize),
                 )
             });
             self.found = Some(found);
-            found.1.is_none_or(|part| parts.stands(part))
+            found.1.is_none_or(|part| parts.placed.stands(part))
         });
         let has_changed = std::mem::replace(&mut self.is_standing, stands) != stands;
         if has_changed {

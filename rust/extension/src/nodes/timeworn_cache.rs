@@ -1,5 +1,6 @@
 use godot::prelude::*;
 
+use crate::assets::disk::ARCHIVE;
 use crate::assets::{cache, disk};
 use crate::engine;
 
@@ -17,7 +18,8 @@ impl TimewornCache {
     /// while the cache is off.
     #[func]
     fn get_folder() -> String {
-        disk::folder()
+        ARCHIVE
+            .folder()
             .map(|folder| folder.0.to_string_lossy().replace('\\', "/"))
             .unwrap_or_default()
     }
@@ -32,32 +34,32 @@ impl TimewornCache {
     /// The size of the files in the folder.
     #[func]
     fn get_bytes() -> i64 {
-        disk::folder().map_or(0, |folder| folder.bytes() as i64)
+        ARCHIVE.folder().map_or(0, |folder| folder.bytes() as i64)
     }
 
     /// How many results have been read from disk in this run, and not worked out.
     #[func]
     fn get_load_count() -> i64 {
-        disk::loaded()
+        ARCHIVE.loaded()
     }
 
     /// Why the last file couldn't be written. Empty when all is well.
     #[func]
     fn get_last_error() -> String {
-        disk::last_error()
+        ARCHIVE.last_error()
     }
 
     /// Returns when every finished result has been written.
     #[func]
     fn flush() {
-        disk::flush();
+        ARCHIVE.flush();
     }
 
     /// Removes Timeworn's files from the folder. Buildings keep the bakes that they show.
     #[func]
     fn clear() {
-        disk::flush();
-        disk::folder().inspect(|folder| folder.trim(0));
+        ARCHIVE.flush();
+        ARCHIVE.folder().inspect(|folder| folder.trim(0));
     }
 
     /// Makes the shaders that the buildings, vines and batches at and below a node need, and their bakes,

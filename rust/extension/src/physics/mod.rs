@@ -5,5 +5,5 @@ mod part_body;
 mod posts;
 
 pub use movers::{moving_bodies, shut_down};
-pub use part_body::{BodySettings, PartBody, Solids, part_faces};
+pub use part_body::{BodySettings, PartBody};
 pub use posts::Posts;

@@ -9,12 +9,11 @@ use godot::classes::physics_server_3d::BodyState;
 use godot::prelude::*;
 use rustc_hash::FxBuildHasher;
 use timeworn_core::condition::Condition;
-use timeworn_core::glam::{Affine3A, Mat3, Vec3};
-use timeworn_core::parts::Ruin;
+use timeworn_core::glam::Affine3A;
+use timeworn_core::placed_ruin::PlacedRuin;
 
-use crate::assets::BakedModel;
 use crate::assets::cache::{self, Asset};
-use crate::engine::{self, PhysicsRid, to_transform, to_vector3};
+use crate::engine::{self, PhysicsRid, to_points, to_transform};
 use crate::jobs::Pace;
 
 /// Jolt builds a body's compound again for each shape that is switched while it is in a space. Past
@@ -24,14 +23,6 @@ const FEW_SWITCHES: usize = 3;
 const STEP_TRIANGLES: [usize; 2] = [700, 2];
 /// Bodies share their shapes if their scales differ by less than this share.
 const SAME_SCALE: f32 = 1e-3;
-
-/// A baked building as it is now.
-pub struct Solids<'a> {
-    pub baked: &'a BakedModel,
-    pub condition: Condition,
-    /// From the bake's meters.
-    pub to_global: Affine3A,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct BodySettings {
@@ -70,40 +61,35 @@ impl PartBody {
     /// Tells the server only what it doesn't know yet, and adds as many parts as `pace` allows.
     pub fn update(
         known: Option<PartBody>,
-        solids: &Solids,
+        bake: u128,
+        placed: PlacedRuin,
         settings: BodySettings,
         pace: Pace,
     ) -> Option<PartBody> {
-        let Solids { baked, condition, to_global } = *solids;
-        let up = Vec3::from(to_global.y_axis).try_normalize()?;
-        let right = Vec3::from(to_global.x_axis).reject_from_normalized(up).try_normalize()?;
-        let turn = Mat3::from_cols(right, up, right.cross(up));
-        let place = Affine3A::from_mat3_translation(turn, to_global.translation.into());
-        let stretch = Affine3A::from_mat3(turn.transpose() * Mat3::from(to_global.matrix3));
+        let (place, stretch) = placed.rigid()?;
         let fits = |known: &PartBody| {
-            known.shapes.bake == baked.key
+            known.shapes.bake == bake
                 && known.shapes.stretch.abs_diff_eq(stretch, SAME_SCALE * stretch.y_axis.y)
         };
         let mut own =
-            known.filter(fits).unwrap_or_else(|| PartBody::new(settings.owner, baked, stretch));
-        if own.condition.replace(condition) != Some(condition) {
-            own.switch_shapes(&baked.site.ruin, condition);
+            known.filter(fits).unwrap_or_else(|| PartBody::new(settings.owner, bake, stretch));
+        if own.condition.replace(placed.condition) != Some(placed.condition) {
+            own.switch_shapes(placed);
         }
         own.place(settings, place);
         while !own.is_complete && pace.may_step() {
-            own.add_parts(&baked.site.ruin, condition, pace);
+            own.add_parts(placed, pace);
             // Jolt builds the new shapes now.
             own.place(settings, place);
         }
         Some(own)
     }
 
-    fn new(owner: InstanceId, baked: &BakedModel, stretch: Affine3A) -> PartBody {
+    fn new(owner: InstanceId, bake: u128, stretch: Affine3A) -> PartBody {
         let steps = |share: f32| (share / SAME_SCALE).round() as i32;
         let shape = stretch.to_cols_array().map(|number| steps(number / stretch.y_axis.y));
-        let key = (baked.key, FxBuildHasher.hash_one((shape, steps(stretch.y_axis.y.ln()))));
-        let new =
-            || cache::add(key, PartShapes { bake: baked.key, stretch, made: RefCell::default() });
+        let key = (bake, FxBuildHasher.hash_one((shape, steps(stretch.y_axis.y.ln()))));
+        let new = || cache::add(key, PartShapes { bake, stretch, made: RefCell::default() });
         let (body, shapes) = (PhysicsRid::static_body(owner), cache::get(key).unwrap_or_else(new));
         PartBody {
             body,
@@ -137,8 +123,8 @@ impl PartBody {
         }
     }
 
-    fn switch_shapes(&mut self, ruin: &Ruin, condition: Condition) {
-        let is_stale = |&part: &usize| self.is_on[part] != condition.is_solid(ruin, part);
+    fn switch_shapes(&mut self, placed: PlacedRuin) {
+        let is_stale = |&part: &usize| self.is_on[part] != placed.is_solid(part);
         let stale: Vec<usize> = (0..self.is_on.len()).filter(is_stale).collect();
         if stale.len() > FEW_SWITCHES {
             self.leave_space_on_jolt();
@@ -153,15 +139,16 @@ impl PartBody {
         }
     }
 
-    fn add_parts(&mut self, ruin: &Ruin, condition: Condition, pace: Pace) {
+    fn add_parts(&mut self, placed: PlacedRuin, pace: Pace) {
         self.leave_space_on_jolt();
         let (mut server, mut made) = (PhysicsServer3D::singleton(), self.shapes.made.borrow_mut());
         let mut room = if pace == Pace::Spread { STEP_TRIANGLES[0] } else { usize::MAX };
         while let (part, 1..) = (self.is_on.len(), room)
-            && part < ruin.parts.len()
+            && part < placed.count()
         {
             if part == made.len() {
-                let faces = part_faces(ruin, part, self.shapes.stretch);
+                let faces =
+                    to_points(PlacedRuin { to_global: self.shapes.stretch, ..placed }.faces(part));
                 let data: VarDictionary =
                     vdict! { "faces" => &faces, "backface_collision" => true };
                 made.push(PhysicsRid(server.concave_polygon_shape_create()));
@@ -169,17 +156,11 @@ impl PartBody {
                 room = room.saturating_sub(faces.len() / 3);
             }
             room = room.saturating_sub(STEP_TRIANGLES[1]);
-            self.is_on.push(condition.is_solid(ruin, part));
+            self.is_on.push(placed.is_solid(part));
             server.body_add_shape_ex(self.body.0, made[part].0).disabled(!self.is_on[part]).done();
         }
-        self.is_complete = self.is_on.len() == ruin.parts.len();
+        self.is_complete = self.is_on.len() == placed.count();
+        // Godot Physics shows new shapes to rays only after its next step, or once the body is placed.
+        self.placed.take_if(|_| self.is_complete);
     }
-}
-
-/// Three points a triangle, clockwise as the engine has them, moved by `place` from the bake's space.
-pub fn part_faces(ruin: &Ruin, part: usize, place: Affine3A) -> PackedVector3Array {
-    let is_mirrored = place.matrix3.determinant() < 0.0;
-    let faces = ruin.faces_of(part).iter();
-    let points = faces.flat_map(|&[a, b, c]| if is_mirrored { [a, b, c] } else { [a, c, b] });
-    points.map(|point| to_vector3(place.transform_point3(point))).collect()
 }

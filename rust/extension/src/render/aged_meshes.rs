@@ -33,7 +33,7 @@ pub struct Numbers {
 pub struct AgedMeshes {
     /// Before the materials, so that the server lets go of them before they are freed.
     overrides: FxHashMap<InstanceId, MeshOverride>,
-    materials: MaterialSet,
+    pub materials: MaterialSet,
     look: LookSlot,
     margin: f32,
     /// `None` until it has drawn.
@@ -66,6 +66,7 @@ impl AgedMeshes {
             mesh: Some(self.nothing.clone()),
             lod_factor: 1.0,
             materials: Vec::new(),
+            overlay: None,
         };
         let drawn = pieces.filter_map(|(piece, index)| match settings.features.batched {
             true => Some((piece, hidden())),
@@ -81,7 +82,11 @@ impl AgedMeshes {
             let Ok(node) = Gd::try_from_instance_id(piece.node) else { continue };
             let known = old_overrides.remove(&piece.node);
             let mut own = known.unwrap_or_else(|| MeshOverride::new(&node, self.on_edit.clone()));
-            own.draw(&piece.source, drawn.mesh.as_ref(), drawn.materials);
+            own.draw(
+                &piece.source,
+                drawn.mesh.as_ref(),
+                [drawn.overlay].into_iter().chain(drawn.materials).collect(),
+            );
             own.set_lod_factor(drawn.lod_factor);
             own.set_margin(self.margin);
             self.overrides.insert(piece.node, own);

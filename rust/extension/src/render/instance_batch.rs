@@ -3,67 +3,18 @@
 use godot::classes::RenderingServer;
 use godot::classes::rendering_server::MultimeshTransformFormat;
 use godot::prelude::*;
-use timeworn_core::glam::{Affine3A, Vec3};
+use timeworn_core::glam::Affine3A;
 use timeworn_core::math::Bounds;
-use timeworn_core::town::place_to_rows;
+use timeworn_core::town::Instances;
 
-use crate::engine::{self, DrawnRid, InstanceSettings, to_aabb};
-
-/// A MultiMesh's buffer as it is filled.
-pub struct Instances {
-    floats: Vec<f32>,
-    count: usize,
-    bounds: Bounds,
-    /// Compatibility turns `COLOR` black if there is custom data and no color.
-    has_colors: bool,
-    /// The engine culls faces by the node's transform alone, so a mirroring is moved there.
-    is_mirrored: bool,
-    /// The most units that a meter of the mesh takes.
-    scale: f32,
-}
+use crate::engine::{DrawnRid, InstanceSettings, to_aabb};
 
 pub struct InstanceBatch {
     instance: DrawnRid,
     multimesh: DrawnRid,
     mesh: Rid,
     count: usize,
-    is_mirrored: bool,
-}
-
-fn mirror(is_mirrored: bool) -> Affine3A {
-    Affine3A::from_scale(Vec3::new(if is_mirrored { -1.0 } else { 1.0 }, 1.0, 1.0))
-}
-
-impl Default for Instances {
-    fn default() -> Instances {
-        Instances {
-            floats: Vec::new(),
-            count: 0,
-            bounds: Bounds::EMPTY,
-            has_colors: engine::is_compatibility(),
-            is_mirrored: false,
-            scale: 0.0,
-        }
-    }
-}
-
-impl Instances {
-    pub fn len(&self) -> usize {
-        self.count
-    }
-
-    /// All must be mirrored, or none. `bounds` are in the mesh's space.
-    pub fn push(&mut self, place: Affine3A, custom: [f32; 4], bounds: Bounds) {
-        self.is_mirrored = place.matrix3.determinant() < 0.0;
-        let place = mirror(self.is_mirrored) * place;
-        self.floats.extend(place_to_rows(place));
-        self.floats.extend(if self.has_colors { &[1.0; 4][..] } else { &[] });
-        self.floats.extend(custom);
-        let Bounds { min, max } = bounds.moved(place);
-        self.bounds.extend([min, max]);
-        self.scale = self.scale.max(place.y_axis.length());
-        self.count += 1;
-    }
+    mirror: Affine3A,
 }
 
 impl InstanceBatch {
@@ -71,7 +22,13 @@ impl InstanceBatch {
     pub fn new(material: Rid) -> InstanceBatch {
         let multimesh = DrawnRid(RenderingServer::singleton().multimesh_create());
         let instance = DrawnRid::instance(multimesh.0, material);
-        InstanceBatch { multimesh, instance, mesh: Rid::Invalid, count: 0, is_mirrored: false }
+        InstanceBatch {
+            multimesh,
+            instance,
+            mesh: Rid::Invalid,
+            count: 0,
+            mirror: Affine3A::IDENTITY,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -84,7 +41,7 @@ impl InstanceBatch {
         // The server scales a level's error by the node's transform alone.
         RenderingServer::singleton()
             .instance_geometry_set_lod_bias(self.instance.0, instances.scale);
-        self.is_mirrored = instances.is_mirrored;
+        self.mirror = instances.mirror;
         self.place(placing);
     }
 
@@ -123,7 +80,7 @@ impl InstanceBatch {
     }
 
     pub fn place(&self, placing: InstanceSettings) {
-        let to_global = placing.to_global * mirror(self.is_mirrored);
+        let to_global = placing.to_global * self.mirror;
         self.instance.place(InstanceSettings { to_global, ..placing });
     }
 }

@@ -3,17 +3,21 @@
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use godot::classes::{ArrayMesh, Material, ShaderMaterial};
+use godot::classes::{ArrayMesh, Material, Shader, ShaderMaterial};
 use godot::prelude::*;
 use rustc_hash::FxBuildHasher;
 use timeworn_core::asset::SKIN_ONLY_BIAS;
+use timeworn_core::shading::PACKED_MAPS;
 use timeworn_core::surface::Kind;
 
 use super::material_set::{MaterialSet, Uniforms};
 use super::material_settings::{Features, MaterialSettings};
-use crate::assets::{BakedModel, shaders, shared_texture};
+use crate::assets::{BakedModel, packed_maps, shaders, shared_texture};
 use crate::jobs::Pace;
-use crate::scene::{MaterialSpec, ShaderSource, SurveyedMaterial, SurveyedPiece};
+use crate::scene::{
+    AGING_UNIFORM, MaterialSpec, Pass, ShaderSource, SurveyedMaterial, SurveyedPiece, name_of,
+    uniform_names,
+};
 
 /// What one surface is drawn with.
 #[derive(Clone)]
@@ -28,6 +32,8 @@ pub struct DrawnPiece {
     /// What the node's LOD bias is multiplied by.
     pub lod_factor: f32,
     pub materials: Vec<Option<Gd<Material>>>,
+    /// `None` for the node's own.
+    pub overlay: Option<Gd<Material>>,
 }
 
 pub struct MaterialBuilder<'a> {
@@ -92,10 +98,19 @@ impl<'a> MaterialBuilder<'a> {
                 mesh: Some(derived.mesh.clone()),
                 lod_factor: if assembling || is_open { 1.0 } else { SKIN_ONLY_BIAS },
                 materials: derived.surfaces.iter().map(material).collect(),
+                // It is drawn on every surface, and only aged ones know their parts.
+                overlay: (piece.overlay.as_ref())
+                    .filter(|_| derived.surfaces.iter().all(|&(_, kinds)| kinds != 0))
+                    .map(|overlay| self.pass(overlay)),
             }),
             None => (assembling || (0..piece.materials.len()).any(is_broken)).then(|| {
                 let materials = (0..piece.materials.len()).map(|surface| material(&(surface, 0)));
-                DrawnPiece { mesh: None, lod_factor: 1.0, materials: materials.collect() }
+                DrawnPiece {
+                    mesh: None,
+                    lod_factor: 1.0,
+                    materials: materials.collect(),
+                    overlay: None,
+                }
             }),
         }
     }
@@ -107,61 +122,97 @@ impl<'a> MaterialBuilder<'a> {
             Shading::Plain(_) if self.settings.features.assembling => shaders::veil(),
             Shading::Plain(material) => material.clone(),
             Shading::Aged { material, has_uv2 } => {
-                let aged = self.aged(material.spec.as_ref().ok()?, kinds, *has_uv2);
+                let defines = self.settings.surface_defines(kinds, *has_uv2);
+                let aged =
+                    self.copy(material.material.as_ref(), material.spec.as_ref().ok()?, defines);
                 aged.map(Gd::upcast).or(material.material.clone())
             }
         }
     }
 
-    fn aged(
+    /// While all parts are in their places the user's own will do, and shows their edits at once.
+    fn pass(&mut self, pass: &Pass) -> Gd<Material> {
+        let Features { assembling, is_open, batched, .. } = self.settings.features;
+        let spec = pass.spec.as_ref().ok().filter(|_| assembling || is_open || batched);
+        let copy =
+            spec.and_then(|spec| self.copy(Some(&pass.material), spec, shaders::FOLLOWS.into()));
+        copy.map_or(pass.material.clone(), Gd::upcast)
+    }
+
+    fn copy(
         &mut self,
+        own: Option<&Gd<Material>>,
         spec: &MaterialSpec,
-        kinds: u16,
-        has_uv2: bool,
+        surface_defines: String,
     ) -> Option<Gd<ShaderMaterial>> {
-        let defines =
-            (self.settings.drawing_defines(), self.settings.surface_defines(kinds, has_uv2));
-        let key = FxBuildHasher.hash_one((spec.key, &defines, self.shared.1));
+        let next_pass = spec.next_pass.as_ref().map(|pass| self.pass(pass));
+        let defines = (self.settings.drawing_defines(), surface_defines);
+        let key = FxBuildHasher.hash_one((spec.key, &defines, &next_pass, self.shared.1));
         let known = self.built.get(key).or(self.old.get(key)).cloned();
-        let material = known.or_else(|| self.make(spec, defines))?;
+        let material = known.or_else(|| {
+            let shader = self.shader(own, spec, defines)?;
+            Some(self.make(spec, &shader, next_pass))
+        })?;
         self.built.add(key, material.clone());
         Some(material)
     }
 
-    fn make(
+    fn shader(
         &mut self,
+        own: Option<&Gd<Material>>,
         spec: &MaterialSpec,
         (drawing, surface): (String, String),
-    ) -> Option<Gd<ShaderMaterial>> {
+    ) -> Option<Gd<Shader>> {
         let shader = match &spec.shader {
-            ShaderSource::Own(shader) if drawing.is_empty() => shader.clone(),
-            ShaderSource::Own(shader) => shaders::own(shader, &drawing)?,
-            ShaderSource::Variant(defines) => {
-                let defines = format!("{defines}{surface}{drawing}");
-                let is_due = shaders::prepare(shaders::BUILDING, &defines, self.pace)
-                    && self.pace.may_step();
-                self.is_complete &= is_due;
-                is_due.then(|| shaders::variant(shaders::BUILDING, &defines))??
-            }
+            ShaderSource::Own(shader) if drawing.is_empty() => return Some(shader.clone()),
+            ShaderSource::Own(shader) => return shaders::own(shader, &drawing),
+            ShaderSource::Spliced(code) => shaders::spliced(code, &(surface + &drawing), self.pace),
+            ShaderSource::Variant(defines) => shaders::variant_at(
+                shaders::BUILDING,
+                &format!("{defines}{surface}{drawing}"),
+                self.pace,
+            ),
         };
+        let shader = shader.filter(|_| self.pace.may_step());
+        self.is_complete &= shader.is_some();
+        let shader = shader??;
+        let is_spliced = matches!(spec.shader, ShaderSource::Spliced(_));
+        if is_spliced && !uniform_names(&shader).iter().any(|name| name == AGING_UNIFORM) {
+            self.built.uncompiled.insert(name_of(own));
+            return None;
+        }
+        Some(shader)
+    }
+
+    fn make(
+        &self,
+        spec: &MaterialSpec,
+        shader: &Gd<Shader>,
+        next_pass: Option<Gd<Material>>,
+    ) -> Gd<ShaderMaterial> {
         let mut material = ShaderMaterial::new_gd();
-        material.set_shader(&shader);
+        material.set_shader(shader);
         material.set_render_priority(spec.render_priority);
-        material.set_next_pass(spec.next_pass.as_ref());
+        material.set_next_pass(next_pass.as_ref());
         let own = spec.uniforms.iter().map(|(name, value)| (name.as_ref(), value));
         for (name, value) in own.chain(self.shared.0.iter().map(|(name, value)| (*name, value))) {
             material.set_shader_parameter(name, value);
         }
         material
             .set_shader_parameter(shared_texture::UNIFORM, &shared_texture::texture().to_variant());
+        if let (ShaderSource::Variant(defines), [_, ..]) = (&spec.shader, &spec.packed[..]) {
+            let array = packed_maps(&spec.packed, !defines.contains("filter_nearest"));
+            material.set_shader_parameter(PACKED_MAPS, &array.to_variant());
+        }
         // `painted_surface.gdshader` has a switch of its own.
-        if spec
-            .uniforms
-            .iter()
-            .any(|(name, value)| name == "local_projection" && value.booleanize())
+        if matches!(spec.shader, ShaderSource::Variant(_))
+            && spec
+                .uniforms
+                .iter()
+                .any(|(name, value)| name == "local_projection" && value.booleanize())
         {
             material.set_shader_parameter("timeworn_local_projection", &true.to_variant());
         }
-        Some(material)
+        material
     }
 }

@@ -1,5 +1,7 @@
 //! The materials that one building, one form or one growth is drawn with, and the uniforms that change.
 
+use std::collections::BTreeSet;
+
 use godot::classes::ShaderMaterial;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -12,6 +14,8 @@ pub struct MaterialSet {
     /// By the key of all that a material was made from.
     materials: FxHashMap<u64, Gd<ShaderMaterial>>,
     values: Uniforms,
+    /// The names of the user's materials whose shaders don't compile with the aging.
+    pub(super) uncompiled: BTreeSet<String>,
 }
 
 impl MaterialSet {
@@ -19,8 +23,13 @@ impl MaterialSet {
         self.materials.get(&key)
     }
 
-    pub fn has(&self, material: &Gd<ShaderMaterial>) -> bool {
-        self.materials.values().any(|own| own == material)
+    pub fn problems(&self) -> impl Iterator<Item = String> {
+        self.uncompiled.iter().map(|name| {
+            format!(
+                "The material \"{name}\" is left as it was: its shader doesn't compile with the aging \
+                 in it. Mend the error in the log, or exclude its nodes."
+            )
+        })
     }
 
     /// The material gets the values that were set so far.
@@ -31,8 +40,11 @@ impl MaterialSet {
 
     /// Takes another set's materials in the place of its own, and gives back those that it had.
     pub fn replace(&mut self, other: MaterialSet) -> MaterialSet {
-        let old =
-            MaterialSet { materials: std::mem::take(&mut self.materials), values: Vec::new() };
+        let old = MaterialSet {
+            materials: std::mem::take(&mut self.materials),
+            ..MaterialSet::default()
+        };
+        self.uncompiled = other.uncompiled;
         for (key, material) in other.materials {
             match old.get(key) {
                 Some(_) => _ = self.materials.insert(key, material),

@@ -97,7 +97,8 @@ impl MeshOverride {
         }
     }
 
-    /// Tells the server only what it doesn't know yet.
+    /// Tells the server only what it doesn't know yet. `materials` is the overlay, or `None` for the
+    /// node's own, and then one for each surface.
     pub fn draw(
         &mut self,
         source: &Rc<SourceMesh>,
@@ -122,7 +123,13 @@ impl MeshOverride {
             last.store(!Arc::ptr_eq(&last, &self.undone), Ordering::Relaxed);
         }
         let base = standing.is_none().then(|| mesh.map_or(node.get_base(), |mesh| mesh.get_rid()));
-        tell_server(&node, base, Rid::Invalid, materials.iter().map(rid_of));
+        let overlay = materials[0].as_ref().map_or(overrides[1], |overlay| overlay.get_rid());
+        let surfaces = materials[1..].iter().map(rid_of);
+        tell_server(
+            &node,
+            base,
+            &Vec::from_iter([Rid::Invalid, overlay].into_iter().chain(surfaces)),
+        );
         self.drawn =
             Some(DrawnState { mesh: mesh.cloned(), materials, source: source.clone(), overrides });
     }
@@ -140,8 +147,7 @@ impl Drop for MeshOverride {
             self.set_lod_factor(1.0);
         }
         if released && let Ok(node) = Gd::<GeometryInstance3D>::try_from_instance_id(self.node) {
-            let overrides = overrides(&node);
-            tell_server(&node, Some(node.get_base()), overrides[0], overrides[1..].iter().copied());
+            tell_server(&node, Some(node.get_base()), &overrides(&node));
         }
     }
 }
@@ -150,9 +156,9 @@ fn rid_of(material: &Option<Gd<Material>>) -> Rid {
     material.as_ref().map_or(Rid::Invalid, |material| material.get_rid())
 }
 
-/// The node's `material_override`, then its override for each surface.
+/// The node's `material_override`, its overlay, and then its override for each surface.
 fn overrides(node: &Gd<GeometryInstance3D>) -> Vec<Rid> {
-    let mut all = vec![rid_of(&node.get_material_override())];
+    let mut all = vec![rid_of(&node.get_material_override()), rid_of(&node.get_material_overlay())];
     if let Ok(instance) = node.clone().try_cast::<MeshInstance3D>() {
         let surfaces = instance.get_mesh().map_or(0, |mesh| mesh.get_surface_count());
         let surfaces = 0..surfaces.min(instance.get_surface_override_material_count());
@@ -163,12 +169,8 @@ fn overrides(node: &Gd<GeometryInstance3D>) -> Vec<Rid> {
     all
 }
 
-fn tell_server(
-    node: &Gd<GeometryInstance3D>,
-    base: Option<Rid>,
-    for_all: Rid,
-    surfaces: impl Iterator<Item = Rid>,
-) {
+/// `materials` are as `overrides` gives them.
+fn tell_server(node: &Gd<GeometryInstance3D>, base: Option<Rid>, materials: &[Rid]) {
     let (mut server, instance) = (RenderingServer::singleton(), node.get_instance());
     if let Some(base) = base {
         server.instance_set_base(instance, base);
@@ -176,8 +178,9 @@ fn tell_server(
             engine::defer(reassign_lightmaps);
         }
     }
-    server.instance_geometry_set_material_override(instance, for_all);
-    for (surface, material) in (0..).zip(surfaces) {
+    server.instance_geometry_set_material_override(instance, materials[0]);
+    server.instance_geometry_set_material_overlay(instance, materials[1]);
+    for (surface, &material) in (0..).zip(&materials[2..]) {
         server.instance_set_surface_override_material(instance, surface, material);
     }
 }

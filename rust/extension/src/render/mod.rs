@@ -19,7 +19,7 @@ mod vine_view;
 
 pub use aged_meshes::{AgedMeshes, Numbers};
 pub use grass_material::{GrassMaterial, GrassStyle};
-pub use instance_batch::{InstanceBatch, Instances};
+pub use instance_batch::InstanceBatch;
 pub use join_plan::JoinPlan;
 pub use material_builder::{DrawnPiece, MaterialBuilder};
 pub use material_set::{MaterialSet, Uniforms};

@@ -9,8 +9,9 @@ use rustc_hash::FxBuildHasher;
 use timeworn_core::asset::{AgedSurface, MeshMember};
 use timeworn_core::glam::Affine3A;
 use timeworn_core::model::{Kind, Orders, Placed, Rule};
+use timeworn_core::shading::MaterialFault;
 
-use super::material_spec::{MaterialFault, MaterialSpec};
+use super::material_spec::{MaterialSpec, Pass};
 use super::source_mesh::SourceMesh;
 
 pub struct SurveyedMaterial {
@@ -27,6 +28,7 @@ pub struct SurveyedPiece {
     pub placed: Placed,
     /// One for each surface.
     pub materials: Vec<Rc<SurveyedMaterial>>,
+    pub overlay: Option<Pass>,
     pub named_kind: Option<Kind>,
     /// Whether it shelters what is behind it, and whether it is drawn.
     pub visible: bool,

@@ -106,10 +106,9 @@ impl ReadTexture {
         let edits = self.edits.count();
         self.job.take_if(|(then, job)| *then != edits || pace != Pace::Spread && job.is_running());
         if self.job.is_none() {
-            // These have no picture until some frames later, so reading them would make the bake a race.
-            let is_late = texture.is_class("NoiseTexture2D") || texture.is_class("ViewportTexture");
-            let image =
-                pace.may_step().then(|| (!is_late).then(|| texture.get_image()).flatten())?;
+            let image = pace
+                .may_step()
+                .then(|| (!is_late(texture)).then(|| texture.get_image()).flatten())?;
             let Some(image) = image.filter(|image| !image.is_empty()) else { return Some(None) };
             if pace != Pace::Spread {
                 return Some(scaled_down(&image, side));
@@ -122,6 +121,11 @@ impl ReadTexture {
         let (_, job) = self.job.take_if(|(_, job)| !job.is_running())?;
         Some(job.get()?.ok().cloned().flatten())
     }
+}
+
+/// These have no picture until some frames later, so reading them would make the bake a race.
+pub fn is_late(texture: &Gd<Texture2D>) -> bool {
+    texture.is_class("NoiseTexture2D") || texture.is_class("ViewportTexture")
 }
 
 /// How often it has changed since it was first read.

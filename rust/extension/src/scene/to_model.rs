@@ -4,13 +4,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use timeworn_core::model::{Material, Model, Piece, Rule, Texture};
-use timeworn_core::surface::Kind;
+use timeworn_core::model::{Material, Model, Piece, Placed, Rule, Texture};
+use timeworn_core::surface::{Kind, ScaledModel};
 
 use super::material_facts;
 use super::piece::SurveyedMaterial;
 use super::survey::Survey;
-use super::textures::Detail;
+use super::textures::{Detail, read_in_steps};
 use crate::jobs::Pace;
 
 impl Survey {
@@ -19,12 +19,21 @@ impl Survey {
     pub fn read_textures(&self, detail: Detail, kept: &mut Vec<Arc<Texture>>, pace: Pace) -> bool {
         let all = self.pieces.iter().flat_map(|piece| &piece.materials);
         let distinct: FxHashMap<_, _> = all.map(|own| (Rc::as_ptr(own), &own.material)).collect();
-        let read = |own: &Option<_>| material_facts::read_textures(own.as_ref(), detail, pace);
-        let read: Vec<_> = distinct.into_values().flat_map(read).collect();
+        let maps = distinct.into_values().flat_map(|own| material_facts::maps(own.as_ref()));
+        let read =
+            Vec::from_iter(maps.map(|(_, map, side)| read_in_steps(&map, side, detail, pace)));
         if detail == Detail::Pixels {
             *kept = read.iter().flatten().flatten().cloned().collect();
         }
         read.iter().all(Option::is_some)
+    }
+
+    /// It was taken at `meters_per_unit`.
+    pub fn with_scale<T>(&self, meters_per_unit: f32, ask: impl FnOnce(&ScaledModel) -> T) -> T {
+        let size = Placed::bounds_of(self.pieces.iter().map(|piece| &piece.placed)).size();
+        let read =
+            |with_pixels| self.to_model(if with_pixels { Detail::Pixels } else { Detail::Keys });
+        ask(&ScaledModel { content: self.content, meters_per_unit, size, read: &read })
     }
 
     pub fn to_model(&self, detail: Detail) -> Model {

@@ -14,10 +14,11 @@ use timeworn_core::surface::{Kind, kind_in_name};
 use super::directives::{PartMarkerNode, RuinVolumeNode};
 use super::frame::Frame;
 use super::material_facts;
+use super::material_spec::{MaterialSpec, Pass};
 use super::piece::{SurveyedMaterial, SurveyedPiece};
-use super::read_material::spec_of;
 use super::settings::{GroundSetting, SceneSettings};
 use super::source_mesh::SourceMesh;
+use super::textures::edits_to;
 use crate::engine::{self, addon, to_affine};
 
 /// Nodes in this group, and all below them, don't age.
@@ -206,7 +207,11 @@ impl Walk<'_> {
                     _ if !source.surfaces[surface].has_faces() => {
                         Some("is left as it was: it is lines or points. Give it faces".into())
                     }
-                    Ok(spec) => spec.shortfall.clone(),
+                    Ok(spec) => spec
+                        .next_pass
+                        .as_ref()
+                        .and_then(|pass| pass.fault())
+                        .map(|why| format!("keeps its next pass whole in a ruin: {why}")),
                     Err(why) => Some(format!("is left as it was: {why}")),
                 };
                 let is_meant =
@@ -218,12 +223,20 @@ impl Walk<'_> {
                 material
             })
             .collect();
+        let overlay = node.get_material_overlay().map(Pass::of);
+        if let Some(why) = overlay.as_ref().and_then(Pass::fault) {
+            let path = self.root.get_path_to(&plain_node);
+            self.found
+                .problems
+                .push(format!("\"{path}\" keeps its overlay whole in a ruin: {why}."));
+        }
         let named_kind = kind_in_name(&node.get_name().to_string());
         self.found.pieces.push(SurveyedPiece {
             node: node.instance_id(),
             source,
             placed,
             materials,
+            overlay,
             named_kind,
             visible,
             is_drawn: visible,
@@ -240,10 +253,11 @@ impl Walk<'_> {
             let rules: Vec<Rule> = rules
                 .filter_map(|rule| rule.for_material(material.as_ref(), &name, space))
                 .collect();
-            let spec = spec_of(material.as_ref());
+            let spec = MaterialSpec::of(material.as_ref());
             // A game may update a texture in every frame, so there only rebuild_now() reads it again.
             let edits = if engine::is_editor() {
-                material_facts::edits_to_textures(material.as_ref())
+                let maps = material_facts::maps(material.as_ref());
+                maps.iter().map(|(_, map, side)| edits_to(map, *side)).sum()
             } else {
                 0
             };

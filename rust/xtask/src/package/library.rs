@@ -150,7 +150,7 @@ fn check_glibc(elf: &ElfFile64, report: &mut Report) -> Result<()> {
     if numbers(newest)[..] > NEWEST_GLIBC[..] {
         let [major, minor] = NEWEST_GLIBC;
         report.faults.push(format!(
-            "needs glibc {newest}, so version won't load with {major}.{minor}. To hand version out, build version \
+            "needs glibc {newest}, so it won't load with {major}.{minor}. To hand it out, build it \
              on Ubuntu 22.04 or Debian 12"
         ));
     }

@@ -30,7 +30,7 @@ pub struct Options {
     /// Runs only these suites
     #[arg(long, value_delimiter = ',')]
     suite: Vec<Suite>,
-    /// Draws the real models on every renderer, and not on Compatibility alone
+    /// Adds what is slow and rarely breaks, and draws everything on every renderer
     #[arg(long)]
     thorough: bool,
 }
@@ -44,6 +44,7 @@ enum Suite {
     ForwardPlus,
     Mobile,
     Compatibility,
+    Optimized,
     Editor,
     Shipped,
     Install,
@@ -56,7 +57,7 @@ enum Suite {
 const LANES: [&[Suite]; 2] = {
     use Suite::*;
     [
-        &[ForwardPlus, Mobile, Compatibility, Shipped],
+        &[ForwardPlus, Mobile, Compatibility, Optimized, Shipped],
         &[Rust, Types, Headless, Physics, Editor, Install, Demo, Film],
     ]
 };
@@ -83,8 +84,7 @@ pub fn prepare(godot: &Godot) -> Result<Project> {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let mut godot = Godot::find()?;
-    godot.optimizes_shaders = false;
+    let godot = Godot::find()?;
     let project = prepare(&godot)?;
     let is_wanted = |suite: &Suite| options.suite.is_empty() || options.suite.contains(suite);
     let [first, second] =
@@ -116,8 +116,11 @@ impl Suite {
         let (mut godot, filter) = (godot.clone(), options.filter.as_str());
         // In software, these take minutes to compile the real models' materials.
         if matches!(self, Suite::ForwardPlus | Suite::Mobile) && !options.thorough {
-            godot.env.push(("TIMEWORN_SKIP_MODELS", "1".into()));
+            godot.env.push(("TIMEWORN_SLOW_RENDERER", "1".into()));
         }
+        godot.env.extend(options.thorough.then(|| ("TIMEWORN_THOROUGH", "1".into())));
+        // It doubles the time that Vulkan takes to compile.
+        godot.optimizes_shaders = self == Suite::Optimized;
         let godot = &godot;
         let script =
             |mode, folder| godot.run(project, mode, &["--script", RUNNER, "--", folder, filter]);
@@ -141,6 +144,11 @@ impl Suite {
             Suite::ForwardPlus => tally.add_run(script(forward_plus, "drawn")),
             Suite::Mobile => tally.add_run(script(mobile, "drawn")),
             Suite::Compatibility => tally.add_run(script(compatibility, "drawn")),
+            Suite::Optimized => {
+                [forward_plus, mobile]
+                    .into_iter()
+                    .for_each(|mode| tally.add_run(script(mode, "optimized")));
+            }
             Suite::Shipped => tally.add_run(script(compatibility, "shipped")),
             Suite::Editor => {
                 let args = ["--editor", "--", "editor", filter];

@@ -1,7 +1,7 @@
 //! Why a plain scene can't be saved.
 
 use godot::global::Error;
-use timeworn_core::includes::MissingInclude;
+use timeworn_core::shading::MissingInclude;
 
 #[derive(Debug, thiserror::Error)]
 pub enum PlainError {

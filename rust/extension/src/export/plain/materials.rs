@@ -21,8 +21,23 @@ pub struct Copies {
 }
 
 impl Copies {
+    /// The user's own materials stay as they are.
+    pub fn of_any(
+        &mut self,
+        material: Gd<Material>,
+        look: [f32; 4],
+        uniforms: &Uniforms,
+    ) -> Result<Gd<Material>, PlainError> {
+        let is_ours = |own: &Gd<ShaderMaterial>| {
+            !own.get_shader_parameter(shared_texture::UNIFORM).is_nil()
+                || shaders::veil() == Some(own.clone().upcast())
+        };
+        let ours = material.clone().try_cast().ok().filter(is_ours);
+        ours.map_or(Ok(material), |ours| self.of(&ours, look, uniforms))
+    }
+
     /// `uniforms` take the place of the material's own.
-    pub fn of(
+    fn of(
         &mut self,
         material: &Gd<ShaderMaterial>,
         look: [f32; 4],
@@ -35,7 +50,8 @@ impl Copies {
         let mut copy = ShaderMaterial::new_gd();
         copy.set_shader(&self.shader(&shader)?);
         copy.set_render_priority(material.get_render_priority());
-        copy.set_next_pass(material.get_next_pass().as_ref());
+        let next_pass = material.get_next_pass().map(|next| self.of_any(next, look, uniforms));
+        copy.set_next_pass(next_pass.transpose()?.as_ref());
         self.noise =
             self.noise.take().or_else(|| ImageTexture::create_from_image(&NOISE.with_mipmaps()?));
         let look = Vector4i::from_array(look.map(|float| float.to_bits() as i32));
@@ -53,7 +69,7 @@ impl Copies {
 
     fn shader(&mut self, shader: &Gd<Shader>) -> Result<Gd<Shader>, PlainError> {
         if !self.shaders.contains_key(shader) {
-            let code = format!("#define TIMEWORN_PLAIN\n{}", shaders::inlined(shader)?);
+            let code = format!("#define TIMEWORN_PLAIN\n{}", crate::scene::inlined(shader)?);
             self.shaders.insert(shader.clone(), shaders::new_shader(&code));
         }
         Ok(self.shaders[shader].clone())

@@ -1,19 +1,15 @@
 //! Copies a building's nodes, with what Timeworn draws in the place of Timeworn's own.
 
 use godot::classes::node::DuplicateFlags;
-use godot::classes::{
-    ConcavePolygonShape3D, GeometryInstance3D, MeshInstance3D, ShaderMaterial, StaticBody3D,
-};
+use godot::classes::{ConcavePolygonShape3D, GeometryInstance3D, MeshInstance3D, StaticBody3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::condition::Condition;
 
 use super::error::PlainError;
 use super::materials::{Copies, flat_volume};
-use crate::assets::shaders::veil;
 use crate::engine::{self, add_named, addon, to_transform};
 use crate::jobs::Pace;
-use crate::physics::part_faces;
 use crate::render::{DrawnPiece, Features, MaterialBuilder, MaterialSet, MaterialSettings};
 use crate::runtime::building::BuildingNode;
 use crate::runtime::vines::VineGrowerNode;
@@ -65,12 +61,8 @@ impl Copier {
         let mut builder = MaterialBuilder::new(Some(baked), &settings, &none, Pace::Block);
         for (piece, index) in building.state().tracker.fits() {
             let Some(mut drawn) = builder.drawn(piece, index) else { continue };
-            for material in drawn.materials.iter_mut().flatten() {
-                if let Ok(shaded) = material.clone().try_cast::<ShaderMaterial>()
-                    && (builder.built.has(&shaded) || veil().as_ref() == Some(material))
-                {
-                    *material = self.materials.of(&shaded, numbers.look, &uniforms)?;
-                }
+            for material in drawn.materials.iter_mut().chain([&mut drawn.overlay]).flatten() {
+                *material = self.materials.of_any(material.clone(), numbers.look, &uniforms)?;
             }
             self.drawn_pieces.insert(piece.node, drawn);
         }
@@ -115,9 +107,9 @@ impl Copier {
             let place = to_local * node.get_transform();
             node.set_transform(place);
             if let Ok(mut mesh) = node.try_cast::<MeshInstance3D>()
-                && let Some(Ok(material)) = mesh.get_material_override().map(Gd::try_cast)
+                && let Some(material) = mesh.get_material_override()
             {
-                mesh.set_material_override(&self.materials.of(&material, look, &Vec::new())?);
+                mesh.set_material_override(&self.materials.of_any(material, look, &Vec::new())?);
             }
         }
         Ok(())
@@ -133,6 +125,7 @@ fn with_aged_mesh(
         copy.try_cast::<MeshInstance3D>().unwrap_or_else(|shape| from_csg(original, shape));
     node.set_mesh(drawn.mesh.map(Gd::upcast).or_else(|| mesh_of(original, false)).as_ref());
     node.set_material_override(Gd::null_arg());
+    node.set_material_overlay(drawn.overlay.or(original.get_material_overlay()).as_ref());
     node.set_lod_bias(original.get_lod_bias() * drawn.lod_factor);
     for (surface, material) in (0..).zip(&drawn.materials) {
         node.set_surface_override_material(surface, material.as_ref());
@@ -179,11 +172,10 @@ fn body(building: &DynGd<Node3D, dyn BuildingNode>) -> Option<Gd<StaticBody3D>> 
     let to_local = global_transform(building).inverse();
     let building = building.dyn_bind();
     let (layer, parts) = building.body_layer().zip(building.shown_parts())?;
-    let (condition, ruin) = (Condition { progress: 1.0, ..parts.condition }, parts.ruin());
-    let mut faces = PackedVector3Array::new();
-    for part in (0..parts.count()).filter(|&part| condition.is_solid(ruin, part)) {
-        faces.extend_array(&part_faces(ruin, part, to_local * parts.to_global));
-    }
+    let condition = Condition { progress: 1.0, ..parts.placed.condition };
+    let faces = engine::to_points(
+        parts.baked.placed(condition, to_local * parts.placed.to_global).solid_faces(),
+    );
     let mut shape = ConcavePolygonShape3D::new_gd();
     shape.set_faces(&faces);
     shape.set_backface_collision_enabled(true);

@@ -1,27 +1,24 @@
+mod notices;
 mod parts;
 mod refresh;
 mod role;
 mod surfaces;
 
-use godot::classes::notify::Node3DNotification;
 use godot::global::Error;
 use godot::prelude::*;
 pub use surfaces::as_written;
 use timeworn_core::condition::{Assembly, Condition};
 use timeworn_macros::{class_api, with_setters};
 
-use super::{AgingStyle, BuildingLook, SurfaceRule, typed_array};
+use super::{AgingStyle, BuildingLook, SurfaceRule};
 use crate::assets::bakes;
-use crate::engine::{self, Connection, addon, signals};
+use crate::engine::{Connection, signals};
 use crate::export::plain;
 use crate::jobs::Pace;
 use crate::jobs::scheduler::{self, Scheduled};
-use crate::physics::PartBody;
 use crate::render::{DOORS_VIEW, SURFACES_VIEW};
-use crate::runtime::building::{BuildingNode, BuildingState, report};
-use crate::runtime::grass::registry::{BUILDINGS, wake_growers};
-use crate::runtime::town::{BatchNode, Membership};
-use crate::scene::{GroundSetting, SceneSettings};
+use crate::runtime::building::{BuildingBody, BuildingNode, BuildingState, report};
+use crate::runtime::town::Membership;
 
 /// Ages every mesh below it, as one building.
 ///
@@ -143,8 +140,7 @@ pub struct AgedBuilding {
     state: BuildingState,
     /// Those below it. The last one counts.
     assemblers: Vec<(InstanceId, Assembly)>,
-    collision: Option<PartBody>,
-    collision_due: Option<Pace>,
+    body: BuildingBody,
     /// Whether `rebuilt` waits for the shaders or the collision.
     owes_rebuilt: bool,
     is_in_world: bool,
@@ -153,71 +149,6 @@ pub struct AgedBuilding {
     /// The bake and the state that `parts_changed` was last emitted for.
     announced: Option<(Option<InstanceId>, Condition)>,
     base: Base<Node3D>,
-}
-
-#[godot_api]
-impl INode3D for AgedBuilding {
-    fn on_notification(&mut self, what: Node3DNotification) {
-        match what {
-            Node3DNotification::ENTER_TREE => {
-                if self.look.is_none() {
-                    self.set_look(Some(BuildingLook::new_gd()));
-                }
-                let node = self.base().clone().upcast();
-                let batch = engine::above_named(&node, addon::BATCH)
-                    .and_then(|batch| engine::with_trait::<dyn BatchNode, _>(&batch));
-                self.membership =
-                    batch.map(|batch| Membership::new(batch.dyn_bind().link(), &node));
-                self.listen_for_moves();
-                scheduler::add::<Self>(self.id());
-                BUILDINGS.set(self.id(), true);
-                wake_growers();
-            }
-            Node3DNotification::EXIT_TREE => {
-                scheduler::remove(self.id());
-                BUILDINGS.set(self.id(), false);
-                wake_growers();
-                self.state.restore();
-                self.membership = None;
-            }
-            // A viewport that gets another world sends only these.
-            Node3DNotification::ENTER_WORLD => {
-                self.is_in_world = true;
-                self.follow_collision();
-            }
-            Node3DNotification::EXIT_WORLD => (self.is_in_world, self.collision) = (false, None),
-            Node3DNotification::CHILD_ORDER_CHANGED => self.wake(),
-            Node3DNotification::TRANSFORM_CHANGED => {
-                self.follow_collision();
-                self.offer();
-            }
-            Node3DNotification::VISIBILITY_CHANGED => {
-                self.offer();
-                wake_growers();
-            }
-            _ => {}
-        }
-    }
-
-    /// Lets scripts assign plain arrays, which the typed setters would refuse.
-    #[func(gd_self)]
-    fn on_set(mut this: Gd<Self>, property: StringName, value: Variant) -> bool {
-        if property == "excluded" {
-            typed_array(&value).map(|all| this.bind_mut().set_excluded(all)).is_some()
-        } else if property == "surface_rules" {
-            typed_array(&value).map(|all| this.bind_mut().set_surface_rules(all)).is_some()
-        } else if property == "look" {
-            let is_set = value.try_to().map(|look| this.bind_mut().set_look(look)).is_ok();
-            signals::flush();
-            is_set
-        } else {
-            signals::set_and_flush(this, (&property, &value), &["age", "max_missing"])
-        }
-    }
-
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.state.problems.warnings()
-    }
 }
 
 #[class_api]
@@ -384,61 +315,5 @@ impl AgedBuilding {
         SurfaceRule::note_added(&rules);
         self.surface_rules = rules;
         self.wake();
-    }
-}
-
-impl AgedBuilding {
-    pub fn look(&self) -> Option<Gd<BuildingLook>> {
-        self.look.clone()
-    }
-
-    /// Its look if that is its own, or else a copy, which the caller assigns.
-    pub fn look_to_edit(&self) -> Gd<BuildingLook> {
-        let own = self.look.clone().filter(|look| !is_borrowed(look));
-        own.unwrap_or_else(|| BuildingLook::with(self.numbers()))
-    }
-
-    pub fn scene_settings(&self) -> SceneSettings {
-        let by_height =
-            self.use_ground_height.then_some(GroundSetting::Height(self.ground_height as f32));
-        SceneSettings {
-            meters_per_unit: self.meters_per_unit as f32,
-            ground: self.get_ground().map(GroundSetting::Node).or(by_height),
-            rules: SurfaceRule::settings_of(&self.surface_rules),
-            place_in_building: None,
-            excluded: self.excluded.iter_shared().collect(),
-            authored_groups: self.use_authored_groups,
-            ruin_detail: self.ruin_detail as f32,
-            includes_root: false,
-            stacking: None,
-        }
-    }
-
-    fn listen_for_moves(&mut self) {
-        if self.use_collision || self.membership.is_some() {
-            self.base_mut().set_notify_transform(true);
-        }
-    }
-
-    fn id(&self) -> InstanceId {
-        self.base().instance_id()
-    }
-
-    fn wake(&self) {
-        if self.base().is_inside_tree() {
-            scheduler::wake(self.id());
-        }
-    }
-}
-
-/// Whether other buildings have this look without the user having chosen that: it is a shipped preset,
-/// or it came with an instanced scene.
-fn is_borrowed(look: &Gd<BuildingLook>) -> bool {
-    let path = look.get_path().to_string();
-    let top = engine::scene_tree()
-        .and_then(|tree| tree.get_edited_scene_root().or(tree.get_current_scene()));
-    match path.split_once("::") {
-        Some((scene, _)) => top.is_none_or(|top| top.get_scene_file_path() != scene),
-        None => path.starts_with(&format!("{}/presets/", addon::folder())),
     }
 }

@@ -1,48 +1,46 @@
 //! What an `AgedBuilding` says about its parts, and what follows them.
 
-use godot::classes::Engine;
 use godot::prelude::*;
 use timeworn_core::condition::{Assembly, Condition};
 use timeworn_core::look::Look;
 
 use super::AgedBuilding;
-use crate::engine;
-use crate::jobs::scheduler::{self, Scheduled};
-use crate::jobs::{self, Pace};
-use crate::physics::{BodySettings, PartBody, part_faces};
+use crate::engine::{self, to_points, to_vec3};
+use crate::jobs::Pace;
+use crate::jobs::scheduler::Scheduled;
 use crate::render::Features;
 use crate::runtime::building::{BuildingNode, ShownParts};
 use crate::runtime::grass::registry::wake_growers;
-
-/// A body of up to this many triangles is made at once, when its building already shows.
-const QUICK_TRIANGLES: usize = 60_000;
 
 #[godot_api(secondary)]
 impl AgedBuilding {
     /// How many parts the bake that shows has. They are numbered from 0, and anew by each bake.
     #[func]
     fn get_part_count(&self) -> i64 {
-        self.shown_parts().map_or(0, |parts| parts.count() as i64)
+        self.shown_parts().map_or(0, |parts| parts.placed.count() as i64)
     }
 
     /// Whether a part is in its place: it is not missing, and an assembler has landed it.
     #[func]
     fn is_part_standing(&self, part: i64) -> bool {
-        self.ask("is_part_standing", part, |parts, part| parts.stands(part))
+        self.ask("is_part_standing", part, |parts, part| parts.placed.stands(part))
     }
 
     /// The numbers of all the parts that stand.
     #[func]
     fn get_standing_parts(&self) -> PackedInt32Array {
         let Some(parts) = self.shown_parts() else { return PackedInt32Array::new() };
-        (0..parts.count()).filter(|&part| parts.stands(part)).map(|part| part as i32).collect()
+        (0..parts.placed.count())
+            .filter(|&part| parts.placed.stands(part))
+            .map(|part| part as i32)
+            .collect()
     }
 
     /// The part whose surface is nearest, whether it stands or not; −1 if there is no bake.
     #[func]
     fn find_part(&self, position: Vector3) -> i64 {
         self.shown_parts()
-            .and_then(|parts| parts.nearest(position))
+            .and_then(|parts| parts.placed.nearest(to_vec3(position)))
             .map_or(-1, |face| face.part.into())
     }
 
@@ -57,9 +55,7 @@ impl AgedBuilding {
     /// Its triangles with the faces that close it, as `ConcavePolygonShape3D` and navigation take them.
     #[func]
     fn get_part_faces(&self, part: i64) -> PackedVector3Array {
-        self.ask("get_part_faces", part, |parts, part| {
-            part_faces(parts.ruin(), part, parts.to_global)
-        })
+        self.ask("get_part_faces", part, |parts, part| to_points(parts.placed.faces(part)))
     }
 }
 
@@ -92,46 +88,13 @@ impl AgedBuilding {
         Features { flicker, assembling: self.assembly().is_moving(), is_open, batched }
     }
 
-    /// A body that exists is never left with gaps, unless it is very large.
     pub(super) fn follow_collision(&mut self) {
-        let is_whole = self.collision.as_ref().is_some_and(|body| body.is_complete);
-        self.update_collision(if is_whole { Pace::Now } else { Pace::Spread });
+        self.update_collision(self.body.usual_pace());
     }
 
-    /// The server refuses to switch shapes while it reports contacts, so in a physics frame this waits
-    /// for that frame's end.
     pub(super) fn update_collision(&mut self, pace: Pace) {
-        if self.collision.is_none() || !Engine::singleton().is_in_physics_frame() {
-            self.update_collision_now(pace);
-        } else if self.collision_due.replace(pace.max(self.collision_due.unwrap_or(pace))).is_none()
-        {
-            let id = self.id();
-            engine::defer(move || {
-                let Ok(mut building) = Gd::<Self>::try_from_instance_id(id) else { return };
-                let pace = building.bind_mut().collision_due.take();
-                building.bind_mut().update_collision_now(pace.unwrap_or(Pace::Spread));
-            });
-        }
-    }
-
-    fn update_collision_now(&mut self, pace: Pace) {
-        let known = self.collision.take();
-        let world = (self.use_collision && self.is_in_world).then(|| self.base().get_world_3d());
-        let Some((world, parts)) =
-            world.flatten().and_then(|world| Some((world, self.shown_parts()?)))
-        else {
-            return;
-        };
-        let is_large = parts.baked.triangles > QUICK_TRIANGLES && !engine::is_editor();
-        let pace = if is_large && pace == Pace::Now { Pace::Spread } else { pace };
-        let settings = BodySettings {
-            owner: self.id(),
-            space: world.get_space(),
-            layer: self.collision_layer,
-        };
-        self.collision = jobs::measure(|| PartBody::update(known, &parts.solids(), settings, pace));
-        if self.collision.as_ref().is_some_and(|body| !body.is_complete) {
-            scheduler::keep_busy(self.id());
+        if !self.body.puts_off(self.id(), pace) {
+            self.update_body(pace);
         }
     }
 

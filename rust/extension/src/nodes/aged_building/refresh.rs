@@ -41,7 +41,7 @@ impl Scheduled for AgedBuilding {
     }
 
     fn status(&self) -> Status {
-        let lacks_parts = self.collision.as_ref().filter(|body| !body.is_complete).map(|_| false);
+        let lacks_parts = self.body.lacks_parts().then_some(false);
         let status = Status::of(self.state.work().chain(lacks_parts), self.watch_edits);
         Status { is_urgent: self.assembly().is_moving(), ..status }
     }

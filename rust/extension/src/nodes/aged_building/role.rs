@@ -1,4 +1,4 @@
-//! What the lower layers may ask of an `AgedBuilding`.
+//! An `AgedBuilding`'s properties as plain settings, and what the lower layers may ask of it.
 
 use godot::prelude::*;
 use timeworn_core::condition::{Assembly, Condition};
@@ -6,10 +6,14 @@ use timeworn_core::look::Look;
 use timeworn_core::parts::order_of;
 
 use super::AgedBuilding;
+use crate::engine::{self, addon};
+use crate::jobs::{Pace, scheduler};
+use crate::nodes::{BuildingLook, SurfaceRule};
+use crate::physics::BodySettings;
 use crate::render::{MaterialSettings, Numbers};
 use crate::runtime::building::{BuildingNode, BuildingSettings, BuildingState, ShownParts};
 use crate::runtime::weather;
-use crate::scene::global_transform;
+use crate::scene::{GroundSetting, SceneSettings, global_transform};
 
 #[godot_dyn]
 impl BuildingNode for AgedBuilding {
@@ -70,8 +74,7 @@ impl BuildingNode for AgedBuilding {
         to_global.is_finite().then(|| ShownParts {
             baked,
             node_bake,
-            condition: self.condition(),
-            to_global,
+            placed: baked.placed(self.condition(), to_global),
         })
     }
 
@@ -79,7 +82,75 @@ impl BuildingNode for AgedBuilding {
         self.use_collision.then_some(self.collision_layer)
     }
 
+    fn update_body(&mut self, pace: Pace) {
+        let world = (self.use_collision && self.is_in_world).then(|| self.base().get_world_3d());
+        let settings = world.flatten().map(|world| BodySettings {
+            owner: self.id(),
+            space: world.get_space(),
+            layer: self.collision_layer,
+        });
+        let mut body = std::mem::take(&mut self.body);
+        body.update(settings.and_then(|settings| Some((self.shown_parts()?, settings))), pace);
+        self.body = body;
+    }
+
     fn has_assembler(&self) -> bool {
         !self.assemblers.is_empty()
+    }
+}
+
+impl AgedBuilding {
+    pub fn look(&self) -> Option<Gd<BuildingLook>> {
+        self.look.clone()
+    }
+
+    /// Its look if that is its own, or else a copy, which the caller assigns.
+    pub fn look_to_edit(&self) -> Gd<BuildingLook> {
+        let own = self.look.clone().filter(|look| !is_borrowed(look));
+        own.unwrap_or_else(|| BuildingLook::with(self.numbers()))
+    }
+
+    pub fn scene_settings(&self) -> SceneSettings {
+        let by_height =
+            self.use_ground_height.then_some(GroundSetting::Height(self.ground_height as f32));
+        SceneSettings {
+            meters_per_unit: self.meters_per_unit as f32,
+            ground: self.get_ground().map(GroundSetting::Node).or(by_height),
+            rules: SurfaceRule::settings_of(&self.surface_rules),
+            place_in_building: None,
+            excluded: self.excluded.iter_shared().collect(),
+            authored_groups: self.use_authored_groups,
+            ruin_detail: self.ruin_detail as f32,
+            includes_root: false,
+            stacking: None,
+        }
+    }
+
+    pub(super) fn listen_for_moves(&mut self) {
+        if self.use_collision || self.membership.is_some() {
+            self.base_mut().set_notify_transform(true);
+        }
+    }
+
+    pub(super) fn id(&self) -> InstanceId {
+        self.base().instance_id()
+    }
+
+    pub(super) fn wake(&self) {
+        if self.base().is_inside_tree() {
+            scheduler::wake(self.id());
+        }
+    }
+}
+
+/// Whether other buildings have this look without the user having chosen that: it is a shipped preset,
+/// or it came with an instanced scene.
+fn is_borrowed(look: &Gd<BuildingLook>) -> bool {
+    let path = look.get_path().to_string();
+    let top = engine::scene_tree()
+        .and_then(|tree| tree.get_edited_scene_root().or(tree.get_current_scene()));
+    match path.split_once("::") {
+        Some((scene, _)) => top.is_none_or(|top| top.get_scene_file_path() != scene),
+        None => path.starts_with(&format!("{}/presets/", addon::folder())),
     }
 }

@@ -2,9 +2,12 @@
 
 use godot::prelude::*;
 
+use timeworn_core::surface::ScaleOffer;
+
 use super::AgedBuilding;
+use crate::engine::to_vec3;
 use crate::nodes::SurfaceRule;
-use crate::runtime::building::{BuildingNode, ScaleOffer, report};
+use crate::runtime::building::{BuildingNode, report};
 use crate::scene::Survey;
 
 #[godot_api(secondary)]
@@ -13,8 +16,9 @@ impl AgedBuilding {
     /// whether that part stands or not. It is −1 if there is no bake.
     #[func]
     fn get_kind_at(&self, position: Vector3) -> i64 {
-        let region =
-            self.shown_parts().and_then(|parts| Some(parts.region(parts.nearest(position)?)));
+        let region = self
+            .shown_parts()
+            .and_then(|parts| Some(parts.region(parts.placed.nearest(to_vec3(position))?)));
         region.map_or(-1, |region| region.verdict.kind as i64)
     }
 
@@ -34,8 +38,12 @@ impl AgedBuilding {
     /// storeys and the usual units; 1 if it is one as it is. It needs no bake.
     #[func]
     fn get_suggested_meters_per_unit(&mut self) -> f64 {
-        let (root, settings) = (self.base().clone(), self.scene_settings());
-        as_written(self.state.scale.suggestion_below(&root, &settings))
+        let survey = Survey::take(&self.base(), &self.scene_settings(), None, true);
+        as_written(
+            survey.with_scale(self.meters_per_unit as f32, |model| {
+                self.state.scale.suggestion(model)
+            }),
+        )
     }
 }
 
@@ -46,7 +54,7 @@ impl AgedBuilding {
 
     pub fn scale_offer(&mut self) -> Option<ScaleOffer> {
         let survey = Survey::take(&self.base(), &self.scene_settings(), None, false);
-        self.state.scale.offer(&survey, self.meters_per_unit as f32)
+        survey.with_scale(self.meters_per_unit as f32, |model| self.state.scale.offer(model))
     }
 }
 

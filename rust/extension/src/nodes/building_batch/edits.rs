@@ -3,13 +3,13 @@
 use godot::prelude::*;
 use timeworn_core::glam::Affine3A;
 use timeworn_core::look::{Look, NUMBERS};
-use timeworn_core::town::{Slot, place_from_rows};
+use timeworn_core::town::{Content, Slot, place_from_rows};
 
 use super::BuildingBatch;
 use crate::engine::{self, to_affine};
 use crate::nodes::BuildingLook;
-use crate::runtime::town::source::model_in;
-use crate::runtime::town::{BuildingLayout, Content, EditError};
+use crate::runtime::town::source::{Source, model_in};
+use crate::runtime::town::{EditError, Layout};
 use crate::scene::global_transform;
 
 #[godot_api(secondary)]
@@ -75,12 +75,14 @@ impl BuildingBatch {
             let looks =
                 if looks.is_empty() { this.usual_look().to_numbers().into() } else { looks };
             let looks = looks_of(&looks, rows.len())?;
-            let layout = |rows| BuildingLayout {
+            let layout = |rows| Layout {
                 content: Content::Whole(source.clone()),
                 origin: to_local * place_from_rows(rows),
             };
             for (number, rows) in rows.iter().enumerate() {
-                layout(rows).check().map_err(|why| why.at(format!("transform {number}")))?;
+                layout(rows)
+                    .check()
+                    .map_err(|why| EditError::from(why).at(format!("transform {number}")))?;
             }
             this.batch.make_room(rows.len())?;
             let scale = this.scale();
@@ -185,13 +187,11 @@ impl BuildingBatch {
         method: &str,
         transform: Transform3D,
         look: Option<Gd<BuildingLook>>,
-        content: impl FnOnce(&mut Self) -> Result<Content, EditError>,
+        content: impl FnOnce(&mut Self) -> Result<Content<Source>, EditError>,
     ) -> i64 {
         let added = self.edit(method, true, |this| {
-            let layout = BuildingLayout {
-                content: content(this)?,
-                origin: this.to_local() * to_affine(transform),
-            };
+            let layout =
+                Layout { content: content(this)?, origin: this.to_local() * to_affine(transform) };
             layout.check()?;
             this.batch.make_room(1)?;
             let look = look.map_or_else(|| this.usual_look(), |look| look.bind().numbers());
@@ -210,13 +210,7 @@ impl BuildingBatch {
 
     fn move_to(&mut self, ids: &[i64], place: impl Fn(usize) -> Affine3A) -> Result<(), EditError> {
         let (slots, to_local, scale) = (self.slots(ids)?, self.to_local(), self.scale());
-        let layouts = slots.into_iter().enumerate().filter_map(|(at, slot)| {
-            Some((slot, self.batch.layout_at(slot, to_local * place(at))?))
-        });
-        let layouts: Vec<(Slot, BuildingLayout)> = layouts.collect();
-        layouts.iter().try_for_each(|(_, layout)| layout.check())?;
-        layouts.iter().for_each(|(slot, layout)| self.batch.lay(*slot, layout, scale));
-        Ok(())
+        self.batch.move_all((0..).zip(slots).map(|(at, slot)| (slot, to_local * place(at))), scale)
     }
 
     fn remove_all(&mut self, ids: &[i64]) -> Result<(), EditError> {

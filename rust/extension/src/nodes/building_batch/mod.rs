@@ -17,7 +17,7 @@ use super::vine_grower::DETAIL_DISTANCE;
 use super::{AgingStyle, BuildingLook, SurfaceRule, VineHostMap};
 use crate::engine::{Connection, Problems};
 use crate::jobs::scheduler;
-use crate::runtime::town::{Batch, BatchBodies};
+use crate::runtime::town::{Batch, BatchBodies, Imports};
 
 const VINE_DISTANCE: f64 = 120.0;
 
@@ -164,7 +164,7 @@ pub struct BuildingBatch {
     batch: Batch,
     /// While it has collision, with what updates that in each physics frame.
     bodies: Option<(BatchBodies, Connection)>,
-    imports: imports::Imports,
+    imports: Imports,
     problems: Problems,
     /// Why the last edit was refused, until one succeeds.
     refusal: Option<String>,

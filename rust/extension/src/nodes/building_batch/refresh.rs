@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::atomic::Ordering;
 
 use godot::prelude::*;
-use timeworn_core::town::TownAge;
+use timeworn_core::town::{Scale, TownAge};
 use timeworn_core::vine;
 
 use super::BuildingBatch;
@@ -16,7 +16,7 @@ use crate::nodes::SurfaceRule;
 use crate::render::{Features, MaterialSettings, VineStyle};
 use crate::runtime::grass::registry::wake_growers;
 use crate::runtime::town::{
-    Batch, BatchLink, BatchNode, BatchSettings, DrawSettings, EditError, PlanFile, Scale, Scope,
+    Batch, BatchLink, BatchNode, BatchSettings, DrawSettings, EditError, PlanFile, Scope,
 };
 use crate::runtime::{Outcome, weather};
 use crate::scene::{SceneSettings, global_transform};
@@ -61,7 +61,13 @@ impl BuildingBatch {
             _ if is_edit => Scope::NoOthers,
             _ => Scope::Next,
         };
-        self.import(plan, scope, pace);
+        if let Some(plan) = plan {
+            let fault = self.replace_plan(plan).err();
+            self.imports.plan.problem = fault.map(|why| format!("{}: {why}.", self.plan_file));
+            self.due.signal = true;
+        }
+        let (node, (imports, mut target)) = (self.base().clone(), self.importing());
+        imports.follow(&node, &mut target, scope, pace);
         self.update_models();
         self.batch.refresh(&self.settings(), scope, pace);
         let shapes = self.batch.shapes_key();
@@ -74,10 +80,14 @@ impl BuildingBatch {
         let rebuilt = (self.due.signal || pace == Pace::Block) && !is_busy;
         self.due.signal = is_busy;
         let problems = self.imports.problems().chain(self.batch.problems()).collect();
-        let node = self.base().clone();
         let problems_changed = self.problems.set(&node, problems, None);
         self.free_unused_models();
         Outcome { rebuilt, problems_changed }
+    }
+
+    fn plan_to_load(&mut self, pace: Pace) -> Option<GString> {
+        let (path, (imports, mut target)) = (self.plan_file.clone(), self.importing());
+        imports.is_plan_due(&path, &mut target, pace).then_some(path)
     }
 
     pub(super) fn draw_vines(&mut self) {

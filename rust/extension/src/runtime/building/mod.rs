@@ -1,18 +1,18 @@
 //! Keeps one building's picture in step with its scene: survey, bake if need be, show.
 
+mod body;
 mod parts;
 pub mod report;
 mod role;
-mod scale;
 
 use std::time::{Duration, Instant};
 
+pub use body::BuildingBody;
 use godot::prelude::*;
 pub use parts::ShownParts;
 pub use role::{BuildingNode, wake_building};
-pub use scale::{ScaleOffer, length_text};
+use timeworn_core::surface::ScaleJudge;
 
-use self::scale::ScaleJudge;
 use crate::assets::bakes::Need;
 use crate::assets::{BakedModel, Tracker, shaders};
 use crate::engine::{self, Problems};
@@ -102,7 +102,7 @@ impl BuildingState {
     fn note_problems(&mut self, root: &Gd<Node3D>, meters_per_unit: f32) -> bool {
         let Some(survey) = self.tracker.survey() else { return false };
         let mut problems = survey.problems.clone();
-        problems.extend(self.scale.warning(survey, meters_per_unit));
+        problems.extend(survey.with_scale(meters_per_unit, |model| self.scale.warning(model)));
         problems.extend(self.tracker.cancellation());
         let error = self.tracker.bake().and_then(|bake| bake.error());
         problems.extend(error.map(|error| format!("Nothing is aged: {error}.")));
@@ -120,6 +120,7 @@ impl BuildingState {
         problems.extend(
             shaders::fault(shaders::BUILDING).map(|error| format!("Nothing is aged: {error}.")),
         );
+        problems.extend(self.meshes.iter().flat_map(|meshes| meshes.materials.problems()));
         let is_empty = survey.pieces.is_empty() && problems.is_empty();
         let empty = is_empty
             .then(|| "There is no mesh to age. Add a model as a child of this node.".into());

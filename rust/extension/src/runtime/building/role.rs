@@ -7,7 +7,7 @@ use timeworn_core::look::Look;
 use super::parts::ShownParts;
 use super::{BuildingSettings, BuildingState};
 use crate::engine::{self, addon};
-use crate::jobs::scheduler;
+use crate::jobs::{Pace, scheduler};
 use crate::render::Numbers;
 
 pub trait BuildingNode {
@@ -22,6 +22,9 @@ pub trait BuildingNode {
     fn shown_parts(&self) -> Option<ShownParts<'_>>;
     /// The layer of its parts' body, if they have one.
     fn body_layer(&self) -> Option<u32>;
+    /// Brings its collision up to date at once.
+    fn update_body(&mut self, pace: Pace);
+
     fn has_assembler(&self) -> bool;
 }
 

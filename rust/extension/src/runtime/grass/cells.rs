@@ -2,9 +2,8 @@
 
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use timeworn_core::grass::{CellBlades, Field, GrassCell, Outline, gap_to_nearest};
+use timeworn_core::grass::{CellBlades, Eye, Field, GrassCell, Outline, gap_to_nearest};
 
-use super::eyes::Eye;
 use crate::engine::InstanceSettings;
 use crate::render::{GrassMaterial, GrassStyle, InstanceBatch};
 

@@ -25,7 +25,7 @@ use godot::classes::Texture2D;
 use godot::prelude::*;
 pub use ground::{GroundSource, HeightImage};
 use timeworn_core::glam::{Affine3A, Vec3};
-use timeworn_core::grass::{self, CellBlades, Field, GrassError, Neighbors};
+use timeworn_core::grass::{self, CellBlades, Eye, Field, GrassError, Neighbors};
 use timeworn_core::math::Bounds;
 
 use crate::assets::shaders;
@@ -34,8 +34,6 @@ use crate::jobs::{Job, Pace, Pending, Pool, WorkError};
 use crate::render::GrassStyle;
 use crate::scene::{Frame, global_transform};
 
-/// Buildings are gathered again when a camera has moved this share of the view distance.
-const REGION_STEP: f32 = 0.25;
 /// A game is told that there is no ground once that has lasted this long.
 const PATIENCE: Duration = Duration::from_secs(2);
 
@@ -53,7 +51,7 @@ pub struct GrassRequest {
 pub struct Meadow {
     ground: ground::GroundReader,
     pictures: pictures::Pictures,
-    neighborhood: neighbors::Neighborhood,
+    neighborhood: neighbors::NeighborSearch,
     /// `None` if nothing can grow.
     wanted: Option<PlacedField>,
     shown: Option<PlacedField>,
@@ -90,7 +88,7 @@ impl PlacedField {
         to_global.inverse().is_finite().then_some(to_global)
     }
 
-    fn eyes(&self, node: &Gd<Node3D>) -> Vec<eyes::Eye> {
+    fn eyes(&self, node: &Gd<Node3D>) -> Vec<Eye> {
         let found =
             self.to_global().map(|to_global| eyes::on(node, to_global, self.field.ground()));
         found.unwrap_or_default()
@@ -109,7 +107,7 @@ impl Meadow {
         let last_region = self.region.clone();
         self.pictures.begin(pace);
         let read = self.read(node, request, pace).and_then(|(mut placed, frame, settings)| {
-            self.region = region(&placed, &placed.eyes(node));
+            self.region = placed.field.region(&placed.eyes(node));
             let neighbors =
                 self.neighborhood.gather(node, request, &frame, &self.region, &mut self.problems);
             placed.field = with_neighbors(&placed, settings, neighbors)?;
@@ -159,7 +157,9 @@ impl Meadow {
 
     /// Whether a camera has left the region whose buildings are known.
     pub fn has_strayed(&self, node: &Gd<Node3D>) -> bool {
-        self.wanted.as_ref().is_some_and(|wanted| region(wanted, &wanted.eyes(node)) != self.region)
+        self.wanted
+            .as_ref()
+            .is_some_and(|wanted| wanted.field.region(&wanted.eyes(node)) != self.region)
     }
 
     pub fn is_growing(&self) -> bool {
@@ -286,14 +286,4 @@ fn with_neighbors(
 ) -> Result<Arc<Field>, GroundError> {
     let field = Field::new(placed.field.ground().clone(), settings, neighbors);
     Ok(Arc::new(field?))
-}
-
-/// What the cameras can see of the ground until they have moved a step.
-fn region(placed: &PlacedField, eyes: &[eyes::Eye]) -> Vec<Bounds> {
-    let (view, ground) = (placed.field.view_distance(), placed.field.ground().bounds().grown(1.0));
-    let step = view * REGION_STEP;
-    let round = |eye: &eyes::Eye| {
-        Bounds::of([(eye.position / step).round() * step]).grown(view + step).overlap(&ground)
-    };
-    eyes.iter().filter_map(round).collect()
 }

@@ -9,7 +9,7 @@ use timeworn_core::town::SolidRegions;
 
 use super::Batch;
 use crate::jobs::Pace;
-use crate::physics::{BodySettings, PartBody, Posts, Solids, moving_bodies};
+use crate::physics::{BodySettings, PartBody, Posts, moving_bodies};
 
 /// A town with no more parts than this is solid everywhere.
 const FEW_PARTS: usize = 20_000;
@@ -122,8 +122,8 @@ impl BuildingBodies {
                 model.and_then(|own| own.tracker.bake()?.baked().zip(own.to_model()))
             {
                 let to_global = settings.to_global * piece.place() * to_model;
-                let solids = Solids { baked, condition: batch.town.condition(piece), to_global };
-                *parts = PartBody::update(parts.take(), &solids, settings.body, pace);
+                let placed = baked.placed(batch.town.condition(piece), to_global);
+                *parts = PartBody::update(parts.take(), baked.key, placed, settings.body, pace);
             }
             Posts::update(
                 posts,

@@ -87,6 +87,7 @@ impl Form {
         let all = (error.map(|why| format!("It isn't drawn: {why}.")).into_iter())
             .chain(tracker.cancellation())
             .chain(tracker.survey().into_iter().flat_map(|survey| survey.problems.iter().cloned()))
+            .chain(self.mesh.problems())
             .chain(self.vines.problems.iter().cloned());
         all.map(|problem| format!("\"{}\": {problem}", source.name)).collect()
     }

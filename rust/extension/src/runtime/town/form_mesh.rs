@@ -6,14 +6,14 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::condition::Assembly;
 use timeworn_core::glam::Affine3A;
-use timeworn_core::town::{CellKey, Town};
+use timeworn_core::town::{CellKey, Instances, Town};
 
 use super::settings::DrawSettings;
 use crate::assets::looks::LookPages;
 use crate::assets::{MeshJob, ModelMesh};
-use crate::engine::InstanceSettings;
+use crate::engine::{self, InstanceSettings};
 use crate::jobs::{Pace, Pending, Pool, WorkError};
-use crate::render::{InstanceBatch, Instances, JoinPlan, MaterialSet};
+use crate::render::{InstanceBatch, JoinPlan, MaterialSet};
 
 #[derive(Default)]
 pub struct FormMesh {
@@ -50,6 +50,10 @@ impl FormMesh {
 
     pub fn mesh(&self) -> Option<&ModelMesh> {
         self.shown.as_ref().map(|shown| &shown.mesh)
+    }
+
+    pub fn problems(&self) -> impl Iterator<Item = String> {
+        self.shown.iter().flat_map(|shown| shown.materials.problems())
     }
 
     pub fn cell_count(&self) -> usize {
@@ -142,8 +146,9 @@ impl FormMesh {
         let flies = shown.plan.settings.features.assembling;
         let extents = shown.plan.bake.baked().filter(|_| flies).map(|baked| baked.extents);
         let bounds = shown.mesh.bounds.grown(extents.map_or(0.0, |own| Assembly::USUAL.reach(own)));
+        let has_colors = engine::is_compatibility();
         for &key in &stale {
-            let mut instances = Instances::default();
+            let mut instances = Instances::new(has_colors);
             for piece in cells.get(key).into_iter().flat_map(|cell| town.members(cell)) {
                 let progress = town.piece_progress(piece);
                 if flies == (progress < 1.0) && progress > 0.0 {
@@ -155,7 +160,7 @@ impl FormMesh {
                     instances.push(piece.place() * shown.to_model, custom, bounds);
                 }
             }
-            if instances.len() == 0 || shown.mesh.surfaces.is_empty() {
+            if instances.count == 0 || shown.mesh.surfaces.is_empty() {
                 self.cells.remove(&key);
             } else {
                 let batch =

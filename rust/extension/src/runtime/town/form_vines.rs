@@ -5,7 +5,7 @@ use std::rc::Rc;
 use timeworn_core::glam::Affine3A;
 use timeworn_core::kit::{FLOAT_DISTANCE, Fit, Role};
 use timeworn_core::model::Load;
-use timeworn_core::town::Looks;
+use timeworn_core::town::{Looks, TownModel};
 use timeworn_core::vine::{self, VARIANTS};
 
 use super::model_bake::ModelBake;
@@ -127,7 +127,7 @@ impl FormVines {
         let host_bake = is_usable.then(|| known.or_else(made)).flatten();
         if host_bake.is_none() {
             self.problems.push(format!(
-                "It can't borrow from \"{}\", so entry grows vines of its own. In the host map, name \
+                "It can't borrow from \"{}\", so it grows vines of its own. In the host map, name \
                  a host that has a model, and give a fit that is not scaled to nothing.",
                 borrowing.host
             ));

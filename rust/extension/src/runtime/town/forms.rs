@@ -7,9 +7,9 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::glam::Mat3;
 use timeworn_core::kit::Role;
-use timeworn_core::model::{Stacking, shape_of};
+use timeworn_core::model::Stacking;
 use timeworn_core::parts::TRIANGLE_BUDGET;
-use timeworn_core::town::Town;
+use timeworn_core::town::{Sizes, Town};
 
 use super::error::EditError;
 use super::form::Form;
@@ -17,15 +17,8 @@ use super::model_bake::ModelBake;
 use super::settings::Mapping;
 use super::source::{Source, name_of};
 
-/// A model is baked for at most this many sizes. Further ones stretch the nearest.
-const MAX_SIZES: usize = 12;
 /// What a kit's piece is taken to add to its own triangles, for the size of its cells.
 const PIECE_TRIANGLES: usize = TRIANGLE_BUDGET / 10;
-/// Rounding alone makes shapes differ by this much.
-const NOISE: f32 = 1e-3;
-
-/// For one model and stacking: the inverse of each form's shape, and its number.
-type Sizes = Vec<(Mat3, u32)>;
 
 /// A model, and its name if that is not its own.
 pub type SourceKey = (InstanceId, Option<String>);
@@ -102,28 +95,20 @@ impl Forms {
         basis: Mat3,
         tolerance: f32,
     ) -> u32 {
-        let (shape, key) = (shape_of(basis), (Rc::as_ptr(source), stacking));
-        let sizes = self.sizes.get(&key).map_or(&[][..], Vec::as_slice);
-        let gaps = sizes.iter().map(|&(inverse, form)| (shape * inverse, form));
-        let mut gaps =
-            gaps.filter(|(stretch, _)| stretch.determinant() > 0.0).map(|(stretch, form)| {
-                let off = (stretch - Mat3::IDENTITY).abs().to_cols_array();
-                (off.into_iter().fold(0.0, f32::max), form)
-            });
-        let nearest = gaps.clone().min_by(|a, b| a.0.total_cmp(&b.0));
-        // The earliest, so that a wider tolerance merges forms.
-        let near_enough = gaps.find(|(gap, _)| *gap <= tolerance + NOISE);
-        if let Some((_, form)) = near_enough.or(nearest.filter(|_| sizes.len() >= MAX_SIZES)) {
-            return form;
-        }
+        let key = (Rc::as_ptr(source), stacking);
+        let nearest =
+            match self.sizes.get(&key).map_or(Err(None), |sizes| sizes.find(basis, tolerance)) {
+                Ok(form) => return form,
+                Err(nearest) => nearest,
+            };
         let model = Some(ModelBake::new(source.clone(), basis, stacking));
         let mut form = Form { model, ..Form::default() };
-        if let Some((_, nearest)) = nearest {
+        if let Some(nearest) = nearest {
             form.mesh = self.all[&nearest].mesh.stand_in();
         }
         let added = if stacking.is_some() { PIECE_TRIANGLES } else { TRIANGLE_BUDGET };
         let form = self.open(town, form, source.triangles + added);
-        self.sizes.entry(key).or_default().push((shape.inverse(), form));
+        self.sizes.entry(key).or_default().add(basis, form);
         form
     }
 
@@ -137,10 +122,7 @@ impl Forms {
     /// Lets go of the forms that no piece has, and of their models.
     pub fn sweep(&mut self, town: &mut Town) {
         self.all.retain(|&form, _| !town.close_if_empty(form));
-        self.sizes.retain(|_, sizes| {
-            sizes.retain(|(_, form)| self.all.contains_key(form));
-            !sizes.is_empty()
-        });
+        self.sizes.retain(|_, sizes| sizes.retain(|form| self.all.contains_key(&form)));
         let unused = self.sources.extract_if(|_, source| Rc::strong_count(source) == 1);
         self.unused.extend(unused.map(|(_, source)| source));
         self.refused.clear();

@@ -5,14 +5,12 @@ use std::hash::BuildHasher;
 use godot::classes::GridMap;
 use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use timeworn_core::glam::{Affine3A, Vec3};
-use timeworn_core::kit::buildings;
-use timeworn_core::math::Bounds;
-use timeworn_core::town::check_place;
+use timeworn_core::glam::Affine3A;
+use timeworn_core::town::{Scale, check_place};
 
+use super::Layout;
 use super::error::EditError;
 use super::forms::Forms;
-use super::layout::{BuildingLayout, Content, Scale};
 use crate::engine::to_affine;
 
 /// Changes with its cells, its library and its spacing.
@@ -27,19 +25,10 @@ pub fn fingerprint(grid: &Gd<GridMap>) -> u64 {
         "cell_center_z",
     ];
     let items = grid.get_mesh_library().into_iter().flat_map(|library| {
-        let item = move |item| {
+        library.get_item_list().to_vec().into_iter().map(move |item| {
             let place = library.get_item_mesh_transform(item).to_variant();
-            (
-                library.get_item_mesh(item).map(|mesh| mesh.instance_id()),
-                library.get_item_name(item),
-                place.hash_u32(),
-            )
-        };
-        grid.get_mesh_library()
-            .map(|library| library.get_item_list().to_vec())
-            .unwrap_or_default()
-            .into_iter()
-            .map(item)
+            (library.get_item_mesh(item), library.get_item_name(item), place.hash_u32())
+        })
     });
     FxBuildHasher
         .hash_one((settings.map(|name| grid.get(name).hash_u32()), items.collect::<Vec<_>>()))
@@ -51,7 +40,7 @@ pub fn read(
     place: Affine3A,
     forms: &mut Forms,
     scale: Scale,
-) -> Result<Vec<BuildingLayout>, EditError> {
+) -> Result<Vec<Layout>, EditError> {
     let library = grid.get_mesh_library().ok_or(EditError::NoLibrary)?;
     let place = check_place(place)?;
     let (known, mut items) = (library.get_item_list(), FxHashMap::default());
@@ -77,16 +66,5 @@ pub fn read(
             .map_err(|error| EditError::from(error).at(format!("cell {cell}")))?;
         pieces.push((items[&item].clone(), own));
     }
-    let laid: Vec<_> = pieces.iter().map(|(source, own)| scale.laid(place, source, *own)).collect();
-    let layout = |members: Vec<usize>| {
-        let members = || members.iter().map(|&member| &pieces[member]);
-        let bounds =
-            Bounds::of(members().flat_map(|(source, own)| source.bounds.moved(*own).corners()));
-        let foot: Vec3 = bounds.center().with_y(bounds.min.y);
-        let to_own = Affine3A::from_translation(-foot);
-        let content =
-            Content::Pieces(members().map(|piece| (piece.0.clone(), to_own * piece.1)).collect());
-        BuildingLayout { content, origin: place * to_own.inverse() }
-    };
-    Ok(buildings(&laid).into_iter().map(layout).collect())
+    Ok(Layout::of_touching(&pieces, place, scale))
 }

@@ -4,17 +4,18 @@
 //! |---|---|
 //! | `source`, `forms`, `form` | The user's models, and the few forms that each is baked in |
 //! | `form_mesh`, `form_vines`, `vine_instances` | A form's mesh and cells, whose vines it has, and drawing those |
-//! | `layout`, `plan_file`, `grid_map`, `members` | The ways in which buildings come |
+//! | `edits`, `imports`, `plan_file`, `grid_map`, `members` | The ways in which buildings come |
 //! | `shapes`, `collision` | Where they stand, and their bodies |
 
 mod collision;
+mod edits;
 mod error;
 mod form;
 mod form_mesh;
 mod form_vines;
 mod forms;
-pub mod grid_map;
-mod layout;
+mod grid_map;
+mod imports;
 mod members;
 mod model_bake;
 mod plan_file;
@@ -28,13 +29,13 @@ use std::rc::Rc;
 pub use collision::{BatchBodies, CollisionSettings};
 pub use error::EditError;
 use godot::prelude::*;
-pub use layout::{BuildingLayout, Content, Scale};
+pub use imports::{Import, ImportTarget, Imports};
 pub use members::{BatchLink, Membership};
 pub use plan_file::PlanFile;
 use rustc_hash::FxHashMap;
 pub use settings::{BatchSettings, DrawSettings, Mapping};
 use timeworn_core::glam::{Affine3A, Vec3};
-use timeworn_core::town::{Placement, Slot, Town, TownError};
+use timeworn_core::town::{BuildingLayout, Placement, Slot, Town, TownError};
 use timeworn_core::vine::ShownGrowth;
 
 use crate::assets::looks::LookPages;
@@ -45,6 +46,8 @@ use crate::scene::cameras_on;
 
 /// A kit of a hundred unmapped pieces gets a line for each, but no more lines than this.
 const MAX_PROBLEMS: usize = 200;
+
+pub type Layout = BuildingLayout<source::Source>;
 
 #[derive(Default)]
 pub struct Batch {
@@ -59,6 +62,8 @@ pub struct Batch {
     cameras: Option<Vec<Vec3>>,
     /// The places of each kit building's pieces in it, by its slot. Worked out anew, they would drift.
     kits: FxHashMap<Slot, Box<[[f32; 12]]>>,
+    /// Those of the building that was last placed, kept for their memory.
+    placements: Vec<Placement>,
     /// The newest form, and the seeds with vines, at the last refresh.
     refreshed: (u32, u8),
     last_checked: u32,

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use timeworn_core::glam::{Affine3A, Mat3};
 use timeworn_core::model::{Stacking, unmirrored_shape};
+use timeworn_core::town::TownModel;
 
 use super::settings::BatchSettings;
 use super::source::Source;

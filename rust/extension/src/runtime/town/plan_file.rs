@@ -5,12 +5,14 @@ use godot::classes::{FileAccess, ResourceLoader};
 use godot::prelude::*;
 use timeworn_core::json::{check_length, decode};
 use timeworn_core::look::Look;
+use timeworn_core::town::Content;
 use timeworn_core::town::plan::{self, MAX_BYTES, Plan, entry_name};
 
+use super::Layout;
 use super::error::EditError;
 use super::forms::Forms;
-use super::layout::{BuildingLayout, Content};
 use super::source::model_in;
+use crate::engine;
 
 pub struct PlanFile {
     plan: Plan,
@@ -20,7 +22,8 @@ pub struct PlanFile {
 
 impl PlanFile {
     pub fn read(path: &GString) -> Result<PlanFile, EditError> {
-        let mut file = FileAccess::open(path, ModeFlags::READ).ok_or(EditError::Unreadable)?;
+        let mut file = FileAccess::open(&engine::file_path(path), ModeFlags::READ)
+            .ok_or(EditError::Unreadable)?;
         let length = file.get_length();
         check_length(length, MAX_BYTES)?;
         let bytes = file.get_buffer(length as i64);
@@ -33,10 +36,7 @@ impl PlanFile {
     }
 
     /// Each is checked.
-    pub fn layouts(
-        &self,
-        forms: &mut Forms,
-    ) -> Result<Vec<(BuildingLayout, Option<Look>)>, EditError> {
+    pub fn layouts(&self, forms: &mut Forms) -> Result<Vec<(Layout, Option<Look>)>, EditError> {
         let sources = self.models.iter().zip(&self.plan.models).map(|(model, (_, place))| {
             forms.source(model.clone(), None).map_err(|why| why.at(place))
         });
@@ -48,8 +48,8 @@ impl PlanFile {
                     pieces.iter().map(|piece| (sources[piece.0].clone(), piece.1)).collect(),
                 ),
             };
-            let layout = BuildingLayout { content, origin: building.place };
-            layout.check().map_err(|why| why.at(entry_name(number)))?;
+            let layout = Layout { content, origin: building.place };
+            layout.check().map_err(|why| EditError::from(why).at(entry_name(number)))?;
             Ok((layout, building.look))
         };
         self.plan.buildings.iter().enumerate().map(layout).collect()
@@ -58,7 +58,7 @@ impl PlanFile {
 
 /// A relative path starts at the plan's folder.
 fn load(folder: &GString, model: &str) -> Result<Gd<Resource>, EditError> {
-    let given = GString::from(model);
+    let given = engine::file_path(&model.into());
     let path =
         if given.is_absolute_path() { given } else { folder.path_join(&given).simplify_path() };
     let mut loader = ResourceLoader::singleton();

@@ -10,6 +10,7 @@ use timeworn_core::glam::{Affine3A, Mat3};
 use timeworn_core::kit::{PieceShape, Profile};
 use timeworn_core::math::Bounds;
 use timeworn_core::model::{Model, unmirrored_shape};
+use timeworn_core::town::TownModel;
 
 use super::error::EditError;
 use crate::engine::{self, Edits, addon, to_transform};
@@ -26,7 +27,7 @@ pub struct Source {
     pub name: String,
     holder: Gd<Node3D>,
     /// In its own units.
-    pub bounds: Bounds,
+    bounds: Bounds,
     pub triangles: usize,
     profiles: RefCell<FxHashMap<([i32; 9], i32), Profile>>,
     edits: Edits,
@@ -146,22 +147,6 @@ impl Source {
         (survey.to_model(Detail::Keys), survey.from_local * self.root_place().inverse())
     }
 
-    /// In the space of its bake, if it has this basis.
-    pub fn profile(&self, basis: Mat3, meters_per_unit: f32) -> Profile {
-        // A mirrored wall keeps its front, which its shape alone wouldn't tell.
-        let shape = unmirrored_shape(basis) * meters_per_unit;
-        let size = shape.abs().to_cols_array().into_iter().fold(0.0, f32::max);
-        let steps = |share: f32| (share * PROFILE_STEPS).round() as i32;
-        let key = (shape.to_cols_array().map(|number| steps(number / size)), steps(size.ln()));
-        let found = self.profiles.borrow().get(&key).copied();
-        let mut profile = found.unwrap_or_else(|| Profile::of(&self.model(shape, 1.0).0));
-        self.profiles.borrow_mut().insert(key, profile);
-        if let PieceShape::Wall(wall) = &mut profile.body {
-            wall.front.x *= basis.determinant().signum();
-        }
-        profile
-    }
-
     fn root(&self) -> Gd<Node3D> {
         self.building().map_or(self.holder.clone(), DynGd::into_gd)
     }
@@ -192,6 +177,27 @@ impl Source {
                 node.hide();
             }
         }
+    }
+}
+
+impl TownModel for Source {
+    fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    fn profile(&self, basis: Mat3, meters_per_unit: f32) -> Profile {
+        // A mirrored wall keeps its front, which its shape alone wouldn't tell.
+        let shape = unmirrored_shape(basis) * meters_per_unit;
+        let size = shape.abs().to_cols_array().into_iter().fold(0.0, f32::max);
+        let steps = |share: f32| (share * PROFILE_STEPS).round() as i32;
+        let key = (shape.to_cols_array().map(|number| steps(number / size)), steps(size.ln()));
+        let found = self.profiles.borrow().get(&key).copied();
+        let mut profile = found.unwrap_or_else(|| Profile::of(&self.model(shape, 1.0).0));
+        self.profiles.borrow_mut().insert(key, profile);
+        if let PieceShape::Wall(wall) = &mut profile.body {
+            wall.front.x *= basis.determinant().signum();
+        }
+        profile
     }
 }
 

@@ -6,14 +6,14 @@ use std::rc::Rc;
 
 use timeworn_core::glam::{Affine3A, Vec3};
 use timeworn_core::math::Bounds;
-use timeworn_core::town::{Placement, Town};
+use timeworn_core::town::{Instances, Placement, Town};
 use timeworn_core::vine::schedule::{grown_above, grown_at};
 use timeworn_core::vine::{ShownGrowth, VARIANTS, pergola};
 
 use super::settings::DrawSettings;
 use crate::assets::growths::{Grown, SharedGrowth};
 use crate::assets::looks::LookPages;
-use crate::render::{InstanceBatch, Instances, VineMaterial};
+use crate::render::{InstanceBatch, VineMaterial};
 
 /// A camera may move this many meters before the vines are picked again.
 pub const STEP: f32 = 2.0;
@@ -106,7 +106,11 @@ impl VineInstances {
                 shown.stage.grown,
             );
             let list = &mut lists[shown.stage.order % COUNT][usize::from(is_far)];
-            list.get_or_insert_default().push(shown.to_global, custom, grown.bounds);
+            list.get_or_insert_with(|| Instances::new(crate::engine::is_compatibility())).push(
+                shown.to_global,
+                custom,
+                grown.bounds,
+            );
         }
         if self.material.is_none() && lists.as_flattened().iter().all(Option::is_none) {
             return;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-#[derive(Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, Hash, PartialEq, thiserror::Error)]
 #[error("the include {0} can't be loaded. Restore that file")]
 pub struct MissingInclude(pub String);
 
