@@ -2,6 +2,7 @@ extends "../support/case.gd"
 ## With a default look, a model draws as it did: each feature of its material is kept.
 
 const Cases = preload("../support/material_cases.gd")
+const PHYSICAL = "rendering/lights_and_shadows/use_physical_light_units"
 const COMMON = ["every map", "ORM", "scissor"]
 
 
@@ -26,6 +27,7 @@ func _check_kept(title, node, remove_feature):
 func _check_material(title):
 	var settings = Cases.all()[title]
 	var material = ORMMaterial3D.new() if "orm_texture" in settings else StandardMaterial3D.new()
+	ProjectSettings.set_setting(PHYSICAL, "emission_intensity" in settings)
 	for key in settings:
 		material.set(key, settings[key])
 	var arrays = Shapes.box_arrays()
@@ -41,6 +43,7 @@ func _check_material(title):
 		node.add_child(other)
 	var plain = StandardMaterial3D.new()
 	await _check_kept(title, node, func(): node.material_override = plain)
+	ProjectSettings.set_setting(PHYSICAL, false)
 
 
 func test_every_property_is_compared_or_named():
@@ -60,6 +63,7 @@ func test_the_commonest_materials():
 
 
 func test_the_other_materials():
+	expect_log("only available when using the Forward+ renderer", false)
 	if has_time():
 		for title in Cases.all().keys().filter(func(title): return title not in COMMON):
 			await _check_material(title)

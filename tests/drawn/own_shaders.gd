@@ -75,7 +75,9 @@ func _ghosts(view, picture, building):
 	for part in building.get_standing_parts():
 		var box = building.get_part_info(part).aabb.grow(0.25)
 		var corner = Rect2(view.camera.unproject_position(box.position), Vector2.ZERO)
-		rest.fill_rect(corner.expand(view.camera.unproject_position(box.end)), Color.TRANSPARENT)
+		rest.fill_rect(
+			corner.expand(view.camera.unproject_position(box.end)).grow(1), Color.TRANSPARENT
+		)
 	return Pictures.covered(rest)
 
 

@@ -149,7 +149,7 @@ func test_real_models_are_told_apart():
 
 
 func test_every_real_model_bakes():
-	if not has_models():
+	if not has_models() or not is_thorough():
 		return
 	for folder in DirAccess.get_directories_at("res://models"):
 		for file in DirAccess.get_files_at("res://models/" + folder):

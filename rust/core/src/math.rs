@@ -92,6 +92,14 @@ impl Bounds {
         std::array::from_fn(|bits| Vec3::select(is_high(bits), self.max, self.min))
     }
 
+    /// Its twelve triangles at a place, clockwise as the engine has them.
+    pub fn faces(&self, place: Affine3A) -> impl Iterator<Item = Vec3> + use<> {
+        const SIDES: [[usize; 4]; 6] =
+            [[0, 2, 6, 4], [1, 5, 7, 3], [0, 4, 5, 1], [2, 3, 7, 6], [0, 1, 3, 2], [4, 6, 7, 5]];
+        let corners = self.corners().map(|corner| place.transform_point3(corner));
+        SIDES.into_iter().flat_map(move |[a, b, c, d]| [a, b, c, a, c, d].map(|at| corners[at]))
+    }
+
     pub fn size(&self) -> Vec3 {
         self.max - self.min
     }

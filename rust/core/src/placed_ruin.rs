@@ -1,10 +1,21 @@
 //! A baked building where it stands and as it is now, for queries, collision and exports.
 
 use glam::{Affine3A, Mat3, Vec3};
+use rstar::primitives::Rectangle;
+use rstar::{AABB, RTree};
 
 use crate::condition::Condition;
 use crate::math::Bounds;
 use crate::parts::{Ruin, SkinFace};
+
+/// Collision and a model may be this far apart, in meters.
+const SHAPE_SLACK: f32 = 0.1;
+/// A shape is the building's if it reaches out by no more than this share of the building's size.
+const SHAPE_REACH: f32 = 0.25;
+/// A part is a shape's own if their boxes share this much of the smaller one.
+const OWN_SHARE: f32 = 0.3;
+/// A baked occluder is simplified, and strays this far from its model, in units.
+const OCCLUDER_SLACK: f32 = 0.2;
 
 /// Points that it takes and gives are in global space.
 #[derive(Clone, Copy)]
@@ -24,6 +35,42 @@ impl<'a> PlacedRuin<'a> {
 
     pub fn stands(&self, part: usize) -> bool {
         self.condition.stands(self.ruin, part)
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.condition.missing <= 0.0 && self.condition.progress >= 1.0
+            || (0..self.count()).all(|part| self.stands(part))
+    }
+
+    /// The parts of one of the model's pieces that stand, if any doesn't.
+    pub fn broken_piece(&self, piece: usize) -> Option<Vec<usize>> {
+        let own = (0..self.count()).filter(|&part| self.ruin.parts[part].piece as usize == piece);
+        let (standing, gone): (Vec<_>, Vec<_>) = own.partition(|&part| self.stands(part));
+        (!gone.is_empty()).then_some(standing)
+    }
+
+    /// The standing parts that take the place of a collision shape, if one of its own has gone. The shape
+    /// has these bounds at a global place, and was made for one piece or for any.
+    pub fn broken_shape(
+        &self,
+        bounds: Bounds,
+        place: Affine3A,
+        piece: Option<usize>,
+    ) -> Option<Vec<usize>> {
+        let shape = bounds.moved(self.to_global.inverse() * place).grown(SHAPE_SLACK);
+        let reach = self.bounds.grown(SHAPE_REACH * self.bounds.size().length());
+        let parts = self.ruin.parts.iter().enumerate();
+        let near = parts.filter(|(_, part)| piece.is_none_or(|piece| part.piece as usize == piece));
+        let near = near.filter_map(|(number, part)| {
+            let own = part.bounds.grown(SHAPE_SLACK);
+            let [shared, own, whole] =
+                [shape.overlap(&own)?, own, shape].map(|one| one.size().element_product());
+            Some((number, shared >= OWN_SHARE * own.min(whole)))
+        });
+        let has_lost = near.clone().any(|(part, is_own)| is_own && !self.stands(part));
+        let standing = near.map(|(part, _)| part).filter(|&part| self.stands(part));
+        (has_lost && reach.contains(shape.min) && reach.contains(shape.max))
+            .then(|| standing.collect())
     }
 
     pub fn is_solid(&self, part: usize) -> bool {
@@ -88,5 +135,45 @@ impl<'a> PlacedRuin<'a> {
             [a, b, c].map(|point| point + (b - a).cross(c - a).normalize_or_zero() * lift)
         });
         lifted.map(|point| self.to_global.transform_point3(point)).collect()
+    }
+}
+
+/// The indices of an occluder's triangles that come near none of the boxes.
+pub fn triangles_clear_of(
+    points: &[Vec3],
+    indices: &[i32],
+    boxes: impl Iterator<Item = Bounds>,
+) -> Vec<i32> {
+    let all = Bounds::of(points.iter().copied());
+    let near = boxes.map(|own| own.grown(OCCLUDER_SLACK)).filter(|own| own.touches(&all));
+    let near = RTree::bulk_load(
+        near.map(|own| Rectangle::from_corners(own.min.to_array(), own.max.to_array())).collect(),
+    );
+    let is_clear = |triangle: &&[i32; 3]| {
+        let Bounds { min, max } =
+            Bounds::of(triangle.iter().filter_map(|&at| points.get(at as usize).copied()));
+        near.locate_in_envelope_intersecting(AABB::from_corners(min.into(), max.into()))
+            .next()
+            .is_none()
+    };
+    indices.as_chunks().0.iter().filter(is_clear).flatten().copied().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::UNIT_CUBE;
+
+    #[test]
+    fn a_cubes_faces_are_clockwise_and_only_those_near_a_box_leave_an_occluder() {
+        let points = Vec::from_iter(UNIT_CUBE.faces(Affine3A::from_scale(Vec3::splat(10.0))));
+        assert!(
+            points.chunks(3).all(|own| (own[1] - own[0]).cross(own[2] - own[0]).dot(own[0]) < 0.0)
+        );
+        let indices = Vec::from_iter(0..36);
+        let kept = |x: f32| {
+            triangles_clear_of(&points, &indices, [Bounds::of([Vec3::X * x])].into_iter()).len()
+        };
+        assert_eq!([kept(5.1), kept(0.0), kept(6.0)], [30, 36, 36]);
     }
 }

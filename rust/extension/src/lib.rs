@@ -39,6 +39,8 @@ unsafe impl ExtensionLibrary for Timeworn {
         if stage == InitStage::Scene {
             engine::shut_down();
             jobs::scheduler::shut_down();
+            runtime::navigation::shut_down();
+            render::occluders::shut_down();
             assets::cache::forget_all();
             scene::shut_down();
             render::shut_down();

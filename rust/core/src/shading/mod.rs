@@ -5,6 +5,7 @@
 //! | `standard`, `maps` | The defines with which `building.gdshader` draws a `BaseMaterial3D` |
 //! | `facts` | What such a material tells the bake |
 //! | `splice`, `tokens` | Puts the aging into the text of the user's own shader |
+//! | `uniforms` | What that text declares |
 //! | `includes` | Writes a shader's includes into its text |
 
 mod facts;
@@ -15,13 +16,15 @@ mod standard;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod uniforms;
 
 pub use facts::{FACT_MAPS, facts};
 use glam::Vec4;
 pub use includes::{MissingInclude, inline};
 pub use maps::PACKED_MAPS;
-pub use splice::{AGING_MARK, albedo_uniforms, splice, spliced_name};
+pub use splice::{AGING_MARK, splice, spliced_name};
 pub use standard::{Renderer, StandardShader};
+pub use uniforms::{albedo_uniforms, sampler_uniforms};
 
 /// Why a material can't be aged.
 #[derive(Clone, Debug, Hash, PartialEq, thiserror::Error)]

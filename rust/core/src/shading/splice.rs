@@ -15,8 +15,6 @@ pub const AGING_MARK: &str = "\n#pragma timeworn_aging\n";
 /// How the names start that the aging declares for all of a shader.
 const RESERVED: [&str; 6] = ["timeworn_", "Timeworn", "TIMEWORN_", "painted_", "PAINTED_", "tw_"];
 const CUSTOM_CHANNELS: [&str; 3] = ["CUSTOM0", "CUSTOM1", "CUSTOM2"];
-const COLOR_UNIFORMS: [&str; 4] = ["albedo", "albedo_color", "base_color", "color"];
-const TEXTURE_WORDS: [&str; 4] = ["albedo", "diffuse", "base", "main"];
 
 const TO_MODEL: &str = "VERTEX = (inverse(MODEL_MATRIX) * vec4(VERTEX, 1.0)).xyz; \
     NORMAL = normalize(inverse(MODEL_NORMAL_MATRIX) * NORMAL);";
@@ -35,26 +33,6 @@ pub fn spliced_name(name: &str) -> Cow<'_, str> {
         true => format!("own_{name}").into(),
         false => name.into(),
     }
-}
-
-/// The uniforms that are likely to be a shader's albedo: its color, and its texture by UV.
-pub fn albedo_uniforms(code: &str) -> [Option<String>; 2] {
-    let all = Vec::from_iter(tokens(code).into_iter().map(|token| token.text));
-    let statements = all.split(|&text| text == ";").filter(|words| words.contains(&"uniform"));
-    let named = |kinds: &'static [&str]| {
-        statements.clone().filter_map(move |words| {
-            let start = words.iter().rposition(|&word| word == "uniform")?;
-            let kind =
-                (start + 1..words.len().min(start + 3)).find(|&at| kinds.contains(&words[at]))?;
-            Some((*words.get(kind + 1)?, words.contains(&"source_color")))
-        })
-    };
-    let color = named(&["vec3", "vec4"]).find(|(name, _)| COLOR_UNIFORMS.contains(name));
-    let is_named = |name: &str| TEXTURE_WORDS.iter().any(|word| name.to_lowercase().contains(word));
-    let textures =
-        named(&["sampler2D"]).filter(|&(name, is_color)| is_color || name.contains("albedo"));
-    let texture = textures.min_by_key(|(name, _)| !is_named(name)).filter(|_| all.contains(&"UV"));
-    [color, texture].map(|found| found.map(|(name, _)| name.into()))
 }
 
 /// The copy has [`AGING_MARK`] in it.

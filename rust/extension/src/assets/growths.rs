@@ -37,10 +37,12 @@ pub struct HostRuin {
     pub order: usize,
 }
 
+type GrowthJob = Job<(Arc<Growth>, VineBuffers)>;
+
 pub struct SharedGrowth {
     pub key: Key,
     /// Dropped with its buffers once they are uploaded.
-    job: RefCell<Option<Job<(Arc<Growth>, VineBuffers)>>>,
+    job: RefCell<Option<GrowthJob>>,
     grown: OnceCell<Result<Grown, WorkError>>,
 }
 

@@ -3,7 +3,9 @@
 mod movers;
 mod part_body;
 mod posts;
+mod stand_ins;
 
 pub use movers::{moving_bodies, shut_down};
 pub use part_body::{BodySettings, PartBody};
 pub use posts::Posts;
+pub use stand_ins::{BrokenShape, StandIns};

@@ -11,6 +11,7 @@ mod material_builder;
 mod material_set;
 mod material_settings;
 mod mesh_override;
+pub mod occluders;
 mod outline;
 pub mod own_meshes;
 mod saved_looks;

@@ -2,6 +2,7 @@
 
 pub mod building;
 pub mod grass;
+pub mod navigation;
 mod outcome;
 pub mod town;
 pub mod vines;

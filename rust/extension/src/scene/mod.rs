@@ -1,6 +1,7 @@
 //! Reads the user's nodes, meshes and materials into plain data. Nothing here changes them.
 
 mod cameras;
+mod colliders;
 mod directives;
 mod footprint;
 mod frame;
@@ -18,6 +19,7 @@ mod to_model;
 mod walk;
 
 pub use cameras::cameras_on;
+pub use colliders::UserShape;
 pub use directives::{PartMarkerNode, RuinVolumeNode};
 pub use footprint::footprint;
 pub use frame::{Frame, global_transform, place_below};

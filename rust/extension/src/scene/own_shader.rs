@@ -68,10 +68,12 @@ impl OwnShader {
 
 impl ReadShader {
     fn of(shader: &Gd<Shader>) -> ReadShader {
-        let (uniforms, code) = (uniform_names(shader), inlined(shader));
+        let (mut uniforms, code) = (uniform_names(shader), inlined(shader));
         let is_ours = shader.get_path().begins_with(addon::folder());
         let albedo = code.as_deref().ok().filter(|_| !is_ours).map(shading::albedo_uniforms);
         let has_aging = uniforms.iter().any(|name| name == AGING_UNIFORM);
+        let hidden = code.as_deref().map(shading::sampler_uniforms).unwrap_or_default().into_iter();
+        uniforms.extend(hidden.filter(|name| shader.get_default_texture_parameter(name).is_some()));
         let spliced = (!has_aging).then(|| Ok(shading::splice(&code?)?.into()));
         ReadShader {
             uniforms,

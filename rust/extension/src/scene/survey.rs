@@ -24,6 +24,8 @@ pub struct Survey {
     pub ruin_detail: f32,
     pub stacking: Option<Stacking>,
     pub volumes: Vec<Volume>,
+    /// The nodes that may have collision for the pieces.
+    pub bodies: Vec<InstanceId>,
     pub problems: Vec<String>,
     /// From the node's own space to the one that the pieces are placed in.
     pub from_local: Affine3A,
@@ -43,7 +45,7 @@ impl Survey {
         last: Option<&Survey>,
         flush: bool,
     ) -> Survey {
-        let Found { mut pieces, ground, volumes, others, mut problems, from_local } =
+        let Found { mut pieces, ground, volumes, bodies, others, mut problems, from_local } =
             Found::below(root, settings, flush);
         // A game that hides the roof when the player walks in doesn't want rain in the bedroom.
         if let Some(last) =
@@ -65,6 +67,7 @@ impl Survey {
             ruin_detail: settings.ruin_detail,
             stacking: settings.stacking,
             volumes,
+            bodies,
             problems,
             from_local,
             content,

@@ -11,6 +11,7 @@ use timeworn_core::glam::{Affine3A, Vec3};
 use timeworn_core::model::{Ground, Orders, Placed, Rule, Volume};
 use timeworn_core::surface::{Kind, kind_in_name};
 
+use super::colliders::UserShape;
 use super::directives::{PartMarkerNode, RuinVolumeNode};
 use super::frame::Frame;
 use super::material_facts;
@@ -29,6 +30,8 @@ pub struct Found {
     pub pieces: Vec<SurveyedPiece>,
     pub ground: Ground,
     pub volumes: Vec<Volume>,
+    /// The nodes that may have collision for the pieces.
+    pub bodies: Vec<InstanceId>,
     /// Meshes that were read but are no pieces.
     pub others: Vec<Rc<SourceMesh>>,
     pub problems: Vec<String>,
@@ -55,6 +58,9 @@ impl Found {
         };
         walk.found.ground = walk.ground();
         walk.skip_excluded();
+        walk.found
+            .bodies
+            .extend(root.get_parent().filter(UserShape::is_owner).map(|body| body.instance_id()));
         if let Some(own) = root.clone().try_cast().ok().filter(|_| settings.includes_root) {
             walk.piece(&own, frame.from_local, true);
         }
@@ -155,6 +161,7 @@ impl Walk<'_> {
                 self.frame.place_of(&spatial)
             };
             let visible = visible && spatial.is_visible();
+            self.found.bodies.extend(UserShape::is_owner(&child).then(|| child.instance_id()));
             if child.is_class("MultiMeshInstance3D") || child.is_class("GridMap") {
                 self.leave(
                     &child,

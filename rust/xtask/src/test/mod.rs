@@ -157,7 +157,7 @@ impl Suite {
                 tally.add_run(cleared.and_then(|()| godot.run(project, compatibility, &args)));
             }
             Suite::Install => {
-                if "clone".contains(filter) {
+                if options.thorough && "clone".contains(filter) {
                     tally.add_run(install_test(godot, install::from_clone, "first_steps"));
                 }
                 tally.add_run(install_test(godot, install::from_zip, filter));

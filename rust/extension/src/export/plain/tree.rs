@@ -1,7 +1,10 @@
 //! Copies a building's nodes, with what Timeworn draws in the place of Timeworn's own.
 
 use godot::classes::node::DuplicateFlags;
-use godot::classes::{ConcavePolygonShape3D, GeometryInstance3D, MeshInstance3D, StaticBody3D};
+use godot::classes::{
+    CollisionShape3D, ConcavePolygonShape3D, GeometryInstance3D, MeshInstance3D, Shape3D,
+    StaticBody3D,
+};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::condition::Condition;
@@ -19,6 +22,8 @@ use crate::scene::{global_transform, mesh_of};
 struct Copier {
     materials: Copies,
     drawn_pieces: FxHashMap<InstanceId, DrawnPiece>,
+    /// For each node whose collision has lost a part, what is left of that.
+    shapes: FxHashMap<InstanceId, Gd<Shape3D>>,
 }
 
 /// The copy owns all its nodes, stands at the origin, and is the caller's to free.
@@ -50,6 +55,14 @@ pub fn buildings(root: &Gd<Node3D>) -> Vec<DynGd<Node3D, dyn BuildingNode>> {
 impl Copier {
     fn note_drawn_pieces(&mut self, building: &dyn BuildingNode) -> Result<(), PlainError> {
         let Some(baked) = building.state().baked() else { return Ok(()) };
+        if let Some((mut parts, survey)) =
+            building.shown_parts().zip(building.state().tracker.survey())
+        {
+            parts.placed.condition.progress = 1.0;
+            let broken = parts.broken_shapes(&survey.bodies).into_iter();
+            self.shapes
+                .extend(broken.map(|one| (one.shape.node, concave(&one.faces(parts.placed)))));
+        }
         let shown = building.settings().materials;
         let flicker = building.numbers().glow > 0.0;
         let features = Features { flicker, assembling: false, batched: false, ..shown.features };
@@ -80,8 +93,12 @@ impl Copier {
                 copy.free();
             }
         }
+        let shape = self.shapes.remove(&original.instance_id());
         if let Some(drawn) = self.drawn_pieces.remove(&original.instance_id()) {
-            return Ok(with_aged_mesh(&original.clone().cast(), copy, drawn));
+            return Ok(with_aged_mesh(&original.clone().cast(), copy, drawn, shape));
+        }
+        if let (Ok(mut node), Some(shape)) = (copy.clone().try_cast::<CollisionShape3D>(), shape) {
+            node.set_shape(&shape);
         }
         if !addon::is_own_node(&original.get_class().to_string()) {
             return Ok(copy);
@@ -120,9 +137,10 @@ fn with_aged_mesh(
     original: &Gd<GeometryInstance3D>,
     copy: Gd<Node>,
     drawn: DrawnPiece,
+    broken: Option<Gd<Shape3D>>,
 ) -> Gd<Node> {
     let mut node =
-        copy.try_cast::<MeshInstance3D>().unwrap_or_else(|shape| from_csg(original, shape));
+        copy.try_cast::<MeshInstance3D>().unwrap_or_else(|shape| from_csg(original, shape, broken));
     node.set_mesh(drawn.mesh.map(Gd::upcast).or_else(|| mesh_of(original, false)).as_ref());
     node.set_material_override(Gd::null_arg());
     node.set_material_overlay(drawn.overlay.or(original.get_material_overlay()).as_ref());
@@ -133,7 +151,11 @@ fn with_aged_mesh(
     node.upcast()
 }
 
-fn from_csg(original: &Gd<GeometryInstance3D>, shape: Gd<Node>) -> Gd<MeshInstance3D> {
+fn from_csg(
+    original: &Gd<GeometryInstance3D>,
+    shape: Gd<Node>,
+    broken: Option<Gd<Shape3D>>,
+) -> Gd<MeshInstance3D> {
     shape
         .get_children()
         .iter_shared()
@@ -143,13 +165,9 @@ fn from_csg(original: &Gd<GeometryInstance3D>, shape: Gd<Node>) -> Gd<MeshInstan
     node.set_layer_mask(original.get_layer_mask());
     node.set_cast_shadows_setting(original.get_cast_shadows_setting());
     let mesh = mesh_of(original, false).filter(|_| original.get("use_collision").booleanize());
-    if let Some(faces) = mesh.and_then(|mesh| mesh.create_trimesh_shape()) {
+    if let Some(faces) = broken.or_else(|| Some(mesh?.create_trimesh_shape()?.upcast())) {
         let layer = original.get("collision_layer").try_to().unwrap_or(1);
-        node.add_child(&engine::static_body(
-            "Body",
-            layer,
-            [(faces.upcast(), Transform3D::IDENTITY)],
-        ));
+        node.add_child(&engine::static_body("Body", layer, [(faces, Transform3D::IDENTITY)]));
     }
     replace(shape, node.clone().upcast());
     node
@@ -176,8 +194,12 @@ fn body(building: &DynGd<Node3D, dyn BuildingNode>) -> Option<Gd<StaticBody3D>> 
     let faces = engine::to_points(
         parts.baked.placed(condition, to_local * parts.placed.to_global).solid_faces(),
     );
+    Some(engine::static_body("Body", layer, [(concave(&faces), Transform3D::IDENTITY)]))
+}
+
+fn concave(faces: &PackedVector3Array) -> Gd<Shape3D> {
     let mut shape = ConcavePolygonShape3D::new_gd();
-    shape.set_faces(&faces);
+    shape.set_faces(faces);
     shape.set_backface_collision_enabled(true);
-    Some(engine::static_body("Body", layer, [(shape.upcast(), Transform3D::IDENTITY)]))
+    shape.upcast()
 }

@@ -8,6 +8,7 @@ use crate::engine::{self, addon, signals};
 use crate::jobs::scheduler;
 use crate::nodes::{BuildingLook, typed_array};
 use crate::runtime::grass::registry::{BUILDINGS, wake_growers};
+use crate::runtime::navigation;
 use crate::runtime::town::{BatchNode, Membership};
 
 #[godot_api]
@@ -24,6 +25,7 @@ impl INode3D for AgedBuilding {
                 self.membership =
                     batch.map(|batch| Membership::new(batch.dyn_bind().link(), &node));
                 self.listen_for_moves();
+                navigation::start();
                 scheduler::add::<Self>(self.id());
                 BUILDINGS.set(self.id(), true);
                 wake_growers();
@@ -38,9 +40,13 @@ impl INode3D for AgedBuilding {
             // A viewport that gets another world sends only these.
             Node3DNotification::ENTER_WORLD => {
                 self.is_in_world = true;
+                self.follow_with_model(None);
                 self.follow_collision();
             }
-            Node3DNotification::EXIT_WORLD => (self.is_in_world, self.body) = Default::default(),
+            Node3DNotification::EXIT_WORLD => {
+                (self.is_in_world, self.body) = Default::default();
+                self.follow_with_model(None);
+            }
             Node3DNotification::CHILD_ORDER_CHANGED => self.wake(),
             Node3DNotification::TRANSFORM_CHANGED => {
                 self.follow_collision();

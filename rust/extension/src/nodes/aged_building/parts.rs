@@ -8,7 +8,7 @@ use super::AgedBuilding;
 use crate::engine::{self, to_points, to_vec3};
 use crate::jobs::Pace;
 use crate::jobs::scheduler::Scheduled;
-use crate::render::Features;
+use crate::render::{Features, occluders};
 use crate::runtime::building::{BuildingNode, ShownParts};
 use crate::runtime::grass::registry::wake_growers;
 
@@ -90,6 +90,22 @@ impl AgedBuilding {
 
     pub(super) fn follow_collision(&mut self) {
         self.update_collision(self.body.usual_pace());
+    }
+
+    /// The model's own collision, and the occluders that it is in.
+    pub(super) fn follow_with_model(&mut self, surveyed: Option<Pace>) {
+        let mut body = std::mem::take(&mut self.body);
+        let parts = self.shown_parts().filter(|_| self.is_in_world);
+        let open = parts.as_ref().map(|parts| parts.placed).filter(|placed| !placed.is_whole());
+        let open = open.and_then(|placed| {
+            Some((
+                self.base().get_world_3d()?.get_scenario(),
+                placed.bounds.moved(placed.to_global),
+            ))
+        });
+        occluders::set_open(self.id(), open);
+        body.follow_shapes(self.id(), parts.zip(self.state.tracker.survey()), surveyed);
+        self.body = body;
     }
 
     pub(super) fn update_collision(&mut self, pace: Pace) {

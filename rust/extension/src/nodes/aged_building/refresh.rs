@@ -34,6 +34,7 @@ impl Scheduled for AgedBuilding {
         }
         self.offer();
         self.follow_collision();
+        self.follow_with_model(None);
         let state = (self.state.baked().map(|baked| baked.volume.instance_id()), self.condition());
         if self.announced.replace(state) != Some(state) {
             signals::emit(&self.base(), "parts_changed", None);
@@ -43,15 +44,19 @@ impl Scheduled for AgedBuilding {
     fn status(&self) -> Status {
         let lacks_parts = self.body.lacks_parts().then_some(false);
         let status = Status::of(self.state.work().chain(lacks_parts), self.watch_edits);
-        Status { is_urgent: self.assembly().is_moving(), ..status }
+        Status { is_urgent: self.is_urgent(), ..status }
     }
 }
 
 impl AgedBuilding {
+    /// Until its materials are made it would show whole.
+    fn is_urgent(&self) -> bool {
+        self.assembly().is_moving() || self.state.is_returning()
+    }
+
     fn update(&mut self, pace: Pace) -> Outcome {
         let (root, settings) = (self.base().clone(), self.settings());
-        // Until its materials are made it would show whole.
-        let pace = if self.assembly().is_moving() { pace.at_once() } else { pace };
+        let pace = if self.is_urgent() { pace.at_once() } else { pace };
         let latest = |state: &BuildingState| Some(state.tracker.latest()?.bake.as_ref()?.key);
         let before = latest(&self.state);
         let outcome = self.state.refresh(&root, &settings, pace);
@@ -69,6 +74,7 @@ impl AgedBuilding {
         if pace != Pace::Spread {
             self.update_collision(Pace::Block);
         }
+        self.follow_with_model(Some(pace));
         self.show_look();
         self.owes_rebuilt |= outcome.rebuilt;
         let is_placed = pace == Pace::Block

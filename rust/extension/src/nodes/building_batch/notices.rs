@@ -20,6 +20,7 @@ impl INode3D for BuildingBatch {
                 self.share_age();
                 self.wake();
                 scheduler::add::<Self>(self.id());
+                crate::runtime::navigation::start();
                 BATCHES.set(self.id(), true);
             }
             Node3DNotification::EXIT_TREE => {

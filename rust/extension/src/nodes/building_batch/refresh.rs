@@ -42,7 +42,10 @@ impl Scheduled for BuildingBatch {
     }
 
     fn status(&self) -> Status {
-        Status::of(self.batch.work(), self.watch_edits)
+        Status {
+            is_urgent: self.batch.changes > 0,
+            ..Status::of(self.batch.work(), self.watch_edits)
+        }
     }
 }
 
@@ -207,6 +210,10 @@ impl BuildingBatch {
 impl BatchNode for BuildingBatch {
     fn batch(&self) -> &Batch {
         &self.batch
+    }
+
+    fn body_layer(&self) -> Option<u32> {
+        self.use_collision.then_some(self.collision_layer)
     }
 
     fn link(&self) -> Rc<BatchLink> {

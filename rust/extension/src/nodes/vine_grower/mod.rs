@@ -130,6 +130,7 @@ impl INode3D for VineGrower {
             Node3DNotification::ENTER_TREE => {
                 self.base_mut().set_notify_transform(true);
                 scheduler::add::<Self>(self.id());
+                crate::runtime::navigation::start();
             }
             Node3DNotification::EXIT_TREE => scheduler::remove(self.id()),
             Node3DNotification::ENTER_WORLD | Node3DNotification::CHILD_ORDER_CHANGED => {

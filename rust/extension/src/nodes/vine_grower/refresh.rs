@@ -48,10 +48,11 @@ impl Scheduled for VineGrower {
     }
 
     fn status(&self) -> Status {
-        Status::of(
-            self.growing.work(),
-            self.building().is_none_or(|own| own.bind().status().watches_edits),
-        )
+        let watches_edits = self.building().is_none_or(|own| own.bind().status().watches_edits);
+        Status {
+            is_urgent: self.growing.grown().is_some(),
+            ..Status::of(self.growing.work(), watches_edits)
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Which target, building and look a `VineGrower` follows, and what the lower layers may ask of it.
 
 use godot::prelude::*;
-use timeworn_core::glam::Vec3;
+use timeworn_core::glam::{Affine3A, Vec3};
 use timeworn_core::look::Look;
 use timeworn_core::vine::{Settings, ShownGrowth, Sides};
 
@@ -57,6 +57,11 @@ impl VineGrowerNode for VineGrower {
     fn numbers(&self) -> Look {
         let own = self.look.as_ref().map(|look| look.bind().numbers());
         own.or_else(|| Some(self.building()?.bind().aged_numbers())).unwrap_or_default()
+    }
+
+    fn posts(&self) -> (Vec<Affine3A>, u32) {
+        let shown = self.display.shown(&self.growing);
+        (shown.iter().flat_map(|shown| shown.posts()).collect(), self.post_collision_layer)
     }
 
     fn to_nodes(&self) -> Vec<Gd<Node3D>> {

@@ -2,11 +2,13 @@
 
 use godot::classes::Engine;
 use godot::prelude::*;
+use timeworn_core::condition::Condition;
 
 use super::{BuildingNode, ShownParts};
 use crate::engine;
 use crate::jobs::{self, Pace, scheduler};
-use crate::physics::{BodySettings, PartBody};
+use crate::physics::{BodySettings, PartBody, StandIns};
+use crate::scene::Survey;
 
 /// A body of up to this many triangles is made at once, when its building already shows.
 const QUICK_TRIANGLES: usize = 60_000;
@@ -14,13 +16,16 @@ const QUICK_TRIANGLES: usize = 60_000;
 #[derive(Default)]
 pub struct BuildingBody {
     parts: Option<PartBody>,
+    stand_ins: StandIns,
+    /// What those were last brought in line with.
+    followed: Option<(u128, Condition)>,
     /// The pace of an update that waits for the end of the physics frame.
     due: Option<Pace>,
 }
 
 impl BuildingBody {
     pub fn lacks_parts(&self) -> bool {
-        self.parts.as_ref().is_some_and(|body| !body.is_complete)
+        self.parts.as_ref().is_some_and(|body| !body.is_complete) || self.stand_ins.is_behind
     }
 
     /// For a change of look or place: a body that exists is never left with gaps, unless it is very large.
@@ -45,6 +50,26 @@ impl BuildingBody {
             });
         }
         must_wait
+    }
+
+    /// Has the model's own collision follow the parts. A survey may have found other bodies, so after one it
+    /// looks at them again.
+    pub fn follow_shapes(
+        &mut self,
+        building: InstanceId,
+        shown: Option<(ShownParts, &Survey)>,
+        surveyed: Option<Pace>,
+    ) {
+        let Some((parts, survey)) = shown.filter(|(_, survey)| !survey.bodies.is_empty()) else {
+            return (self.stand_ins, self.followed) = Default::default();
+        };
+        let now = (parts.baked.key, parts.placed.condition);
+        if self.followed.replace(now) != Some(now) || surveyed.is_some() {
+            let (broken, pace) =
+                (parts.broken_shapes(&survey.bodies), surveyed.unwrap_or(Pace::Spread));
+            jobs::measure(|| self.stand_ins.update(broken, (now.0, parts.placed), pace));
+            self.stand_ins.is_behind.then(|| scheduler::keep_busy(building));
+        }
     }
 
     /// With nothing `wanted` it has no body.

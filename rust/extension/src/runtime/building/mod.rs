@@ -38,6 +38,8 @@ pub struct BuildingState {
     pub scale: ScaleJudge,
     meshes: Option<AgedMeshes>,
     resent: Option<Instant>,
+    /// Whether it was drawn before it last left the tree.
+    has_shown: bool,
 }
 
 impl BuildingState {
@@ -64,7 +66,12 @@ impl BuildingState {
 
     /// Gives the nodes their own meshes back. The bake is kept for when the building returns.
     pub fn restore(&mut self) {
-        self.meshes = None;
+        self.has_shown |= self.meshes.take().is_some_and(|meshes| meshes.features.is_some());
+    }
+
+    /// Whether it is back in the tree, and not drawn yet. It would look new meanwhile.
+    pub fn is_returning(&self) -> bool {
+        self.has_shown && self.meshes.is_none()
     }
 
     pub fn show(&mut self, numbers: Numbers) {

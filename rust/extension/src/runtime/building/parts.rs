@@ -10,6 +10,8 @@ use timeworn_core::surface::Region;
 
 use crate::assets::{BakedModel, NodeBake};
 use crate::engine::{to_aabb, to_vector3};
+use crate::physics::BrokenShape;
+use crate::scene::UserShape;
 
 pub struct ShownParts<'a> {
     pub baked: &'a BakedModel,
@@ -20,6 +22,27 @@ pub struct ShownParts<'a> {
 impl ShownParts<'_> {
     pub fn region(&self, face: SkinFace) -> Region {
         self.baked.site.regions[face.region as usize]
+    }
+
+    /// Those shapes of the user's `bodies` that have lost a part.
+    pub fn broken_shapes(&self, bodies: &[InstanceId]) -> Vec<BrokenShape> {
+        let is_broken = !bodies.is_empty() && !self.placed.is_whole();
+        let shapes = bodies.iter().filter(|_| is_broken).flat_map(|&body| UserShape::all_of(body));
+        let broken = |shape: UserShape| {
+            // An import puts each mesh's body right below that mesh.
+            let nodes = [
+                Some(shape.owner.instance_id()),
+                shape.owner.get_parent().map(|own| own.instance_id()),
+            ];
+            let piece = nodes.iter().flatten().find_map(|node| self.node_bake.pieces.get(node));
+            let parts = self.placed.broken_shape(
+                shape.bounds()?,
+                shape.to_global,
+                piece.map(|own| own.0),
+            )?;
+            Some(BrokenShape { shape, parts })
+        };
+        shapes.filter_map(broken).collect()
     }
 
     pub fn info(&self, number: usize) -> VarDictionary {

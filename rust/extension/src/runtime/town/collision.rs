@@ -116,14 +116,9 @@ impl BuildingBodies {
         for (((parts, posts), piece), vines) in
             self.pieces.iter_mut().zip(batch.town.pieces(slot)).zip(vines)
         {
-            let model = batch.forms.all[&piece.group].model.as_ref();
             // While a new size bakes, the old body stays.
-            if let Some((baked, to_model)) =
-                model.and_then(|own| own.tracker.bake()?.baked().zip(own.to_model()))
-            {
-                let to_global = settings.to_global * piece.place() * to_model;
-                let placed = baked.placed(batch.town.condition(piece), to_global);
-                *parts = PartBody::update(parts.take(), baked.key, placed, settings.body, pace);
+            if let Some((bake, placed)) = batch.placed(piece, settings.to_global) {
+                *parts = PartBody::update(parts.take(), bake, placed, settings.body, pace);
             }
             Posts::update(
                 posts,

@@ -72,6 +72,9 @@ pub struct Batch {
 pub trait BatchNode {
     fn batch(&self) -> &Batch;
     fn link(&self) -> Rc<BatchLink>;
+
+    /// The layer of its bodies, if it has collision.
+    fn body_layer(&self) -> Option<u32>;
 }
 
 /// Which forms a refresh looks at, besides those that are new or whose work has ended.

@@ -5,12 +5,13 @@ use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use timeworn_core::glam::Affine3A;
+use timeworn_core::glam::{Affine3A, Vec3};
 use timeworn_core::grass::VERGE;
 use timeworn_core::look::Look;
-use timeworn_core::math::Bounds;
+use timeworn_core::math::{Bounds, UNIT_CUBE};
 use timeworn_core::model::Placed;
-use timeworn_core::town::Slot;
+use timeworn_core::placed_ruin::PlacedRuin;
+use timeworn_core::town::{Placement, Slot};
 
 use super::Batch;
 use crate::assets::bakes::SharedBake;
@@ -44,6 +45,30 @@ impl Batch {
 
     pub fn ids_near(&self, region: &[Bounds]) -> BTreeSet<i64> {
         self.slots_near(region).into_iter().map(Slot::id).collect()
+    }
+
+    /// Of a building's parts and pergola posts, as `PlacedRuin::faces` gives them.
+    pub fn solid_faces(&self, id: i64, to_global: Affine3A) -> Vec<Vec3> {
+        let Ok(slot) = self.slot(id) else { return Vec::new() };
+        let parts =
+            self.town.pieces(slot).filter_map(|piece| Some(self.placed(piece, to_global)?.1));
+        let vines = self.vines_on(slot, to_global);
+        let posts = vines.iter().flatten().flat_map(|shown| shown.posts());
+        parts
+            .flat_map(PlacedRuin::solid_faces)
+            .chain(posts.flat_map(|post| UNIT_CUBE.faces(post)))
+            .collect()
+    }
+
+    /// With its bake's key. `None` until it is baked.
+    pub(super) fn placed(
+        &self,
+        piece: &Placement,
+        to_global: Affine3A,
+    ) -> Option<(u128, PlacedRuin<'_>)> {
+        let model = self.forms.all[&piece.group].model.as_ref()?;
+        let (baked, place) = (model.tracker.bake()?.baked()?, piece.place() * model.to_model()?);
+        Some((baked.key, baked.placed(self.town.condition(piece), to_global * place)))
     }
 
     /// Of all buildings that have an id and a bake.

@@ -46,6 +46,9 @@ pub trait VineGrowerNode {
     /// With its side in the target's own space, and no markers.
     fn settings(&self) -> Settings;
     fn numbers(&self) -> Look;
+    /// Its pergolas' posts, each from a cube of side 1, and their physics layers.
+    fn posts(&self) -> (Vec<Affine3A>, u32);
+
     /// The vines as new nodes, whose transforms are global.
     fn to_nodes(&self) -> Vec<Gd<Node3D>>;
 }

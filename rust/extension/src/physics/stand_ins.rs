@@ -1,0 +1,128 @@
+//! Puts the parts that stand in the place of the user's own shapes, in the physics server alone.
+//!
+//! Each keeps its body and its index there, so layers, materials, motion and what a ray reports stay theirs.
+
+use std::time::Instant;
+
+use godot::classes::{CollisionShape3D, PhysicsServer3D};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use timeworn_core::placed_ruin::PlacedRuin;
+
+use crate::engine::{PhysicsRid, to_points};
+use crate::jobs::Pace;
+use crate::scene::UserShape;
+
+/// After making a shape it rests this many times as long, so that an animated age costs a tenth of the time.
+const REST: u32 = 9;
+
+/// One of the user's shapes that has lost a part, with the parts that it still has.
+pub struct BrokenShape {
+    pub shape: UserShape,
+    pub parts: Vec<usize>,
+}
+
+#[derive(Default)]
+pub struct StandIns {
+    /// By the node that gives the shape, and its resource.
+    made: FxHashMap<(InstanceId, Option<InstanceId>), StandIn>,
+    rested_at: Option<Instant>,
+    pub is_behind: bool,
+}
+
+struct StandIn {
+    owner: InstanceId,
+    node: InstanceId,
+    body: Rid,
+    original: Rid,
+    own: PhysicsRid,
+    /// The bake's key, and its parts.
+    holds: Option<(u128, Vec<usize>)>,
+}
+
+impl BrokenShape {
+    /// In the shape's own space.
+    pub fn faces(&self, placed: PlacedRuin) -> PackedVector3Array {
+        let placed =
+            PlacedRuin { to_global: self.shape.to_global.inverse() * placed.to_global, ..placed };
+        to_points(self.parts.iter().flat_map(|&part| placed.faces(part)))
+    }
+}
+
+impl StandIns {
+    /// Every other shape is the user's own again.
+    pub fn update(
+        &mut self,
+        broken: Vec<BrokenShape>,
+        (bake, placed): (u128, PlacedRuin),
+        pace: Pace,
+    ) {
+        let (mut known, start) = (std::mem::take(&mut self.made), Instant::now());
+        let is_rested = self.rested_at.is_none_or(|time| start >= time);
+        self.is_behind = false;
+        for one in broken {
+            let key = (one.shape.node, one.shape.resource.as_ref().map(Gd::instance_id));
+            let known = known.remove(&key).filter(|own| own.index() == Some(one.shape.index));
+            let is_current = |own: &StandIn| {
+                own.holds.as_ref().is_some_and(|own| (own.0, &own.1) == (bake, &one.parts))
+            };
+            let is_stale = !known.as_ref().is_some_and(is_current);
+            if is_stale && (pace != Pace::Spread || is_rested && pace.may_step()) {
+                let data: VarDictionary =
+                    vdict! { "faces" => &one.faces(placed), "backface_collision" => true };
+                let mut own = known.unwrap_or_else(|| StandIn::new(&one.shape));
+                PhysicsServer3D::singleton().shape_set_data(own.own.0, &data.to_variant());
+                if own.holds.replace((bake, one.parts)).is_none() {
+                    own.put(one.shape.index, own.own.0);
+                }
+                self.made.insert(key, own);
+                self.rested_at = Some(Instant::now() + start.elapsed() * REST);
+            } else {
+                self.is_behind |= is_stale;
+                self.made.extend(known.map(|known| (key, known)));
+            }
+        }
+    }
+}
+
+impl StandIn {
+    fn new(&UserShape { ref owner, body, index, node, .. }: &UserShape) -> StandIn {
+        let mut server = PhysicsServer3D::singleton();
+        let (original, own) =
+            (server.body_get_shape(body, index), server.concave_polygon_shape_create());
+        StandIn {
+            owner: owner.instance_id(),
+            node,
+            body,
+            original,
+            own: PhysicsRid(own),
+            holds: None,
+        }
+    }
+
+    /// `None` if the user has since taken that shape off the body, or freed the body.
+    fn index(&self) -> Option<i32> {
+        let server = PhysicsServer3D::singleton();
+        let count = self.owner.lookup_validity().then(|| server.body_get_shape_count(self.body))?;
+        (0..count).find(|&index| server.body_get_shape(self.body, index) == self.own.0)
+    }
+
+    /// Jolt forgets a shape's place and whether it is disabled.
+    fn put(&self, index: i32, shape: Rid) {
+        let mut server = PhysicsServer3D::singleton();
+        let place = server.body_get_shape_transform(self.body, index);
+        server.body_set_shape(self.body, index, shape);
+        server.body_set_shape_transform(self.body, index, place);
+        if Gd::<CollisionShape3D>::try_from_instance_id(self.node)
+            .is_ok_and(|node| node.is_disabled())
+        {
+            server.body_set_shape_disabled(self.body, index, true);
+        }
+    }
+}
+
+impl Drop for StandIn {
+    fn drop(&mut self) {
+        self.index().inspect(|&index| self.put(index, self.original));
+    }
+}
