@@ -158,7 +158,7 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, TimewornFace
 #endif
 		}
 		timeworn_grime(surface, spot, amounts.y);
-		if (spot.kind < TIMEWORN_CLOTH || spot.kind == TIMEWORN_PAVING) {
+		if (timeworn_grows_moss(spot.kind)) {
 			timeworn_moss(surface, spot, amounts.z);
 		}
 		surface.albedo = mix(surface.albedo, snow.rgb, finish == TIMEWORN_SKIN ? snow.a : 0.0);

@@ -9,7 +9,7 @@ const int TIMEWORN_MAX_EYES = 4;
 const float TIMEWORN_FOUR_SEGMENTS = 0.5;
 const float TIMEWORN_TWO_SEGMENTS = 1.5;
 const float TIMEWORN_ONE_SEGMENT = 3.5;
-const float TIMEWORN_THATCH = 3.0;
+const float TIMEWORN_ROOT_SHADE = 3.0;
 // What each land does to the length.
 const float TIMEWORN_LAND_LENGTHS[4] = { 1.0, 1.15, 0.85, 0.68 };
 
@@ -55,7 +55,7 @@ struct TimewornBlade {
 	// How far a companion stands from the root, in meters.
 	float spread;
 	// For the triangle that shades the ground: its radius. For the others, -1.
-	float thatch;
+	float root_shade;
 };
 
 // Rows slide onto their neighbors with distance, so that a coarser mesh takes over unseen.
@@ -108,8 +108,8 @@ TimewornBlade timeworn_find_blade(mat4 model, float own, vec4 custom, vec3 verte
 	float inner = timeworn_ramp(0.6, 1.0, length(model[0].xyz) / length(model[1].xyz));
 	float spacing = min(timeworn_spacing, 0.1) * inner;
 	blade.spread = 0.45 * spacing * away * blade.companion;
-	float thatch = 1.45 * spacing * max(away, 1.0) * shown * sunk * timeworn_ramp(0.2, 0.12, timeworn_spacing);
-	blade.thatch = vertex.z > TIMEWORN_THATCH - 0.5 ? thatch * timeworn_ramp(1.0, 0.7, away / TIMEWORN_ONE_SEGMENT) : -1.0;
+	float root_shade = 1.45 * spacing * max(away, 1.0) * shown * sunk * timeworn_ramp(0.2, 0.12, timeworn_spacing);
+	blade.root_shade = vertex.z > TIMEWORN_ROOT_SHADE - 0.5 ? root_shade * timeworn_ramp(1.0, 0.7, away / TIMEWORN_ONE_SEGMENT) : -1.0;
 	return blade;
 }
 

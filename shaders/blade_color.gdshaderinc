@@ -40,15 +40,15 @@ vec3 timeworn_blade_color(TimewornBlade blade, TimewornBladePoint point, vec3 gr
 	color = mix(color, land.rgb * timeworn_luma(color), land.w);
 	color = mix(color, timeworn_from_srgb(timeworn_override.rgb), timeworn_override.w);
 	float near = 1.0 - blade.farness;
-	float tone = clamp(blade.tone * 1.2 + (blade.own.y - 0.5) * 0.7 * float(blade.thatch < 0.0) + 0.5 * blade.rank * point.along, -1.0, 1.0);
+	float tone = clamp(blade.tone * 1.2 + (blade.own.y - 0.5) * 0.7 * float(blade.root_shade < 0.0) + 0.5 * blade.rank * point.along, -1.0, 1.0);
 	color *= mix(vec3(1.0), tone > 0.0 ? TIMEWORN_PARCHED : TIMEWORN_LUSH, abs(tone));
 	vec3 straw = TIMEWORN_STRAW * min(timeworn_luma(color) * 4.0, 1.0);
 	color = mix(color, straw, step(0.975 - 0.12 * blade.rank, blade.own.z) * 0.7 * near * point.along * (1.0 - timeworn_override.w));
 	// The short blades lie deep in the shade of the long ones.
 	float height = point.along * mix(1.0, mix(1.0, 0.5, near), blade.companion);
 	float shade = mix(mix(TIMEWORN_SHADES.x, TIMEWORN_SHADES.y, height), 0.42 + 1.2 * point.along, blade.farness);
-	// The thatch is nearly as bright as the ground by the time that it goes.
-	color *= blade.thatch < 0.0 ? shade : mix(TIMEWORN_SHADES.x, 0.8, timeworn_ramp(0.0, 0.4, blade.farness));
+	// The root's shade is nearly as bright as the ground by the time that it goes.
+	color *= blade.root_shade < 0.0 ? shade : mix(TIMEWORN_SHADES.x, 0.8, timeworn_ramp(0.0, 0.4, blade.farness));
 	// A gust turns up the paler side, which is what shows it traveling.
 	color = mix(color, color * 1.4 + 0.25 * timeworn_luma(color), point.swept * mix(height, 0.8, blade.farness));
 	vec3 head = timeworn_is_flower(blade) ? TIMEWORN_PETALS[blade.own.x < 0.15 ? 3 : timeworn_land] : straw * 1.15;

@@ -46,10 +46,10 @@ bool timeworn_is_flower(TimewornBlade blade) {
 
 // `edge` is -1 or 1.
 TimewornBladePoint timeworn_shape_blade(TimewornBlade blade, float edge, float time) {
-	if (blade.thatch >= 0.0) {
+	if (blade.root_shade >= 0.0) {
 		vec3 corner = blade.along > 0.5 ? blade.lean : 0.87 * edge * cross(blade.ground_normal, blade.lean) - 0.5 * blade.lean;
 		vec3 lift = blade.ground_normal * blade.height * (0.03 + 0.06 * blade.own.x);
-		return TimewornBladePoint(corner * blade.thatch + lift, blade.ground_normal, 0.0, 0.0, 0.0);
+		return TimewornBladePoint(corner * blade.root_shade + lift, blade.ground_normal, 0.0, 0.0, 0.0);
 	}
 	vec3 place = blade.root * timeworn_meters_per_unit;
 	vec3 dent = timeworn_dent(place.xz);

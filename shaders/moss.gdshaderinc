@@ -10,6 +10,10 @@
 // One repeat of the noise in the tufts, in meters.
 const float TIMEWORN_TUFT_SIZE = 0.53;
 
+bool timeworn_grows_moss(int kind) {
+	return kind != TIMEWORN_CLOTH && kind != TIMEWORN_PLANT && kind != TIMEWORN_UNKNOWN;
+}
+
 void timeworn_moss(inout TimewornSurface surface, TimewornSpot spot, float vine) {
 	float upward = timeworn_ramp(0.15, spot.kind == TIMEWORN_ROOF ? 0.55 : 0.8, spot.normal.y);
 	// The north is -Z.

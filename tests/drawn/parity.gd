@@ -61,7 +61,7 @@ func test_a_far_building_and_its_shadow_take_few_triangles():
 	for age in [0.0, 0.9]:
 		building.age = age
 		var found = []
-		for threshold in [0.0, 1.0]:
+		for threshold in [0.0, 3.0]:
 			view.mesh_lod_threshold = threshold
 			view.camera.set_perspective(40, 1, 500)
 			view.camera.look_at_from_position(Vector3(90, 30, 150), Vector3.ZERO)

@@ -5,10 +5,10 @@ const SPOT = Vector3(2, 3.6, 2)
 const FOOT = Vector3(2, 0.1, 2)
 
 
-func _hit(point, depth = 0.1):
+func _hit(point):
 	await get_tree().physics_frame
 	var ray = PhysicsRayQueryParameters3D.create(
-		point + Vector3.BACK, point + Vector3.FORWARD * depth
+		point + Vector3.BACK, point + Vector3.FORWARD * 0.01
 	)
 	ray.collision_mask = 4
 	var hit = get_viewport().find_world_3d().direct_space_state.intersect_ray(ray)

@@ -19,6 +19,11 @@ func _ready():
 	get_tree().quit()
 
 
+## A filter may list several parts of names, with commas between.
+func _is_chosen(title, filter):
+	return filter.is_empty() or Array(filter.split(",")).any(func(part): return part in title)
+
+
 func _run_file(path, filter):
 	var script = load(path)
 	if script == null or not script.can_instantiate():
@@ -26,7 +31,7 @@ func _run_file(path, filter):
 		return
 	for method in script.get_script_method_list():
 		var title = path.get_file().get_basename() + "." + method.name.trim_prefix("test_")
-		if not method.name.begins_with("test_") or not (filter.is_empty() or filter in title):
+		if not method.name.begins_with("test_") or not _is_chosen(title, filter):
 			continue
 		print("TEST ", title)
 		var case = script.new()

@@ -20,9 +20,7 @@ pub enum JsonError {
     TooDeep(usize),
     #[error("{0}. Write one JSON object, in braces")]
     Syntax(String),
-    #[error(
-        "a slash stands outside quotes, or a comment has no end. Start one with //, or close it with */"
-    )]
+    #[error("a lone slash stands outside quotes. Start a comment with //")]
     BadComment,
     #[error(
         "line {0}: a path has a single backslash, which JSON takes for an escape. Write / in its place"
@@ -87,9 +85,14 @@ pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
 /// The text with spaces in the place of its comments and trailing commas. `limit` is in bytes.
 pub(crate) fn cleaned(text: &str, limit: usize) -> Result<String, JsonError> {
     check_length(text.len() as u64, limit)?;
-    let mut text = text.trim_start_matches('\u{feff}').to_owned();
-    let stripped = json_strip_comments::strip(&mut text);
-    stripped.map(|()| text).or(Err(JsonError::BadComment))
+    let given = text.trim_start_matches('\u{feff}');
+    let mut stripped = given.to_owned();
+    json_strip_comments::strip(&mut stripped).or(Err(JsonError::BadComment))?;
+    // Errors name their line, so a comment keeps its breaks.
+    for (at, _) in given.match_indices('\n') {
+        stripped.replace_range(at..=at, "\n");
+    }
+    Ok(stripped)
 }
 
 impl<'a> Json<'a> {

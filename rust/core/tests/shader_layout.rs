@@ -56,7 +56,7 @@ fn shared_constants_agree() {
         ("blade", "TIMEWORN_FOUR_SEGMENTS", grass::BLADE_MESHES[1].from),
         ("blade", "TIMEWORN_TWO_SEGMENTS", grass::BLADE_MESHES[2].from),
         ("blade", "TIMEWORN_ONE_SEGMENT", grass::BLADE_MESHES[3].from),
-        ("blade", "TIMEWORN_THATCH", grass::THATCH as f32),
+        ("blade", "TIMEWORN_ROOT_SHADE", grass::ROOT_SHADE as f32),
         ("blade_shape", "TIMEWORN_DENT_SIDE", grass::DENT_SIDE as f32),
         ("blade_shape", "TIMEWORN_DENT_SIZE", grass::DENT_SIZE),
         ("shared", "TIMEWORN_SHARED_PIXELS", PATTERN_SIZE as f32),

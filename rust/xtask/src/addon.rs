@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::files;
+use crate::{files, shaders};
 
 /// Where the addon lies, in the checkout, in the zip and in a project.
 pub const FOLDER: &str = "addons/timeworn";
@@ -28,6 +28,11 @@ pub fn build() -> Result<PathBuf> {
     let addon = files::root().join(FOLDER);
     let built = files::target().join("release").join(file_name());
     files::copy(&built, &addon.join("bin").join(library()))?;
-    files::mirror(&files::root().join("shaders"), &addon.join("shaders"))?;
+    let (source, shipped) = (files::root().join("shaders"), files::target().join("shaders"));
+    files::remove(&shipped)?;
+    for file in files::list(&source)? {
+        files::write(&shipped.join(&file), &shaders::as_shipped(&source.join(&file))?)?;
+    }
+    files::mirror(&shipped, &addon.join("shaders"))?;
     Ok(addon)
 }

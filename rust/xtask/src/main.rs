@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `godot` | Finds or installs the engine, runs it, and judges its log |
 //! | `addon` | Builds the addon |
+//! | `shaders` | The includes as the addon has them |
 //! | `project` | Scratch Godot projects under `target/` |
 //! | `demo`, `film`, `test`, `sheet`, `kinds`, `bench`, `package` | One command each |
 //! | `install` | New projects outside the checkout, for the tests |
@@ -25,6 +26,7 @@ mod kinds;
 mod layers;
 mod package;
 mod project;
+mod shaders;
 mod sheet;
 mod test;
 mod webp;

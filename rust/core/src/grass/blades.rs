@@ -19,8 +19,8 @@ const PATCH_SIZE: f32 = 0.42;
 /// Each blade has this many more at its root, of one triangle each. Nearby they are the short layer under
 /// it, and far off, where blades are few, they make it a tuft.
 const COMPANIONS: usize = 2;
-/// The number of one more, which lies on the ground and shades that. The farthest mesh lacks it.
-pub const THATCH: usize = COMPANIONS + 1;
+/// The index, after the blade and its companions, of a flat dark triangle that shades the ground. The farthest mesh lacks it.
+pub const ROOT_SHADE: usize = COMPANIONS + 1;
 /// The most that the shader's lands and stalks add to a blade's length.
 const MAX_STRETCH: f32 = 1.9;
 /// The farthest that it moves those from the root for each detail distance, in meters.
@@ -91,7 +91,7 @@ impl BladeMesh {
     /// Its vertices as (side, share of the length, number of the blade), and its indices.
     pub fn arrays(&self) -> (Vec<Vec3>, Vec<i32>) {
         let (mut vertices, mut indices) = (Vec::new(), Vec::new());
-        for blade in 0..=if self.segments > 1 { THATCH } else { COMPANIONS } {
+        for blade in 0..=if self.segments > 1 { ROOT_SHADE } else { COMPANIONS } {
             let (segments, first) = (if blade == 0 { self.segments } else { 1 }, vertices.len());
             vertices.extend((0..=2 * segments).map(|at| {
                 let along = (at / 2) as f32 / segments as f32;

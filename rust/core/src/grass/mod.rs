@@ -28,7 +28,7 @@ mod tests;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-pub use blades::{BLADE_MESHES, BladeMesh, BladeRoom, Blades, Outline, THATCH};
+pub use blades::{BLADE_MESHES, BladeMesh, BladeRoom, Blades, Outline, ROOT_SHADE};
 pub use dents::{DENT_SIDE, DENT_SIZE, Dents, Tread};
 pub use eye::Eye;
 pub use footprint::{Footprint, VERGE};

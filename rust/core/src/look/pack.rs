@@ -50,17 +50,15 @@ impl Look {
             // Adding zero turns −0 into 0: the sign bits carry the land.
             Vec4::select(row.is_nan_mask(), usual, row).clamp(low, high) + 0.0
         };
-        let lows = clamped(
-            vec4(wear, missing, hue, stain),
-            Vec4::Z * -0.5,
-            Vec4::ONE - Vec4::Z * 0.5,
-            Vec4::ZERO,
-        );
-        let highs =
-            clamped(vec4(grime, vine, value, glow), Vec4::ZERO, Vec4::ONE + Vec4::Z, Vec4::Z);
+        // The ranges and defaults of `Look::clamped`.
+        let (least, most) = (vec4(0.0, 0.0, -0.5, 0.0), vec4(1.0, 1.0, 0.5, 1.0));
+        let lows = clamped(vec4(wear, missing, hue, stain), least, most, Vec4::ZERO);
+        let (most, usual) = (vec4(1.0, 1.0, 2.0, 1.0), vec4(0.0, 0.0, 1.0, 0.0));
+        let highs = clamped(vec4(grime, vine, value, glow), Vec4::ZERO, most, usual);
         let land = Land::from_index(land as i64);
         let neglect = lows.x * NEGLECT_PER_WEAR as f32 + lows.y * NEGLECT_PER_MISSING as f32;
         let vine_number = highs.y.max(land.wetness() as f32 * neglect.min(1.0));
+        // The vine number is packed as a byte, so its half is free for the seed.
         let highs = highs.with_y(packed_seed(seed as i64).into()) + 1.0;
         let [low_halves, high_halves] = [lows.with_w(0.0), highs].map(|row| {
             let mut halves = [f16::ZERO; 4];
@@ -68,9 +66,9 @@ impl Look {
             halves
         });
         let (land, bytes) = (land as u16, [lows.w, vine_number].map(to_byte));
-        let more = [(land & 1) * SIGN, (land >> 1) * SIGN, 0, u16::from_le_bytes(bytes)];
+        let flags = [(land & 1) * SIGN, (land >> 1) * SIGN, 0, u16::from_le_bytes(bytes)];
         std::array::from_fn(|at| {
-            let [low, high] = [low_halves[at].to_bits() | more[at], high_halves[at].to_bits()];
+            let [low, high] = [low_halves[at].to_bits() | flags[at], high_halves[at].to_bits()];
             f32::from_bits(u32::from(high) << 16 | u32::from(low))
         })
     }

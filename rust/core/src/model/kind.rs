@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 /// Each kind ages in its own way. `shaders/baked.gdshaderinc` has the same numbers.
+///
+/// Saved rules and the classifier store the numbers, so a new kind goes last. A vertex has room for 16.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Kind {
     /// Plaster or paint, which flakes.

@@ -128,7 +128,7 @@ impl Looks {
     /// `numbers` are as [`Look::to_numbers`] gives them.
     #[inline]
     pub fn set(&mut self, slot: Slot, numbers: &[f32; NUMBERS]) {
-        let [.., vine, _, _, seed, _] = *numbers;
+        let [_wear, _grime, _missing, _glow, _stain, vine, _hue, _value, seed, _land] = *numbers;
         let given = Given {
             packed: Look::pack_numbers(numbers),
             vine: to_byte(vine),

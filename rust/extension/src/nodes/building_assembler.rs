@@ -124,15 +124,17 @@ impl BuildingAssembler {
 
     /// Builds the building from nothing in `seconds`, or goes on at that pace if it is part built. It
     /// waits for the building's first bake.
-    #[func]
-    fn play(&mut self, #[opt(default = 4.0)] seconds: f64) {
-        self.start("play", 1.0, seconds);
+    #[func(gd_self)]
+    fn play(mut this: Gd<Self>, #[opt(default = 4.0)] seconds: f64) {
+        this.bind_mut().start("play", 1.0, seconds);
+        signals::flush();
     }
 
     /// Takes it down in the same way.
-    #[func]
-    fn play_backwards(&mut self, #[opt(default = 4.0)] seconds: f64) {
-        self.start("play_backwards", 0.0, seconds);
+    #[func(gd_self)]
+    fn play_backwards(mut this: Gd<Self>, #[opt(default = 4.0)] seconds: f64) {
+        this.bind_mut().start("play_backwards", 0.0, seconds);
+        signals::flush();
     }
 
     /// Stops where it is, without `finished`.

@@ -90,7 +90,7 @@ impl SurfaceRule {
 
     #[func]
     fn set_kind(&mut self, kind: i64) {
-        self.kind = kind.clamp(0, Self::KIND_UNKNOWN);
+        self.kind = kind.clamp(0, Kind::ALL.len() as i64 - 1);
         // A script may hand a rule over first, and fill it in then.
         self.match_all |= self.is_untouched && !engine::is_editor();
         self.is_untouched = false;

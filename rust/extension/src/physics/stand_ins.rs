@@ -103,7 +103,8 @@ impl StandIn {
     /// `None` if the user has since taken that shape off the body, or freed the body.
     fn index(&self) -> Option<i32> {
         let server = PhysicsServer3D::singleton();
-        let count = self.owner.lookup_validity().then(|| server.body_get_shape_count(self.body))?;
+        let is_alive = UserShape::body_of(self.owner).is_some_and(|(_, body)| body == self.body);
+        let count = is_alive.then(|| server.body_get_shape_count(self.body))?;
         (0..count).find(|&index| server.body_get_shape(self.body, index) == self.own.0)
     }
 

@@ -61,7 +61,11 @@ fn parse_node(given: &[&Variant]) -> Option<()> {
     let (_held, node) = (signals::hold(), node.try_to::<Gd<Node>>().ok()?);
     let (indices, floats, last) = LAST.get();
     // Otherwise this is the first node of another bake.
-    let first_added = if parse.floats().get(floats.wrapping_sub(1)) == last { indices } else { 0 };
+    let first_added = if parse.floats().as_slice().get(floats.wrapping_sub(1)).copied() == last {
+        indices
+    } else {
+        0
+    };
     let first_added = first_added.min(parse.indices().len());
     parse.correct(&node, first_added);
     parse.add_own(&node);

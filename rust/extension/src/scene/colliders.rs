@@ -28,28 +28,34 @@ impl UserShape {
             || node.is_class("CSGShape3D") && node.get("use_collision").booleanize()
     }
 
+    /// The node and its body. A CSG tree has one only while it is in the scene tree.
+    pub fn body_of(owner: InstanceId) -> Option<(Gd<Node3D>, Rid)> {
+        let mut owner = Gd::<Node3D>::try_from_instance_id(owner).ok()?;
+        let method =
+            if owner.is_class("StaticBody3D") { "get_rid" } else { "_get_root_collision_instance" };
+        let body = owner.has_method(method).then(|| owner.call(method, &[]))?;
+        Some((owner, body.try_to::<Rid>().ok().filter(|body| body.is_valid())?))
+    }
+
     /// Disabled ones too, since a script may turn them on.
     pub fn all_of(owner: InstanceId) -> Vec<UserShape> {
-        let Ok(mut owner) = Gd::<Node3D>::try_from_instance_id(owner) else { return Vec::new() };
+        let Some((owner, rid)) = UserShape::body_of(owner) else { return Vec::new() };
         let (id, to_global) = (owner.instance_id(), global_transform(&owner));
         let Ok(body) = owner.clone().try_cast::<StaticBody3D>() else {
-            let body = owner.try_call("_get_root_collision_instance", &[]).ok();
-            let body =
-                body.and_then(|body| body.try_to::<Rid>().ok()).filter(|body| body.is_valid());
-            return Vec::from_iter(body.map(|body| UserShape {
+            return vec![UserShape {
                 owner,
-                body,
+                body: rid,
                 index: 0,
                 node: id,
                 resource: None,
                 to_global,
-            }));
+            }];
         };
         let mut shapes = Vec::new();
         for group in body.get_shape_owners().as_slice().iter().map(|&group| group as u32) {
             shapes.extend((0..body.shape_owner_get_shape_count(group)).map(|number| UserShape {
                 owner: owner.clone(),
-                body: body.get_rid(),
+                body: rid,
                 index: body.shape_owner_get_shape_index(group, number),
                 node: body.shape_owner_get_owner(group).map_or(id, |node| node.instance_id()),
                 resource: body.shape_owner_get_shape(group, number),

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::{addon, files};
+use crate::{addon, files, shaders};
 
 /// Godot's notes on a file, and what a cut-off `files::write` leaves.
 const LEFTOVERS: [&str; 3] = ["import", "uid", "partial"];
@@ -35,7 +35,8 @@ pub fn sources(checkout: &Path) -> Result<Contents> {
             let is_built = prefix.is_empty()
                 && ["bin", "shaders"].iter().any(|folder| file.starts_with(folder));
             if !is_built && !LEFTOVERS.iter().any(|end| file.extension() == Some(end.as_ref())) {
-                contents.insert(format!("{prefix}{}", name(&file)), read(&folder.join(file))?);
+                let bytes = if prefix.is_empty() { read } else { shaders::as_shipped };
+                contents.insert(format!("{prefix}{}", name(&file)), bytes(&folder.join(file))?);
             }
         }
     }

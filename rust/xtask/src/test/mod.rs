@@ -19,6 +19,8 @@ const EDITOR_PLUGIN: &str =
 /// Or the editor would import a texture again in mid-test, when it is first drawn.
 const IMPORT_ONCE: &str = "[importer_defaults]\n\ntexture={\"detect_3d/compress_to\": 0, \
                            \"compress/normal_map\": 2, \"roughness/mode\": 1}\n";
+/// Mobile shares its shader compiler with Forward+, so without `--thorough` it draws each shader once.
+const MOBILE_SAMPLE: &str = "routes.,own_shaders.,vines.lands,grass.blades_have,town.a_batched";
 const PHYSICS_ENGINES: [&str; 2] = ["GodotPhysics3D", "Jolt Physics"];
 const STRICT_TYPES: &str = "[debug]\n\ngdscript/warnings/untyped_declaration=2\n";
 
@@ -129,7 +131,9 @@ impl Suite {
         match self {
             Suite::Rust => tally.add_check(rust_tests(filter)),
             Suite::Types => tally.add_check(check_types(godot)),
-            Suite::Film if "film".contains(filter) => tally.add_check(film::check(godot)),
+            Suite::Film if options.thorough && "film".contains(filter) => {
+                tally.add_check(film::check(godot))
+            }
             Suite::Film => {}
             Suite::Headless => tally.add_run(script(Mode::Headless, "headless")),
             Suite::Physics => {
@@ -142,6 +146,10 @@ impl Suite {
                 }
             }
             Suite::ForwardPlus => tally.add_run(script(forward_plus, "drawn")),
+            Suite::Mobile if filter.is_empty() && !options.thorough => {
+                let args = ["--script", RUNNER, "--", "drawn", MOBILE_SAMPLE];
+                tally.add_run(godot.run(project, mobile, &args));
+            }
             Suite::Mobile => tally.add_run(script(mobile, "drawn")),
             Suite::Compatibility => tally.add_run(script(compatibility, "drawn")),
             Suite::Optimized => {
@@ -170,9 +178,15 @@ impl Suite {
 }
 
 fn rust_tests(filter: &str) -> Result<()> {
-    // In the release profile the core shares the library's dependencies, and still has its checks.
-    let checks = ["overflow-checks", "debug-assertions"]
-        .map(|check| format!("--config=profile.release.package.timeworn-core.{check}=true"));
+    // In the release profile they share the library's dependencies. The rest would take minutes to optimize.
+    let checks = [
+        "timeworn-core.overflow-checks=true",
+        "timeworn-core.debug-assertions=true",
+        "timeworn-core.opt-level=1",
+        "timeworn-kinds.opt-level=0",
+        "timeworn.opt-level=0",
+    ]
+    .map(|setting| format!("--config=profile.release.package.{setting}"));
     let test = ["test", "--locked", "--quiet", "--package"];
     let core =
         ["timeworn-core", "--package", "timeworn-kinds", "--package", "timeworn", "--release"];

@@ -26,6 +26,7 @@ pub struct Panes {
     pub margin: f32,
 }
 
+#[derive(Clone)]
 struct Bar {
     middle: f32,
     width: f32,
@@ -42,7 +43,8 @@ impl Panes {
     pub fn between_bars(glass: Rect, lightness: impl Fn(Vec2, f32) -> Option<f32>) -> Panes {
         let bars = [0, 1].map(|axis| {
             let mut found = STEPS.into_iter().map(|step| find_bars(glass, axis, step, &lightness));
-            found.find(|bars| !bars.is_empty()).unwrap_or_default()
+            // Wider steps would alias the slats of a blind into bars.
+            found.find(|ridges| !ridges.is_empty()).map(without_close_ones).unwrap_or_default()
         });
         let mut widths: Vec<f32> = bars.iter().flatten().map(|bar| bar.width).collect();
         widths.sort_by(f32::total_cmp);
@@ -79,7 +81,7 @@ impl Panes {
     }
 }
 
-/// Those that are met going along `axis`. They are all lighter than the glass, or all darker.
+/// The ridges that are met going along `axis`. They are all lighter than the glass, or all darker.
 fn find_bars(
     glass: Rect,
     axis: usize,
@@ -123,11 +125,13 @@ fn find_bars(
         let is_inside = |bar: &Bar| {
             (bar.middle - glass.min[axis]).min(glass.max[axis] - bar.middle) > LEAST_PANE
         };
-        without_close_ones(runs.map(bar).filter(is_inside).collect())
+        Vec::from_iter(runs.map(bar).filter(is_inside))
     };
     // Small panes stand out from their bars too, but they are the wider.
-    let fitness =
-        |bars: &[Bar]| bars.iter().map(|bar| bar.contrast / bar.width.sqrt()).sum::<f32>();
+    let fitness = |ridges: &[Bar]| {
+        let bars = without_close_ones(ridges.to_vec()).into_iter();
+        (bars.map(|bar| bar.contrast / bar.width.sqrt()).sum::<f32>(), ridges.len())
+    };
     let [light, dark] = [1.0, -1.0].map(with_sign);
     if fitness(&light) >= fitness(&dark) { light } else { dark }
 }
