@@ -39,6 +39,8 @@ func test_a_street_of_the_projects_kit():
 
 
 func test_the_sliders_change_the_street():
+	if not is_thorough():
+		return
 	var view = SubViewport.new()
 	view.size = Vector2i(160, 120)
 	add_child(view)

@@ -55,7 +55,7 @@ func test_a_batched_building_looks_the_same():
 
 
 func test_real_models_look_the_same():
-	if has_models():
+	if is_thorough() and has_models():
 		var view = stage(Vector2i(200, 200))
 		var mirrored = Transform3D(Basis.from_scale(Vector3(1, 1.3, -1)), Vector3.ZERO)
 		for title in ["cottage", "tavern"]:
