@@ -2,13 +2,23 @@
 
 use glam::Vec3;
 use rstar::primitives::GeomWithData;
-use rstar::{AABB, RTree};
+use rstar::{AABB, RStarInsertionStrategy, RTree, RTreeParams};
 
 use crate::math::Bounds;
 
 /// Points are numbered in the order that they were added.
 #[derive(Default)]
-pub struct Nearby(RTree<GeomWithData<[f32; 3], usize>>);
+pub struct Nearby(RTree<GeomWithData<[f32; 3], usize>, QuickInsertion>);
+
+/// Points are added about as often as they are looked for, so none is moved to balance the tree.
+struct QuickInsertion;
+
+impl RTreeParams for QuickInsertion {
+    const MIN_SIZE: usize = 3;
+    const MAX_SIZE: usize = 8;
+    const REINSERTION_COUNT: usize = 0;
+    type DefaultInsertionStrategy = RStarInsertionStrategy;
+}
 
 impl Nearby {
     pub fn add(&mut self, point: Vec3) {

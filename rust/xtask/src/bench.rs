@@ -40,9 +40,11 @@ pub fn run(options: &Options) -> Result<()> {
         copy.add(other, addon::FOLDER)?;
         godot.env.push(("TIMEWORN_OTHER_PROJECT", copy.folder.into()));
     }
-    godot.patience = PATIENCE;
+    let usual_patience = godot.patience;
     let drawn = RENDERERS.map(|renderer| ("bench/drawn", Mode::Drawn(renderer)));
     for (suite, mode) in [("bench/headless", Mode::Headless)].into_iter().chain(drawn) {
+        // A drawn one may compile shaders for longer than that.
+        godot.patience = if matches!(mode, Mode::Headless) { PATIENCE } else { usual_patience };
         let attempt =
             || godot.run(&project, mode, &["--script", test::RUNNER, "--", suite, &options.filter]);
         let ended = |outcome: &Result<_>| !outcome.as_ref().is_err_and(anyhow::Error::is::<Hung>);

@@ -21,7 +21,7 @@ pub const SKIN_ONLY_BIAS: f32 = 1e-18;
 /// That of the first LOD of that run, which is the user's whole surface.
 const SKIN_ERROR: f32 = 1e9;
 /// A node's far levels may have this share of its triangles, together. Each needs vertices of its own.
-const NODE_FAR_SHARE: f32 = 0.11;
+const NODE_FAR_SHARE: f32 = 0.09;
 
 pub struct MeshPlan {
     /// Each becomes one surface. Its members have one format, and are all aged or all not.

@@ -15,6 +15,7 @@ mod tests;
 
 pub use cells::{Cell, CellKey, TownCells};
 use glam::{Affine3A, Vec3};
+use half::f16;
 pub use instances::Instances;
 pub use layout::{BuildingLayout, Content, Scale, Sizes, TownModel};
 pub use looks::{Looks, Slot, TownAge};
@@ -56,7 +57,7 @@ pub struct Placement {
     pub slot: Slot,
     next: u32,
     /// As in [`crate::kit::Seat`].
-    pub rise: f32,
+    rise: f16,
     pub salt: u8,
 }
 
@@ -82,13 +83,17 @@ impl Placement {
             group,
             slot: Slot::null(),
             next: NONE,
-            rise,
+            rise: f16::from_f32(rise),
             salt,
         }
     }
 
     pub fn place(&self) -> Affine3A {
         Affine3A::from_cols_array(&self.place)
+    }
+
+    pub fn rise(&self) -> f32 {
+        self.rise.to_f32()
     }
 
     pub fn origin(&self) -> Vec3 {
@@ -148,7 +153,7 @@ impl Town {
     #[inline]
     pub fn slot(&self, id: i64) -> Result<Slot, TownError> {
         let slot = Slot::from_id(id);
-        let is_current = self.buildings.contains_key(slot) && slot.id() == id;
+        let is_current = id >= 0 && self.buildings.contains_key(slot);
         if is_current { Ok(slot) } else { Err(TownError::Stale(id)) }
     }
 

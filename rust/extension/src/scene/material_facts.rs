@@ -22,7 +22,7 @@ pub fn name_of(material: Option<&Gd<Material>>) -> String {
 /// Those of its textures that the bake reads, each with its name and side in `FACT_MAPS`.
 pub fn maps(material: Option<&Gd<Material>>) -> Vec<(&'static str, Gd<Texture2D>, usize)> {
     let with = |(name, side), texture: Option<_>| Some((name, texture?, side));
-    match material.map(|material| material.clone().try_cast().map(Standard)) {
+    match material.map(|material| material.clone().try_cast().map(Standard::new)) {
         Some(Ok(own)) => {
             FACT_MAPS.into_iter().filter_map(|map| with(map, own.texture(map.0))).collect()
         }
@@ -44,7 +44,7 @@ pub fn facts(material: Option<&Gd<Material>>, detail: Detail) -> model::Material
         kind_in_name(name.strip_prefix(&start).unwrap_or(&name))
     };
     let facts = match material.clone().try_cast() {
-        Ok(standard) => shading::facts(&Standard(standard), &copy),
+        Ok(standard) => shading::facts(&Standard::new(standard), &copy),
         Err(_) => model::Material {
             color: own_albedo(material, 0).map_or(Vec3::ONE, to_rgb),
             texture: copy(FACT_MAPS[0].0),

@@ -55,7 +55,7 @@ impl MaterialSpec {
     pub fn of(material: Option<&Gd<Material>>) -> Result<MaterialSpec, MaterialFault> {
         let Some(material) = material else { return Ok(MaterialSpec::engine_default().keyed()) };
         let spec = match material.clone().try_cast() {
-            Ok(standard) => MaterialSpec::standard(Standard(standard))?,
+            Ok(standard) => MaterialSpec::standard(Standard::new(standard))?,
             Err(other) => MaterialSpec::own(other.try_cast().or(Err(MaterialFault::NotSpatial))?)?,
         };
         let next_pass = material.get_next_pass().map(|next| Pass::of(next).into());

@@ -11,7 +11,10 @@ use timeworn_core::shading::{MapId, Properties};
 use super::textures::is_late;
 use crate::engine::to_vec3;
 
-pub struct Standard(pub Gd<BaseMaterial3D>);
+pub struct Standard {
+    material: Gd<BaseMaterial3D>,
+    is_orm: bool,
+}
 
 thread_local! {
     /// Making a name takes longer than reading its property.
@@ -19,9 +22,14 @@ thread_local! {
 }
 
 impl Standard {
+    pub fn new(material: Gd<BaseMaterial3D>) -> Standard {
+        Standard { is_orm: material.is_class("ORMMaterial3D"), material }
+    }
+
     pub fn get(&self, name: &'static str) -> Variant {
-        NAMES
-            .with_borrow_mut(|names| self.0.get(&*names.entry(name).or_insert_with(|| name.into())))
+        NAMES.with_borrow_mut(|names| {
+            self.material.get(&*names.entry(name).or_insert_with(|| name.into()))
+        })
     }
 
     pub fn texture(&self, name: &'static str) -> Option<Gd<Texture2D>> {
@@ -51,7 +59,7 @@ impl Properties for Standard {
     }
 
     fn is_orm(&self) -> bool {
-        self.0.is_class("ORMMaterial3D")
+        self.is_orm
     }
 }
 

@@ -154,9 +154,9 @@ impl FormMesh {
                 if flies == (progress < 1.0) && progress > 0.0 {
                     // Its rubble lies on the ground.
                     let mut bounds = bounds;
-                    bounds.min.y -= piece.rise.max(0.0);
+                    bounds.min.y -= piece.rise().max(0.0);
                     let custom =
-                        pages.custom(piece, 0.0, if flies { progress } else { piece.rise });
+                        pages.custom(piece, 0.0, if flies { progress } else { piece.rise() });
                     instances.push(piece.place() * shown.to_model, custom, bounds);
                 }
             }

@@ -65,7 +65,7 @@ impl VineInstances {
         let (look, condition) = (town.looks.shown(piece.slot), town.condition(piece));
         let (place, growth) = self.growths[condition.order % COUNT].as_ref()?;
         let (length, grown) = (grown_at(look.vine, false), growth.grown()?);
-        let length = place.lift.map_or(length, |lift| grown_above(length, lift + piece.rise));
+        let length = place.lift.map_or(length, |lift| grown_above(length, lift + piece.rise()));
         let shown = ShownGrowth::new(
             &grown.growth,
             look,
