@@ -9,7 +9,7 @@ use godot::prelude::*;
 use timeworn_core::asset::BakeVolume;
 use timeworn_core::bake::{Bake, LOOKUP_LIFT, Site};
 use timeworn_core::condition::{Assembly, Condition};
-use timeworn_core::glam::Affine3A;
+use timeworn_core::glam::{Affine3A, UVec4, Vec3};
 use timeworn_core::math::Bounds;
 use timeworn_core::model::Model;
 use timeworn_core::parts::ORDERS;
@@ -46,14 +46,27 @@ pub struct BakedModel {
     doors: OnceCell<PackedVector4Array>,
 }
 
+/// A `BakeVolume` as the engine's images.
+#[derive(Clone)]
+pub struct VolumeSlices {
+    images: Option<Array<Gd<Image>>>,
+    /// Its size, and the slice in which the records start.
+    layout: UVec4,
+    mapping: [Vec3; 3],
+}
+
 impl BakedModel {
-    pub fn upload(key: u128, bake: &Arc<Bake>, model: Arc<Model>) -> Result<BakedModel, WorkError> {
-        let (texels, site) = (BakeVolume::new(bake), bake.site.clone());
-        let volume = upload_volume(&texels).ok_or(WorkError::NoMemory)?;
+    pub fn upload(
+        key: u128,
+        bake: &Arc<Bake>,
+        model: Arc<Model>,
+        slices: VolumeSlices,
+    ) -> Result<BakedModel, WorkError> {
+        let (volume, site) = (slices.upload().ok_or(WorkError::NoMemory)?, bake.site.clone());
         let bounds =
             Bounds::of(site.ruin.parts.iter().flat_map(|part| [part.bounds.min, part.bounds.max]));
-        let ([scale, offset, end], grid) = (texels.mapping(bake).map(to_vector3), site.fields.grid);
-        let layout = texels.size.extend(texels.first_record_slice).as_vec4();
+        let ([scale, offset, end], grid) = (slices.mapping.map(to_vector3), site.fields.grid);
+        let layout = slices.layout.as_vec4();
         let uniforms = vec![
             ("timeworn_baked", true.to_variant()),
             ("timeworn_fields", volume.to_variant()),
@@ -106,14 +119,31 @@ impl BakedModel {
     }
 }
 
-fn upload_volume(volume: &BakeVolume) -> Option<Gd<ImageTexture3D>> {
-    let [width, height, depth] = volume.size.as_ivec3().to_array();
-    let image = |slice: &[[u8; 4]]| {
-        Image::create_from_data(width, height, false, Format::RGBA8, &slice.as_flattened().into())
-    };
-    let images: Option<Array<Gd<Image>>> =
-        volume.texels.chunks((width * height) as usize).map(image).collect();
-    let mut texture = ImageTexture3D::new_gd();
-    let outcome = texture.create(Format::RGBA8, width, height, depth, false, &images?);
-    (outcome == godot::global::Error::OK).then_some(texture)
+impl VolumeSlices {
+    pub fn of(bake: &Bake) -> VolumeSlices {
+        let volume = BakeVolume::new(bake);
+        let [width, height, _] = volume.size.as_ivec3().to_array();
+        let image = |slice: &[[u8; 4]]| {
+            Image::create_from_data(
+                width,
+                height,
+                false,
+                Format::RGBA8,
+                &slice.as_flattened().into(),
+            )
+        };
+        VolumeSlices {
+            images: volume.texels.chunks((width * height) as usize).map(image).collect(),
+            layout: volume.size.extend(volume.first_record_slice),
+            mapping: volume.mapping(bake),
+        }
+    }
+
+    fn upload(&self) -> Option<Gd<ImageTexture3D>> {
+        let ([width, height, depth, _], mut texture) =
+            (self.layout.as_ivec4().to_array(), ImageTexture3D::new_gd());
+        let outcome =
+            texture.create(Format::RGBA8, width, height, depth, false, self.images.as_ref()?);
+        (outcome == godot::global::Error::OK).then_some(texture)
+    }
 }

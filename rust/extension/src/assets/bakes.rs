@@ -13,12 +13,12 @@ use timeworn_core::model::{Model, Texture};
 use timeworn_core::progress::Progress;
 use timeworn_core::store::Stored;
 
-use super::baked_model::BakedModel;
+use super::baked_model::{BakedModel, VolumeSlices};
 use super::cache::{self, Asset, Key};
 use super::disk;
 use super::meshes::MeshJob;
 use super::pictures::NOISE;
-use crate::jobs::{Job, Pace, Work, WorkError};
+use crate::jobs::{Job, Pace, Staged, Work, WorkError};
 use crate::scene::{Detail, Survey, SurveyedPiece};
 
 pub struct SharedBake {
@@ -28,6 +28,7 @@ pub struct SharedBake {
     pub model: Arc<Model>,
     pub progress: Arc<Progress>,
     job: Job<Arc<Bake>>,
+    slices: Staged<VolumeSlices>,
     baked: OnceCell<Result<BakedModel, WorkError>>,
     /// For each piece, until its mesh is asked for; and then the work on those.
     plans: RefCell<Vec<Arc<MeshPlan>>>,
@@ -84,7 +85,7 @@ impl SharedBake {
     /// As `Work::is_running`.
     pub fn is_awaited(&self, need: Need) -> bool {
         let is_meshing = self.meshes.borrow().as_ref().is_some_and(Work::is_running);
-        self.is_running() || need == Need::Meshes && is_meshing
+        self.is_running() || self.slices.is_running() || need == Need::Meshes && is_meshing
     }
 
     /// As `Work::finish`.
@@ -96,12 +97,16 @@ impl SharedBake {
         if need == Need::Meshes && !self.plans.borrow().is_empty() {
             self.meshes.replace(Some(MeshJob::start(bake.clone(), self.plans.take())));
         }
-        if self.baked.get().is_none() && !pace.may_step() {
-            return false;
+        if self.baked.get().is_none() {
+            let own = bake.clone();
+            let Some(slices) = self.slices.take(pace, move || VolumeSlices::of(&own)) else {
+                return false;
+            };
+            _ = self.baked.set(slices.and_then(|slices| {
+                BakedModel::upload(self.key.0, bake, self.model.clone(), slices)
+            }));
         }
-        let baked =
-            self.baked.get_or_init(|| BakedModel::upload(self.key.0, bake, self.model.clone()));
-        let (Ok(baked), Need::Meshes) = (baked, need) else { return true };
+        let (Some(baked), Need::Meshes) = (self.baked(), need) else { return true };
         if let Some(job) = self.meshes.borrow_mut().take_if(|job| job.finish(pace)) {
             _ = baked.meshes.set(job.into_meshes());
         }
@@ -151,8 +156,8 @@ pub fn request(
         Ok(lookup.or_make(|| bake_with(&given, &told))?)
     });
     let plans = RefCell::new(survey.pieces.iter().enumerate().map(plan_of).collect());
-    let (baked, meshes) = Default::default();
-    Some(cache::add(key, SharedBake { key, model, progress, job, baked, plans, meshes }))
+    let (slices, baked, meshes) = Default::default();
+    Some(cache::add(key, SharedBake { key, model, progress, job, slices, baked, plans, meshes }))
 }
 
 /// A group for each of its surfaces, unless none of them ages.

@@ -19,9 +19,9 @@ use timeworn_core::vine::{Footing, Growth, Settings, grow};
 use super::bakes::SharedBake;
 use super::cache::{self, Asset, Key};
 use super::disk;
-use super::meshes::ModelMesh;
+use super::meshes::{ModelMesh, PackedMesh};
 use super::pictures::LEAVES;
-use crate::jobs::{Job, Pace, Work, WorkError};
+use crate::jobs::{Job, Pace, Pool, Staged, Work, WorkError};
 
 /// A larger growth, of about 20 MB, isn't kept for later.
 const MOST_LEAVES_KEPT: usize = 40_000;
@@ -37,12 +37,13 @@ pub struct HostRuin {
     pub order: usize,
 }
 
-type GrowthJob = Job<(Arc<Growth>, VineBuffers)>;
+type Buffered = (Arc<Growth>, Arc<VineBuffers>);
 
 pub struct SharedGrowth {
     pub key: Key,
     /// Dropped with its buffers once they are uploaded.
-    job: RefCell<Option<GrowthJob>>,
+    job: RefCell<Option<Job<Buffered>>>,
+    packed: Staged<[PackedMesh; 2]>,
     grown: OnceCell<Result<Grown, WorkError>>,
 }
 
@@ -72,6 +73,13 @@ impl SharedGrowth {
         self.grown.get()?.as_ref().ok()
     }
 
+    fn upload(&self, (growth, buffers): &Buffered, pace: Pace) -> Option<Result<Grown, WorkError>> {
+        let (bounds, buffers) = (buffers.bounds, buffers.clone());
+        let pack = move || buffers.levels.each_ref().map(|level| PackedMesh::of(level.iter()));
+        let meshes = self.packed.take(pace, pack)?.map(|packed| packed.map(PackedMesh::upload));
+        Some(meshes.map(|meshes| Grown { growth: growth.clone(), meshes, bounds }))
+    }
+
     pub fn error(&self) -> Option<&WorkError> {
         self.grown.get()?.as_ref().err()
     }
@@ -79,17 +87,20 @@ impl SharedGrowth {
 
 impl Work for SharedGrowth {
     fn is_running(&self) -> bool {
-        self.job.borrow().as_ref().is_some_and(Job::is_running)
+        self.job.borrow().as_ref().is_some_and(Job::is_running) || self.packed.is_running()
     }
 
     fn finish(&self, pace: Pace) -> bool {
-        let job = self.job.borrow_mut().take_if(|job| job.finish(pace) && pace.may_step());
-        if let Some(result) = job.as_ref().and_then(Job::get) {
-            _ = self.grown.set(result.map(|(growth, buffers)| Grown {
-                growth: growth.clone(),
-                meshes: buffers.levels.each_ref().map(|level| ModelMesh::upload(level.iter())),
-                bounds: buffers.bounds,
-            }));
+        let mut job = self.job.borrow_mut();
+        let result = job.as_ref().filter(|job| job.finish(pace)).and_then(Job::get);
+        let grown = result.and_then(|result| {
+            result.map(|made| self.upload(made, pace)).unwrap_or_else(|why| Some(Err(why)))
+        });
+        if let Some(grown) = grown {
+            _ = self.grown.set(grown);
+            // Giving large buffers back to the system takes milliseconds too.
+            let buffers = job.take();
+            Pool::Engine.spawn(move || drop(buffers));
         }
         self.grown.get().is_some()
     }
@@ -134,10 +145,18 @@ pub fn request(
             order: host.order,
         });
         let growth = lookup.or_make(|| grow(&model, &site, &settings, footing))?;
-        let buffers = VineBuffers::of(&growth);
+        let buffers = Arc::new(VineBuffers::of(&growth));
         Ok((growth, buffers))
     });
-    cache::add(key, SharedGrowth { key, job: Some(job).into(), grown: OnceCell::new() })
+    cache::add(
+        key,
+        SharedGrowth {
+            key,
+            job: Some(job).into(),
+            packed: Staged::default(),
+            grown: OnceCell::new(),
+        },
+    )
 }
 
 pub fn started() -> i64 {

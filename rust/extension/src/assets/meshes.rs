@@ -53,24 +53,37 @@ impl Work for MeshJob {
         uploaded.extend(due.map(|MeshBuffers { surfaces, triangles }| ModelMesh {
             surfaces: surfaces.iter().map(|&(group, kinds, _)| (group, kinds)).collect(),
             triangles: triangles.clone(),
-            ..ModelMesh::upload(surfaces.iter().map(|(_, _, buffers)| buffers))
+            ..PackedMesh::of(surfaces.iter().map(|(_, _, buffers)| buffers)).upload()
         }));
         uploaded.len() == all.len()
     }
 }
 
-impl ModelMesh {
-    pub fn upload<'a>(surfaces: impl Iterator<Item = &'a SurfaceBuffers> + Clone) -> ModelMesh {
-        let mut mesh = ArrayMesh::new_gd();
-        // As a saved mesh is loaded. `add_surface_from_arrays` would convert every vertex again.
-        mesh.set("_surfaces", &surfaces.clone().map(to_variant).collect::<VarArray>().to_variant());
-        ModelMesh {
-            mesh,
-            surfaces: Vec::new(),
+/// A mesh's buffers in the engine's arrays.
+#[derive(Clone)]
+pub struct PackedMesh {
+    surfaces: VarArray,
+    bounds: Bounds,
+    triangles: usize,
+    bytes: usize,
+}
+
+impl PackedMesh {
+    pub fn of<'a>(surfaces: impl Iterator<Item = &'a SurfaceBuffers> + Clone) -> PackedMesh {
+        PackedMesh {
+            surfaces: surfaces.clone().map(to_variant).collect(),
             bounds: Bounds::of(surfaces.clone().flat_map(|own| [own.bounds.min, own.bounds.max])),
-            triangles: vec![surfaces.clone().map(|own| own.index_count / 3).sum()],
+            triangles: surfaces.clone().map(|own| own.index_count / 3).sum(),
             bytes: surfaces.map(SurfaceBuffers::byte_count).sum(),
         }
+    }
+
+    pub fn upload(self) -> ModelMesh {
+        let (PackedMesh { surfaces, bounds, triangles, bytes }, mut mesh) =
+            (self, ArrayMesh::new_gd());
+        // As a saved mesh is loaded. `add_surface_from_arrays` would convert every vertex again.
+        mesh.set("_surfaces", &surfaces.to_variant());
+        ModelMesh { mesh, surfaces: Vec::new(), bounds, triangles: vec![triangles], bytes }
     }
 }
 

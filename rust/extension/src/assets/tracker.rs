@@ -64,6 +64,8 @@ pub struct Tracker {
     canceled: Option<Pause>,
     /// Keeps the meshes that it read in the cache.
     survey: Option<Survey>,
+    /// Whether a refresh goes on with that one, and takes no other.
+    pub keeps_survey: bool,
 }
 
 impl Tracker {
@@ -81,7 +83,10 @@ impl Tracker {
             self.reading = Some(reading);
             return false;
         }
-        let survey = Survey::take(root, settings, self.survey.as_ref(), pace == Pace::Block);
+        let kept = self.survey.take_if(|_| self.keeps_survey);
+        let survey = kept.unwrap_or_else(|| {
+            Survey::take(root, settings, self.survey.as_ref(), pace == Pace::Block)
+        });
         let mut rebuilt = self.accept_finished(pace.without_waiting());
         let edited = self.is_edited(&survey, follows_moves);
         if (edited || pace == Pace::Block) && self.pending.is_free(pace) {

@@ -5,8 +5,10 @@ mod job;
 mod pending;
 mod pool;
 pub mod scheduler;
+mod staged;
 
 pub use budget::{Pace, measure};
 pub use job::{Job, WorkError};
 pub use pending::{Pending, Work};
 pub use pool::{Handed, Pool, shut_down};
+pub use staged::Staged;

@@ -65,7 +65,7 @@ impl Pool {
     }
 
     /// Where threads can't be started, it runs at once.
-    pub(super) fn spawn(self, work: impl FnOnce() + Send + 'static) {
+    pub fn spawn(self, work: impl FnOnce() + Send + 'static) {
         UNFINISHED[self as usize].fetch_add(1, Ordering::Release);
         let counted = move || {
             work();

@@ -49,6 +49,9 @@ impl BuildingState {
         settings: &BuildingSettings,
         pace: Pace,
     ) -> Outcome {
+        // A large model takes milliseconds to survey, and hundreds of frames to arrive.
+        self.tracker.keeps_survey =
+            pace == Pace::Spread && self.features().is_none() && self.steps().next().is_some();
         let follows_moves = engine::is_editor() || !settings.materials.local_projection;
         let rebuilt =
             self.tracker.refresh(root, &settings.scene, (Need::Meshes, follows_moves), pace);
@@ -60,7 +63,8 @@ impl BuildingState {
         self.show_bake(root, &settings.materials, pace);
         Outcome {
             rebuilt,
-            problems_changed: self.note_problems(root, settings.scene.meters_per_unit),
+            problems_changed: !self.tracker.keeps_survey
+                && self.note_problems(root, settings.scene.meters_per_unit),
         }
     }
 
@@ -85,6 +89,11 @@ impl BuildingState {
 
     /// For each piece of work that it has, whether that can only be waited for.
     pub fn work(&self) -> impl Iterator<Item = bool> {
+        let owes_survey = self.tracker.keeps_survey && self.steps().next().is_none();
+        self.steps().chain(owes_survey.then_some(false))
+    }
+
+    fn steps(&self) -> impl Iterator<Item = bool> {
         let lacks_shaders = self.meshes.is_some() && self.features().is_none();
         self.tracker.work().into_iter().chain(lacks_shaders.then(|| Pool::Engine.is_busy()))
     }
