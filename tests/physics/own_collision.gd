@@ -71,6 +71,7 @@ func test_a_body_above_it_keeps_its_other_shapes():
 	equal(await _hit(FOOT), [], "the hit on a disabled shape")
 	walls.disabled = false
 	body.position.x = 10
+	building.rebuild_now()
 	equal(await _hit(FOOT + body.position), [body, 1], "the hit after a move")
 	walls.free()
 	building.rebuild_now()

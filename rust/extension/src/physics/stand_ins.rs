@@ -9,7 +9,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::placed_ruin::PlacedRuin;
 
-use crate::engine::{PhysicsRid, to_points};
+use crate::engine::{self, PhysicsRid, to_points};
 use crate::jobs::Pace;
 use crate::scene::UserShape;
 
@@ -66,7 +66,7 @@ impl StandIns {
             let is_current = |own: &StandIn| {
                 own.holds.as_ref().is_some_and(|own| (own.0, &own.1) == (bake, &one.parts))
             };
-            let is_stale = !known.as_ref().is_some_and(is_current);
+            let is_stale = !known.as_ref().is_some_and(is_current) && !is_disabled(one.shape.node);
             if is_stale && (pace != Pace::Spread || is_rested && pace.may_step()) {
                 let data: VarDictionary =
                     vdict! { "faces" => &one.faces(placed), "backface_collision" => true };
@@ -114,9 +114,7 @@ impl StandIn {
         let place = server.body_get_shape_transform(self.body, index);
         server.body_set_shape(self.body, index, shape);
         server.body_set_shape_transform(self.body, index, place);
-        if Gd::<CollisionShape3D>::try_from_instance_id(self.node)
-            .is_ok_and(|node| node.is_disabled())
-        {
+        if engine::is_jolt() && is_disabled(self.node) {
             server.body_set_shape_disabled(self.body, index, true);
         }
     }
@@ -126,4 +124,8 @@ impl Drop for StandIn {
     fn drop(&mut self) {
         self.index().inspect(|&index| self.put(index, self.original));
     }
+}
+
+fn is_disabled(node: InstanceId) -> bool {
+    Gd::<CollisionShape3D>::try_from_instance_id(node).is_ok_and(|node| node.is_disabled())
 }

@@ -19,8 +19,9 @@ const EDITOR_PLUGIN: &str =
 /// Or the editor would import a texture again in mid-test, when it is first drawn.
 const IMPORT_ONCE: &str = "[importer_defaults]\n\ntexture={\"detect_3d/compress_to\": 0, \
                            \"compress/normal_map\": 2, \"roughness/mode\": 1}\n";
-/// Mobile shares its shader compiler with Forward+, so without `--thorough` it draws each shader once.
-const MOBILE_SAMPLE: &str = "routes.,own_shaders.,vines.lands,grass.blades_have,town.a_batched";
+/// Forward+ and Mobile take ten seconds a shader in software, so without `--thorough` they draw each kind once.
+const VULKAN_SAMPLE: &str =
+    "routes.,own_shaders.,vines.lands,grass.blades_have,town.a_batched,assembly.normals";
 const PHYSICS_ENGINES: [&str; 2] = ["GodotPhysics3D", "Jolt Physics"];
 const STRICT_TYPES: &str = "[debug]\n\ngdscript/warnings/untyped_declaration=2\n";
 
@@ -129,7 +130,7 @@ impl Suite {
         let [forward_plus, mobile, compatibility] = RENDERERS.map(Mode::Drawn);
         let (start, mut tally) = (Instant::now(), Tally::default());
         match self {
-            Suite::Rust => tally.add_check(rust_tests(filter)),
+            Suite::Rust => tally.add_check(rust_tests(options)),
             Suite::Types => tally.add_check(check_types(godot)),
             Suite::Film if options.thorough && "film".contains(filter) => {
                 tally.add_check(film::check(godot))
@@ -145,12 +146,16 @@ impl Suite {
                     tally.add_run(files::remove(&file).and(log));
                 }
             }
-            Suite::ForwardPlus => tally.add_run(script(forward_plus, "drawn")),
-            Suite::Mobile if filter.is_empty() && !options.thorough => {
-                let args = ["--script", RUNNER, "--", "drawn", MOBILE_SAMPLE];
-                tally.add_run(godot.run(project, mobile, &args));
+            Suite::ForwardPlus | Suite::Mobile => {
+                let mode = if self == Suite::Mobile { mobile } else { forward_plus };
+                let is_sampled = filter.is_empty() && !options.thorough;
+                let filter = if is_sampled { VULKAN_SAMPLE } else { filter };
+                tally.add_run(godot.run(
+                    project,
+                    mode,
+                    &["--script", RUNNER, "--", "drawn", filter],
+                ));
             }
-            Suite::Mobile => tally.add_run(script(mobile, "drawn")),
             Suite::Compatibility => tally.add_run(script(compatibility, "drawn")),
             Suite::Optimized => {
                 [forward_plus, mobile]
@@ -177,20 +182,20 @@ impl Suite {
     }
 }
 
-fn rust_tests(filter: &str) -> Result<()> {
-    // In the release profile they share the library's dependencies. The rest would take minutes to optimize.
-    let checks = [
-        "timeworn-core.overflow-checks=true",
-        "timeworn-core.debug-assertions=true",
-        "timeworn-core.opt-level=1",
-        "timeworn-kinds.opt-level=0",
-        "timeworn.opt-level=0",
-    ]
-    .map(|setting| format!("--config=profile.release.package.{setting}"));
+/// In the release profile, so that they share the library's dependencies and its core.
+fn rust_tests(Options { filter, thorough, .. }: &Options) -> Result<()> {
     let test = ["test", "--locked", "--quiet", "--package"];
-    let core =
-        ["timeworn-core", "--package", "timeworn-kinds", "--package", "timeworn", "--release"];
-    files::run(files::cargo().args(test).args(core).args(checks).args(["--", filter]))?;
+    let mut command = files::cargo();
+    command.args(test).args(["timeworn-core", "--package", "timeworn", "--release"]);
+    let mut settings = vec!["timeworn.opt-level=0"];
+    if *thorough {
+        command.args(["--package", "timeworn-kinds"]);
+        settings
+            .extend(["timeworn-core.overflow-checks=true", "timeworn-core.debug-assertions=true"]);
+    }
+    command
+        .args(settings.iter().map(|setting| format!("--config=profile.release.package.{setting}")));
+    files::run(command.args(["--", filter]))?;
     files::run(files::cargo().args(test).args(["xtask", "--", filter]))
 }
 
