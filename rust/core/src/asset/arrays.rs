@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use bytemuck::cast_slice;
 use glam::{Vec2, Vec3, Vec4};
 
-use super::VertexFormat;
+use super::{Primitive, VertexFormat};
 use crate::model::Surface;
 
 /// Each attribute is empty, or has one value for each position.
@@ -21,16 +21,6 @@ pub struct Arrays {
     /// With faces, three for each triangle, clockwise seen from the front.
     pub indices: Vec<u32>,
     pub primitive: Primitive,
-}
-
-/// In the order of the engine's `PrimitiveType`. A strip of triangles is read as a list.
-#[derive(Clone, Copy, Default, PartialEq, Hash)]
-pub enum Primitive {
-    Points,
-    Lines,
-    LineStrip,
-    #[default]
-    Triangles,
 }
 
 #[derive(Hash)]

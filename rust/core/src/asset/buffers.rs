@@ -3,7 +3,6 @@
 use bytemuck::{bytes_of, cast_slice};
 use glam::{Vec2, Vec3, Vec4};
 
-use super::Primitive;
 use crate::math::{Bounds, to_byte};
 
 /// Which attributes a surface has, besides positions and indices.
@@ -16,6 +15,16 @@ pub struct VertexFormat {
     pub uv2s: bool,
     /// Each is the number of the engine's `ArrayCustomFormat`.
     pub customs: [Option<u8>; 4],
+}
+
+/// In the order of the engine's `PrimitiveType`. A strip of triangles is read as a list.
+#[derive(Clone, Copy, Default, PartialEq, Hash)]
+pub enum Primitive {
+    Points,
+    Lines,
+    LineStrip,
+    #[default]
+    Triangles,
 }
 
 pub struct SurfaceBuffers {

@@ -10,8 +10,8 @@ mod mesh;
 mod tests;
 mod volume;
 
-pub use arrays::{Arrays, CustomChannel, Primitive};
-pub use buffers::{SurfaceBuffers, VertexFormat};
+pub use arrays::{Arrays, CustomChannel};
+pub use buffers::{Primitive, SurfaceBuffers, VertexFormat};
 pub(crate) use buffers::{index_bytes, packed_normal};
 pub use mesh::{AgedSurface, MeshBuffers, MeshMember, MeshPlan, MeshUse, SKIN_ONLY_BIAS};
 pub use volume::BakeVolume;

@@ -1,7 +1,6 @@
 //! Gives each of a `BaseMaterial3D`'s textures a sampler, and writes the expression that reads it.
 
-use super::standard::Renderer;
-use super::{MapId, MaterialFault, Properties};
+use super::{MapId, MaterialFault, Properties, Renderer};
 
 /// The texture array that holds the textures for which no sampler is left.
 pub const PACKED_MAPS: &str = "standard_packed_maps";

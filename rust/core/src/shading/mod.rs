@@ -23,7 +23,7 @@ use glam::Vec4;
 pub use includes::{MissingInclude, inline};
 pub use maps::PACKED_MAPS;
 pub use splice::{AGING_MARK, splice, spliced_name};
-pub use standard::{Renderer, StandardShader};
+pub use standard::StandardShader;
 pub use uniforms::{albedo_uniforms, sampler_uniforms};
 
 /// Why a material can't be aged.
@@ -76,4 +76,10 @@ pub struct MapId {
     pub id: i64,
     /// Whether a copy of it stays right: it is not drawn or generated as the game runs.
     pub is_fixed: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Renderer {
+    pub is_compatibility: bool,
+    pub has_physical_light: bool,
 }

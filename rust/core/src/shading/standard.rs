@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::maps::Maps;
-use super::{MaterialFault, Properties};
+use super::{MaterialFault, Properties, Renderer};
 
 const FLOAT: &str = "float";
 const COLOR: &str = "vec4";
@@ -69,12 +69,6 @@ const COLORS: [(&str, &str); 3] = [
 const ALWAYS: [&str; 3] = ["albedo_color", "uv1_scale", "uv1_offset"];
 const FACTORS: [&str; 3] = ["roughness", "metallic", "metallic_specular"];
 const DETAIL_BLENDS: [&str; 4] = ["", "ALBEDO +", "ALBEDO -", "ALBEDO *"];
-
-#[derive(Clone, Copy, Default)]
-pub struct Renderer {
-    pub is_compatibility: bool,
-    pub has_physical_light: bool,
-}
 
 #[derive(Debug, Default)]
 pub struct StandardShader {
