@@ -11,6 +11,8 @@ func test_crypt():
 
 
 func test_townhouse():
+	if not is_thorough():
+		return
 	await _check_floors("townhouse")
 
 

@@ -39,7 +39,7 @@ func test_the_plain_shader_draws_both_routes_alike():
 
 ## More buildings than either renderer has instance uniforms for.
 func test_a_crowd_keeps_its_own_looks():
-	if not has_time():
+	if not is_thorough():
 		return
 	var is_compatibility = RenderingServer.get_current_rendering_method() == "gl_compatibility"
 	var use_cottages = is_compatibility and DirAccess.dir_exists_absolute("res://models")
