@@ -11,12 +11,20 @@
 
 group_uniforms aging;
 uniform float timeworn_meters_per_unit = 1.0;
-// For things that move: the pattern stays on the mesh.
+// The pattern is projected in the mesh's own space, and not in the world.
 uniform bool timeworn_local_projection = false;
 uniform bool timeworn_has_slates = false;
 // What a mesh is made of when no AgedBuilding has baked it.
 uniform int timeworn_kind : hint_enum("Plaster", "Masonry", "Wood", "Metal", "Roof", "Glass", "Unaged", "Brick", "Concrete", "Cloth", "Plant", "Paving", "Unknown") = 0;
 group_uniforms;
+
+#ifndef TIMEWORN_PLAIN
+group_uniforms set_by_timeworn;
+// To where the building stood at first, so that the pattern stays on it as it moves: from the world in a
+// batch, and otherwise from the building's space.
+uniform mat4 timeworn_anchor = mat4(1.0);
+group_uniforms;
+#endif
 
 // Where the pattern is projected from, in meters; w is the authored wear threshold.
 varying vec4 timeworn_position;
@@ -118,12 +126,18 @@ TimewornBuilt timeworn_find_built(TimewornMarks marks, vec3 vertex, vec3 normal,
 	return TimewornBuilt(matrix, position, facing, (bits >> 16) << 24, float((bits >> 8) & 255) / 255.0);
 }
 
-vec3 timeworn_pattern_position(TimewornBuilt built, vec3 vertex, mat4 to_world) {
-	return timeworn_local_projection ? built.position.xyz : (to_world * vec4(vertex, 1.0)).xyz * timeworn_meters_per_unit;
-}
-
-vec4 timeworn_pattern_normal(TimewornBuilt built, vec3 normal, mat4 to_world) {
-	return vec4(timeworn_local_projection ? built.normal.xyz : painted_normal(mat3(to_world), normal), built.rust);
+// From the mesh to the space of the pattern, in meters.
+mat4 timeworn_pattern_matrix(TimewornBuilt built, mat4 to_world) {
+	if (timeworn_local_projection) {
+		return built.matrix;
+	}
+#if defined(TIMEWORN_PLAIN)
+	return to_world * timeworn_meters_per_unit;
+#elif defined(TIMEWORN_BATCHED)
+	return timeworn_anchor * to_world * timeworn_meters_per_unit;
+#else
+	return (timeworn_baked ? timeworn_anchor * built.matrix : to_world) * timeworn_meters_per_unit;
+#endif
 }
 
 // Its first three columns are the distances across, before and past four edges.
@@ -183,8 +197,9 @@ vec3 timeworn_sunk(TimewornFate fate, TimewornBuilt built, float lift, float ris
 		TIMEWORN_UNFOLD \
 		TimewornBuilt tw_built = timeworn_find_built(tw_fate.marks, VERTEX, NORMAL, CUSTOM0, CUSTOM2.xy); \
 		mat4 tw_edges = timeworn_read_edges(tw_fate.marks, CUSTOM0, CUSTOM1); \
-		timeworn_position = vec4(timeworn_pattern_position(tw_built, VERTEX, MODEL_MATRIX), TIMEWORN_THRESHOLD); \
-		timeworn_normal = timeworn_pattern_normal(tw_built, NORMAL, MODEL_MATRIX); \
+		mat4 tw_pattern = timeworn_pattern_matrix(tw_built, MODEL_MATRIX); \
+		timeworn_position = vec4((tw_pattern * vec4(VERTEX, 1.0)).xyz, TIMEWORN_THRESHOLD); \
+		timeworn_normal = vec4(painted_normal(mat3(tw_pattern), NORMAL), tw_built.rust); \
 		timeworn_built_position = tw_built.position; \
 		timeworn_built_normal = tw_built.normal; \
 		timeworn_edge_across = tw_edges[0]; \

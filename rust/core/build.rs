@@ -22,6 +22,8 @@ fn hash(path: &Path, hasher: &mut Xxh3) -> io::Result<()> {
         paths.iter().try_for_each(|path| hash(path, hasher))?;
     } else if path.extension().is_some_and(|end| end == "rs") {
         fs::read_to_string(path)?.lines().for_each(|line| hasher.update(line.as_bytes()));
+    } else if path.extension().is_some_and(|end| end == "bin") {
+        hasher.update(&fs::read(path)?);
     }
     Ok(())
 }

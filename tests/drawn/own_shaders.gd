@@ -87,6 +87,52 @@ func test_a_toon_shader_with_an_outline():
 	await _check_ages_and_falls("the toon", _block(toon))
 
 
+## All of a small game at once, with what one click gives and no setting.
+func test_a_game_is_the_same_when_new_and_its_agent_walks_into_the_ruin():
+	var view = stage(Vector2i(96, 96))
+	view.use_occlusion_culling = true
+	var toon = _toon()
+	toon.next_pass = shader_material(OUTLINE)
+	var model = Shapes.group([Shapes.box(Vector3(6, 4, 6), Vector3.UP * 2, toon)])
+	var occluder = OccluderInstance3D.new()
+	occluder.occluder = BoxOccluder3D.new()
+	occluder.occluder.size = Vector3(6, 8, 6)
+	var region = NavigationRegion3D.new()
+	var ground = Shapes.plane(16.0)
+	for solid in [model.get_child(0), ground]:
+		solid.create_trimesh_collision()
+	for node in [model, ground, occluder]:
+		region.add_child(node)
+	view.add_child(region)
+	view.look_from(Vector3.UP * 2, 14.0, 9.0, Vector3(0.3, 0.3, 1))
+	var plain = await view.picture()
+	region.remove_child(model)
+	var building = aged(model, {}, region)
+	vined(building)
+	between(Pictures.compare(plain, await view.picture()).mean, 0, 0.35, "the difference when new")
+	equal(await _way_in(region), [], "the way into the new building")
+	building.age = 1
+	building.rebuild_now()
+	check(not (await _way_in(region)).is_empty(), "no way leads into the ruin")
+	between(Pictures.compare(plain, await view.picture()).changed, 0.1, 1, "the aged share")
+
+
+## The path from the street to the middle, if there is one.
+func _way_in(region):
+	var mesh = NavigationMesh.new()
+	mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
+	mesh.agent_height = 1.75
+	region.navigation_mesh = mesh
+	var map = region.get_navigation_map()
+	NavigationServer3D.map_set_use_async_iterations(map, false)
+	NavigationServer3D.region_set_use_async_iterations(region.get_rid(), false)
+	region.bake_navigation_mesh(false)
+	for frame in 3:
+		await get_tree().physics_frame
+	var path = NavigationServer3D.map_get_path(map, Vector3(0, 0, 7), Vector3.ZERO, true)
+	return Array(path) if path and Vector2(path[-1].x, path[-1].z).length() < 1.5 else []
+
+
 func test_a_visual_shader():
 	if has_time():
 		var material = ShaderMaterial.new()

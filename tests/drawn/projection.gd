@@ -40,21 +40,57 @@ func test_a_wall_of_pieces_equals_a_whole_one():
 	between(Pictures.compare(wanted, await view.picture()).changed, 0.3, 1, "another seed's share")
 
 
-func test_local_projection_stays_on_what_moves():
-	for is_local in [true, false]:
+func test_the_wear_stays_on_what_moves():
+	for way in ["by default", "local", "in a batch", "below a batch"]:
 		var view = stage(Vector2i(96, 96))
 		view.sun.hide()
-		var door = Shapes.box(Vector3(2, 3, 0.2))
-		var wagon = aged(door, OLD, view, {"local_projection": is_local})
-		view.face(Vector3.ZERO, 3.2)
+		var door = Shapes.box(Vector3(2, 3, 0.2), Vector3(0, 1.5, 0))
+		var model = Shapes.group([door, Shapes.box(Vector3(8, 3, 8), Vector3(0, 1.5, -60))])
+		var wagon = batched(view) if "batch" in way else null
+		if way == "in a batch":
+			wagon.add(Towns.scene(model), Transform3D(), look(OLD))
+			wagon.rebuild_now()
+		else:
+			wagon = aged(model, OLD, wagon if wagon else view, {"local_projection": way == "local"})
+		view.face(Vector3.UP * 1.5, 3.2)
+		view.camera.far = 55
+		await frames(3)
 		var before = await view.picture()
-		view.camera.reparent(door)
+		var bakes = AgedBuilding.get_bake_count()
+		view.camera.reparent(wagon if way == "in a batch" else door)
 		wagon.position = Vector3(3.3, 0.7, 1.1)
-		door.rotation.y = 1.0
-		var changed = Pictures.compare(before, await view.picture()).changed
-		between(
-			changed, 0.0 if is_local else 0.3, 0.03 if is_local else 1.0, "local: %s" % is_local
-		)
+		if way != "in a batch":
+			door.rotation.y = 1.0
+			wagon.rotation.x = 0.25
+		await get_tree().create_timer(0.4).timeout
+		await frames(3)
+		between(Pictures.compare(before, await view.picture()).changed, 0, 0.03, way)
+		equal(AgedBuilding.get_bake_count(), bakes, "the bakes " + way)
+		if way == "by default":
+			wagon.rebuild_now()
+			between(Pictures.compare(before, await view.picture()).changed, 0.3, 1, "the control")
+		view.free()
+
+
+func test_a_building_lines_up_where_it_is_first_drawn():
+	var view = stage(Vector2i(96, 96))
+	view.face(Vector3(3, 0, 0), 3.2)
+	var pictures = []
+	for first_x in [3, 0]:
+		var building = aged(Shapes.box(Vector3(2, 3, 0.2)), OLD, view)
+		building.position.x = first_x
+		await frames(2)
+		building.position.x = 3
+		pictures.append(await view.picture())
+		building.position.x = 3 if first_x else 9
+		await frames()
+		view.remove_child(building)
+		view.add_child(building)
+		building.position.x = 3
+		pictures.append(await view.picture())
+		building.free()
+	var changes = pictures.map(func(one): return Pictures.compare(pictures[0], one).changed > 0.1)
+	equal(changes, [false, false, true, false], "whether each differs: placed, back, moved, pooled")
 
 
 ## A scaled box must age like a box that was made that size.

@@ -269,3 +269,48 @@ func test_every_class_has_an_icon_and_help():
 		var text = page.get_parsed_text()
 		var gap = text.find("There is currently no description")
 		check(gap < 0, "%s lacks help for %s" % [type, text.substr(gap - 90, 90)])
+
+
+## The lightmapper takes a while to compile in software.
+func test_a_lightmap_is_baked_for_the_ruin():
+	if not is_thorough():
+		return
+	var yard = Shapes.plane(8.0)
+	var roof = Shapes.box(Vector3(4, 0.2, 4), Vector3.UP * 1.5)
+	for node in [yard, roof]:
+		node.mesh.add_uv2 = true
+	var building = AgedBuilding.new()
+	building.look = look({})
+	building.add_child(Shapes.box(Vector3(0.3, 1.5, 0.3), Vector3(1.8, 0.7, 1.8)), true)
+	building.add_child(roof, true)
+	var sun = DirectionalLight3D.new()
+	sun.rotation.x = -PI / 2
+	sun.light_bake_mode = Light3D.BAKE_STATIC
+	var lightmap = LightmapGI.new()
+	lightmap.quality = LightmapGI.BAKE_QUALITY_LOW
+	lightmap.use_denoiser = false
+	lightmap.bounces = 0
+	lightmap.generate_probes_subdiv = LightmapGI.GENERATE_PROBES_DISABLED
+	var root = await open(Shapes.group([yard, building, sun, lightmap]), "lit.tscn")
+	building = root.get_child(1)
+	roof = building.get_child(1)
+	EditorInterface.get_resource_filesystem().scan()
+	await EditorInterface.get_resource_filesystem().filesystem_changed
+	var mesh = roof.mesh
+	var light = []
+	for missing in [0.0, 1.0]:
+		building.look.missing = missing
+		building.rebuild_now()
+		await select([root.get_child(3)])
+		var data = LightmapGIData.new()
+		ResourceSaver.save(data, scratch("lit.lmbake"))
+		data.take_over_path(scratch("lit.lmbake"))
+		root.get_child(3).light_data = data
+		await press("Bake Lightmaps")
+		equal(roof.mesh, mesh, "the node's mesh afterward")
+		var picture = root.get_child(3).light_data.lightmap_textures[0].get_layer_data(0)
+		picture.decompress()
+		picture.resize(1, 1, Image.INTERPOLATE_LANCZOS)
+		light.append(picture.get_pixel(0, 0).get_luminance())
+	print("NOTE the lightmap's mean: %s" % [light])
+	check(light[1] > light[0] * 1.02, "no more light comes through the ruin: %s" % [light])

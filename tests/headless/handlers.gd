@@ -54,7 +54,8 @@ func test_any_handler_may_free_the_level_whatever_set_it_off():
 		"the look": func(nodes): nodes.building.look.missing = 1,
 		"age": func(nodes): nodes.building.age = 1,
 		"set_age": func(nodes): nodes.building.set_age(1),
-		"another look": func(nodes): nodes.building.look = look({"missing": 1, "seed": _seed(nodes)}),
+		"another look":
+		func(nodes): nodes.building.look = look({"missing": 1, "seed": _seed(nodes)}),
 		"progress": func(nodes): nodes.assembler.progress = 0,
 		"play": func(nodes): nodes.assembler.play(9),
 	}

@@ -56,3 +56,29 @@ func test_it_refuses_with_the_cause_and_loses_nothing():
 		building.save_plain_scene(path, true), ERR_FILE_ALREADY_IN_USE, "the code for its own file"
 	)
 	equal(FileAccess.get_file_as_string(path), "mine", "the file")
+
+
+func test_meshes_that_a_script_made_are_there_once():
+	var maker = """extends Node3D
+func _init(): _add(0)
+func _ready(): _add(5)
+func _add(x):
+	var box = MeshInstance3D.new()
+	box.mesh = BoxMesh.new()
+	box.position.x = x
+	add_child(box)
+"""
+	var scripts = {"maker.gd": maker, "door.gd": "extends MeshInstance3D\nvar is_open = false\n"}
+	for file in scripts:
+		FileAccess.open(scratch(file), FileAccess.WRITE).store_string(scripts[file])
+	var door = Shapes.box(Vector3.ONE, Vector3.RIGHT * 2)
+	door.set_script(load(scratch("door.gd")))
+	var building = aged(Shapes.group([load(scratch("maker.gd")).new(), door]), {"wear": 1.0})
+	equal(building.save_plain_scene(scratch("made.scn"), true), OK, "saving")
+	var plain = load(scratch("made.scn")).instantiate()
+	add_child(plain)
+	var meshes = plain.find_children("*", "MeshInstance3D", true, false)
+	var found = meshes.map(
+		func(one): return [one.position.x, one.mesh is ArrayMesh, "is_open" in one]
+	)
+	equal(found, [[0.0, true, false], [5.0, true, false], [2.0, true, true]], "the meshes")

@@ -21,6 +21,7 @@ const PRESET = """[preset.0]
 name="Game"
 platform="Linux"
 runnable=true
+%s
 export_filter="%s"
 export_files=PackedStringArray(%s)
 include_filter=""
@@ -63,6 +64,22 @@ func add(path, to = path.trim_prefix("res://")):
 		DirAccess.copy_absolute(path, folder.path_join(to))
 
 
+## Makes a level the main scene, with a script that prints what it finds in the first physics frame.
+func watch_first_frame(level):
+	add("res://tests/support/first_frame.gd", "first_frame.gd")
+	var settings = SETTINGS.replace("res://photographer.tscn", level)
+	write("project.godot", settings + '[autoload]\nFirstFrame="*res://first_frame.gd"\n')
+
+
+## What that script has found.
+func first_frame(program):
+	var home = OS.get_environment("XDG_DATA_HOME")
+	OS.set_environment("XDG_DATA_HOME", program + " home")
+	var said = _run(program, ["--headless"])
+	OS.set_environment("XDG_DATA_HOME", home)
+	return JSON.parse_string(said.get_slice("first frame: ", 1).get_slice("\n", 0))
+
+
 func import():
 	_run(OS.get_executable_path(), ["--headless", "--path", folder, "--import"])
 
@@ -75,14 +92,18 @@ static func release_template():
 
 
 ## Returns the program. With no `scenes`, all files are exported.
-func export(name, scenes = [], bakes = true):
+func export(name, scenes = [], bakes = true, is_server = false):
 	var program = _temporary.get_current_dir().path_join(name).path_join("game")
 	DirAccess.make_dir_recursive_absolute(program.get_base_dir())
 	var chosen = ["res://photographer.tscn", "res://stage.gd"] + scenes
 	var files = ", ".join(chosen.map(JSON.stringify))
 	var filter = "resources" if scenes else "all_resources"
 	var machine = Engine.get_architecture_name()
-	write("export_presets.cfg", PRESET % [filter, files, release_template(), machine, bakes])
+	var server = 'dedicated_server=true\ncustomized_files={"res://": "strip"}' if is_server else ""
+	filter = "customized" if is_server else filter
+	write(
+		"export_presets.cfg", PRESET % [server, filter, files, release_template(), machine, bakes]
+	)
 	var args = ["--headless", "--path", folder, "--export-release", "Game", program]
 	_run(OS.get_executable_path(), args)
 	return program
@@ -107,3 +128,4 @@ func _run(program, args):
 	var output = []
 	_test.equal(OS.execute(program, args, output, true), 0, "the exit status of %s" % [args])
 	print(output[0])
+	return output[0]

@@ -20,18 +20,22 @@
 //! | [`grass`] | Where blades stand on a ground, cell by cell |
 //! | [`islands`] | Places discs inside walls |
 //! | [`store`] | Bakes and growths as files |
+//! | [`key`] | The hashes that name those files |
+//! | [`anchor`] | Where the pattern of a building that moves is fixed |
 //! | [`progress`] | How far a bake has come, and canceling it |
 //! | [`shading`] | The shader that draws one of the user's materials with the aging |
 //! | `nearby` | The points near a point |
 //!
 //! Lengths are meters and +Y is up. Results don't depend on the number of threads.
 
+pub mod anchor;
 pub mod asset;
 pub mod bake;
 pub mod condition;
 pub mod grass;
 pub mod islands;
 pub mod json;
+pub mod key;
 pub mod kit;
 pub mod look;
 pub mod math;

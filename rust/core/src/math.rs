@@ -44,6 +44,16 @@ pub fn axis_lengths(basis: impl Into<Mat3>) -> Vec3 {
     Vec3::from([0, 1, 2].map(|axis| basis.col(axis).length()))
 }
 
+/// A place with no scale, which a body can have, and the stretch that comes before it.
+pub fn rigid(place: Affine3A) -> Option<(Affine3A, Affine3A)> {
+    let up = Vec3::from(place.y_axis).try_normalize()?;
+    let right = Vec3::from(place.x_axis).reject_from_normalized(up).try_normalize()?;
+    let turn = Mat3::from_cols(right, up, right.cross(up));
+    let stretch = turn.transpose() * Mat3::from(place.matrix3);
+    let unscaled = Affine3A::from_mat3_translation(turn, place.translation.into());
+    Some((unscaled, Affine3A::from_mat3(stretch)))
+}
+
 pub fn to_srgb(linear: f32) -> f32 {
     if linear < 0.003_130_8 {
         linear * 12.92

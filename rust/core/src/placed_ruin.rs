@@ -1,6 +1,6 @@
 //! A baked building where it stands and as it is now, for queries, collision and exports.
 
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{Affine3A, Vec3};
 use rstar::primitives::Rectangle;
 use rstar::{AABB, RTree};
 
@@ -115,16 +115,6 @@ impl<'a> PlacedRuin<'a> {
         (0..self.count())
             .filter(move |&part| self.is_solid(part))
             .flat_map(move |part| self.faces(part))
-    }
-
-    /// A place with no scale, which a body can have, and the stretch that comes before it.
-    pub fn rigid(&self) -> Option<(Affine3A, Affine3A)> {
-        let up = Vec3::from(self.to_global.y_axis).try_normalize()?;
-        let right = Vec3::from(self.to_global.x_axis).reject_from_normalized(up).try_normalize()?;
-        let turn = Mat3::from_cols(right, up, right.cross(up));
-        let stretch = turn.transpose() * Mat3::from(self.to_global.matrix3);
-        let place = Affine3A::from_mat3_translation(turn, self.to_global.translation.into());
-        Some((place, Affine3A::from_mat3(stretch)))
     }
 
     /// The triangles of the skin that are drawn and chosen, `lift` meters off it.

@@ -29,21 +29,42 @@ mod scene;
 
 use godot::init::InitStage;
 use godot::prelude::*;
+use godot::sys;
 
 struct Timeworn;
 
-#[gdextension(entry_symbol = timeworn_init)]
+/// # Safety
+/// Only the engine calls it, as it loads the library.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn timeworn_init(
+    find: sys::GDExtensionInterfaceGetProcAddress,
+    library: sys::GDExtensionClassLibraryPtr,
+    stages: *mut sys::GDExtensionInitialization,
+) -> sys::GDExtensionBool {
+    // SAFETY: these are the engine's own arguments, and the bindings fill in `stages` if they succeed.
+    unsafe {
+        let is_loaded = timeworn_bindings(find, library, stages);
+        if is_loaded != 0 {
+            engine::start::guard(&mut *stages);
+        }
+        is_loaded
+    }
+}
+
+#[gdextension(entry_symbol = timeworn_bindings)]
 unsafe impl ExtensionLibrary for Timeworn {
     fn on_stage_deinit(stage: InitStage) {
         // Caches hold engine objects, which must go while the servers still run.
         if stage == InitStage::Scene {
             engine::shut_down();
             jobs::scheduler::shut_down();
+            jobs::motion::shut_down();
             runtime::navigation::shut_down();
             render::occluders::shut_down();
             assets::cache::forget_all();
             scene::shut_down();
             render::shut_down();
+            render::lightmaps::shut_down();
             physics::shut_down();
             assets::shaders::shut_down();
             assets::looks::shut_down();

@@ -29,8 +29,15 @@ func test_quitting_during_a_large_bake():
 		if quit_at == null:
 			return
 		worst = maxf(worst, Time.get_unix_time_from_system() - quit_at)
-		print("NOTE %.2f s into the bake: %.2f s" % [seconds, Time.get_unix_time_from_system() - quit_at])
-	figure("Quitting during a bake of 500,000 triangles", worst, "s", "at most 0.5", "the worst of 4")
+		print(
+			(
+				"NOTE %.2f s into the bake: %.2f s"
+				% [seconds, Time.get_unix_time_from_system() - quit_at]
+			)
+		)
+	figure(
+		"Quitting during a bake of 500,000 triangles", worst, "s", "at most 0.5", "the worst of 4"
+	)
 
 
 func test_missing_on_jolt():

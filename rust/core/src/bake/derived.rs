@@ -28,6 +28,14 @@ pub struct DerivedSurface {
 }
 
 impl DerivedSurface {
+    /// The indices of the model's own faces in the chosen parts.
+    pub fn skin_of(&self, is_chosen: impl Fn(usize) -> bool) -> impl Iterator<Item = u32> {
+        self.indices.iter().copied().filter(move |&index| {
+            let marks = self.vertices[index as usize].marks;
+            marks.finish == Finish::Skin && is_chosen(marks.part.into())
+        })
+    }
+
     /// The kinds that it has, as a bit for each.
     pub fn kinds(&self) -> u16 {
         self.vertices.iter().fold(0, |kinds, vertex| kinds | 1 << vertex.marks.kind as u8)

@@ -74,7 +74,8 @@ pub struct BladeRoom {
 impl Outline {
     /// `distance` is in detail distances.
     pub fn count_at(&self, distance: f32) -> usize {
-        self.counts[((distance.log2() * STEPS as f32) as usize).min(self.counts.len() - 1)] as usize
+        self.counts[((libm::log2f(distance) * STEPS as f32) as usize).min(self.counts.len() - 1)]
+            as usize
     }
 
     pub fn bounds(&self, room: BladeRoom) -> Bounds {

@@ -148,6 +148,24 @@ impl Look {
         .clamped()
     }
 
+    /// This share of the way from a new building.
+    #[must_use]
+    pub fn faded(self, share: f64) -> Look {
+        let [wear, grime, missing, vine, stain, glow, hue] =
+            [self.wear, self.grime, self.missing, self.vine, self.stain, self.glow, self.hue];
+        Look {
+            wear: wear * share,
+            grime: grime * share,
+            missing: missing * share,
+            vine: vine * share,
+            stain: stain * share,
+            glow: glow * share,
+            hue: hue * share,
+            value: 1.0 + (self.value - 1.0) * share,
+            ..self
+        }
+    }
+
     /// It is as overgrown as before, however little of it may go.
     #[must_use]
     pub fn capped(self, max_missing: f64) -> Look {

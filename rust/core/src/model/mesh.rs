@@ -3,9 +3,9 @@
 use std::hash::Hash;
 
 use glam::{Vec2, Vec3};
-use xxhash_rust::xxh3::Xxh3;
 
 use super::hash_floats;
+use crate::key::KeyHasher;
 use crate::math::Bounds;
 
 /// Triangles with one material. `normals`, `uvs` and `colors` are empty or one per position.
@@ -43,7 +43,7 @@ pub struct Mesh {
 
 impl Mesh {
     pub fn new(mut surfaces: Vec<Surface>) -> Result<Mesh, MeshError> {
-        let mut hasher = Xxh3::new();
+        let mut hasher = KeyHasher::default();
         for (surface, arrays) in surfaces.iter_mut().enumerate() {
             let Surface { positions, normals, uvs, colors, triangles } = arrays;
             if let Some(vertex) = positions.iter().position(|position| !position.is_finite()) {
@@ -58,13 +58,14 @@ impl Mesh {
             keep_if_complete(uvs, count);
             keep_if_complete(colors, count);
             (count, normals.len(), uvs.len(), colors.len(), &triangles).hash(&mut hasher);
-            let vectors = positions.iter().chain(&*normals).chain(&*colors);
+            normals_key(normals).hash(&mut hasher);
+            let vectors = positions.iter().chain(&*colors);
             hash_floats(vectors.flat_map(Vec3::to_array), &mut hasher);
             hash_floats(uvs.iter().flat_map(Vec2::to_array), &mut hasher);
         }
         let bounds =
             Bounds::of(surfaces.iter().flat_map(|surface| surface.positions.iter().copied()));
-        let mesh = Mesh { surfaces, bounds, key: hasher.digest128() };
+        let mesh = Mesh { surfaces, bounds, key: hasher.key() };
         if mesh.triangle_count() == 0 { Err(MeshError::Empty) } else { Ok(mesh) }
     }
 
@@ -85,6 +86,16 @@ impl Mesh {
     }
 }
 
+/// The engine unpacks normals with the platform's own sine, so their last bits differ. A few rounded sums,
+/// with other weights for each vertex, hide that and still tell smooth from flat.
+fn normals_key(normals: &[Vec3]) -> [i64; 3] {
+    let weighted = normals.iter().zip(1u32..).map(|(normal, number)| {
+        let weight = f64::from(number.wrapping_mul(0x9e37_79b9)) / f64::from(u32::MAX);
+        normal.as_dvec3() * (weight - 0.5)
+    });
+    (weighted.sum::<glam::DVec3>() * 16.0).round().as_i64vec3().to_array()
+}
+
 fn keep_if_complete<T>(values: &mut Vec<T>, count: usize) {
     if values.len() != count {
         values.clear();
@@ -95,6 +106,17 @@ fn keep_if_complete<T>(values: &mut Vec<T>, count: usize) {
 mod tests {
     use super::*;
     use crate::testing::cuboid;
+
+    #[test]
+    fn a_key_ignores_the_last_bits_of_normals_but_not_their_direction() {
+        let key = |normal: fn(Vec3) -> Vec3| {
+            let mut surface = cuboid(Vec3::ONE, Vec3::splat(3.0));
+            surface.normals = surface.positions.iter().map(|at| normal(at.normalize())).collect();
+            Mesh::new(vec![surface]).unwrap().content_key()
+        };
+        assert_eq!(key(|own| own), key(|own| own.map(f32::next_up)));
+        assert_ne!(key(|own| own), key(|own| own.with_y(0.0).normalize()));
+    }
 
     #[test]
     fn bad_meshes_name_the_fault() {

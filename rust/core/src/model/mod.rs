@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 pub use direction::{Orders, Volume};
 use glam::Affine3A;
+use glam::Vec3;
 pub use kind::Kind;
 pub use material::{Amount, Material, RegionChoice, Rule};
 pub use mesh::{Mesh, MeshError, Surface};
@@ -20,8 +21,8 @@ pub use placement::{rounded_place, shape_of, snapped, unmirrored_shape};
 pub use stacking::{Load, Stacking};
 pub use texture::Texture;
 pub(crate) use texture::repeated;
-use xxhash_rust::xxh3::Xxh3;
 
+use crate::key::KeyHasher;
 use crate::math::Bounds;
 
 /// The most triangles in one building. A bake of that many takes about 1 GB.
@@ -80,6 +81,15 @@ impl Placed {
         Bounds::of(each.flat_map(|bounds| [bounds.min, bounds.max]))
     }
 
+    /// Three points a triangle, taken on from the building's space by `place`.
+    pub fn faces(&self, place: Affine3A) -> impl Iterator<Item = Vec3> {
+        let (place, surfaces) = (place * self.transform, self.mesh.surfaces().iter());
+        let corners = surfaces.flat_map(|own| {
+            own.triangles.as_flattened().iter().map(|&corner| own.positions[corner as usize])
+        });
+        corners.map(move |point| place.transform_point3(point))
+    }
+
     /// Whether it is scaled to nothing along an axis, so that no point can be taken back to its mesh.
     pub(crate) fn is_flattened(&self) -> bool {
         !self.transform.inverse().is_finite()
@@ -103,7 +113,7 @@ impl Model {
 
     /// The same for two models exactly when they bake the same.
     pub fn content_key(&self) -> u128 {
-        let mut hasher = Xxh3::new();
+        let mut hasher = KeyHasher::default();
         (self.pieces.len(), self.authored_groups, self.ruin_detail.to_bits(), &self.volumes)
             .hash(&mut hasher);
         for piece in &self.pieces {
@@ -111,7 +121,7 @@ impl Model {
             (&piece.materials, piece.named_kind, piece.visible, piece.orders).hash(&mut hasher);
         }
         (&self.ground, self.stacking).hash(&mut hasher);
-        hasher.digest128()
+        hasher.key()
     }
 }
 

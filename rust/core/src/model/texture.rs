@@ -37,11 +37,18 @@ impl Texture {
         })
     }
 
-    /// One white pixel that hashes as this does.
-    #[must_use]
-    pub fn without_pixels(&self) -> Texture {
+    /// One white pixel that hashes as a texture with this key does.
+    pub fn blank(key: u64) -> Texture {
         let full = Level { size: UVec2::ONE, pixels: vec![[255; 4]] };
-        Texture { full, smaller: OnceLock::new(), key: self.key }
+        Texture { full, smaller: OnceLock::new(), key }
+    }
+
+    pub fn key(&self) -> u64 {
+        self.key
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        self.full.pixels.as_flattened()
     }
 
     pub fn size(&self) -> UVec2 {

@@ -8,6 +8,7 @@ mod archive;
 mod folder;
 #[cfg(test)]
 mod tests;
+mod texture;
 
 use std::hash::Hash;
 
@@ -15,9 +16,11 @@ pub use archive::{Archive, Files, Lookup};
 pub use folder::Folder;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+pub use texture::TextureRecord;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::bake::Bake;
+use crate::key::key_of;
 use crate::vine::Growth;
 
 const MAGIC: &[u8; 8] = b"Timeworn";
@@ -29,9 +32,7 @@ pub trait Stored: Serialize + DeserializeOwned {
 
     /// The file for the value that follows from `inputs`.
     fn file_name(inputs: impl Hash) -> String {
-        let mut hasher = Xxh3::new();
-        inputs.hash(&mut hasher);
-        format!("{:032x}.{}", hasher.digest128(), Self::ENDING)
+        format!("{:032x}.{}", key_of(inputs), Self::ENDING)
     }
 
     fn encode(&self, name: &str) -> Option<Vec<u8>> {

@@ -4,14 +4,12 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicI64;
 
-use godot::classes::{FileAccess, Os, ProjectSettings};
+use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use timeworn_core::store::{Archive, Folder, Lookup};
 
+use crate::engine::{self, addon};
 use crate::jobs::Pool;
-
-/// Where an export puts its files.
-pub const PACKED: &str = "res://.godot/timeworn";
 
 pub static ARCHIVE: LazyLock<Archive> = LazyLock::new(|| {
     let archive = Archive::default();
@@ -21,10 +19,7 @@ pub static ARCHIVE: LazyLock<Archive> = LazyLock::new(|| {
 
 /// With the pool that reads the result or works it out. `made` counts those that are worked out.
 pub fn look_up(name: String, made: &'static AtomicI64) -> (Lookup, Pool) {
-    let path = format!("{PACKED}/{name}");
-    let is_packed =
-        ARCHIVE.folder().is_some() && project_folder().is_none() && FileAccess::file_exists(&path);
-    let packed = is_packed.then(|| FileAccess::get_file_as_bytes(&path).to_vec());
+    let packed = ARCHIVE.folder().and_then(|_| addon::packed_file(&name));
     let lookup = ARCHIVE.look_up(name, packed, made);
     let pool = if lookup.has_file() { Pool::Quick } else { Pool::Long };
     (lookup, pool)
@@ -39,8 +34,8 @@ pub fn set_folder(path: &str) {
 fn project_folder() -> Option<PathBuf> {
     let hides = ProjectSettings::singleton()
         .get_setting("application/config/use_hidden_project_data_directory");
-    let folder = global(if hides.booleanize() { PACKED } else { "res://godot/timeworn" });
-    (Os::singleton().has_feature("editor") && folder.is_absolute()).then_some(folder)
+    let folder = global(if hides.booleanize() { addon::PACKED } else { "res://godot/timeworn" });
+    (!engine::is_exported() && folder.is_absolute()).then_some(folder)
 }
 
 fn global(path: &str) -> PathBuf {

@@ -1,16 +1,16 @@
 //! Growths, shared by every grower with the same model and settings.
 
 use std::cell::{OnceCell, RefCell};
-use std::hash::BuildHasher;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use godot::prelude::*;
-use rustc_hash::FxBuildHasher;
 use timeworn_core::bake::Site;
 use timeworn_core::glam::Affine3A;
+use timeworn_core::key::key_of;
 use timeworn_core::math::Bounds;
+use timeworn_core::model::Placed;
 use timeworn_core::store::Stored;
 use timeworn_core::vine::mesh::VineBuffers;
 use timeworn_core::vine::schedule::FULLY_GROWN;
@@ -44,6 +44,7 @@ pub struct SharedGrowth {
     /// Dropped with its buffers once they are uploaded.
     job: RefCell<Option<Job<Buffered>>>,
     packed: Staged<[PackedMesh; 2]>,
+    host_top: f32,
     grown: OnceCell<Result<Grown, WorkError>>,
 }
 
@@ -53,6 +54,8 @@ pub struct Grown {
     pub meshes: [ModelMesh; 2],
     /// Of both, so that they hand over at one distance.
     pub bounds: Bounds,
+    /// The height of the highest point of what it grew on.
+    pub host_top: f32,
 }
 
 static STARTED: AtomicI64 = AtomicI64::new(0);
@@ -77,7 +80,12 @@ impl SharedGrowth {
         let (bounds, buffers) = (buffers.bounds, buffers.clone());
         let pack = move || buffers.levels.each_ref().map(|level| PackedMesh::of(level.iter()));
         let meshes = self.packed.take(pace, pack)?.map(|packed| packed.map(PackedMesh::upload));
-        Some(meshes.map(|meshes| Grown { growth: growth.clone(), meshes, bounds }))
+        Some(meshes.map(|meshes| Grown {
+            growth: growth.clone(),
+            meshes,
+            bounds,
+            host_top: self.host_top,
+        }))
     }
 
     pub fn error(&self) -> Option<&WorkError> {
@@ -122,7 +130,7 @@ impl Grown {
 pub fn key(bake: &SharedBake, settings: &Settings, host: Option<&HostRuin>) -> Key {
     let host =
         host.map(|host| (host.key, host.to_ruin.to_cols_array().map(f32::to_bits), host.order));
-    (bake.key.0, FxBuildHasher.hash_one((settings, host)))
+    (bake.key.0, key_of((settings, host)) as u64)
 }
 
 /// A running or finished growth if there is any, or else a new one.
@@ -154,6 +162,7 @@ pub fn request(
             key,
             job: Some(job).into(),
             packed: Staged::default(),
+            host_top: Placed::bounds_of(bake.model.pieces.iter().map(|piece| &piece.placed)).max.y,
             grown: OnceCell::new(),
         },
     )

@@ -3,9 +3,11 @@
 use std::hash::BuildHasher;
 
 use godot::classes::image::{Format, Interpolation};
+use godot::classes::object::ConnectFlags;
 use godot::classes::{Image, Texture2D, Texture2DArray};
 use godot::prelude::*;
 use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashSet;
 
 use super::cache::{self, Asset};
 use crate::scene::plain_image;
@@ -27,6 +29,20 @@ pub fn packed_maps(textures: &[Gd<Texture2D>], is_smooth: bool) -> Option<Gd<Tex
     if let Some(known) = cache::get::<PackedMaps>(key) {
         return Some(known.0.clone());
     }
+    let (mut array, own) = (Texture2DArray::new_gd(), textures.to_vec());
+    fill(&mut array, textures, is_smooth)?;
+    let id = array.instance_id();
+    // It ends with the array.
+    let again = array.linked_callable("timeworn_repack", move |_| {
+        _ = Gd::try_from_instance_id(id).map(|mut array| fill(&mut array, &own, is_smooth));
+    });
+    for texture in textures.iter().collect::<FxHashSet<_>>() {
+        texture.clone().call("connect", vslice!["changed", again, ConnectFlags::DEFERRED]);
+    }
+    Some(cache::add(key, PackedMaps(array)).0.clone())
+}
+
+fn fill(array: &mut Gd<Texture2DArray>, textures: &[Gd<Texture2D>], is_smooth: bool) -> Option<()> {
     let given: Vec<_> =
         textures.iter().map(|texture| texture.get_image()).collect::<Option<_>>()?;
     let size = given.iter().map(|image| image.get_size()).reduce(Vector2i::coord_max)?;
@@ -39,7 +55,6 @@ pub fn packed_maps(textures: &[Gd<Texture2D>], is_smooth: bool) -> Option<Gd<Tex
         has_mipmaps.then(|| image.generate_mipmaps());
         Some(image)
     };
-    let mut array = Texture2DArray::new_gd();
     array.create_from_images(&given.iter().map(layer).collect::<Option<Array<_>>>()?);
-    Some(cache::add(key, PackedMaps(array)).0.clone())
+    Some(())
 }

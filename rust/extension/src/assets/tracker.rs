@@ -7,14 +7,19 @@ use std::time::{Duration, Instant};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::glam::Affine3A;
+use timeworn_core::model::Placed;
 use timeworn_core::model::Texture;
 
 use super::bakes::{self, Need, Pause, SharedBake};
+use crate::engine;
 use crate::jobs::{Pace, Pending, Pool, Work};
 use crate::scene::{SceneSettings, SourceMesh, Survey, SurveyedPiece};
 
 /// Nodes that move are baked again once they have been still this long.
 const SETTLE: Duration = Duration::from_millis(250);
+
+/// In a game, nodes that only turn aren't baked again if they are under this share of the model.
+const SWINGING_SHARE: f32 = 0.2;
 
 /// A bake, and the piece of it that each node is.
 pub struct NodeBake {
@@ -29,6 +34,23 @@ pub struct NodeBake {
 }
 
 impl NodeBake {
+    /// Each piece that has moved since it was baked, with that motion in the bake's space.
+    pub fn moves(&self, survey: &Survey) -> Vec<(usize, Affine3A)> {
+        let to_bake = self.from_local * survey.from_local.inverse();
+        let motion = |piece: &SurveyedPiece| {
+            let index = self.pieces.get(&piece.node)?.0;
+            let (then, now) = (self.baked_place(index)?, to_bake * piece.placed.transform);
+            let motion = (then != now).then(|| now * then.inverse())?;
+            (motion.is_finite() && !motion.abs_diff_eq(Affine3A::IDENTITY, 1e-3))
+                .then_some((index, motion))
+        };
+        survey.pieces.iter().filter_map(motion).collect()
+    }
+
+    pub fn baked_place(&self, piece: usize) -> Option<Affine3A> {
+        Some(self.bake.as_ref()?.model.pieces.get(piece)?.placed.transform)
+    }
+
     pub fn node(&self, piece: usize) -> Option<Gd<Node>> {
         Gd::try_from_instance_id(*self.nodes.get(piece)?).ok()
     }
@@ -56,8 +78,8 @@ pub struct Tracker {
     shown: Option<NodeBake>,
     reading: Option<ReadAhead>,
     pending: Pending<(), NodeBake>,
-    /// The survey's content and pose when the last bake was asked for.
-    asked: Option<(u64, u64)>,
+    /// The survey's content, pose and joints when the last bake was asked for.
+    asked: Option<(u64, u64, u64)>,
     /// A pose that differs from that, and when it was first seen.
     moved: Option<(u64, Instant)>,
     /// If the bake that was last asked for was canceled.
@@ -119,7 +141,7 @@ impl Tracker {
     /// The shown bake, if it is of the meshes that were last surveyed.
     pub fn current(&self) -> Option<(&Survey, &NodeBake)> {
         let (survey, node_bake) = self.survey.as_ref().zip(self.shown.as_ref())?;
-        let is_same = self.asked.is_some_and(|(content, _)| content == survey.content);
+        let is_same = self.asked.is_some_and(|(content, ..)| content == survey.content);
         (is_same && !self.is_baking() && self.canceled.is_none()).then_some((survey, node_bake))
     }
 
@@ -158,7 +180,7 @@ impl Tracker {
     }
 
     fn ask_for(&mut self, survey: &Survey, bake: Option<Rc<SharedBake>>, need: Need) {
-        (self.asked, self.canceled) = (Some((survey.content, survey.pose)), None);
+        (self.asked, self.canceled) = (Some((survey.content, survey.pose, survey.joints)), None);
         let pieces = survey.pieces.iter().enumerate();
         let pieces =
             pieces.map(|(index, piece)| (piece.node, (index, piece.shape_key()))).collect();
@@ -178,8 +200,19 @@ impl Tracker {
     }
 
     fn is_edited(&mut self, survey: &Survey, follows_moves: bool) -> bool {
-        let Some((content, pose)) = self.asked else { return true };
-        if pose == survey.pose || !follows_moves {
+        let Some((content, pose, joints)) = self.asked else { return true };
+        let swings = || {
+            let size =
+                |piece: &SurveyedPiece| Placed::bounds_of([&piece.placed]).size().length_squared();
+            let moves = self.latest().map(|bake| bake.moves(survey)).unwrap_or_default();
+            let moved = moves.iter().filter_map(|&(piece, _)| survey.pieces.get(piece));
+            moved.map(size).sum::<f32>()
+                < SWINGING_SHARE * survey.pieces.iter().map(size).sum::<f32>()
+        };
+        if pose == survey.pose
+            || !follows_moves
+            || joints == survey.joints && !engine::is_editor() && swings()
+        {
             self.moved = None;
         } else if self.moved.is_none_or(|(seen, _)| seen != survey.pose) {
             self.moved = Some((survey.pose, Instant::now()));

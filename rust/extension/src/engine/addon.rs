@@ -2,10 +2,14 @@
 
 use std::sync::OnceLock;
 
+use godot::classes::FileAccess;
 use godot::classes::GDExtensionManager;
 use godot::prelude::*;
 
 const USUAL_FOLDER: &str = "res://addons/timeworn";
+/// Where an export puts its bakes, and what it says of its textures.
+pub const PACKED: &str = "res://.godot/timeworn";
+
 pub const BUILDING: &str = "AgedBuilding";
 pub const ATTACHMENT: &str = "PartAttachment";
 pub const BATCH: &str = "BuildingBatch";
@@ -47,4 +51,11 @@ pub fn folder() -> &'static str {
 
 pub fn shader_path(name: &str) -> String {
     format!("{}/shaders/{name}.gdshader", folder())
+}
+
+/// One of the files that an export holds for Timeworn.
+pub fn packed_file(name: &str) -> Option<Vec<u8>> {
+    let path = format!("{PACKED}/{name}");
+    (super::platform::is_exported() && FileAccess::file_exists(&path))
+        .then(|| FileAccess::get_file_as_bytes(&path).to_vec())
 }

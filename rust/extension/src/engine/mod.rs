@@ -9,6 +9,7 @@ mod platform;
 mod problems;
 mod rids;
 pub mod signals;
+pub mod start;
 mod tree;
 mod undo_step;
 
@@ -19,13 +20,13 @@ pub use convert::{
 pub use node_set::NodeSet;
 pub use node_watch::NodeWatch;
 pub use platform::{
-    defer, file_path, is_compatibility, is_editor, is_headless, is_jolt, is_main_thread, lock,
-    shut_down,
+    defer, file_path, game_frame, is_compatibility, is_editor, is_exported, is_headless, is_jolt,
+    is_main_thread, lock, shut_down,
 };
 pub use problems::Problems;
-pub use rids::{DrawnRid, InstanceSettings, PhysicsRid};
+pub use rids::{DrawnRid, IndirectLight, InstanceSettings, PhysicsRid};
 pub use tree::{
-    above, above_named, add_named, at_and_below, below, below_named, node_with, nodes_of_class,
-    rebuild_all, scene_tree, static_body, with_trait,
+    above, above_named, add_named, at_and_below, below, below_named, build_new_csg, node_with,
+    nodes_of_class, rebuild_all, scene_tree, static_body, with_trait,
 };
 pub use undo_step::UndoStep;

@@ -1,15 +1,24 @@
 //! Where the library is running, and calls that wait for the main thread.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::cell::RefCell;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::classes::{DisplayServer, Engine, Os, ProjectSettings, RenderingServer, ResourceUid};
 use godot::prelude::*;
 
+use super::connection::Connection;
+
 static HAS_SHUT_DOWN: AtomicBool = AtomicBool::new(false);
+
+thread_local! {
+    static COUNTER: RefCell<Option<Connection>> = RefCell::default();
+}
 
 /// The engine makes its last deferred calls after its servers are gone.
 pub fn shut_down() {
+    COUNTER.take();
     HAS_SHUT_DOWN.store(true, Ordering::Relaxed);
 }
 
@@ -20,6 +29,22 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 pub fn is_editor() -> bool {
     Engine::singleton().is_editor_hint()
+}
+
+pub fn is_exported() -> bool {
+    static IS_EXPORTED: LazyLock<bool> = LazyLock::new(|| !Os::singleton().has_feature("editor"));
+    *IS_EXPORTED
+}
+
+/// How many frames have begun to be drawn. In the editor it stays 0, since no player sees those.
+pub fn game_frame() -> u64 {
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    let count = || _ = COUNT.fetch_add(1, Ordering::Relaxed);
+    if !is_editor() && is_main_thread() {
+        let connect = || Connection::new(&RenderingServer::singleton(), "frame_pre_draw", count);
+        COUNTER.with_borrow_mut(|kept| _ = kept.get_or_insert_with(connect));
+    }
+    COUNT.load(Ordering::Relaxed)
 }
 
 pub fn is_headless() -> bool {

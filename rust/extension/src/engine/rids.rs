@@ -1,6 +1,7 @@
 //! Things in the rendering and physics servers that are freed with their holder.
 
 use godot::classes::physics_server_3d::BodyMode;
+use godot::classes::rendering_server::InstanceFlags;
 use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::classes::{PhysicsServer3D, RenderingServer};
 use godot::prelude::*;
@@ -20,6 +21,15 @@ pub struct InstanceSettings {
     pub to_global: Affine3A,
     pub layers: u32,
     pub casts_shadows: bool,
+    pub light: IndirectLight,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct IndirectLight {
+    /// Whether SDFGI takes it for a wall. Leaves and blades would darken all round them.
+    pub blocks: bool,
+    /// Whether it takes a lightmap's probes. That also has a VoxelGI draw it again in every frame.
+    pub takes_probes: bool,
 }
 
 impl DrawnRid {
@@ -39,6 +49,9 @@ impl DrawnRid {
         server.instance_set_transform(self.0, to_transform(settings.to_global));
         server.instance_set_layer_mask(self.0, settings.layers);
         server.instance_geometry_set_cast_shadows_setting(self.0, shadows);
+        let IndirectLight { blocks, takes_probes } = settings.light;
+        server.instance_geometry_set_flag(self.0, InstanceFlags::USE_BAKED_LIGHT, blocks);
+        server.instance_geometry_set_flag(self.0, InstanceFlags::USE_DYNAMIC_GI, takes_probes);
         server.instance_set_scenario(self.0, settings.scenario);
     }
 }

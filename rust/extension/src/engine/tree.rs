@@ -86,3 +86,18 @@ pub fn rebuild_all(root: &Gd<Node>) {
         due.for_each(|node| _ = node.clone().call("rebuild_now", &[]));
     }
 }
+
+/// Has each tree of CSG shapes that has no mesh yet make it now, and not at the end of the frame.
+pub fn build_new_csg() {
+    let root = scene_tree().and_then(|tree| tree.get_root());
+    let shapes =
+        root.map(|root| root.find_children_ex("*").type_("CSGShape3D").owned(false).done());
+    for mut shape in shapes.iter().flat_map(Array::iter_shared) {
+        if shape.call("is_root_shape", &[]).booleanize()
+            && !shape.call("get_meshes", &[]).booleanize()
+            && shape.has_method("_update_shape")
+        {
+            shape.call("_update_shape", &[]);
+        }
+    }
+}

@@ -26,6 +26,8 @@ const EDITOR_BUDGET: f32 = 0.002;
 const MAX_DEBT_FRAMES: f32 = 30.0;
 /// Each round of loading takes every node a stage further: a bake, its meshes, its vines.
 const LOADING_ROUNDS: usize = 16;
+/// A scene of an exported game waits this long for the bakes that the export lacks.
+const LOADING_PATIENCE: Duration = Duration::from_secs(10);
 
 /// A node that generates something.
 pub trait Scheduled: WithBaseField + Bounds<Declarer = DeclUser> {
@@ -37,6 +39,12 @@ pub trait Scheduled: WithBaseField + Bounds<Declarer = DeclUser> {
     }
     /// Hands the look and the weather to the materials.
     fn show_look(&mut self);
+    /// Gives it collision until its own is made, and says whether it need not be asked again.
+    /// `has_time` is whether the frame can afford that where nothing would run into it yet.
+    fn make_solid(&mut self, _has_time: bool) -> bool {
+        true
+    }
+
     fn status(&self) -> Status;
 }
 
@@ -63,6 +71,7 @@ struct Calls {
     refresh: fn(InstanceId, Pace) -> Option<()>,
     catch_up: fn(InstanceId) -> Option<()>,
     show_look: fn(InstanceId) -> Option<()>,
+    make_solid: fn(InstanceId, bool) -> Option<bool>,
     status: fn(InstanceId) -> Option<Status>,
 }
 
@@ -73,13 +82,15 @@ struct Scheduler {
     busy: BTreeSet<InstanceId>,
     /// Those that have not been refreshed since they entered the tree.
     arriving: BTreeSet<InstanceId>,
-    /// The current scene as this frame began, and whether nodes have come with another since.
+    /// Those that may lack collision.
+    unsolid: BTreeSet<InstanceId>,
+    /// The current scene as this frame began, and when nodes first came with another since.
     scene: Option<Option<InstanceId>>,
-    is_loading: bool,
+    loads_since: Option<Instant>,
     last_checked: Option<InstanceId>,
     /// Seconds that may still be spent; negative after a long check.
     credit: f32,
-    each_frame: Option<Connection>,
+    each_frame: Option<[Connection; 2]>,
 }
 
 thread_local! {
@@ -94,18 +105,28 @@ pub fn add<T: Scheduled>(node: InstanceId) {
         show_look: |id| {
             Gd::<T>::try_from_instance_id(id).ok().map(|mut node| node.bind_mut().show_look())
         },
+        make_solid: |id, has_time| {
+            Gd::<T>::try_from_instance_id(id)
+                .ok()
+                .map(|mut node| node.bind_mut().make_solid(has_time))
+        },
         status: |id| Gd::<T>::try_from_instance_id(id).ok().map(|node| node.bind().status()),
     };
     SCHEDULER.with_borrow_mut(|scheduler| {
         scheduler.nodes.insert(node, calls);
         scheduler.arriving.insert(node);
         let scene = current_scene();
-        scheduler.is_loading |= Engine::singleton().get_process_frames() == 0
+        let is_loading = Engine::singleton().get_process_frames() == 0
             || scene.as_ref().is_some_and(|scene| !scene.is_node_ready())
             || scheduler.scene.is_some_and(|last| last != scene.map(|scene| scene.instance_id()));
+        scheduler.loads_since = scheduler.loads_since.or(is_loading.then(Instant::now));
         if scheduler.each_frame.is_none() {
-            scheduler.each_frame = engine::scene_tree()
-                .map(|tree| Connection::new(&tree, "process_frame", each_frame));
+            scheduler.each_frame = engine::scene_tree().map(|tree| {
+                [
+                    Connection::new(&tree, "process_frame", each_frame),
+                    Connection::new(&tree, "physics_frame", before_physics),
+                ]
+            });
         }
     });
     wake(node);
@@ -122,6 +143,13 @@ pub fn remove(node: InstanceId) {
 /// For a node that has been given work outside a refresh.
 pub fn keep_busy(node: InstanceId) {
     SCHEDULER.with_borrow_mut(|scheduler| scheduler.busy.insert(node));
+}
+
+/// Has `make_solid` called before the next physics frames.
+pub fn ask_for_body(node: InstanceId) {
+    if engine::is_main_thread() {
+        SCHEDULER.with_borrow_mut(|scheduler| scheduler.unsolid.insert(node));
+    }
 }
 
 /// Whether a node's first refresh has been left to a later frame.
@@ -227,11 +255,8 @@ pub fn refresh_woken_but(node: InstanceId) {
 }
 
 fn refresh_woken() {
-    let is_loading =
-        SCHEDULER.with_borrow_mut(|scheduler| std::mem::take(&mut scheduler.is_loading));
-    if is_loading && !engine::is_editor() {
-        finish_loading();
-    }
+    let since = SCHEDULER.with_borrow_mut(|scheduler| scheduler.loads_since.take());
+    since.filter(|_| !engine::is_editor()).into_iter().for_each(finish_loading);
     let (woken, pace) = (std::mem::take(&mut *lock(&WOKEN)), usual_pace());
     for id in woken {
         let is_put_off = pace == Pace::Spread
@@ -245,8 +270,32 @@ fn refresh_woken() {
     }
 }
 
-/// Waits for all that comes from the cache, but for no bake or growth.
-fn finish_loading() {
+/// A game's first physics frame comes before any deferred call.
+fn before_physics() {
+    let (since, unsolid) = SCHEDULER.with_borrow_mut(|scheduler| {
+        (scheduler.loads_since, std::mem::take(&mut scheduler.unsolid))
+    });
+    if engine::is_editor() {
+        return;
+    }
+    if let Some(since) = since {
+        let woken = lock(&WOKEN).clone();
+        engine::build_new_csg();
+        finish_loading(since);
+        // The shapes replace their meshes once more.
+        woken.into_iter().for_each(wake);
+    }
+    for id in unsolid {
+        let make = |calls: Calls| (calls.make_solid)(id, since.is_some() || budget::has_time());
+        if budget::measure(|| calls(id).and_then(make)) == Some(false) {
+            ask_for_body(id);
+        }
+    }
+}
+
+/// Waits for all that comes from the cache. Only an exported game waits for bakes and growths too.
+fn finish_loading(start: Instant) {
+    let awaits_bakes = || engine::is_exported() && start.elapsed() < LOADING_PATIENCE;
     for _ in 0..LOADING_ROUNDS {
         let mut due = std::mem::take(&mut *lock(&WOKEN));
         due.extend(ready());
@@ -254,7 +303,7 @@ fn finish_loading() {
             return;
         }
         due.into_iter().for_each(|id| refresh(id, Pace::Now));
-        while Pool::Quick.is_busy() {
+        while Pool::Quick.is_busy() || Pool::Long.is_busy() && awaits_bakes() {
             std::thread::sleep(Duration::from_micros(200));
         }
     }

@@ -1,11 +1,13 @@
 //! Gives assets bodies in the physics server.
 
+mod model_body;
 mod movers;
 mod part_body;
 mod posts;
 mod stand_ins;
 
-pub use movers::{moving_bodies, shut_down};
+pub use model_body::ModelBody;
+pub use movers::{is_approached, moving_bodies, shut_down};
 pub use part_body::{BodySettings, PartBody};
 pub use posts::Posts;
 pub use stand_ins::{BrokenShape, StandIns};

@@ -2,12 +2,15 @@
 
 use std::cell::RefCell;
 
+use godot::classes::GeometryInstance3D;
 use godot::classes::physics_server_3d::BodyState;
 use godot::classes::{PhysicsBody3D, PhysicsServer3D};
 use godot::prelude::*;
 use timeworn_core::glam::Vec3;
+use timeworn_core::math::Bounds;
 
 use super::part_body::BodySettings;
+use crate::engine::{self, to_bounds};
 use crate::engine::{NodeWatch, to_vec3};
 
 thread_local! {
@@ -33,6 +36,18 @@ pub fn moving_bodies(settings: BodySettings) -> Vec<(Vec3, Vec3)> {
         (position + velocity).is_finite().then_some((position, velocity))
     };
     bodies.into_iter().filter(collides).filter_map(motion).collect()
+}
+
+/// Whether any is within `reach` of the meshes below a node, or will be in a second.
+pub fn is_approached(node: &Gd<Node3D>, settings: BodySettings, reach: f32) -> bool {
+    let bounds = std::cell::LazyCell::new(|| {
+        let meshes = engine::below::<GeometryInstance3D>(&node.clone().upcast());
+        let boxes =
+            meshes.iter().map(|mesh| to_bounds(mesh.get_global_transform() * mesh.get_aabb()));
+        Bounds::of(boxes.flat_map(|own| [own.min, own.max]))
+    });
+    let mut bodies = moving_bodies(settings).into_iter();
+    bodies.any(|(position, velocity)| bounds.grown(reach + velocity.length()).contains(position))
 }
 
 pub fn shut_down() {

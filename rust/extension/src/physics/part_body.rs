@@ -10,6 +10,9 @@ use godot::prelude::*;
 use rustc_hash::FxBuildHasher;
 use timeworn_core::condition::Condition;
 use timeworn_core::glam::Affine3A;
+use timeworn_core::glam::Vec3;
+use timeworn_core::math::axis_lengths;
+use timeworn_core::math::rigid;
 use timeworn_core::placed_ruin::PlacedRuin;
 
 use crate::assets::cache::{self, Asset};
@@ -48,6 +51,8 @@ pub struct PartBody {
     is_on: Vec<bool>,
     pub is_complete: bool,
     condition: Option<Condition>,
+    /// The pieces whose shapes have been moved, as `follow` takes them.
+    moves: Vec<(usize, Affine3A)>,
     placed: Option<(BodySettings, Affine3A)>,
 }
 
@@ -66,7 +71,7 @@ impl PartBody {
         settings: BodySettings,
         pace: Pace,
     ) -> Option<PartBody> {
-        let (place, stretch) = placed.rigid()?;
+        let (place, stretch) = rigid(placed.to_global)?;
         let fits = |known: &PartBody| {
             known.shapes.bake == bake
                 && known.shapes.stretch.abs_diff_eq(stretch, SAME_SCALE * stretch.y_axis.y)
@@ -85,6 +90,33 @@ impl PartBody {
         Some(own)
     }
 
+    pub fn bake(&self) -> u128 {
+        self.shapes.bake
+    }
+
+    /// Moves the shapes of these pieces, such as a door that has swung. The motions are in the bake's space.
+    pub fn follow(&mut self, placed: PlacedRuin, mut moves: Vec<(usize, Affine3A)>) {
+        let stretch = self.shapes.stretch;
+        moves.iter_mut().for_each(|(_, motion)| *motion = stretch * *motion * stretch.inverse());
+        moves.retain(|(_, own)| axis_lengths(own.matrix3).abs_diff_eq(Vec3::ONE, 1e-2));
+        let Some(placed_as) = self.placed.filter(|_| self.is_complete && moves != self.moves)
+        else {
+            return;
+        };
+        let motion = |moves: &[(usize, Affine3A)], part: usize| {
+            let piece = placed.ruin.parts[part].piece as usize;
+            moves.iter().find(|own| own.0 == piece).map(|own| own.1).unwrap_or_default()
+        };
+        self.leave_space_on_jolt();
+        for part in (0..placed.count()).filter(|&at| motion(&moves, at) != motion(&self.moves, at))
+        {
+            let place = to_transform(motion(&moves, part)).orthonormalized();
+            PhysicsServer3D::singleton().body_set_shape_transform(self.body.0, part as i32, place);
+        }
+        (self.moves, self.placed) = (moves, None);
+        self.place(placed_as.0, placed_as.1);
+    }
+
     fn new(owner: InstanceId, bake: u128, stretch: Affine3A) -> PartBody {
         let steps = |share: f32| (share / SAME_SCALE).round() as i32;
         let shape = stretch.to_cols_array().map(|number| steps(number / stretch.y_axis.y));
@@ -97,6 +129,7 @@ impl PartBody {
             is_on: Vec::new(),
             is_complete: false,
             condition: None,
+            moves: Vec::new(),
             placed: None,
         }
     }

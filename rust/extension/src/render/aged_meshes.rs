@@ -9,6 +9,7 @@ use godot::classes::ArrayMesh;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::condition::Assembly;
+use timeworn_core::glam::Affine3A;
 
 use super::material_builder::{DrawnPiece, MaterialBuilder};
 use super::material_set::MaterialSet;
@@ -16,6 +17,7 @@ use super::material_settings::{Features, MaterialSettings};
 use super::mesh_override::MeshOverride;
 use crate::assets::BakedModel;
 use crate::assets::looks::LookSlot;
+use crate::engine::to_transform;
 use crate::jobs::Pace;
 use crate::scene::SurveyedPiece;
 
@@ -28,6 +30,8 @@ pub struct Numbers {
     pub assembly: Assembly,
     /// How far parts may be from their places, in global units.
     pub margin: f32,
+    /// From the bake's space to where the pattern is fixed in the world.
+    pub anchor: Affine3A,
 }
 
 pub struct AgedMeshes {
@@ -101,6 +105,7 @@ impl AgedMeshes {
     pub fn show(&mut self, numbers: Numbers) {
         self.look.set(numbers.look);
         self.materials.set("timeworn_look_address", self.look.address);
+        self.materials.set("timeworn_anchor", to_transform(numbers.anchor));
         self.materials.set("timeworn_night", numbers.night);
         self.materials.set("timeworn_has_rubble", numbers.rubble);
         if numbers.assembly.is_moving() {

@@ -6,16 +6,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use godot::classes::{
-    ArrayMesh, GeometryInstance3D, LightmapGi, Material, MeshInstance3D, RenderingServer,
-};
+use godot::classes::{ArrayMesh, GeometryInstance3D, Material, MeshInstance3D, RenderingServer};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::engine::{self, Connection};
+use crate::engine::Connection;
 use crate::scene::SourceMesh;
-
-static LIGHTMAPS_ARE_STALE: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
     /// The override that last drew each node, known by its flag. When a node moves between two
@@ -174,23 +170,11 @@ fn tell_server(node: &Gd<GeometryInstance3D>, base: Option<Rid>, materials: &[Ri
     let (mut server, instance) = (RenderingServer::singleton(), node.get_instance());
     if let Some(base) = base {
         server.instance_set_base(instance, base);
-        if !LIGHTMAPS_ARE_STALE.swap(true, Ordering::Relaxed) {
-            engine::defer(reassign_lightmaps);
-        }
+        super::lightmaps::reassign_later();
     }
     server.instance_geometry_set_material_override(instance, materials[0]);
     server.instance_geometry_set_material_overlay(instance, materials[1]);
     for (surface, &material) in (0..).zip(&materials[2..]) {
         server.instance_set_surface_override_material(instance, surface, material);
-    }
-}
-
-/// A new base loses its lightmap, and only assigning the data again gives it back.
-fn reassign_lightmaps() {
-    LIGHTMAPS_ARE_STALE.store(false, Ordering::Relaxed);
-    for mut lightmap in engine::nodes_of_class::<LightmapGi>() {
-        if let Some(data) = lightmap.get_light_data() {
-            lightmap.set_light_data(&data);
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! Draws one grower's vines. It talks only to the rendering server, so the scene gets no node of ours.
 
+use godot::classes::geometry_instance_3d::GiMode;
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::rendering_server::VisibilityRangeFadeMode;
 use godot::classes::{ArrayMesh, MeshInstance3D, RenderingServer};
@@ -10,7 +11,11 @@ use timeworn_core::vine::{Stage, VARIANTS};
 use super::vine_material::{VineMaterial, VineStyle};
 use crate::assets::growths::Grown;
 use crate::assets::looks::LookSlot;
+use crate::engine::to_aabb;
 use crate::engine::{DrawnRid, InstanceSettings, to_transform};
+
+/// Vines take the light of the probes this many meters over their host.
+const ABOVE_ROOF: f32 = 0.5;
 
 /// What an animation changes.
 pub struct VineNumbers {
@@ -58,12 +63,17 @@ impl VineView {
                 meshes.map(|mesh| (DrawnRid::instance(mesh.get_rid(), material), mesh)).collect();
             self.placed = None;
         }
+        let mut bounds = grown.bounds;
+        if placing.light.takes_probes {
+            // The probes are read at the middle, which would be indoors.
+            bounds.max.y = 2.0 * (bounds.max.y.max(grown.host_top) + ABOVE_ROOF) - bounds.min.y;
+        }
         // The server measures to the middle. From here on even the nearest leaf has thinned.
-        let handover =
-            (style.detail_distance + grown.bounds.size().length() / 2.0) * units_per_meter;
+        let handover = (style.detail_distance + bounds.size().length() / 2.0) * units_per_meter;
         if self.placed.replace((placing, handover)) != Some((placing, handover)) {
             for ((instance, _), (from, to)) in self.levels.iter().zip(ranges(handover)) {
                 instance.place(placing);
+                RenderingServer::singleton().instance_set_custom_aabb(instance.0, to_aabb(bounds));
                 let fade = VisibilityRangeFadeMode::DISABLED;
                 RenderingServer::singleton()
                     .instance_geometry_set_visibility_range(instance.0, from, to, 0.0, 0.0, fade);
@@ -85,6 +95,11 @@ impl VineView {
             node.set_material_override(&self.material.material);
             node.set_transform(to_transform(placing.to_global));
             node.set_layer_mask(placing.layers);
+            node.set_gi_mode(if placing.light.takes_probes {
+                GiMode::DYNAMIC
+            } else {
+                GiMode::DISABLED
+            });
             node.set_visibility_range_begin(from);
             node.set_visibility_range_end(to);
             if !placing.casts_shadows {

@@ -9,7 +9,9 @@ use timeworn_core::surface::kind_in_name;
 
 use super::own_shader::OwnShader;
 use super::properties::Standard;
+use super::textures;
 use super::textures::{Detail, copy_of};
+use crate::engine;
 use crate::engine::to_rgb;
 
 /// The material's own name, or else its file's.
@@ -28,6 +30,13 @@ pub fn maps(material: Option<&Gd<Material>>) -> Vec<(&'static str, Gd<Texture2D>
         }
         _ => Vec::from_iter(with(FACT_MAPS[0], material.and_then(|own| own_albedo(own, 1)))),
     }
+}
+
+/// Whether a server's export has left out anything that the bake reads of it.
+pub fn is_stripped(material: Option<&Gd<Material>>) -> bool {
+    engine::is_exported()
+        && (material.is_some_and(|own| own.is_class("PlaceholderMaterial"))
+            || maps(material).iter().any(|(_, map, side)| textures::is_stripped(map, *side)))
 }
 
 pub fn facts(material: Option<&Gd<Material>>, detail: Detail) -> model::Material {

@@ -14,7 +14,7 @@ mod rules;
 mod settings;
 mod source_mesh;
 mod survey;
-mod textures;
+pub mod textures;
 mod to_model;
 mod walk;
 
@@ -37,5 +37,5 @@ pub use walk::{IGNORE_GROUP, material_of, mesh_of};
 pub fn shut_down() {
     own_shader::shut_down();
     properties::shut_down();
-    textures::shut_down();
+    textures::forget_all();
 }

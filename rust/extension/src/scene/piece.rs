@@ -26,6 +26,8 @@ pub struct SurveyedPiece {
     pub node: InstanceId,
     pub source: Rc<SourceMesh>,
     pub placed: Placed,
+    /// Changes with its place and its parents', but not as they turn.
+    pub joints: u64,
     /// One for each surface.
     pub materials: Vec<Rc<SurveyedMaterial>>,
     pub overlay: Option<Pass>,

@@ -41,6 +41,10 @@ pub enum MeshFault {
         "its mesh is lines or points, and only triangles age. Give it faces, or exclude the node"
     )]
     NoFaces,
+    #[error(
+        "its mesh was stripped from this server. In the export preset's Resources tab, set its file to Keep"
+    )]
+    Stripped,
     #[error(transparent)]
     Invalid(#[from] MeshError),
 }
@@ -75,6 +79,15 @@ impl SourceMesh {
         })
     }
 
+    /// The files that the meshes in use come from.
+    pub fn files_in_use() -> Vec<GString> {
+        let ids = READ.with_borrow(|read| {
+            Vec::from_iter(read.iter().filter(|own| own.1.strong_count() > 0).map(|own| *own.0))
+        });
+        let meshes = ids.into_iter().filter_map(|id| Gd::<Mesh>::try_from_instance_id(id).ok());
+        meshes.filter_map(|mesh| mesh.get_path().get_slice("::", 0)).collect()
+    }
+
     fn known(mesh: &Gd<Mesh>) -> Option<Rc<SourceMesh>> {
         // Asking a primitive mesh for this makes it apply pending edits, and say that it changed.
         let count = mesh.get_surface_count() as usize;
@@ -86,7 +99,9 @@ impl SourceMesh {
         let (surfaces, has_bones): (Vec<_>, Vec<_>) =
             (0..mesh.get_surface_count()).map(|index| read_surface(mesh, index)).unzip();
         let array_mesh = mesh.clone().try_cast::<ArrayMesh>();
-        let checked = if has_bones.contains(&true) {
+        let checked = if mesh.is_class("PlaceholderMesh") {
+            Err(MeshFault::Stripped)
+        } else if has_bones.contains(&true) {
             Err(MeshFault::Skinned)
         } else if array_mesh.is_ok_and(|mesh| mesh.get_blend_shape_count() > 0) {
             Err(MeshFault::BlendShapes)

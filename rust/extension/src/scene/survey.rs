@@ -33,6 +33,8 @@ pub struct Survey {
     pub content: u64,
     /// Changes when anything moves.
     pub pose: u64,
+    /// The same, but not when anything only turns.
+    pub joints: u64,
     /// Keeps the meshes that are no pieces in the cache too.
     _others: Vec<Rc<SourceMesh>>,
 }
@@ -60,7 +62,9 @@ impl Survey {
             problems.push(format!("And {more} more like these."));
         }
         let (content, pose) = fingerprints(&pieces, &ground, &volumes, settings);
+        let joints = Vec::from_iter(pieces.iter().map(|piece| piece.joints));
         Survey {
+            joints: FxBuildHasher.hash_one((joints, &ground, &volumes)),
             pieces,
             ground,
             authored_groups: settings.authored_groups,

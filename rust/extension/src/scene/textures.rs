@@ -1,7 +1,8 @@
 //! Bounded copies of a material's textures, read back from the GPU.
 //!
 //! Only a running bake needs their pixels. Each texture's key is kept, so that a copy of a baked
-//! model is recognized without reading anything again.
+//! model is recognized without reading anything again. An exported game takes the key that the
+//! export recorded, and a server the pixels too.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -12,8 +13,9 @@ use godot::classes::{Image, Texture2D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::model::Texture;
+use timeworn_core::store::{Files, Stored, TextureRecord};
 
-use crate::engine::Edits;
+use crate::engine::{Edits, addon};
 use crate::jobs::{Handed, Job, Pace, Pool, Work};
 
 /// The pixels of the last textures that were read are kept, up to this many, for the next edit's bake.
@@ -30,6 +32,7 @@ pub enum Detail {
 
 struct ReadTexture {
     edits: Edits,
+    record: Option<TextureRecord>,
     /// The count of edits when it was read, and what was read; `None` if it has no picture.
     read: Option<(u32, Option<TextureCopy>)>,
     /// The same for a reading that a worker is making.
@@ -68,9 +71,10 @@ pub fn read_in_steps(
         if all.len() == all.capacity() {
             all.retain(|(id, _), _| id.lookup_validity());
         }
-        let new = || ReadTexture { edits: Edits::of(texture), read: None, job: None };
+        let new = || ReadTexture::new(texture, side);
         let watched = all.entry((texture.instance_id(), side)).or_insert_with(new);
         let edits = watched.edits.count();
+        watched.record.take_if(|_| edits > 0);
         match watched.read.as_ref().filter(|(then, _)| *then == edits) {
             Some((_, None)) => return Some(None),
             Some((_, Some(copy))) if detail == Detail::Keys => return Some(Some(copy.key.clone())),
@@ -81,7 +85,12 @@ pub fn read_in_steps(
         }
         let pixels = watched.pixels(texture, side as i32, pace)?;
         let copy = pixels.as_ref().map(|pixels| TextureCopy {
-            key: Arc::new(pixels.without_pixels()),
+            key: Arc::new(
+                watched
+                    .record
+                    .as_ref()
+                    .map_or(Texture::blank(pixels.key()), TextureRecord::stand_in),
+            ),
             pixels: Arc::downgrade(pixels),
         });
         watched.read = Some((edits, copy));
@@ -97,12 +106,29 @@ pub fn read_in_steps(
 }
 
 impl ReadTexture {
+    fn new(texture: &Gd<Texture2D>, side: usize) -> ReadTexture {
+        let record = record_name(texture, side)
+            .and_then(|name| TextureRecord::decode(&name, &addon::packed_file(&name)?));
+        let copy = |record: &TextureRecord| {
+            (0, Some(TextureCopy { key: record.stand_in().into(), pixels: Weak::new() }))
+        };
+        ReadTexture {
+            edits: Edits::of(texture),
+            read: record.as_ref().map(copy),
+            record,
+            job: None,
+        }
+    }
+
     fn pixels(
         &mut self,
         texture: &Gd<Texture2D>,
         side: i32,
         pace: Pace,
     ) -> Option<Option<Arc<Texture>>> {
+        if let Some(pixels) = self.record.as_ref().and_then(TextureRecord::pixels) {
+            return Some(Some(pixels.into()));
+        }
         let edits = self.edits.count();
         self.job.take_if(|(then, job)| *then != edits || pace != Pace::Spread && job.is_running());
         if self.job.is_none() {
@@ -135,7 +161,31 @@ pub fn edits_to(texture: &Gd<Texture2D>, side: usize) -> u32 {
     })
 }
 
-pub fn shut_down() {
+/// Whether a server's export has left out its picture, and recorded none.
+pub fn is_stripped(texture: &Gd<Texture2D>, side: usize) -> bool {
+    texture.is_class("PlaceholderTexture2D") && copy_of(texture, side, Detail::Keys).is_none()
+}
+
+/// For an export: the files that describe each texture that has been read.
+pub fn records(with_pixels: bool) -> Files {
+    let read = TEXTURES.with_borrow(|all| Vec::from_iter(all.watched.keys().copied()));
+    let record = |(id, side)| {
+        let texture = Gd::try_from_instance_id(id).ok()?;
+        let detail = if with_pixels { Detail::Pixels } else { Detail::Keys };
+        let (name, copy) = (record_name(&texture, side)?, copy_of(&texture, side, detail)?);
+        Some((name.clone(), TextureRecord::of(&copy, with_pixels).encode(&name)?))
+    };
+    read.into_iter().filter_map(record).collect()
+}
+
+/// `None` for one that a script may have changed, or that has no file. Those are the same everywhere.
+fn record_name(texture: &Gd<Texture2D>, side: usize) -> Option<String> {
+    let path = texture.get_path().to_string();
+    let is_fixed = !path.contains("::") || texture.is_class("PortableCompressedTexture2D");
+    (!path.is_empty() && is_fixed).then(|| TextureRecord::file_name((path, side)))
+}
+
+pub fn forget_all() {
     TEXTURES.take();
 }
 

@@ -8,6 +8,7 @@ use godot::classes::{GeometryInstance3D, Material, Mesh, MeshInstance3D};
 use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use timeworn_core::glam::{Affine3A, Vec3};
+use timeworn_core::math::axis_lengths;
 use timeworn_core::model::{Ground, Orders, Placed, Rule, Volume};
 use timeworn_core::surface::{Kind, kind_in_name};
 
@@ -61,12 +62,33 @@ impl Found {
         walk.found
             .bodies
             .extend(root.get_parent().filter(UserShape::is_owner).map(|body| body.instance_id()));
+        let top = Inherited {
+            place: frame.from_local,
+            joints: joint(0, frame.from_local),
+            visible: true,
+        };
         if let Some(own) = root.clone().try_cast().ok().filter(|_| settings.includes_root) {
-            walk.piece(&own, frame.from_local, true);
+            walk.piece(&own, top);
         }
-        walk.children(&root.clone().upcast(), frame.from_local, true, 0);
+        walk.children(&root.clone().upcast(), top, 0);
         walk.found
     }
+}
+
+/// What a node hands down to its children.
+#[derive(Clone, Copy)]
+struct Inherited {
+    place: Affine3A,
+    joints: u64,
+    visible: bool,
+}
+
+/// Adds a local transform, without its turn.
+fn joint(joints: u64, local: Affine3A) -> u64 {
+    let scale = axis_lengths(local.matrix3).map(|side| (side.log2() * 512.0).round());
+    let numbers =
+        [scale, local.translation.into()].map(|own| (own + 0.0).to_array().map(f32::to_bits));
+    FxBuildHasher.hash_one((joints, numbers))
 }
 
 struct Walk<'a> {
@@ -129,7 +151,7 @@ impl Walk<'_> {
     }
 
     /// `first` is the place in the list of the parent's own piece, or of the first below it.
-    fn children(&mut self, parent: &Gd<Node>, place: Affine3A, visible: bool, first: usize) {
+    fn children(&mut self, parent: &Gd<Node>, above: Inherited, first: usize) {
         let mut markers = Vec::new();
         for child in parent.get_children().iter_shared() {
             let next = self.found.pieces.len();
@@ -149,18 +171,21 @@ impl Walk<'_> {
                 markers.extend(child.clone().try_dynify::<dyn PartMarkerNode>());
                 // A viewport's meshes are in a picture of their own.
                 if !child.is_class("Viewport") {
-                    self.children(&child, place, visible, next);
+                    self.children(&child, above, next);
                 }
                 continue;
             };
             // Chaining local transforms gives every copy of a model the same bits, wherever it stands.
             let follows_parent = parent.is_class("Node3D") && !spatial.is_set_as_top_level();
-            let place = if follows_parent {
-                place * to_affine(spatial.get_transform())
+            let (place, joints) = if follows_parent {
+                let local = to_affine(spatial.get_transform());
+                (above.place * local, joint(above.joints, local))
             } else {
-                self.frame.place_of(&spatial)
+                let place = self.frame.place_of(&spatial);
+                (place, joint(0, place))
             };
-            let visible = visible && spatial.is_visible();
+            let visible = above.visible && spatial.is_visible();
+            let own = Inherited { place, joints, visible };
             self.found.bodies.extend(UserShape::is_owner(&child).then(|| child.instance_id()));
             if child.is_class("MultiMeshInstance3D") || child.is_class("GridMap") {
                 self.leave(
@@ -168,11 +193,11 @@ impl Walk<'_> {
                     "only MeshInstance3D and CSG nodes age here. Use a BuildingBatch, or exclude the node",
                 );
             } else if let Ok(geometry) = spatial.try_cast::<GeometryInstance3D>() {
-                self.piece(&geometry, place, visible);
+                self.piece(&geometry, own);
             } else if let Ok(volume) = child.clone().try_dynify::<dyn RuinVolumeNode>() {
                 self.found.volumes.extend(volume.dyn_bind().volume(place).filter(|_| visible));
             }
-            self.children(&child, place, visible, next);
+            self.children(&child, own, next);
         }
         for marker in markers {
             self.found.pieces[first..]
@@ -181,7 +206,8 @@ impl Walk<'_> {
         }
     }
 
-    fn piece(&mut self, node: &Gd<GeometryInstance3D>, transform: Affine3A, visible: bool) {
+    fn piece(&mut self, node: &Gd<GeometryInstance3D>, inherited: Inherited) {
+        let Inherited { place: transform, joints, visible } = inherited;
         let (plain_node, instance) =
             (node.clone().upcast::<Node>(), node.clone().try_cast::<MeshInstance3D>());
         let Some(mesh) = mesh_of(node, self.flush) else {
@@ -242,6 +268,7 @@ impl Walk<'_> {
             node: node.instance_id(),
             source,
             placed,
+            joints,
             materials,
             overlay,
             named_kind,
@@ -261,6 +288,12 @@ impl Walk<'_> {
                 .filter_map(|rule| rule.for_material(material.as_ref(), &name, space))
                 .collect();
             let spec = MaterialSpec::of(material.as_ref());
+            if material_facts::is_stripped(material.as_ref()) {
+                self.found.problems.push(format!(
+                    "The material \"{name}\" or its texture was stripped from this server, so its \
+                     ruin may differ from the players'. In the export preset's Resources tab, set its file to Keep."
+                ));
+            }
             // A game may update a texture in every frame, so there only rebuild_now() reads it again.
             let edits = if engine::is_editor() {
                 let maps = material_facts::maps(material.as_ref());

@@ -102,7 +102,7 @@ pub fn weed(row: usize) -> Canvas {
     canvas.blade(blade, 0.0);
     for number in (0..34).filter(|_| row == 0) {
         let (along, side) = (0.13 + 0.025 * number as f32, 1.0 - 2.0 * (number % 2) as f32);
-        let length = 0.27 * (1.02 - along).powf(0.8) * (0.5 + 2.2 * along).min(1.15);
+        let length = 0.27 * libm::powf(1.02 - along, 0.8) * (0.5 + 2.2 * along).min(1.15);
         let pinna = Blade::new(
             blade.rib(along),
             side * (1.35 - 0.5 * along),
@@ -147,7 +147,7 @@ pub fn blossom(row: usize) -> Canvas {
     for number in (0..120).rev() {
         let along = 0.1 + 0.88 * libm::powf(number as f32 / 120.0, 1.25);
         let (girth, aside) =
-            (0.15 * (1.04 - along).powf(0.7) * (0.4 + 3.0 * along).min(1.0), dice.within(1.0));
+            (0.15 * libm::powf(1.04 - along, 0.7) * (0.4 + 3.0 * along).min(1.0), dice.within(1.0));
         let size = 0.085 * (1.15 - 0.7 * along);
         let petal = Blade::new(
             stalk.rib(along) + Vec2::X * girth * aside,

@@ -1,5 +1,6 @@
 //! Copies a building's nodes, with what Timeworn draws in the place of Timeworn's own.
 
+use godot::classes::Script;
 use godot::classes::node::DuplicateFlags;
 use godot::classes::{
     CollisionShape3D, ConcavePolygonShape3D, GeometryInstance3D, MeshInstance3D, Shape3D,
@@ -84,6 +85,9 @@ impl Copier {
 
     /// Returns what stands in the copy's place.
     fn convert(&mut self, original: &Gd<Node>, mut copy: Gd<Node>) -> Result<Gd<Node>, PlainError> {
+        if makes_meshes(original) {
+            copy = without_scripts(original, copy);
+        }
         copy.set_scene_file_path("");
         let (originals, copies) = (original.get_children(), copy.get_children());
         for (original, copy) in originals.iter_shared().zip(copies.iter_shared()) {
@@ -131,6 +135,33 @@ impl Copier {
         }
         Ok(())
     }
+}
+
+/// Whether its script has added meshes below it, and would add them again beside their aged copies.
+fn makes_meshes(node: &Gd<Node>) -> bool {
+    let Some(script) = node.get_script() else { return false };
+    // An export may have no source.
+    let adds = |script: Gd<Script>| {
+        !script.has_source_code() || script.get_source_code().contains("add_child")
+    };
+    let has_mesh = |made: &Gd<Node>| !engine::at_and_below::<GeometryInstance3D>(made).is_empty();
+    std::iter::successors(Some(script), |script| script.get_base_script()).any(adds)
+        && engine::below::<Node>(node)
+            .iter()
+            .any(|inner| inner.get_owner().is_none() && has_mesh(inner))
+}
+
+/// Puts another copy in this one's place, since making it has run its script already.
+fn without_scripts(original: &Gd<Node>, copy: Gd<Node>) -> Gd<Node> {
+    let mut bare = original.duplicate_node_ex().flags(DuplicateFlags::GROUPS).done();
+    bare.set("transform", &copy.get("transform"));
+    let (parent, index) = (copy.get_parent(), copy.get_index());
+    copy.free();
+    if let Some(mut parent) = parent {
+        parent.add_child(&bare);
+        parent.move_child(&bare, index);
+    }
+    bare
 }
 
 fn with_aged_mesh(

@@ -7,15 +7,19 @@ mod surfaces;
 use godot::global::Error;
 use godot::prelude::*;
 pub use surfaces::as_written;
+use timeworn_core::anchor::Anchor;
 use timeworn_core::condition::{Assembly, Condition};
+use timeworn_core::glam::Affine3A;
 use timeworn_macros::{class_api, with_setters};
 
 use super::{AgingStyle, BuildingLook, SurfaceRule};
 use crate::assets::bakes;
 use crate::engine::{Connection, signals};
 use crate::export::plain;
+use crate::jobs::FadeIn;
 use crate::jobs::Pace;
 use crate::jobs::scheduler::{self, Scheduled};
+use crate::render::LightmapMesh;
 use crate::render::{DOORS_VIEW, SURFACES_VIEW};
 use crate::runtime::building::{BuildingBody, BuildingNode, BuildingState, report};
 use crate::runtime::town::Membership;
@@ -46,8 +50,8 @@ pub struct AgedBuilding {
     #[init(val = 1.0)]
     #[setter(clamp = 0.0001..=10_000.0, then = wake)]
     meters_per_unit: f64,
-    /// For things that move: the pattern stays on the model, and in a running game moving its nodes
-    /// doesn't bake again. Separate buildings no longer line up.
+    /// Projects the pattern in the model's own space, so that it is the same wherever the building is put and
+    /// separate buildings don't line up. In a running game, moving its nodes then never bakes again.
     #[export]
     #[setter(then = wake)]
     local_projection: bool,
@@ -144,6 +148,12 @@ pub struct AgedBuilding {
     /// Whether `rebuilt` waits for the shaders or the collision.
     owes_rebuilt: bool,
     is_in_world: bool,
+    fade: FadeIn,
+    anchor: Anchor,
+    /// Where that has the node.
+    anchored: Affine3A,
+    /// Those that its nodes have while a lightmap's bake reads them.
+    lightmap_meshes: Vec<LightmapMesh>,
     /// If it is below a batch.
     membership: Option<Membership>,
     /// The bake and the state that `parts_changed` was last emitted for.
@@ -188,7 +198,8 @@ impl AgedBuilding {
 
     /// Reads the meshes below it, bakes them if no building has yet, and returns when the result shows.
     #[func(gd_self)]
-    fn rebuild_now(this: Gd<Self>) {
+    fn rebuild_now(mut this: Gd<Self>) {
+        this.bind_mut().release_anchor();
         scheduler::rebuild_now(this);
     }
 
@@ -295,8 +306,8 @@ impl AgedBuilding {
     #[func]
     fn set_use_collision(&mut self, enabled: bool) {
         self.use_collision = enabled;
-        self.listen_for_moves();
         self.update_collision(Pace::Now);
+        self.ask_for_body();
     }
 
     #[func]

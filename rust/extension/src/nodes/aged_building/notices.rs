@@ -5,8 +5,10 @@ use godot::prelude::*;
 
 use super::AgedBuilding;
 use crate::engine::{self, addon, signals};
+use crate::jobs::FadeIn;
 use crate::jobs::scheduler;
 use crate::nodes::{BuildingLook, typed_array};
+use crate::runtime::building::BuildingNode;
 use crate::runtime::grass::registry::{BUILDINGS, wake_growers};
 use crate::runtime::navigation;
 use crate::runtime::town::{BatchNode, Membership};
@@ -24,7 +26,13 @@ impl INode3D for AgedBuilding {
                     .and_then(|batch| engine::with_trait::<dyn BatchNode, _>(&batch));
                 self.membership =
                     batch.map(|batch| Membership::new(batch.dyn_bind().link(), &node));
-                self.listen_for_moves();
+                self.base_mut().set_notify_transform(true);
+                self.anchor.come_back();
+                self.follow_anchor();
+                if !self.state.is_returning() {
+                    self.fade = FadeIn::awaited();
+                }
+                self.ask_for_body();
                 navigation::start();
                 scheduler::add::<Self>(self.id());
                 BUILDINGS.set(self.id(), true);
@@ -49,6 +57,9 @@ impl INode3D for AgedBuilding {
             }
             Node3DNotification::CHILD_ORDER_CHANGED => self.wake(),
             Node3DNotification::TRANSFORM_CHANGED => {
+                if self.follow_anchor() && self.state.features().is_some() {
+                    self.state.show(self.shown_numbers());
+                }
                 self.follow_collision();
                 self.offer();
             }

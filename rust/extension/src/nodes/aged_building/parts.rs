@@ -5,8 +5,10 @@ use timeworn_core::condition::{Assembly, Condition};
 use timeworn_core::look::Look;
 
 use super::AgedBuilding;
+use crate::engine::signals;
 use crate::engine::{self, to_points, to_vec3};
 use crate::jobs::Pace;
+use crate::jobs::scheduler;
 use crate::jobs::scheduler::Scheduled;
 use crate::render::{Features, occluders};
 use crate::runtime::building::{BuildingNode, ShownParts};
@@ -56,6 +58,19 @@ impl AgedBuilding {
     #[func]
     fn get_part_faces(&self, part: i64) -> PackedVector3Array {
         self.ask("get_part_faces", part, |parts, part| to_points(parts.placed.faces(part)))
+    }
+
+    /// `LightmapGI` calls this as it starts to bake, and then reads the meshes below as they stand in the ruin.
+    #[func(gd_self)]
+    fn get_bake_meshes(mut this: Gd<Self>) -> VarArray {
+        if engine::is_editor() {
+            let _held = signals::hold();
+            scheduler::catch_up(this.instance_id());
+            let meshes = this.bind().shown_parts().map(|parts| parts.lightmap_meshes());
+            this.bind_mut().lightmap_meshes = meshes.unwrap_or_default();
+            this.bind().wake();
+        }
+        VarArray::new()
     }
 }
 

@@ -3,12 +3,15 @@
 use godot::prelude::*;
 
 use super::AgedBuilding;
+use crate::engine;
 use crate::engine::signals;
 use crate::jobs::Pace;
+use crate::jobs::scheduler;
 use crate::jobs::scheduler::{Scheduled, Status};
 use crate::runtime::Outcome;
 use crate::runtime::building::{BuildingNode, BuildingState};
 use crate::runtime::grass::registry::wake_growers;
+use crate::scene::global_transform;
 use crate::scene::place_below;
 
 impl Scheduled for AgedBuilding {
@@ -41,9 +44,18 @@ impl Scheduled for AgedBuilding {
         }
     }
 
+    fn make_solid(&mut self, has_time: bool) -> bool {
+        let (node, scene) = (self.base().clone(), self.scene_settings());
+        let settings = self.body_settings().filter(|_| !self.assembly().is_moving());
+        settings.is_none_or(|settings| self.body.make_solid((&node, &scene), settings, has_time))
+    }
+
     fn status(&self) -> Status {
         let lacks_parts = self.body.lacks_parts().then_some(false);
-        let status = Status::of(self.state.work().chain(lacks_parts), self.watch_edits);
+        let status = Status::of(
+            self.state.work().chain(lacks_parts).chain(self.fade.work()),
+            self.watch_edits,
+        );
         Status { is_urgent: self.is_urgent(), ..status }
     }
 }
@@ -55,11 +67,14 @@ impl AgedBuilding {
     }
 
     fn update(&mut self, pace: Pace) -> Outcome {
+        self.lightmap_meshes.clear();
+        self.follow_anchor();
         let (root, settings) = (self.base().clone(), self.settings());
         let pace = if self.is_urgent() { pace.at_once() } else { pace };
         let latest = |state: &BuildingState| Some(state.tracker.latest()?.bake.as_ref()?.key);
         let before = latest(&self.state);
         let outcome = self.state.refresh(&root, &settings, pace);
+        self.fade.advance(self.state.features().is_some(), pace);
         if latest(&self.state) != before {
             wake_growers();
         }
@@ -83,12 +98,33 @@ impl AgedBuilding {
         Outcome { rebuilt: is_placed && std::mem::take(&mut self.owes_rebuilt), ..outcome }
     }
 
+    /// Says whether the pattern is now fixed elsewhere.
+    pub(super) fn follow_anchor(&mut self) -> bool {
+        let place = global_transform(&self.base());
+        let anchored = self.anchor.follow(place, engine::game_frame());
+        std::mem::replace(&mut self.anchored, anchored) != anchored
+    }
+
+    pub(super) fn release_anchor(&mut self) {
+        self.anchor = Default::default();
+        self.membership.iter_mut().for_each(|own| own.anchor = Default::default());
+    }
+
+    /// One that is baked already makes its parts' own collision.
+    pub(super) fn ask_for_body(&self) {
+        if self.use_collision && self.state.baked().is_none() {
+            scheduler::ask_for_body(self.id());
+        }
+    }
+
     /// Keeps its batch up to date, and asks for other materials if it needs other features now.
     pub(super) fn offer(&mut self) {
         let (node, look, is_moving) =
             (self.base().clone(), self.shown_look(), self.assembly().is_moving());
         if let Some(membership) = &mut self.membership {
-            let batch = membership.batch().filter(|_| node.is_visible_in_tree() && !is_moving);
+            let batch = membership
+                .batch()
+                .filter(|_| node.is_visible_in_tree() && !is_moving && self.fade.work().is_none());
             membership.offer(batch.map(|batch| place_below(&batch, &node)), look, self.rubble);
         }
         if self.state.features().map_or(is_moving, |shown| shown != self.features()) {

@@ -35,7 +35,14 @@ impl BuildingNode for AgedBuilding {
         let assembly = self.assembly();
         let parts = assembly.is_moving().then(|| self.shown_parts()).flatten();
         Numbers {
-            look: self.shown_look().pack(),
+            look: self.shown_look().faded(self.fade.share().into()).pack(),
+            anchor: self.anchored
+                * self
+                    .state
+                    .tracker
+                    .shown()
+                    .map(|own| own.from_local.inverse())
+                    .unwrap_or_default(),
             night: weather::weather_at(&self.base()).night,
             rubble: self.rubble,
             assembly,
@@ -83,14 +90,10 @@ impl BuildingNode for AgedBuilding {
     }
 
     fn update_body(&mut self, pace: Pace) {
-        let world = (self.use_collision && self.is_in_world).then(|| self.base().get_world_3d());
-        let settings = world.flatten().map(|world| BodySettings {
-            owner: self.id(),
-            space: world.get_space(),
-            layer: self.collision_layer,
-        });
+        let settings = self.body_settings().map(|own| (own, global_transform(&self.base())));
         let mut body = std::mem::take(&mut self.body);
-        body.update(settings.and_then(|settings| Some((self.shown_parts()?, settings))), pace);
+        let shown = settings.and_then(|_| self.shown_parts());
+        body.update(settings, shown.zip(self.state.tracker.survey()), pace);
         self.body = body;
     }
 
@@ -126,10 +129,14 @@ impl AgedBuilding {
         }
     }
 
-    pub(super) fn listen_for_moves(&mut self) {
-        if self.use_collision || self.membership.is_some() {
-            self.base_mut().set_notify_transform(true);
-        }
+    pub(super) fn body_settings(&self) -> Option<BodySettings> {
+        let world =
+            (self.use_collision && self.is_in_world).then(|| self.base().get_world_3d())??;
+        Some(BodySettings {
+            owner: self.id(),
+            space: world.get_space(),
+            layer: self.collision_layer,
+        })
     }
 
     pub(super) fn id(&self) -> InstanceId {

@@ -11,6 +11,7 @@ use std::sync::atomic::AtomicBool;
 
 use godot::classes::Texture2D;
 use godot::prelude::*;
+use timeworn_core::anchor::Anchor;
 use timeworn_macros::{class_api, with_setters};
 
 use super::vine_grower::DETAIL_DISTANCE;
@@ -175,6 +176,7 @@ pub struct BuildingBatch {
     connections: [Option<Connection>; 3],
     /// The key of the scale that its pieces were given their forms at.
     laid_at: Option<([i32; 9], u32)>,
+    anchor: Anchor,
     base: Base<Node3D>,
 }
 
@@ -197,7 +199,8 @@ impl BuildingBatch {
 
     /// Bakes and grows what has not been, and returns when every building shows.
     #[func(gd_self)]
-    fn rebuild_now(this: Gd<Self>) {
+    fn rebuild_now(mut this: Gd<Self>) {
+        this.bind_mut().anchor = Anchor::default();
         scheduler::rebuild_now(this);
     }
 

@@ -17,6 +17,7 @@ impl INode3D for BuildingBatch {
             Node3DNotification::ENTER_TREE => {
                 self.base_mut().set_notify_transform(true);
                 self.batch.members.link.batch.set(Some(self.id()));
+                self.anchor.come_back();
                 self.share_age();
                 self.wake();
                 scheduler::add::<Self>(self.id());

@@ -10,9 +10,11 @@ use timeworn_core::vine;
 use super::BuildingBatch;
 use crate::engine::{self, Connection, InstanceSettings};
 use crate::jobs::Pace;
+use crate::jobs::motion;
 use crate::jobs::scheduler::{self, Scheduled, Status};
 use crate::nodes::AgedBuilding;
 use crate::nodes::SurfaceRule;
+use crate::render::indirect_light;
 use crate::render::{Features, MaterialSettings, VineStyle};
 use crate::runtime::grass::registry::wake_growers;
 use crate::runtime::town::{
@@ -38,7 +40,8 @@ impl Scheduled for BuildingBatch {
 
     fn show_look(&mut self) {
         weather::follow_wind(self.id());
-        self.batch.draw(self.showing());
+        let showing = self.showing();
+        self.batch.draw(showing);
     }
 
     fn status(&self) -> Status {
@@ -94,6 +97,9 @@ impl BuildingBatch {
     }
 
     pub(super) fn draw_vines(&mut self) {
+        if motion::is_moving(self.id()) {
+            self.show_look();
+        }
         let node = self.base().clone();
         self.batch.draw_vines(self.world.is_some().then_some(&node), self.meters_per_unit as f32);
     }
@@ -162,9 +168,11 @@ impl BuildingBatch {
         VineStyle { picture, detail_distance, wind: weather::weather_at(&self.base()).wind }
     }
 
-    fn showing(&self) -> DrawSettings {
-        let node = self.base();
-        let to_global = global_transform(&node);
+    fn showing(&mut self) -> DrawSettings {
+        let node = self.base().clone();
+        let place = global_transform(&node);
+        let to_global = motion::drawn_offset(&node, self.id()) * place;
+        let anchor = self.anchor.follow(place, engine::game_frame());
         let is_shown = |_: &Rid| node.is_visible_in_tree() && to_global.inverse().is_finite();
         let scenario = self.world.as_ref().map(|world| world.0).filter(is_shown);
         DrawSettings {
@@ -173,6 +181,12 @@ impl BuildingBatch {
                 to_global: if to_global.is_finite() { to_global } else { Default::default() },
                 layers: self.layers,
                 casts_shadows: self.cast_shadows,
+                light: indirect_light(true),
+            },
+            anchor: if anchor == to_global {
+                Default::default()
+            } else {
+                anchor * to_global.inverse()
             },
             night: weather::weather_at(&node).night,
             rubble: self.rubble,

@@ -11,6 +11,7 @@ use crate::engine::{self, Connection, InstanceSettings, to_bounds, to_vec3, to_v
 use crate::jobs::Pace;
 use crate::jobs::scheduler::{self, Scheduled, Status};
 use crate::render::GrassStyle;
+use crate::render::indirect_light;
 use crate::runtime::grass::{GrassRequest, GroundError, GroundSource, HeightImage};
 use crate::runtime::{Outcome, weather};
 
@@ -116,6 +117,7 @@ impl GrassGrower {
             to_global: Affine3A::IDENTITY,
             layers: self.layers,
             casts_shadows: self.cast_shadows,
+            light: indirect_light(false),
         };
         self.meadow.draw(&node, &self.style(), placing);
     }

@@ -10,6 +10,7 @@ use timeworn_macros::{class_api, with_setters};
 use super::BuildingLook;
 use crate::assets::{growths, pictures};
 use crate::engine::{Connection, to_transform, to_vector3};
+use crate::jobs::FadeIn;
 use crate::jobs::scheduler;
 use crate::runtime::vines::{VineDisplay, VineGrowerNode, VineState};
 
@@ -120,6 +121,8 @@ pub struct VineGrower {
     variant: u16,
     /// Which of its building's orders the growth was asked to follow.
     phase: usize,
+    /// Whether `rebuilt` waits for the vines to have grown in.
+    owes_rebuilt: bool,
     base: Base<Node3D>,
 }
 
@@ -129,6 +132,9 @@ impl INode3D for VineGrower {
         match what {
             Node3DNotification::ENTER_TREE => {
                 self.base_mut().set_notify_transform(true);
+                if self.growing.grown().is_none() {
+                    self.display.fade = FadeIn::awaited();
+                }
                 scheduler::add::<Self>(self.id());
                 crate::runtime::navigation::start();
             }
@@ -187,7 +193,8 @@ impl VineGrower {
     /// Whether a growth, or a bake of its own, is running for it.
     #[func]
     fn is_growing(&self) -> bool {
-        self.growing.work().next().is_some() || scheduler::is_put_off(self.id())
+        self.growing.work().chain(self.display.fade.work()).next().is_some()
+            || scheduler::is_put_off(self.id())
     }
 
     /// The global points of each climbing or hanging stem that shows now, from its root or its fork.

@@ -10,6 +10,7 @@ use crate::jobs::Pace;
 use crate::jobs::scheduler::{self, Scheduled, Status};
 use crate::nodes::AgedBuilding;
 use crate::render::VineStyle;
+use crate::runtime::Outcome;
 use crate::runtime::building::BuildingNode;
 use crate::runtime::vines::{DisplaySettings, GrowthRequest, VineGrowerNode};
 use crate::runtime::weather;
@@ -31,13 +32,18 @@ impl Scheduled for VineGrower {
             let request = grower.request();
             grower.variant = request.settings.variant;
             let outcome = grower.growing.refresh(&node, request, pace);
+            let shows = grower.growing.grown().is_some();
+            grower.display.fade.advance(shows, pace);
+            grower.owes_rebuilt |= outcome.rebuilt;
+            let rebuilt =
+                grower.display.fade.work().is_none() && std::mem::take(&mut grower.owes_rebuilt);
             grower.connect();
             grower.follow_look();
             if pace == Pace::Block {
                 grower.display.reveal.finish();
             }
             grower.draw();
-            outcome
+            Outcome { rebuilt, ..outcome }
         };
         outcome.announce(node);
     }
@@ -51,7 +57,7 @@ impl Scheduled for VineGrower {
         let watches_edits = self.building().is_none_or(|own| own.bind().status().watches_edits);
         Status {
             is_urgent: self.growing.grown().is_some(),
-            ..Status::of(self.growing.work(), watches_edits)
+            ..Status::of(self.growing.work().chain(self.display.fade.work()), watches_edits)
         }
     }
 }

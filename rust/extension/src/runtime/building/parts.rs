@@ -2,6 +2,7 @@
 
 use godot::prelude::*;
 use timeworn_core::condition::Assembly;
+use timeworn_core::glam::Affine3A;
 use timeworn_core::glam::Vec3;
 use timeworn_core::math::axis_lengths;
 use timeworn_core::parts::{NEVER, SkinFace};
@@ -11,7 +12,9 @@ use timeworn_core::surface::Region;
 use crate::assets::{BakedModel, NodeBake};
 use crate::engine::{to_aabb, to_vector3};
 use crate::physics::BrokenShape;
+use crate::render::LightmapMesh;
 use crate::scene::UserShape;
+use crate::scene::global_transform;
 
 pub struct ShownParts<'a> {
     pub baked: &'a BakedModel,
@@ -28,13 +31,20 @@ impl ShownParts<'_> {
     pub fn broken_shapes(&self, bodies: &[InstanceId]) -> Vec<BrokenShape> {
         let is_broken = !bodies.is_empty() && !self.placed.is_whole();
         let shapes = bodies.iter().filter(|_| is_broken).flat_map(|&body| UserShape::all_of(body));
-        let broken = |shape: UserShape| {
+        let broken = |mut shape: UserShape| {
             // An import puts each mesh's body right below that mesh.
             let nodes = [
                 Some(shape.owner.instance_id()),
                 shape.owner.get_parent().map(|own| own.instance_id()),
             ];
             let piece = nodes.iter().flatten().find_map(|node| self.node_bake.pieces.get(node));
+            let child = || {
+                let mut children =
+                    shape.owner.get_children().iter_shared().collect::<Vec<_>>().into_iter();
+                children.find_map(|child| self.node_bake.pieces.get(&child.instance_id()))
+            };
+            let swing = piece.or_else(child).and_then(|own| self.motion_of(own.0));
+            shape.to_global = swing.unwrap_or_default().inverse() * shape.to_global;
             let parts = self.placed.broken_shape(
                 shape.bounds()?,
                 shape.to_global,
@@ -43,6 +53,28 @@ impl ShownParts<'_> {
             Some(BrokenShape { shape, parts })
         };
         shapes.filter_map(broken).collect()
+    }
+
+    /// What has taken a piece from its baked place to its present one, in global space.
+    fn motion_of(&self, piece: usize) -> Option<Affine3A> {
+        let then = self.placed.to_global * self.node_bake.baked_place(piece)?;
+        let motion =
+            global_transform(&self.node_bake.node(piece)?.try_cast().ok()?) * then.inverse();
+        (motion.inverse().is_finite() && !motion.abs_diff_eq(Affine3A::IDENTITY, 1e-2))
+            .then_some(motion)
+    }
+
+    /// For each node that has lost a part.
+    pub fn lightmap_meshes(&self) -> Vec<LightmapMesh> {
+        let put = |piece: usize| {
+            self.placed.broken_piece(piece)?;
+            LightmapMesh::put(
+                self.node_bake.node(piece)?.try_cast().ok()?,
+                (self.baked, piece),
+                self.placed,
+            )
+        };
+        (0..self.node_bake.pieces.len()).filter_map(put).collect()
     }
 
     pub fn info(&self, number: usize) -> VarDictionary {

@@ -30,6 +30,7 @@ use timeworn_core::math::Bounds;
 
 use crate::assets::shaders;
 use crate::engine::InstanceSettings;
+use crate::jobs::motion;
 use crate::jobs::{Job, Pace, Pending, Pool, WorkError};
 use crate::render::GrassStyle;
 use crate::scene::{Frame, global_transform};
@@ -170,7 +171,10 @@ impl Meadow {
     pub fn draw(&mut self, node: &Gd<Node3D>, style: &GrassStyle, placing: InstanceSettings) {
         let Some(shown) = &self.shown else { return };
         let placing = match shown.to_global() {
-            Some(to_global) => InstanceSettings { to_global, ..placing },
+            Some(to_global) => InstanceSettings {
+                to_global: motion::drawn_offset(node, node.instance_id()) * to_global,
+                ..placing
+            },
             None => InstanceSettings { scenario: Rid::Invalid, ..placing },
         };
         self.cells.draw(&shown.field, style, placing, &shown.eyes(node));

@@ -118,6 +118,7 @@ impl FormMesh {
         let Some(shown) = self.shown.as_mut().filter(|shown| !shown.is_borrowed) else { return };
         let fade = if has_vines { showing.vine_fade().to_variant() } else { Variant::nil() };
         shown.materials.set("timeworn_vine_fade", fade);
+        shown.materials.set("timeworn_anchor", engine::to_transform(showing.anchor));
         shown.materials.set("timeworn_night", showing.night);
         shown.materials.set("timeworn_has_rubble", rubble);
         if shown.plan.settings.features.assembling {

@@ -10,6 +10,7 @@ use godot::classes::GeometryInstance3D;
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use timeworn_core::anchor::Anchor;
 use timeworn_core::glam::Affine3A;
 use timeworn_core::look::Look;
 use timeworn_core::parts::TRIANGLE_BUDGET;
@@ -19,6 +20,7 @@ use super::form::Form;
 use super::forms::Forms;
 use crate::assets::Tracker;
 use crate::assets::looks::LookPages;
+use crate::engine;
 use crate::jobs::scheduler;
 use crate::render::{Features, JoinPlan, MaterialSettings};
 
@@ -48,6 +50,8 @@ pub struct Membership {
     luck: u8,
     join_plan: Option<Rc<JoinPlan>>,
     offered: Option<Offer>,
+    /// In the batch's space. One that has moved from there draws itself, so that its wear moves with it.
+    pub anchor: Anchor,
 }
 
 /// The batch's side.
@@ -76,7 +80,14 @@ impl Membership {
     pub fn new(link: Rc<BatchLink>, building: &Gd<Node>) -> Membership {
         // Not by its place, or it would age and recover as it is dragged.
         let luck = (FxBuildHasher.hash_one(building.get_name().to_string()) >> 24) as u8;
-        Membership { link, building: building.instance_id(), luck, join_plan: None, offered: None }
+        Membership {
+            link,
+            building: building.instance_id(),
+            luck,
+            join_plan: None,
+            offered: None,
+            anchor: Anchor::default(),
+        }
     }
 
     pub fn batch(&self) -> Option<Gd<Node3D>> {
@@ -118,6 +129,7 @@ impl Membership {
 
     /// `place` is the building's in the batch's space, or `None` if it draws itself for now.
     pub fn offer(&mut self, place: Option<Affine3A>, look: Look, rubble: bool) {
+        let place = place.filter(|&own| self.anchor.follow(own, engine::game_frame()) == own);
         let offer = self.join_plan.clone().zip(place).and_then(|(join_plan, place)| {
             let place = check_place(place * join_plan.from_local.inverse()).ok()?;
             Some(Offer { join_plan, place, look, rubble })

@@ -39,6 +39,8 @@ pub struct Mapping {
 #[derive(Clone, PartialEq)]
 pub struct DrawSettings {
     pub placing: InstanceSettings,
+    /// From the world to where it was when the batch's pattern was fixed.
+    pub anchor: Affine3A,
     pub night: bool,
     pub rubble: bool,
     pub vines: VineStyle,

@@ -115,6 +115,8 @@ impl VineInstances {
         if self.material.is_none() && lists.as_flattened().iter().all(Option::is_none) {
             return;
         }
+        let mut placing = showing.placing;
+        placing.light.blocks = false;
         let material = self.material.get_or_insert_with(|| VineMaterial::new(true));
         material.set_style(&showing.vines, meters_per_unit);
         material.uniforms.set("timeworn_vine_fade", showing.vine_fade());
@@ -126,7 +128,7 @@ impl VineInstances {
                 match list.filter(|_| level.triangles[0] > 0) {
                     Some(list) => batch
                         .get_or_insert_with(|| InstanceBatch::new(material.material.get_rid()))
-                        .fill(level.mesh.get_rid(), &list, showing.placing),
+                        .fill(level.mesh.get_rid(), &list, placing),
                     None => *batch = None,
                 }
             }

@@ -9,7 +9,9 @@ use timeworn_core::vine::schedule::Reveal;
 
 use super::VineState;
 use crate::engine::InstanceSettings;
+use crate::jobs::{FadeIn, motion};
 use crate::physics::{BodySettings, Posts};
+use crate::render::indirect_light;
 use crate::render::{VineNumbers, VineStyle, VineView};
 use crate::runtime::weather;
 
@@ -23,6 +25,7 @@ pub struct DisplaySettings {
 #[derive(Default)]
 pub struct VineDisplay {
     pub reveal: Reveal,
+    pub fade: FadeIn,
     look: Look,
     condition: Condition,
     view: Option<VineView>,
@@ -55,7 +58,10 @@ impl VineDisplay {
             return self.take_down();
         };
         let DisplaySettings { style, layers, casts_shadows, collision_layer: layer } = settings;
-        let ShownGrowth { look, stage, is_tended, to_global, .. } = shown;
+        let ShownGrowth { look, mut stage, is_tended, to_global, .. } = shown;
+        stage.grown *= self.fade.share();
+        let offset = target.as_ref().map(|target| motion::drawn_offset(target, node.instance_id()));
+        let (to_global, light) = (offset.unwrap_or_default() * to_global, indirect_light(false));
         let is_visible = shown.shows()
             && node.is_visible_in_tree()
             && target.is_some_and(|target| target.is_visible_in_tree());
@@ -63,7 +69,7 @@ impl VineDisplay {
             weather::follow_wind(node.instance_id());
         }
         let scenario = if is_visible { world.get_scenario() } else { Rid::Invalid };
-        let placing = InstanceSettings { scenario, to_global, layers, casts_shadows };
+        let placing = InstanceSettings { scenario, to_global, layers, casts_shadows, light };
         let view = self.view.get_or_insert_with(VineView::new);
         view.show(grown, &style, VineNumbers { look, stage, is_tended }, placing);
         let body = BodySettings { owner: node.instance_id(), space: world.get_space(), layer };
