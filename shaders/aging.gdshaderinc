@@ -30,6 +30,7 @@
 #include "slates.gdshaderinc"
 #include "wear.gdshaderinc"
 #include "core.gdshaderinc"
+#include "inside.gdshaderinc"
 #include "grime.gdshaderinc"
 #include "moss.gdshaderinc"
 #include "green.gdshaderinc"
@@ -70,8 +71,9 @@ TimewornSpot timeworn_find_spot(TimewornFace face, float side, vec3 albedo) {
 	if (timeworn_baked) {
 		fields = timeworn_read_fields(timeworn_built_position.xyz, timeworn_built_normal.xyz * side);
 	}
-	spot.room = ((face.marks >> 16) & 255) < TIMEWORN_CORE ? timeworn_ramp(0.22, 0.08, fields.y) * (1.0 - 0.4 * face.least_exposure) : 0.0;
-	fields.y = max(fields.y, face.least_exposure);
+	bool is_added = ((face.marks >> 16) & 3) != TIMEWORN_SKIN;
+	spot.room = !is_added ? timeworn_ramp(0.22, 0.08, fields.y) * (1.0 - 0.4 * face.least_exposure) : 0.0;
+	fields.y = max(fields.y, is_added ? 0.5 * timeworn_ramp(0.6, 1.0, timeworn_edge_past.w) : face.least_exposure);
 	spot.crevice = fields.x;
 	spot.exposure = fields.y;
 	spot.outdoors = timeworn_ramp(0.08, 0.22, fields.y);
@@ -93,7 +95,7 @@ TimewornSpot timeworn_find_spot(TimewornFace face, float side, vec3 albedo) {
 		spot.zone = mix(0.3, spot.zone, timeworn_ramp(1.9, 2.4, timeworn_longest_side / timeworn_pattern_size));
 	}
 	spot.rust = timeworn_normal.w;
-	timeworn_read_courses(spot, face.marks >> 24, timeworn_built_position.w, timeworn_built_normal.w, albedo);
+	timeworn_read_courses(spot, is_added ? 0 : face.marks >> 24, timeworn_built_position.w, timeworn_built_normal.w, albedo);
 	spot.grain = spot.streaks;
 	if (spot.kind == TIMEWORN_WOOD) {
 		int grain_step = marks / TIMEWORN_KIND_STEP;
@@ -136,9 +138,16 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, TimewornFace
 			timeworn_light_glass(surface, spot, pane, face.glow, shift, time);
 		}
 	} else if (spot.kind != TIMEWORN_UNAGED) {
+		int finish = (face.marks >> 16) & 3;
+		int stuff = finish == TIMEWORN_SKIN ? 0 : (face.marks >> 24) & 7;
+		if (stuff > 0) {
+			surface.albedo = TIMEWORN_FROM_SRGB(clamp(timeworn_edge_past.rgb, 0.0, 1.0));
+			surface.alpha = 1.0;
+			surface.emission = vec3(0.0);
+			surface.relief = 0.0;
+		}
 		surface.albedo = timeworn_tint(surface.albedo, face.turn, face.value);
 		vec4 snow = vec4(surface.albedo, timeworn_painted_snow(spot, surface.albedo));
-		int finish = (face.marks >> 16) & 3;
 #ifndef TIMEWORN_NO_SLATES
 		if (timeworn_has_slates && spot.kind == TIMEWORN_ROOF && finish == TIMEWORN_SKIN) {
 			timeworn_slates(surface, spot, timeworn_built_position.xyz, timeworn_built_normal.xyz * side);
@@ -148,14 +157,26 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, TimewornFace
 		// Hinges and nails that are only painted into a metallic map rust too. A map that is all rough metal was never set.
 		spot.kind = surface.metallic > 0.7 && surface.roughness < 0.92 ? TIMEWORN_METAL : spot.kind;
 #endif
-		if (finish >= TIMEWORN_CORE) {
-			timeworn_core(surface, spot, finish, amounts.x, timeworn_built_position.xyz / timeworn_pattern_size, timeworn_built_normal.xyz, (face.marks & 255) / TIMEWORN_KIND_STEP, timeworn_edge_before.xy);
+		if (stuff > TIMEWORN_BARE) {
+			timeworn_inside(surface, spot, stuff, amounts.x, timeworn_built_position.xyz / timeworn_pattern_size, timeworn_built_normal.xyz, (face.marks & 255) / TIMEWORN_KIND_STEP, timeworn_edge_before.x, timeworn_edge_past.w);
+			amounts.yz *= stuff == TIMEWORN_HEAP ? vec2(0.2, 0.85) : vec2(0.6, 0.7);
+			if (stuff == TIMEWORN_HEAP) {
+				// It lies where the bake had open air.
+				spot.kind = TIMEWORN_MASONRY;
+				spot.damp = 0.6 * timeworn_ramp(0.25, 0.0, timeworn_edge_before.x);
+				spot.crevice = 0.1;
+			}
+		} else if (finish >= TIMEWORN_CORE) {
+			timeworn_core(surface, spot, finish, amounts.x, timeworn_built_position.xyz / timeworn_pattern_size, timeworn_built_normal.xyz, (face.marks & 255) / TIMEWORN_KIND_STEP);
 		} else {
 #ifdef TIMEWORN_AUTHORED_WEAR
 			timeworn_wear(surface, spot, amounts.x, timeworn_position.w);
 #else
 			timeworn_wear(surface, spot, amounts.x, timeworn_base_threshold(spot, amounts.x));
 #endif
+		}
+		if (((face.marks >> 18) & 1) == 1) {
+			surface.albedo = timeworn_dusted(surface.albedo, 0.35 + 0.35 * spot.small.g);
 		}
 		timeworn_grime(surface, spot, amounts.y);
 		if (timeworn_grows_moss(spot.kind)) {
@@ -236,6 +257,7 @@ vec3 timeworn_bend_normal(inout TimewornSurface surface, TimewornSpot spot, vec3
 	ROUGHNESS = timeworn_surface.roughness; \
 	METALLIC = timeworn_surface.metallic; \
 	SPECULAR = timeworn_surface.specular; \
+	AO = ((timeworn_face.marks >> 16) & 3) == TIMEWORN_SKIN ? AO : mix(TIMEWORN_DARKEST, 1.0, clamp(timeworn_edge_past.w, 0.0, 1.0)); \
 	TIMEWORN_WRITE_ALPHA \
 	TIMEWORN_DISSOLVE
 #endif

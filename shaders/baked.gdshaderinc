@@ -49,6 +49,8 @@ uniform vec4 timeworn_fields_layout = vec4(4.0);
 uniform vec3 timeworn_fields_scale = vec3(1.0);
 uniform vec3 timeworn_fields_offset = vec3(0.0);
 uniform vec3 timeworn_fields_end = vec3(1.0);
+// In the building's space.
+uniform float timeworn_ground_level = 0.0;
 // Of the fields, in meters.
 uniform float timeworn_longest_side = 1.0;
 // How far in front of a surface its fields are kept, in meters.
@@ -57,8 +59,8 @@ group_uniforms;
 
 struct TimewornMarks {
 	int part;
-	// The block whose loss bares the wall here, when a pane shatters, the heap that rubble rises
-	// with, or the first part to go.
+	// The block whose loss bares the wall here, when a pane shatters, or the first part to go.
+	// On a heap, the node that says whether the face shows.
 	int other;
 	int finish;
 	bool is_rubble;
@@ -87,26 +89,38 @@ ivec2 timeworn_slice_corner(int slice) {
 }
 #endif
 
-// Where one row of four floats of a part's record starts. Floats divide much faster than integers.
-ivec3 timeworn_record_place(int part, int row) {
+// Where a texel of the records is. Floats divide much faster than integers.
+ivec3 timeworn_texel_place(int number) {
 	vec2 size = timeworn_fields_layout.xy;
-	float texel = float((part * TIMEWORN_RECORD_ROWS + row) * 4);
-	float line = floor((texel + 2.0) / size.x);
+	float texel = float(number);
+	float line = floor((float(number & ~3) + 2.0) / size.x);
 	float slice = floor((line + 0.5) / size.y);
 	return ivec3(vec3(texel - line * size.x, line - slice * size.y, slice + timeworn_fields_layout.w));
 }
 
-float timeworn_record_float(ivec3 place, int column) {
+// Where one row of four floats of a part's record starts.
+ivec3 timeworn_record_place(int part, int row) {
+	return timeworn_texel_place((part * TIMEWORN_RECORD_ROWS + row) * 4);
+}
+
+vec4 timeworn_record_texel(ivec3 place, int column) {
 #ifdef TIMEWORN_PLAIN
-	return timeworn_float(texelFetch(timeworn_fields, timeworn_slice_corner(place.z) + place.xy + ivec2(column, 0), 0));
+	return texelFetch(timeworn_fields, timeworn_slice_corner(place.z) + place.xy + ivec2(column, 0), 0);
 #else
-	return timeworn_float(texelFetch(timeworn_fields, place + ivec3(column, 0, 0), 0));
+	return texelFetch(timeworn_fields, place + ivec3(column, 0, 0), 0);
 #endif
 }
 
-vec4 timeworn_record_row(int part, int row) {
-	ivec3 place = timeworn_record_place(part, row);
+float timeworn_record_float(ivec3 place, int column) {
+	return timeworn_float(timeworn_record_texel(place, column));
+}
+
+vec4 timeworn_row_at(ivec3 place) {
 	return vec4(timeworn_record_float(place, 0), timeworn_record_float(place, 1), timeworn_record_float(place, 2), timeworn_record_float(place, 3));
+}
+
+vec4 timeworn_record_row(int part, int row) {
+	return timeworn_row_at(timeworn_record_place(part, row));
 }
 
 // From the part's mesh to the building as it was baked, wherever the node has moved since.

@@ -12,6 +12,14 @@
 const vec2 TIMEWORN_CORE_STONE = vec2(0.17, 0.12);
 const vec3 TIMEWORN_RAFTER = vec3(0.115, 0.075, 0.045);
 
+// What an added face is made of, as `Stuff` in rust/core/src/parts. At 0 it has its source's picture.
+const int TIMEWORN_BARE = 1;
+const int TIMEWORN_INNER_WALL = 2;
+const int TIMEWORN_BOARDS = 3;
+const int TIMEWORN_SLAB = 4;
+const int TIMEWORN_BARS = 5;
+const int TIMEWORN_HEAP = 6;
+
 group_uniforms set_by_timeworn;
 uniform float timeworn_stone_scale = 1.0;
 group_uniforms;
@@ -35,8 +43,8 @@ vec4 timeworn_core_stone(vec2 at) {
 	return vec4(nearest.xy, min(0.5 * (second - nearest.z), min(inside.x, inside.y + 0.1)), nearest.w);
 }
 
-// `position` and `normal` are in the building's space. On a heap, `heap` is its height there and 1.
-void timeworn_core(inout TimewornSurface surface, TimewornSpot spot, int finish, float wear, vec3 position, vec3 normal, int grain_step, vec2 heap) {
+// `position` and `normal` are in the building's space.
+void timeworn_core(inout TimewornSurface surface, TimewornSpot spot, int finish, float wear, vec3 position, vec3 normal, int grain_step) {
 	if (finish == TIMEWORN_TIMBER_FINISH || spot.kind == TIMEWORN_WOOD) {
 		float angle = float(grain_step) * PI / float(TIMEWORN_GRAIN_STEPS);
 		vec2 along = vec2(cos(angle), sin(angle));
@@ -51,15 +59,12 @@ void timeworn_core(inout TimewornSurface surface, TimewornSpot spot, int finish,
 	} else {
 		vec4 stone = timeworn_core_stone((spot.uv + (spot.small.rg - 0.5) * 0.03) / (TIMEWORN_CORE_STONE * timeworn_stone_scale));
 		float near = timeworn_ramp(0.12, 0.04, spot.pixel / timeworn_stone_scale);
-		// Toward the foot of a heap the stones shrink, so that its outline slices none.
-		float foot = heap.y * timeworn_ramp(0.16, 0.0, heap.x);
-		stone.z -= 0.5 * foot;
 		float face = mix(0.7, timeworn_ramp(0.0, 0.05 + spot.pixel * 3.0, stone.z), near);
 		vec3 mortar = TIMEWORN_LINEAR(timeworn_under_plaster_color);
 		vec3 own = mix(surface.albedo, timeworn_luma(surface.albedo) * vec3(1.12, 0.98, 0.76), 0.5) * 0.85;
 		vec3 color = spot.kind == TIMEWORN_PLASTER ? mix(TIMEWORN_LINEAR(timeworn_brick_color), mortar * 0.62, min(0.15 + 1.1 * fract(stone.w * 5.0), 1.0)) : own;
 		// Grit fills the gaps, and is darkest right under a stone.
-		vec3 grit = mix(color, mortar * vec3(0.46, 0.42, 0.33), 0.5 + 0.4 * foot) * (0.75 - 0.5 * spot.small.a) * mix(1.0, 0.35, near * timeworn_ramp(-0.14, 0.0, stone.z));
+		vec3 grit = mix(color, mortar * vec3(0.46, 0.42, 0.33), 0.5) * (0.75 - 0.5 * spot.small.a) * mix(1.0, 0.35, near * timeworn_ramp(-0.14, 0.0, stone.z));
 		color *= 0.5 + 0.6 * mix(0.5, stone.w, 0.5 + 0.5 * near);
 		surface.albedo = mix(grit, color, face) * (0.82 + 0.3 * spot.small.g);
 		surface.slope = ((fract(stone.w * vec2(11.0, 23.0)) - 0.5) * 1.5 * face - stone.xy * 2.5 * timeworn_ridge(stone.z - 0.04, 0.1)) * near;

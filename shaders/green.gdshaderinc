@@ -19,11 +19,6 @@ const vec3 TIMEWORN_GREEN_COVER = vec3(0.68, 0.85, 0.3);
 // One repeat of the patches, in meters.
 const float TIMEWORN_GREEN_SIZE = 11.0;
 
-group_uniforms set_by_timeworn;
-// In the building's space.
-uniform float timeworn_ground_level = 0.0;
-group_uniforms;
-
 // How much of it shows, the stems' length, the height above the ground, and its color's number.
 varying vec4 timeworn_green;
 

@@ -7,8 +7,6 @@
 #include "look.gdshaderinc"
 #include "spot.gdshaderinc"
 
-// A heap rises over this much of `missing`.
-const float TIMEWORN_HEAP_RISE = 0.3;
 // The wear beside a break, which takes plaster off the bricks.
 const float TIMEWORN_BARED = 1.12;
 
@@ -16,18 +14,17 @@ group_uniforms set_by_timeworn;
 uniform bool timeworn_has_rubble = true;
 group_uniforms;
 
+bool timeworn_keeps_debris() {
+	return timeworn_has_rubble && !TIMEWORN_IS_ASSEMBLING;
+}
+
 // `past` is how far `missing` is past the value of the marks' other record.
 bool timeworn_shows(TimewornMarks marks, float goes_at, float missing, float past) {
 	if (marks.is_rubble) {
-		return missing > goes_at && timeworn_has_rubble && !TIMEWORN_IS_ASSEMBLING;
+		return missing > goes_at && timeworn_keeps_debris();
 	}
 	// Until its first part goes, a building is only the user's own surface.
 	return missing <= goes_at && (marks.finish == TIMEWORN_SKIN || past > 0.0 || TIMEWORN_IS_ASSEMBLING);
-}
-
-// `past` is how far `missing` is past the value at which the heap starts.
-float timeworn_heap_growth(float past) {
-	return sqrt(timeworn_ramp(0.0, TIMEWORN_HEAP_RISE, past));
 }
 
 // Wear, grime, vine and stain. `past` is how far `missing` is past the loss of the block beside it.
@@ -45,7 +42,7 @@ vec4 timeworn_local_amounts(TimewornLook look, TimewornMarks marks, float past) 
 
 // The bake knows nothing of holes, so as the roof goes the weather comes in everywhere.
 float timeworn_least_exposure(TimewornMarks marks, float missing) {
-	return marks.is_rubble ? 0.55 : 0.5 * timeworn_ramp(0.35, 0.9, missing);
+	return marks.is_rubble ? 0.55 : 0.5 * timeworn_ramp(0.25, 0.75, missing);
 }
 
 #endif

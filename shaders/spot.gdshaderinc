@@ -83,9 +83,11 @@ vec3 timeworn_to_linear(vec3 color) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 #define TIMEWORN_LINEAR(color) ((color) * (color))
 #define TIMEWORN_OUTPUT(color) sqrt(max(color, 0.0))
+#define TIMEWORN_FROM_SRGB(color) ((color) * (color))
 #else
 #define TIMEWORN_LINEAR(color) (color)
 #define TIMEWORN_OUTPUT(color) (color)
+#define TIMEWORN_FROM_SRGB(color) timeworn_to_linear(color)
 #endif
 
 float timeworn_luma(vec3 color) {

@@ -8,6 +8,7 @@ uniform vec3 timeworn_grime_color : source_color = vec3(0.27, 0.24, 0.19);
 uniform vec3 timeworn_rust_color : source_color = vec3(0.52, 0.27, 0.13);
 uniform vec3 timeworn_under_plaster_color : source_color = vec3(0.66, 0.62, 0.55);
 uniform vec3 timeworn_brick_color : source_color = vec3(0.51, 0.37, 0.3);
+uniform vec3 timeworn_interior_color : source_color = vec3(0.74, 0.7, 0.62);
 uniform vec3 timeworn_stain_color : source_color = vec3(0.78, 0.47, 0.5);
 uniform vec3 timeworn_glow_color : source_color = vec3(1.0, 0.72, 0.38);
 uniform float timeworn_glow_energy : hint_range(0.0, 16.0) = 1.6;

@@ -6,6 +6,7 @@
 #include "baked.gdshaderinc"
 #include "ruin.gdshaderinc"
 #include "assembly.gdshaderinc"
+#include "debris.gdshaderinc"
 #include "green.gdshaderinc"
 #include "glass.gdshaderinc"
 
@@ -64,6 +65,9 @@ struct TimewornFate {
 	// How far `missing` is past the value of the marks' other record.
 	float past;
 	bool shows;
+	int order;
+	// It shows only if the part has gone, and is still to be seen.
+	TimewornPose pose;
 };
 
 // A vertex in the building's space, with the varyings that follow from that.
@@ -94,20 +98,28 @@ TimewornFace timeworn_unpack_face(ivec4 bits) {
 // `salt` is what a kit's piece adds to the seed, so that it has a ruin and a lamp of its own.
 TimewornFate timeworn_find_fate(vec4 floats, vec4 custom, float salt) {
 	TimewornLook look = timeworn_unpack(floats);
+	TimewornPose pose = TimewornPose(false, false, vec4(0.0, 0.0, 0.0, 1.0), vec3(0.0));
 	if (!timeworn_baked) {
 		TimewornMarks plain = TimewornMarks(0, 0, TIMEWORN_SKIN, false, false, false, timeworn_kind + 129 * 256, 0.0);
-		return TimewornFate(look, plain, timeworn_unbaked_glass(look.seed), -1.0, true);
+		return TimewornFate(look, plain, timeworn_unbaked_glass(look.seed), -1.0, true, 0, pose);
 	}
 	TimewornMarks marks = timeworn_read_marks(custom.zw);
 	marks.surface ^= timeworn_is_glass(marks) ? (int(salt + 0.5) & 255) << 8 : 0;
 	float goes_at = timeworn_break_value(marks.part, look.seed + salt);
-	float past = look.missing - timeworn_break_value(marks.other, look.seed + salt);
+	float past = look.missing - timeworn_break_value(marks.is_heap ? 0 : marks.other, look.seed + salt);
 	bool shows = timeworn_shows(marks, goes_at, look.missing, past);
+	int order = int(look.seed + salt) % TIMEWORN_ORDERS;
+	if (marks.is_heap) {
+		shows = timeworn_keeps_debris() && timeworn_heap_steps(marks.other, order, look.missing) > 0.0;
+	} else if (look.missing > goes_at && !marks.is_rubble && timeworn_keeps_debris()) {
+		pose = timeworn_find_pose(marks.part, order, look.missing);
+		shows = pose.shows;
+	}
 #ifdef TIMEWORN_DEBUG_VIEW
 	// The view of parts leaves shattered panes out, since those no longer stand.
 	shows = shows && !(timeworn_debug_view == 7 && timeworn_is_glass(marks) && past > 0.0);
 #endif
-	return TimewornFate(look, marks, goes_at, past, shows);
+	return TimewornFate(look, marks, goes_at, past, shows, order, pose);
 }
 
 TimewornBuilt timeworn_find_built(TimewornMarks marks, vec3 vertex, vec3 normal, vec4 point, vec2 picture) {
@@ -121,7 +133,7 @@ TimewornBuilt timeworn_find_built(TimewornMarks marks, vec3 vertex, vec3 normal,
 #endif
 	}
 	int bits = timeworn_baked ? floatBitsToInt(picture.y) : 0;
-	vec4 position = vec4((matrix * vec4(marks.has_point ? point.xyz : vertex, 1.0)).xyz, timeworn_baked ? picture.x : 0.0);
+	vec4 position = vec4((matrix * vec4(marks.has_point ? point.xyz : vertex, 1.0)).xyz, timeworn_baked && marks.finish == TIMEWORN_SKIN ? picture.x : 0.0);
 	vec4 facing = vec4(painted_normal(mat3(matrix), normal), float(bits & 255) / 255.0);
 	return TimewornBuilt(matrix, position, facing, (bits >> 16) << 24, float((bits >> 8) & 255) / 255.0);
 }
@@ -140,12 +152,18 @@ mat4 timeworn_pattern_matrix(TimewornBuilt built, mat4 to_world) {
 #endif
 }
 
-// Its first three columns are the distances across, before and past four edges.
-mat4 timeworn_read_edges(TimewornMarks marks, vec4 first, vec4 second) {
-	if (timeworn_baked && !marks.has_point) {
+// Its first three columns are the distances across, before and past four edges. An added face has none:
+// the second is its heap's height, and the third its sRGB color and its share of the sky.
+mat4 timeworn_read_edges(TimewornFate fate, vec4 first, vec4 second, float color) {
+	if (timeworn_baked && !fate.marks.has_point) {
 		return mat4(timeworn_halves(first.xy), timeworn_halves(first.zw), timeworn_halves(second.xy), vec4(0.0));
 	}
-	return mat4(vec4(1.0), vec4(marks.is_heap ? vec2(first.w, 1.0) : vec2(0.0), 0.0, 0.0), vec4(0.0), vec4(0.0));
+	mat4 edges = mat4(vec4(1.0), vec4(0.0), vec4(0.0), vec4(0.0));
+	if (fate.marks.finish != TIMEWORN_SKIN) {
+		edges[1].x = fate.marks.is_rubble ? timeworn_heap_height(int(first.w), fate.order, fate.look.missing) : 0.0;
+		edges[2] = vec4(unpackUnorm4x8(floatBitsToUint(color)).rgb, fate.pose.lies ? 1.0 : timeworn_sky(first.w, fate.order, fate.look.missing));
+	}
+	return edges;
 }
 
 ivec4 timeworn_find_face(TimewornFate fate, TimewornBuilt built, bool is_night) {
@@ -159,13 +177,11 @@ ivec4 timeworn_find_face(TimewornFate fate, TimewornBuilt built, bool is_night) 
 			look.value, breakage, look.seed, is_night ? look.glow : 0.0, timeworn_least_exposure(fate.marks, look.missing)));
 }
 
-// How far rubble is under its place in the mesh: its heap has not risen all the `lift`, and it lies
-// on the ground though its piece of a kit stands `rise` higher than it was baked.
-vec3 timeworn_sunk(TimewornFate fate, TimewornBuilt built, float lift, float rise) {
-	if (!fate.marks.is_rubble) {
-		return vec3(0.0);
-	}
-	return inverse(mat3(built.matrix)) * vec3(0.0, lift * (1.0 - timeworn_heap_growth(fate.past)) + rise, 0.0);
+// How far a vertex has moved, in the building's space. Rubble is lifted by its `heap`, and what has fallen
+// lies on the ground though its piece of a kit stands `rise` higher than it was baked.
+vec3 timeworn_fallen(TimewornFate fate, vec3 position, float heap, float rise) {
+	vec3 shift = timeworn_rotated(fate.pose.rotation, position) + fate.pose.shift - position;
+	return shift + vec3(0.0, (fate.marks.is_rubble ? heap : 0.0) - (fate.marks.is_rubble || fate.pose.lies ? rise : 0.0), 0.0);
 }
 
 #ifdef TIMEWORN_AUTHORED_WEAR
@@ -196,7 +212,7 @@ vec3 timeworn_sunk(TimewornFate fate, TimewornBuilt built, float lift, float ris
 	if (tw_fate.shows) { \
 		TIMEWORN_UNFOLD \
 		TimewornBuilt tw_built = timeworn_find_built(tw_fate.marks, VERTEX, NORMAL, CUSTOM0, CUSTOM2.xy); \
-		mat4 tw_edges = timeworn_read_edges(tw_fate.marks, CUSTOM0, CUSTOM1); \
+		mat4 tw_edges = timeworn_read_edges(tw_fate, CUSTOM0, CUSTOM1, CUSTOM2.x); \
 		mat4 tw_pattern = timeworn_pattern_matrix(tw_built, MODEL_MATRIX); \
 		timeworn_position = vec4((tw_pattern * vec4(VERTEX, 1.0)).xyz, TIMEWORN_THRESHOLD); \
 		timeworn_normal = vec4(painted_normal(mat3(tw_pattern), NORMAL), tw_built.rust); \
@@ -207,7 +223,14 @@ vec3 timeworn_sunk(TimewornFate fate, TimewornBuilt built, float lift, float ris
 		timeworn_edge_past = tw_edges[2]; \
 		timeworn_amounts = timeworn_local_amounts(tw_fate.look, tw_fate.marks, tw_fate.past); \
 		timeworn_face_bits = timeworn_find_face(tw_fate, tw_built, TIMEWORN_IS_NIGHT); \
-		VERTEX -= timeworn_sunk(tw_fate, tw_built, CUSTOM0.w, TIMEWORN_RISE); \
+		if (tw_fate.marks.is_rubble || tw_fate.pose.shows) { \
+			mat3 tw_to_built = mat3(tw_built.matrix); \
+			mat3 tw_from_built = inverse(tw_to_built); \
+			VERTEX += tw_from_built * timeworn_fallen(tw_fate, (tw_built.matrix * vec4(VERTEX, 1.0)).xyz, tw_edges[1].x, TIMEWORN_RISE); \
+			NORMAL = normalize(timeworn_rotated(tw_fate.pose.rotation, tw_built.normal.xyz) * tw_to_built); \
+			TANGENT = tw_from_built * timeworn_rotated(tw_fate.pose.rotation, tw_to_built * TANGENT); \
+			BINORMAL = tw_from_built * timeworn_rotated(tw_fate.pose.rotation, tw_to_built * BINORMAL); \
+		} \
 		TIMEWORN_FIND_GREEN \
 		TIMEWORN_FLY \
 	} else { \

@@ -275,6 +275,9 @@ func test_every_class_has_an_icon_and_help():
 func test_a_lightmap_is_baked_for_the_ruin():
 	if not is_thorough():
 		return
+	# Compatibility says these in any bake.
+	expect_log('Parameter "texture" is null', false)
+	expect_log('Parameter "material" is null', false)
 	var yard = Shapes.plane(8.0)
 	var roof = Shapes.box(Vector3(4, 0.2, 4), Vector3.UP * 1.5)
 	for node in [yard, roof]:

@@ -60,11 +60,13 @@ pub struct Condition {
     /// Of its assembly, and the share of the parts that are in the air at once.
     pub progress: f32,
     pub flying_share: f32,
+    /// Whether what has fallen is kept.
+    pub has_rubble: bool,
 }
 
 impl Default for Condition {
     fn default() -> Condition {
-        Condition { order: 0, missing: 0.0, progress: 1.0, flying_share: 1.0 }
+        Condition { order: 0, missing: 0.0, progress: 1.0, flying_share: 1.0, has_rubble: true }
     }
 }
 
@@ -80,8 +82,12 @@ impl Condition {
         ramp(VINES_FROM, 1.0, self.progress)
     }
 
-    /// Whether a body would run into it: it stands, and its node isn't hidden.
+    /// Whether a body would run into it: it stands, its node isn't hidden, and it is no part of the
+    /// interior of a whole building.
     pub fn is_solid(&self, ruin: &Ruin, part: usize) -> bool {
-        self.stands(ruin, part) && !ruin.parts[part].is_hidden
+        let own = &ruin.parts[part];
+        self.stands(ruin, part)
+            && !own.is_hidden
+            && (!own.is_interior || self.missing > ruin.openings[self.order])
     }
 }

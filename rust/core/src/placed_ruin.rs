@@ -44,7 +44,9 @@ impl<'a> PlacedRuin<'a> {
 
     /// The parts of one of the model's pieces that stand, if any doesn't.
     pub fn broken_piece(&self, piece: usize) -> Option<Vec<usize>> {
-        let own = (0..self.count()).filter(|&part| self.ruin.parts[part].piece as usize == piece);
+        let own = (0..self.count()).filter(|&part| {
+            self.ruin.parts[part].piece as usize == piece && !self.ruin.parts[part].is_interior
+        });
         let (standing, gone): (Vec<_>, Vec<_>) = own.partition(|&part| self.stands(part));
         (!gone.is_empty()).then_some(standing)
     }
@@ -59,7 +61,7 @@ impl<'a> PlacedRuin<'a> {
     ) -> Option<Vec<usize>> {
         let shape = bounds.moved(self.to_global.inverse() * place).grown(SHAPE_SLACK);
         let reach = self.bounds.grown(SHAPE_REACH * self.bounds.size().length());
-        let parts = self.ruin.parts.iter().enumerate();
+        let parts = self.ruin.parts.iter().enumerate().filter(|(_, part)| !part.is_interior);
         let near = parts.filter(|(_, part)| piece.is_none_or(|piece| part.piece as usize == piece));
         let near = near.filter_map(|(number, part)| {
             let own = part.bounds.grown(SHAPE_SLACK);
@@ -103,18 +105,50 @@ impl<'a> PlacedRuin<'a> {
 
     /// Three points a triangle, clockwise as the engine has them.
     pub fn faces(self, part: usize) -> impl Iterator<Item = Vec3> + use<'a> {
-        let is_mirrored = self.to_global.matrix3.determinant() < 0.0;
-        let faces = self.ruin.faces_of(part).iter();
-        let points =
-            faces.flat_map(move |&[a, b, c]| if is_mirrored { [a, b, c] } else { [a, c, b] });
-        points.map(move |point| self.to_global.transform_point3(point))
+        self.points(self.ruin.faces_of(part).iter().copied())
     }
 
-    /// The same for all parts that are solid.
+    /// The same for the heaps, and for the pieces that hang or lie.
+    pub fn debris_faces(self) -> impl Iterator<Item = Vec3> + use<'a> {
+        let Condition { order, missing, progress, has_rubble, .. } = self.condition;
+        let shown = self.ruin.grounds.as_ref().zip(self.ruin.aftermaths.get(order));
+        let shown =
+            shown.filter(|_| has_rubble && progress >= 1.0 && missing > self.ruin.openings[order]);
+        self.points(shown.into_iter().flat_map(move |(grounds, aftermath)| {
+            let fallen = (0..self.count()).filter(move |&part| !self.shows(part));
+            let posed = fallen
+                .filter_map(move |part| Some((part, aftermath.motion(grounds, part, missing)?)));
+            let pieces = posed.flat_map(move |(part, motion)| {
+                self.ruin
+                    .faces_of(part)
+                    .iter()
+                    .map(move |face| face.map(|at| motion.transform_point3(at)))
+            });
+            aftermath.heap_faces(grounds, missing).chain(pieces)
+        }))
+    }
+
+    /// The same for all that is solid and that the model's own collision lacks: the debris and the interior.
+    pub fn added_faces(self) -> impl Iterator<Item = Vec3> + use<'a> {
+        let inner = (0..self.count())
+            .filter(move |&at| self.ruin.parts[at].is_interior && self.is_solid(at));
+        inner.flat_map(move |part| self.faces(part)).chain(self.debris_faces())
+    }
+
+    /// The same for all that is solid.
     pub fn solid_faces(self) -> impl Iterator<Item = Vec3> + use<'a> {
-        (0..self.count())
-            .filter(move |&part| self.is_solid(part))
-            .flat_map(move |part| self.faces(part))
+        let solid = (0..self.count()).filter(move |&part| self.is_solid(part));
+        solid.flat_map(move |part| self.faces(part)).chain(self.debris_faces())
+    }
+
+    fn points<Faces: Iterator<Item = [Vec3; 3]>>(
+        self,
+        faces: Faces,
+    ) -> impl Iterator<Item = Vec3> + use<'a, Faces> {
+        let is_mirrored = self.to_global.matrix3.determinant() < 0.0;
+        let points =
+            faces.flat_map(move |[a, b, c]| if is_mirrored { [a, b, c] } else { [a, c, b] });
+        points.map(move |point| self.to_global.transform_point3(point))
     }
 
     /// The triangles of the skin that are drawn and chosen, `lift` meters off it.

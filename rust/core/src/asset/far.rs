@@ -74,11 +74,13 @@ pub fn levels(surfaces: &[(&[Vertex], &[u32])], scale: Vec3, mut budget: usize) 
                 let points = like.map(|at| vertices[at as usize].position * scale);
                 let marks = vertices[like[0] as usize].marks;
                 // The inside of a break would come to lie in the wall's face.
-                (marks.finish != Finish::Core || marks.is_rubble).then(|| TrueTriangle {
-                    whole: FarTriangle { surface, like, points },
-                    vector: vector(points),
-                    is_skin: marks.finish == Finish::Skin,
-                    is_rubble: marks.is_rubble,
+                (marks.is_heap || marks.finish != Finish::Core && !marks.is_rubble).then(|| {
+                    TrueTriangle {
+                        whole: FarTriangle { surface, like, points },
+                        vector: vector(points),
+                        is_skin: marks.finish == Finish::Skin,
+                        is_rubble: marks.is_rubble,
+                    }
                 })
             })
         })

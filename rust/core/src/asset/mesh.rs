@@ -66,6 +66,8 @@ struct Geometry {
     vertices: Vec<Vertex>,
     /// The indices of the whole surface, and then those of each far level.
     levels: Vec<Vec<u32>>,
+    /// Round where the shader may move it.
+    reach: Option<Bounds>,
 }
 
 impl MeshPlan {
@@ -141,6 +143,7 @@ impl MeshPlan {
                 None => member.write_plain(&mut writer, &mut bounds),
             }
             bounds.extend(geometry.vertices.iter().map(|vertex| vertex.position));
+            bounds.extend(geometry.reach.iter().flat_map(|own| [own.min, own.max]));
         }
         let mut lods: Vec<(f32, &[u32])> =
             errors.iter().copied().zip(levels[1..].iter().map(Vec::as_slice)).collect();
@@ -201,7 +204,8 @@ impl MeshMember {
         if self.arrays.has_faces() && self.place.matrix3.determinant() < 0.0 {
             indices.as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
-        Geometry { vertices, levels: vec![indices] }
+        let reach = self.aged.and_then(|own| bake.surfaces[own.piece][own.surface].reach);
+        Geometry { vertices, levels: vec![indices], reach: reach.map(|own| own.moved(self.place)) }
     }
 
     fn write_aged(&self, vertices: &[Vertex], aged: AgedSurface, writer: &mut VertexWriter) {

@@ -19,7 +19,11 @@ pub struct BakeVolume {
 
 impl BakeVolume {
     pub fn new(bake: &Bake) -> BakeVolume {
-        let (fields, records) = (&bake.site.fields, &bake.parts.floats);
+        let records = bake.parts.floats.iter().map(|float| float.to_le_bytes());
+        let (fields, records) = (
+            &bake.site.fields,
+            Vec::from_iter(records.chain(bake.parts.aftermaths.iter().copied())),
+        );
         let own = fields.grid.size;
         // The shader reads four floats at a time, from one row.
         let mut size = own.with_x(own.x.next_multiple_of(4));
@@ -37,7 +41,7 @@ impl BakeVolume {
             texels[start as usize..][..voxels.len()].copy_from_slice(voxels);
         }
         let rest = &mut texels[(size.x * size.y * own.z) as usize..];
-        rest.iter_mut().zip(records).for_each(|(texel, float)| *texel = float.to_le_bytes());
+        rest[..records.len()].copy_from_slice(&records);
         BakeVolume { size, first_record_slice: own.z, texels }
     }
 

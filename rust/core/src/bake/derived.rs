@@ -7,9 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::marks::{FAR, Marks, Picture, WEAR_STEPS, to_halves};
 use super::vertex::{MeshSpace, Vertex};
+use crate::math::Bounds;
 use crate::math::{along_plane, to_byte};
 use crate::mesh::{Shape, weld};
 use crate::parts::{Class, Facet, Finish, Parts};
+use crate::parts::{Rubble, Stuff};
 use crate::random::{Dice, mix};
 use crate::surface::{GRAIN_STEPS, Kind, Kinds, Windows, grain_step};
 use crate::weather::{EDGE_SLOTS, Edge, EdgeSlots};
@@ -25,6 +27,8 @@ pub struct DerivedSurface {
     pub vertices: Vec<Vertex>,
     /// The user's surface comes first.
     pub indices: Vec<u32>,
+    /// Round all that the shader lifts onto a heap or lays elsewhere.
+    pub reach: Option<Bounds>,
 }
 
 impl DerivedSurface {
@@ -53,8 +57,7 @@ pub(super) struct Analysis<'a> {
     pub has_metal: bool,
 }
 
-/// A facet, and for rubble its heap and its corners' lifts.
-type Drawn<'a> = (&'a Facet, Option<(u32, [f32; 3])>);
+type Drawn<'a> = (&'a Facet, Option<&'a Rubble>);
 
 impl Analysis<'_> {
     fn has_picture(&self, triangle: usize) -> bool {
@@ -67,15 +70,14 @@ impl Analysis<'_> {
         let soup = &self.shape.soup;
         let mut drawn: Vec<Vec<Vec<Drawn>>> =
             soup.model.pieces.iter().map(|piece| vec![Vec::new(); piece.materials.len()]).collect();
-        let rubble =
-            self.parts.rubble.iter().map(|stone| (&stone.facet, Some((stone.heap, stone.lifts))));
+        let rubble = self.parts.rubble.iter().map(|stone| (&stone.facet, Some(stone)));
         for item in self.parts.facets.iter().map(|facet| (facet, None)).chain(rubble) {
             let source = &soup.triangles[item.0.source as usize];
             drawn[source.piece as usize][source.surface as usize].push(item);
         }
-        let frailest = self.frailest_blocks();
+        let (frailest, posed) = rayon::join(|| self.frailest_blocks(), || self.posed_bounds());
         let piece = |surfaces: &mut Vec<Vec<Drawn>>| {
-            surfaces.par_iter_mut().map(|drawn| self.surface(drawn, &frailest)).collect()
+            surfaces.par_iter_mut().map(|drawn| self.surface(drawn, &frailest, &posed)).collect()
         };
         drawn.par_iter_mut().map(piece).collect()
     }
@@ -104,6 +106,7 @@ impl Analysis<'_> {
         &self,
         drawn: &mut [Drawn],
         frailest: &FxHashMap<IVec3, (f32, u32)>,
+        posed: &[Bounds],
     ) -> DerivedSurface {
         // Blended triangles are drawn in the order that the user gave.
         drawn.sort_by_key(
@@ -117,15 +120,25 @@ impl Analysis<'_> {
         };
         let arrays = soup.arrays(first);
         let mesh = MeshSpace::new(arrays, soup.model.pieces[first.piece as usize].placed.transform);
+        let (mut reach, mut last) = (Bounds::EMPTY, None);
         for &(facet, rubble) in &*drawn {
+            if last.replace(facet.part) != Some(facet.part) {
+                reach.extend(
+                    [posed[facet.part as usize].min, posed[facet.part as usize].max]
+                        .into_iter()
+                        .filter(|at| at.is_finite()),
+                );
+            }
             let source = &soup.triangles[facet.source as usize];
             let whole = soup.whole(source);
             for corner in if mesh.is_clockwise(source, facet) { [0, 1, 2] } else { [0, 2, 1] } {
                 let point = facet.points[corner];
-                let mut marks = self.marks(facet, point);
-                if let Some((heap, _)) = rubble {
-                    (marks.is_rubble, marks.other) = (true, heap as u16);
-                    marks.is_heap = facet.part as usize >= self.parts.ruin.parts.len();
+                let mut marks =
+                    self.marks(facet, point, rubble.is_some() && facet.finish == Finish::Lining);
+                marks.is_rubble = rubble.is_some();
+                if let Some((node, colors)) = rubble.and_then(|own| own.heap) {
+                    (marks.is_heap, marks.other, marks.own) = (true, node, 128);
+                    marks.picture = Picture::plain(colors[corner], Stuff::Heap);
                 } else if facet.finish != Finish::Skin {
                     marks.other = self.parts.opening() as u16;
                 } else if let Some(number) = self.parts.ruin.parts[facet.part as usize].shattering {
@@ -138,7 +151,13 @@ impl Analysis<'_> {
                     Finish::Skin => mesh.on_skin(whole, point, marks),
                     _ => mesh.added(whole, facet, point, self.is_one_color(facet), marks),
                 };
-                vertex.lift = rubble.map_or(0.0, |(_, lifts)| lifts[corner]);
+                if facet.finish != Finish::Skin {
+                    vertex.node =
+                        rubble.map_or_else(|| self.node_at(point), |own| own.nodes[corner].into());
+                }
+                reach.extend(
+                    rubble.map(|own| point + Vec3::Y * self.highest_heap(own.nodes[corner])),
+                );
                 // Across a seam the user's other attributes differ.
                 let mut origin = vertex.sources.map(|(at, weight)| (weight > 1e-4).then_some(at));
                 origin.sort_unstable();
@@ -147,12 +166,12 @@ impl Analysis<'_> {
                 let key = (
                     origin,
                     point.to_array().map(f32::to_bits),
-                    normal,
+                    (normal, vertex.node.to_bits()),
                     (vertex.uv * 1e5).round().as_ivec2(),
                     marks,
                 );
                 let index = *known.entry(key).or_insert_with(|| {
-                    vertex.marks.picture.rust = to_byte(self.rust_run(facet, point));
+                    vertex.marks.picture.rust += to_byte(self.rust_run(facet, point));
                     derived.vertices.push(Vertex {
                         normal: normal.map_or(Vec3::ZERO, |_| vertex.normal),
                         ..vertex
@@ -168,22 +187,63 @@ impl Analysis<'_> {
         for vertex in derived.vertices.iter_mut().filter(|vertex| vertex.marks.is_shaded_flat()) {
             vertex.normal = vertex.normal.normalize_or(Vec3::Y);
         }
+        let from_building = soup.model.pieces[first.piece as usize].placed.transform.inverse();
+        derived.reach =
+            Some(reach.moved(from_building)).filter(|own| (own.min + own.max).is_finite());
         derived
+    }
+
+    fn node_at(&self, point: Vec3) -> f32 {
+        self.parts.ruin.grounds.as_ref().map_or(0.0, |grounds| {
+            let node = grounds.plan.lattice.nearest(point);
+            node as f32 + 0.5 * f32::from(grounds.is_top_floor(&self.parts.ruin, node, point.y))
+        })
+    }
+
+    fn highest_heap(&self, node: u16) -> f32 {
+        let ruin = &self.parts.ruin;
+        let steps = ruin.aftermaths.iter().map(|own| own.heights[usize::from(node)][3]).max();
+        ruin.grounds
+            .as_ref()
+            .zip(steps)
+            .map_or(0.0, |(own, steps)| own.height_step * f32::from(steps))
+    }
+
+    /// For each part, a box round all of its poses.
+    fn posed_bounds(&self) -> Vec<Bounds> {
+        let ruin = &self.parts.ruin;
+        let of_part = |part: usize| {
+            let motions = ruin.grounds.iter().flat_map(|grounds| {
+                let posed = ruin.aftermaths.iter().filter_map(move |own| {
+                    Some((own, &own.poses[usize::from(own.pose_numbers[part]).checked_sub(1)?]))
+                });
+                posed.flat_map(move |(own, pose)| {
+                    [pose.drops, pose.drops.next_up(), 1.0]
+                        .into_iter()
+                        .filter_map(move |at| own.motion(grounds, part, at))
+                })
+            });
+            Bounds::of(motions.flat_map(|motion| ruin.parts[part].bounds.moved(motion).corners()))
+        };
+        (0..ruin.parts.len()).map(of_part).collect()
     }
 
     /// Beside a palette's color is another, and beside wood's grain is often the next strip of a trim sheet.
     fn is_one_color(&self, facet: &Facet) -> bool {
         let source = facet.source as usize;
         self.kinds.is_palette[source]
+            || facet.stuff != Stuff::Own
             || facet.finish > Finish::Lining && self.kinds.of_triangle[source] == Kind::Wood
     }
 
-    fn marks(&self, facet: &Facet, point: Vec3) -> Marks {
+    fn marks(&self, facet: &Facet, point: Vec3, is_stone: bool) -> Marks {
         let (source, is_skin) = (facet.source as usize, facet.finish == Finish::Skin);
         let kind = self.kinds.of_triangle[source];
         let own = match (self.windows.of(source), self.parts.small_shells[source]) {
             (Some(window), _) => window as u8,
-            _ if facet.finish > Finish::Lining => mix(facet.part.into()) as u8,
+            _ if facet.finish > Finish::Lining || facet.stuff == Stuff::Boards => {
+                mix(facet.part.into()) as u8
+            }
             (None, Some(shell)) => mix(shell.into()) as u8,
             // A large shell is often one of several that make a wall, and must match the others.
             (None, None) => 128,
@@ -194,6 +254,10 @@ impl Analysis<'_> {
         // Snow is always fresh, whatever it lies on.
         let wear =
             if self.kinds.is_snow[self.kinds.swatches[source] as usize] { -1.0 } else { wear };
+        // Only a fallen stone may show the outside's picture.
+        let is_bare =
+            !is_skin && facet.stuff == Stuff::Own && !is_stone && self.has_picture(source);
+        let stuff = if is_bare { Stuff::Bare } else { facet.stuff };
         let no_edges = [[FAR; EDGE_SLOTS], [0.0; EDGE_SLOTS], [0.0; EDGE_SLOTS]];
         Marks {
             edges: to_halves(if is_skin {
@@ -210,6 +274,11 @@ impl Analysis<'_> {
             is_broad: !is_skin || self.shape.patches.width_at(source) >= BROAD_WIDTH,
             grain: match facet.finish {
                 Finish::Timber => grain_step(facet.points),
+                _ if stuff == Stuff::Boards
+                    && self.parts.ruin.parts[facet.part as usize].is_interior =>
+                {
+                    grain_step(facet.points)
+                }
                 _ if kind != Kind::Wood => 0,
                 Finish::Skin => match self.kinds.labels.of(source).courses {
                     Some(boards) => u8::from(boards.is_upright) * GRAIN_STEPS / 2,
@@ -220,6 +289,7 @@ impl Analysis<'_> {
             own,
             wear: ((wear + 1.0) * f32::from(WEAR_STEPS)).round() as u8,
             picture: match self.kinds.labels.of(source) {
+                label if stuff != Stuff::Own => Picture::plain(label.color.extend(0.0), stuff),
                 _ if !self.has_picture(source) || facet.finish > Finish::Lining => {
                     Picture::default()
                 }

@@ -1,11 +1,13 @@
 //! What the bake adds to a vertex, laid out for `shaders/baked.gdshaderinc`.
 
 use glam::Vec3;
+use glam::Vec4;
 use half::f16;
 use serde::{Deserialize, Serialize};
 
 use crate::math::to_byte;
 use crate::parts::Finish;
+use crate::parts::Stuff;
 use crate::surface::{Courses, Kind, PERIODS};
 use crate::weather::EDGE_SLOTS;
 
@@ -28,8 +30,8 @@ pub struct Marks {
     /// in the next four, and then its pane's own number.
     pub edges: [[u16; EDGE_SLOTS]; 3],
     pub part: u16,
-    /// A second record: the block whose loss bares the wall here, when a pane shatters, the heap that
-    /// rubble rises with, or for any other added face when the first part goes.
+    /// A second record: the block whose loss bares the wall here, when a pane shatters, or for an added
+    /// face when the first part goes. On a heap it is the node that says whether the face shows.
     pub other: u16,
     pub finish: Finish,
     pub is_rubble: bool,
@@ -77,6 +79,14 @@ impl Picture {
         })
     }
 
+    /// For an added face with no picture: its sRGB color in the place of the course, what it is made of in that of
+    /// the period, and a heap's share of timber in that of the rust.
+    pub(super) fn plain(color: Vec4, stuff: Stuff) -> Picture {
+        let [red, green, blue, timber] = color.to_array().map(to_byte);
+        let course = NORMAL_FLOAT | u32::from_le_bytes([red, green, blue, 0]);
+        Picture { course, period: stuff as u8, rust: timber, ..Picture::default() }
+    }
+
     /// `CUSTOM2`.
     pub fn to_floats(self) -> [f32; 2] {
         let flags =
@@ -93,7 +103,7 @@ impl Marks {
     }
 
     /// `CUSTOM0` and `CUSTOM1`. Compatibility reads only whole floats there, so halves go in pairs.
-    /// An added or a far vertex has a `point` and its lift in place of the edges.
+    /// An added or a far vertex has a `point` and its node in place of the edges.
     pub(super) fn to_floats(self, point: Option<[f32; 4]>) -> [[f32; 4]; 2] {
         let pair = |channel: usize, first: usize| {
             let [low, high] = [first, first + 1].map(|slot| u32::from(self.edges[channel][slot]));

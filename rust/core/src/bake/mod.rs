@@ -16,7 +16,7 @@ pub use derived::DerivedSurface;
 pub use marks::{KIND_STEP, Marks, PERIOD_STEPS, Picture, WEAR_STEPS};
 pub(crate) use site::Face;
 pub use site::Site;
-pub use table::{FLIGHT_ROW, PartTable, RECORD_ROWS};
+pub use table::{FLIGHT_ROW, POSE_TEXELS, PartTable, RECORD_ROWS};
 pub use vertex::Vertex;
 
 use crate::mesh::{Shape, Soup};
@@ -104,6 +104,7 @@ fn analyze(soup: Soup, classifier: &Classifier, progress: &Progress) -> Option<B
                 swatches: &kinds.swatches,
                 is_palette: &kinds.is_palette,
                 regions: &kinds.regions,
+                labels: &kinds.labels,
                 windows: &windows,
                 ground: &ground,
             };

@@ -17,8 +17,8 @@ pub struct Vertex {
     pub sources: [(u32, f32); 3],
     /// Whether it faces the other way from those.
     pub is_reversed: bool,
-    /// How far rubble has risen with its heap, in meters.
-    pub lift: f32,
+    /// For an added face, the node of the plan whose heap or sky it has; plus a half if no floor is over it.
+    pub node: f32,
     pub marks: Marks,
     /// In a far level: the point of the true surface whose weather it shows.
     pub stands_for: Option<Vec3>,
@@ -28,7 +28,7 @@ impl Vertex {
     /// `CUSTOM0` and `CUSTOM1`.
     pub fn custom(&self) -> [[f32; 4]; 2] {
         let added = (self.marks.finish != Finish::Skin).then_some(self.position);
-        let point = added.or(self.stands_for).map(|point| point.extend(self.lift).into());
+        let point = added.or(self.stands_for).map(|point| point.extend(self.node).into());
         self.marks.to_floats(point)
     }
 }
@@ -76,7 +76,7 @@ impl<'a> MeshSpace<'a> {
             uv: self.uv(source, weights),
             sources,
             is_reversed: false,
-            lift: 0.0,
+            node: 0.0,
             marks,
             stands_for: None,
         }
@@ -109,7 +109,7 @@ impl<'a> MeshSpace<'a> {
             uv,
             sources: [0, 1, 2].map(|at| (source.vertices[at], weights[at])),
             is_reversed,
-            lift: 0.0,
+            node: 0.0,
             marks,
             stands_for: None,
         }

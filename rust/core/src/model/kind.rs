@@ -80,6 +80,18 @@ impl Kind {
         }
     }
 
+    /// How many m³ one m² of it leaves when it falls.
+    pub fn thickness(self) -> f32 {
+        match self {
+            Kind::Plaster | Kind::Masonry | Kind::Brick | Kind::Concrete | Kind::Unknown => 0.3,
+            Kind::Wood | Kind::Paving => 0.12,
+            Kind::Roof => 0.1,
+            Kind::Metal => 0.02,
+            Kind::Cloth | Kind::Plant => 0.005,
+            Kind::Glass | Kind::Unaged => 0.0,
+        }
+    }
+
     /// Whether a wall of it is solid, and breaks into blocks with a rough core.
     pub fn is_mineral(self) -> bool {
         matches!(self, Kind::Plaster | Kind::Masonry | Kind::Brick | Kind::Concrete | Kind::Unknown)

@@ -5,21 +5,29 @@
 //! | `zones`, `authored`, `sorting` | Which triangles stay together as they are, and which are cut |
 //! | `cut` | Cuts walls along courses and roofs into patches, and closes each piece |
 //! | `panes` | When each pane shatters |
-//! | `debris` | Rafters and rubble |
+//! | `plan`, `entrance`, `interior` | What is indoors, the way in, and the floors of a hollow model |
+//! | `aftermath` | The heaps, and the pieces that hang or lie |
+//! | `debris` | Rafters, and the meshes of heaps and stones |
 //! | `fate` | What rests on what, when each part goes, and when it flies |
 //! | `ruin` | What is kept for queries |
 
+mod aftermath;
 mod authored;
 mod cut;
 mod debris;
+mod entrance;
 mod fate;
+mod interior;
 mod panes;
+mod plan;
 mod ruin;
 mod sorting;
 #[cfg(test)]
 mod tests;
 mod zones;
 
+pub use aftermath::{Aftermath, Grounds, HINGE_SPAN, LATEST_SKY, Pose, STAGES};
+pub(crate) use debris::Rubble;
 pub use fate::{Flight, NEVER, ORDERS, order_of};
 use glam::Vec3;
 pub(crate) use panes::{SHATTERINGS, shattering};
@@ -29,18 +37,27 @@ use sorting::Sorting;
 pub use sorting::Uncut;
 
 use crate::math::Bounds;
+use crate::mesh::Soup;
 use crate::mesh::{Regions, Shape};
 use crate::model::Model;
 use crate::progress::Progress;
+use crate::surface::Labels;
 use crate::surface::{Kind, Windows};
 use crate::weather::GroundHeights;
 
-/// At a detail of 1, a bake adds at most this many triangles, or as many as the model has, up to the
-/// second.
-pub const TRIANGLE_BUDGET: usize = 20_000;
-const MAX_BUDGET: usize = 300_000;
-/// The share of the budget that cutting leaves for rafters and rubble.
-const DEBRIS_SHARE: f32 = 0.22;
+/// At a detail of 1, a bake adds at most this many triangles to a house.
+pub const TRIANGLE_BUDGET: usize = 54_000;
+/// A larger model gets as many as it has, or this many for each m² of its surface, up to the second.
+const BUDGET_PER_AREA: f32 = 26.0;
+const MAX_BUDGET: f32 = 500_000.0;
+/// A kit's piece gets this share of a house's.
+const PIECE_SHARE: f32 = 0.35;
+/// The share of the budget for cutting. Rafters and then the interior may take these shares of the rest.
+const CUT_SHARE: f32 = 0.46;
+const RAFTER_SHARE: f32 = 0.17;
+const INTERIOR_SHARE: f32 = 0.42;
+/// A model whose walls are under this share of it is built of loose stones or logs.
+const LEAST_WALLS: f32 = 0.1;
 
 /// What a part does in the building. Those listed first hold the later ones up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -70,11 +87,21 @@ pub struct Part {
     pub is_node: bool,
     /// Whether its piece was hidden at the bake.
     pub is_hidden: bool,
+    /// Whether it was added to a hollow model.
+    pub is_interior: bool,
+    /// Whether rubble lies on it.
+    pub is_floor: bool,
+    /// Whether it is in the way in.
+    pub is_in_passage: bool,
     /// For a pane, the set of times at which it shatters.
     pub shattering: Option<u8>,
     pub kind: Kind,
     /// Of the user's triangles in it, in m².
     pub area: f32,
+    /// In m³: its area times the usual thickness of its kind.
+    pub volume: f32,
+    /// The mean of its outer faces.
+    pub normal: Vec3,
     pub bounds: Bounds,
     pub center: Vec3,
     /// Level, and toward the outdoors. For a rafter that is downhill.
@@ -95,6 +122,20 @@ pub enum Finish {
     Timber,
 }
 
+/// What an added face is made of. `shaders/core.gdshaderinc` has the same numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stuff {
+    /// What its finish and its source say, with the source's own picture.
+    Own,
+    /// The same in the source's mean color.
+    Bare,
+    InnerWall,
+    Boards,
+    Slab,
+    Rebar,
+    Heap,
+}
+
 /// A triangle of a part, counterclockwise seen from the front.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Facet {
@@ -103,6 +144,7 @@ pub(crate) struct Facet {
     pub source: u32,
     pub part: u32,
     pub finish: Finish,
+    pub stuff: Stuff,
     /// An added face has the picture that its source has round the second point at the first.
     pub anchor: [Vec3; 2],
 }
@@ -111,8 +153,6 @@ pub(crate) struct Parts {
     pub ruin: Ruin,
     pub facets: Vec<Facet>,
     pub rubble: Vec<debris::Rubble>,
-    /// For each heap of rubble: its piece, and the value at which it starts in each order.
-    pub heaps: Vec<(u32, [f32; ORDERS])>,
     /// For each of the user's triangles, its shell if that is a small one.
     pub small_shells: Vec<Option<u32>>,
     pub uncut: Vec<(usize, Uncut)>,
@@ -128,19 +168,14 @@ pub(crate) struct Building<'a> {
     pub swatches: &'a [u32],
     pub is_palette: &'a [bool],
     pub regions: &'a Regions,
+    pub labels: &'a Labels,
     pub windows: &'a Windows,
     pub ground: &'a GroundHeights,
 }
 
-impl Class {
-    pub fn name(self) -> &'static str {
-        ["wall", "rafter", "roof", "trim", "pane"][self as usize]
-    }
-}
-
 impl Facet {
     fn added(points: [Vec3; 3], source: u32, part: u32, finish: Finish, at: [Vec3; 2]) -> Facet {
-        Facet { points, source, part, finish, anchor: at }
+        Facet { points, source, part, finish, stuff: Stuff::Own, anchor: at }
     }
 
     /// Its normal times its area.
@@ -155,10 +190,20 @@ impl Facet {
 }
 
 impl Part {
+    pub fn role(&self) -> &'static str {
+        let names = match self.is_interior {
+            true => ["partition", "beam", "floor", "", ""],
+            false => ["wall", "rafter", "roof", "trim", "pane"],
+        };
+        let is_wall = self.is_in_passage && self.class == Class::Trim && self.kind.is_mineral();
+        names[if is_wall { 0 } else { self.class as usize }]
+    }
+
     /// The user's wish for it, from −1 (it stays) to 1 (it goes early).
     pub(crate) fn bias(&self, model: &Model) -> f32 {
         match self.lifetime {
             Lifetime::Protected => -1.0,
+            _ if self.is_floor => -1.0,
             _ if model.pieces[self.piece as usize].orders.is_protected => -1.0,
             _ => model
                 .volumes
@@ -176,6 +221,11 @@ impl Part {
             lifetime,
             is_node: false,
             is_hidden: false,
+            is_interior: false,
+            is_floor: false,
+            is_in_passage: false,
+            volume: 0.0,
+            normal: Vec3::Y,
             shattering: None,
             kind: Kind::Wood,
             area: 0.0,
@@ -188,34 +238,95 @@ impl Part {
 }
 
 impl Parts {
-    /// The number of the record that follows those of the parts and the heaps.
+    /// The number of the record that follows those of the parts.
     pub fn opening(&self) -> usize {
-        self.ruin.parts.len() + self.heaps.len()
+        self.ruin.parts.len()
     }
 
     pub fn new(building: Building, progress: &Progress) -> Option<Parts> {
-        let soup = &building.shape.soup;
-        let budget = soup.triangles.len().clamp(TRIANGLE_BUDGET, MAX_BUDGET) as f32;
-        let budget = budget * soup.model.ruin_detail;
+        let (soup, budget) = (&building.shape.soup, budget(&building.shape.soup));
         let mut sorting = Sorting::new(building);
-        let cut::Cut { mut parts, mut facets, block } =
-            cut::cut(building, &mut sorting, (budget * (1.0 - DEBRIS_SHARE)) as usize);
+        let (cut::Cut { mut parts, mut facets, block }, (plan, floors)) = rayon::join(
+            || cut::cut(building, &mut sorting, (budget * CUT_SHARE) as usize),
+            || plan::Plan::new(building),
+        );
         progress.advance(0.15)?;
         let cut_count = facets.len();
-        let room = |facets: &[Facet]| {
-            (soup.triangles.len() + budget as usize).saturating_sub(facets.len())
+        let room = |facets: &[Facet], share: f32| {
+            let left = (soup.triangles.len() + budget as usize).saturating_sub(facets.len());
+            (left.min((budget * (1.0 - CUT_SHARE)) as usize) as f32 * share) as usize
         };
-        let rafter_room = room(&facets) / 4;
-        debris::add_rafters(building, &sorting, rafter_room, &mut parts, &mut facets);
+        debris::add_rafters(
+            building,
+            &sorting,
+            room(&facets, RAFTER_SHARE),
+            &mut parts,
+            &mut facets,
+        );
         measure(building, &mut parts, &facets);
+        let block = stack_loose_parts(&mut parts).map_or(block, |own| own.min(block));
+        keep_floors(&mut parts, &facets, floors);
+        let entrances = entrance::choose(building, &plan, &mut parts, &facets);
         panes::choose_shatterings(building, &mut parts);
         progress.advance(0.03)?;
-        let ruin = Ruin::new(building, parts, &facets, block);
-        progress.advance(0.12)?;
-        let (rubble, heaps) = debris::rubble(building, &ruin, room(&facets));
+        let mut ruin = Ruin::new(building, parts, &facets, block);
+        progress.advance(0.08)?;
+        interior::add(
+            building,
+            (&plan, &entrances),
+            room(&facets, INTERIOR_SHARE),
+            &mut ruin,
+            &mut facets,
+        );
+        ruin.finish(building, (budget > 0.0).then_some((plan, entrances)), block);
+        progress.advance(0.04)?;
+        let left = ((budget * (1.0 - CUT_SHARE)) as usize).saturating_sub(facets.len() - cut_count);
+        let rubble = debris::rubble(building, &mut ruin, left);
         let debris_count = facets.len() - cut_count + rubble.len();
         let Sorting { small_shells, uncut, .. } = sorting;
-        Some(Parts { ruin, facets, rubble, heaps, small_shells, uncut, debris_count })
+        Some(Parts { ruin, facets, rubble, small_shells, uncut, debris_count })
+    }
+}
+
+fn budget(soup: &Soup) -> f32 {
+    let area: f32 = soup.visible().map(|(_, triangle)| triangle.area).sum();
+    // What is hidden or ornate needs no more blocks than the box round it.
+    let size = soup.bounds.size();
+    let area = area.min(size.x * size.z + 2.0 * size.y * (size.x + size.z));
+    let usual =
+        TRIANGLE_BUDGET as f32 * if soup.model.stacking.is_some() { PIECE_SHARE } else { 1.0 };
+    (area * BUDGET_PER_AREA).max(soup.triangles.len() as f32).clamp(usual, MAX_BUDGET)
+        * soup.model.ruin_detail
+}
+
+/// Takes the small parts for blocks of wall, if the model has hardly any others. Gives their length then.
+fn stack_loose_parts(parts: &mut [Part]) -> Option<f32> {
+    let area_of = |class: Class| {
+        parts.iter().filter(|own| own.class == class).map(|own| own.area).sum::<f32>()
+    };
+    let is_loose = area_of(Class::Wall) < LEAST_WALLS * area_of(Class::Trim);
+    let is_block = |part: &&mut Part| {
+        is_loose && part.class == Class::Trim && part.lifetime == Lifetime::Usual
+    };
+    let mut heights = Vec::new();
+    for part in parts.iter_mut().filter(is_block) {
+        part.class = Class::Wall;
+        heights.push(part.bounds.size().y);
+    }
+    heights.sort_by(f32::total_cmp);
+    heights.get(heights.len() / 2).map(|height| (height / cut::COURSE).max(0.1))
+}
+
+/// Rubble lies on these of the user's triangles, so they never go.
+fn keep_floors(parts: &mut [Part], facets: &[Facet], mut floors: Vec<usize>) {
+    floors.sort_unstable();
+    for facet in facets.iter().filter(|facet| facet.finish == Finish::Skin) {
+        let part = &mut parts[facet.part as usize];
+        if part.lifetime == Lifetime::Usual
+            && floors.binary_search(&(facet.source as usize)).is_ok()
+        {
+            part.is_floor = part.bounds.max.y < facet.center().y + 0.3;
+        }
     }
 }
 
@@ -255,5 +366,12 @@ fn measure(building: Building, parts: &mut [Part], facets: &[Facet]) {
                 (sums.facing.with_y(0.0) / sums.weight + outward * 0.02).normalize_or(outward);
             part.kind = building.kinds[part.donor as usize];
         }
+        part.normal = sums.facing.normalize_or(part.front);
+        part.volume = match part.class {
+            Class::Rafter => 0.025 * sums.weight,
+            Class::Roof => part.area * Kind::Roof.thickness(),
+            Class::Trim => part.area * part.kind.thickness().min(Kind::Wood.thickness()),
+            _ => part.area * part.kind.thickness(),
+        };
     }
 }

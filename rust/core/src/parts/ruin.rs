@@ -4,10 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use glam::Vec3;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::entrance::Entrance;
 use super::fate::{ANY_SIDE, Supports, break_values, flights};
 use super::panes::{drop_posters, shatters_at};
+use super::plan::Plan;
+use super::{Aftermath, Grounds};
 use super::{Building, Facet, Finish, Flight, NEVER, ORDERS, Part};
 use crate::mesh::Rays;
 
@@ -23,6 +27,11 @@ pub struct Ruin {
     pub values: Vec<[f32; ORDERS]>,
     /// The size of its stones, 1 for a house.
     pub stone_scale: f32,
+    /// For each order, the value of `missing` past which its first part is gone.
+    pub openings: [f32; ORDERS],
+    /// `None`, and no aftermath, if nothing may be added to the model.
+    pub grounds: Option<Grounds>,
+    pub aftermaths: Vec<Aftermath>,
     pub(super) supports: Supports,
     /// For each part, counterclockwise seen from the front.
     faces: Vec<Vec<[Vec3; 3]>>,
@@ -31,6 +40,9 @@ pub struct Ruin {
     /// Over `skin`. A stored ruin makes it when it is first asked.
     #[serde(skip)]
     rays: OnceLock<Rays>,
+    /// The same over the interior, by its parts' numbers.
+    #[serde(skip)]
+    interior_rays: OnceLock<Rays>,
 }
 
 /// A triangle of the user's own surface.
@@ -46,7 +58,8 @@ impl PartialEq for Ruin {
     fn eq(&self, other: &Ruin) -> bool {
         (&self.parts, &self.flights, &self.values, &self.supports, &self.faces)
             == (&other.parts, &other.flights, &other.values, &other.supports, &other.faces)
-            && self.skin == other.skin
+            && (&self.skin, &self.grounds, &self.aftermaths)
+                == (&other.skin, &other.grounds, &other.aftermaths)
     }
 }
 
@@ -61,32 +74,117 @@ impl Ruin {
             }
             own.push(facet.points);
         }
-        let ((mut values, flights, supports), rays) = rayon::join(
+        let ((mut values, supports), rays) = rayon::join(
             || {
                 let supports = Supports::new(building, &parts, facets, block);
-                (
-                    break_values(&building.shape.soup, &parts, &supports, block),
-                    flights(building, &parts, &supports, block),
-                    supports,
-                )
+                (break_values(&building.shape.soup, &parts, &supports, block), supports)
             },
             || rays_over(&skin, &faces).into(),
         );
         drop_posters(building.shape.soup.model, &parts, &mut values);
         let stone_scale = stone_scale(block);
-        Ruin { parts, flights, values, stone_scale, supports, faces, skin, rays }
+        let (flights, grounds, aftermaths, interior_rays) = Default::default();
+        let openings = [NEVER; ORDERS];
+        Ruin {
+            parts,
+            flights,
+            values,
+            stone_scale,
+            openings,
+            grounds,
+            aftermaths,
+            supports,
+            faces,
+            skin,
+            rays,
+            interior_rays,
+        }
+    }
+
+    /// Adds a part that needs all of its supports.
+    pub(super) fn append(
+        &mut self,
+        part: Part,
+        faces: Vec<[Vec3; 3]>,
+        values: [f32; ORDERS],
+        supports: &[u32],
+    ) {
+        self.supports.append(supports);
+        self.parts.push(part);
+        self.faces.push(faces);
+        self.values.push(values);
+    }
+
+    /// Works out what follows, once it has all of its parts.
+    pub(super) fn finish(
+        &mut self,
+        building: Building,
+        site: Option<(Plan, Vec<Entrance>)>,
+        block: f32,
+    ) {
+        self.flights = flights(building, &self.parts, &self.supports, block);
+        let is_piece = building.shape.soup.model.stacking.is_some();
+        if let Some(grounds) =
+            site.map(|(plan, entrances)| Grounds::new(self, plan, entrances, is_piece))
+        {
+            self.interior();
+            let fall = |order: usize| {
+                let mut values = Vec::from_iter(self.values.iter().map(|values| values[order]));
+                (Aftermath::of(self, &grounds, &mut values, order as u64), values)
+            };
+            let (aftermaths, orders): (Vec<_>, Vec<_>) =
+                (0..ORDERS).into_par_iter().map(fall).unzip();
+            for (part, values) in self.values.iter_mut().enumerate() {
+                *values = std::array::from_fn(|order| orders[order][part]);
+            }
+            (self.aftermaths, self.grounds) = (aftermaths, Some(grounds));
+        }
+        let first =
+            |order: usize| self.values.iter().map(|values| values[order]).fold(NEVER, f32::min);
+        self.openings = std::array::from_fn(first);
+    }
+
+    /// Brings forward each part that would outlast its supports.
+    pub(super) fn settle(&self, values: &mut [f32]) {
+        for part in self.supports.sequence.iter().map(|&part| part as usize) {
+            values[part] = values[part].min(self.supports.hold(part, values));
+        }
+    }
+
+    fn interior(&self) -> &Rays {
+        self.interior_rays.get_or_init(|| {
+            let added = (0..self.parts.len()).filter(|&part| self.parts[part].is_interior);
+            Rays::of_points(
+                added.flat_map(|part| self.faces[part].iter().map(move |&face| (part, face))),
+            )
+        })
+    }
+
+    /// Whether none of the parts that count, the interior's too, lies between two points.
+    pub(super) fn connects(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        counts: impl Fn(usize) -> bool + Copy,
+    ) -> bool {
+        let (way, length) = (to - from).normalize_and_length();
+        self.first_hit(from, way, length, counts).is_none()
+            && self.interior().first_hit_where(from, way, length, counts).is_none()
+    }
+
+    /// Those of the model's own.
+    pub(super) fn parts_on_ray(&self, from: Vec3, way: Vec3) -> BTreeSet<usize> {
+        let found = std::cell::RefCell::new(BTreeSet::new());
+        self.first_hit(from, way, f32::MAX, |part| {
+            found.borrow_mut().insert(part);
+            false
+        });
+        found.into_inner()
     }
 
     /// A triangle's number is its place in the skin.
     fn skin(&self) -> &Rays {
         self.rays.get_or_init(|| rays_over(&self.skin, &self.faces))
-    }
-
-    /// For each order, the value of `missing` past which its first part is gone.
-    pub fn openings(&self) -> [f32; ORDERS] {
-        std::array::from_fn(|order| {
-            self.values.iter().map(|values| values[order]).fold(NEVER, f32::min)
-        })
     }
 
     pub fn stands(&self, part: usize, order: usize, missing: f32) -> bool {

@@ -55,6 +55,7 @@ impl Town {
             missing: look.packed_missing(),
             progress: self.piece_progress(piece),
             flying_share: Assembly::USUAL.flying_share,
+            has_rubble: !self.is_cleared,
         }
     }
 }

@@ -64,6 +64,8 @@ pub struct Placement {
 #[derive(Default)]
 pub struct Town {
     pub looks: Looks,
+    /// Whether what falls from its buildings is gone for good.
+    pub is_cleared: bool,
     /// Each one's first piece.
     buildings: SlotMap<Slot, u32>,
     placements: Vec<Placement>,

@@ -33,7 +33,15 @@ impl GroundHeights {
         let hits = match &soup.model.ground {
             Ground::Foot => vec![Some(foot); columns],
             Ground::Height(height) => vec![Some(*height); columns],
-            Ground::Meshes(meshes) => mesh_heights(meshes, grid),
+            Ground::Meshes(meshes) => {
+                let top = grid.bounds().max.y;
+                let columns = (0..grid.size.z)
+                    .flat_map(|z| (0..grid.size.x).map(move |x| UVec3::new(x, 0, z)));
+                mesh_heights(
+                    meshes,
+                    &Vec::from_iter(columns.map(|column| grid.center(column).with_y(top))),
+                )
+            }
         };
         let found = hits.iter().any(Option::is_some);
         GroundHeights { grid, heights: hits.iter().map(|hit| hit.unwrap_or(foot)).collect(), found }
@@ -78,6 +86,17 @@ impl GroundHeights {
         }
     }
 
+    /// The height under each point, also beyond the volume.
+    pub fn under(&self, soup: &Soup, points: &[Vec3]) -> Vec<f32> {
+        let tops =
+            Vec::from_iter(points.iter().map(|point| point.with_y(self.grid.bounds().max.y)));
+        let hits = match &soup.model.ground {
+            Ground::Meshes(meshes) => mesh_heights(meshes, &tops),
+            _ => vec![None; points.len()],
+        };
+        hits.iter().zip(tops).map(|(hit, top)| hit.unwrap_or(top.y - self.clearance(top))).collect()
+    }
+
     /// How far `point` is above the ground; negative below it.
     pub fn clearance(&self, point: Vec3) -> f32 {
         let cell = (self.grid.locate(point) + 0.5).as_uvec3();
@@ -95,18 +114,16 @@ fn foot_of(soup: &Soup) -> f32 {
     if is_margin && soup.model.stacking.is_none() { solid.max(lowest) } else { lowest }
 }
 
-fn mesh_heights(meshes: &[Placed], grid: Grid) -> Vec<Option<f32>> {
-    let Bounds { min, max } = grid.bounds();
+/// `tops` are at the roof, so that a cliff above the house is not taken for its ground.
+fn mesh_heights(meshes: &[Placed], tops: &[Vec3]) -> Vec<Option<f32>> {
+    let Bounds { min, max } = Bounds::of(tops.iter().copied());
     let shaft = Bounds { min: min.with_y(f32::MIN), max: max.with_y(f32::MAX) };
     let near: Vec<Triangle> = (meshes.iter().flat_map(|placed| Triangle::all_of(placed, 0)))
         .filter(|triangle| Bounds::of(triangle.points).touches(&shaft))
         .collect();
     let rays = Rays::new(near.iter().enumerate());
-    let columns = (0..grid.size.z).flat_map(|z| (0..grid.size.x).map(move |x| UVec3::new(x, 0, z)));
-    columns
-        .map(|column| {
-            // From the roof, so that a cliff above the house is not taken for its ground.
-            let top = grid.center(column).with_y(max.y);
+    tops.iter()
+        .map(|&top| {
             let below = rays.first_hit(top, Vec3::NEG_Y, f32::MAX).map(|hit| top.y - hit.distance);
             below.or_else(|| rays.first_hit(top, Vec3::Y, f32::MAX).map(|hit| top.y + hit.distance))
         })

@@ -77,13 +77,21 @@ impl BakedModel {
             ("timeworn_fields_lift", (grid.voxel * LOOKUP_LIFT).to_variant()),
             ("timeworn_longest_side", (grid.voxel * grid.size.max_element() as f32).to_variant()),
             ("timeworn_stone_scale", site.ruin.stone_scale.to_variant()),
+            (
+                "timeworn_debris_layout",
+                Vector4i::from_array(bake.parts.layout.map(|own| own as i32)).to_variant(),
+            ),
+            (
+                "timeworn_height_step",
+                site.ruin.grounds.as_ref().map_or(0.0, |own| own.height_step).to_variant(),
+            ),
             ("timeworn_middle", to_vector3(bounds.center()).to_variant()),
             ("timeworn_ground_level", site.ground_under(bounds.center()).to_variant()),
         ];
         Ok(BakedModel {
             key,
             bake: bake.clone(),
-            openings: site.ruin.openings(),
+            openings: site.ruin.openings,
             extents: Assembly::extents(&site.ruin),
             triangles: (0..site.ruin.parts.len()).map(|part| site.ruin.faces_of(part).len()).sum(),
             site,

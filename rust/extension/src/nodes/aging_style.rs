@@ -34,6 +34,11 @@ pub struct AgingStyle {
     #[init(val = Color::from_rgb(0.51, 0.37, 0.3))]
     #[setter(check = clamped, then = changed)]
     brick_color: Color,
+    /// The inner faces of the walls, which a ruin adds to a hollow model.
+    #[export(color_no_alpha)]
+    #[init(val = Color::from_rgb(0.74, 0.7, 0.62))]
+    #[setter(check = clamped, then = changed)]
+    interior_color: Color,
     /// The stain that `BuildingLook.stain` spreads.
     #[export(color_no_alpha)]
     #[init(val = Color::from_rgb(0.78, 0.47, 0.5))]
@@ -73,6 +78,7 @@ impl AgingStyle {
             ("timeworn_rust_color", self.rust_color.to_variant()),
             ("timeworn_under_plaster_color", self.under_plaster_color.to_variant()),
             ("timeworn_brick_color", self.brick_color.to_variant()),
+            ("timeworn_interior_color", self.interior_color.to_variant()),
             ("timeworn_stain_color", self.stain_color.to_variant()),
             ("timeworn_glow_color", self.glow_color.to_variant()),
             ("timeworn_glow_energy", self.glow_energy.to_variant()),

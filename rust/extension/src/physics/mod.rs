@@ -4,6 +4,7 @@ mod model_body;
 mod movers;
 mod part_body;
 mod posts;
+mod rest;
 mod stand_ins;
 
 pub use model_body::ModelBody;

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::hash::BuildHasher;
 use std::rc::Rc;
+use std::time::Instant;
 
 use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::BodyState;
@@ -15,6 +16,7 @@ use timeworn_core::math::axis_lengths;
 use timeworn_core::math::rigid;
 use timeworn_core::placed_ruin::PlacedRuin;
 
+use super::rest::Rest;
 use crate::assets::cache::{self, Asset};
 use crate::engine::{self, PhysicsRid, to_points, to_transform};
 use crate::jobs::Pace;
@@ -50,6 +52,9 @@ pub struct PartBody {
     /// For each part that has been added.
     is_on: Vec<bool>,
     pub is_complete: bool,
+    /// The heaps and the fallen pieces, as the shape after the parts', with the condition that it is of.
+    debris: Option<(PhysicsRid, Condition)>,
+    rest: Rest,
     condition: Option<Condition>,
     /// The pieces whose shapes have been moved, as `follow` takes them.
     moves: Vec<(usize, Affine3A)>,
@@ -87,7 +92,42 @@ impl PartBody {
             // Jolt builds the new shapes now.
             own.place(settings, place);
         }
+        if own.is_complete && !own.is_current() {
+            own.make_debris(placed, pace);
+            own.place(settings, place);
+        }
         Some(own)
+    }
+
+    pub fn is_current(&self) -> bool {
+        self.is_complete && self.debris.as_ref().map(|own| own.1) == self.condition
+    }
+
+    fn make_debris(&mut self, placed: PlacedRuin, pace: Pace) {
+        let (mut server, start) = (PhysicsServer3D::singleton(), Instant::now());
+        let mut faces =
+            PlacedRuin { to_global: self.shapes.stretch, ..placed }.debris_faces().peekable();
+        let (has_any, index) = (faces.peek().is_some(), placed.count() as i32);
+        if has_any && !self.rest.allows(pace) {
+            return;
+        }
+        let is_added = server.body_get_shape_count(self.body.0) > index;
+        if has_any || is_added {
+            self.leave_space_on_jolt();
+        }
+        let known = self.debris.take().map(|own| own.0);
+        let shape = known.unwrap_or_else(|| PhysicsRid(server.concave_polygon_shape_create()));
+        if is_added {
+            server.body_remove_shape(self.body.0, index);
+        }
+        if has_any {
+            let data: VarDictionary =
+                vdict! { "faces" => &to_points(faces), "backface_collision" => true };
+            server.shape_set_data(shape.0, &data.to_variant());
+            server.body_add_shape(self.body.0, shape.0);
+            (self.placed, self.rest) = (None, Rest::after(start));
+        }
+        self.debris = Some((shape, placed.condition));
     }
 
     pub fn bake(&self) -> u128 {
@@ -128,6 +168,8 @@ impl PartBody {
             shapes,
             is_on: Vec::new(),
             is_complete: false,
+            debris: None,
+            rest: Rest::default(),
             condition: None,
             moves: Vec::new(),
             placed: None,

@@ -7,26 +7,27 @@ use std::time::Instant;
 use godot::classes::{CollisionShape3D, PhysicsServer3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use timeworn_core::condition::Condition;
 use timeworn_core::placed_ruin::PlacedRuin;
 
+use super::rest::Rest;
 use crate::engine::{self, PhysicsRid, to_points};
 use crate::jobs::Pace;
 use crate::scene::UserShape;
-
-/// After making a shape it rests this many times as long, so that an animated age costs a tenth of the time.
-const REST: u32 = 9;
 
 /// One of the user's shapes that has lost a part, with the parts that it still has.
 pub struct BrokenShape {
     pub shape: UserShape,
     pub parts: Vec<usize>,
+    /// One shape of a building also takes its debris and its interior, as they are in this condition.
+    pub added: Option<Condition>,
 }
 
 #[derive(Default)]
 pub struct StandIns {
     /// By the node that gives the shape, and its resource.
     made: FxHashMap<(InstanceId, Option<InstanceId>), StandIn>,
-    rested_at: Option<Instant>,
+    rest: Rest,
     pub is_behind: bool,
 }
 
@@ -36,8 +37,8 @@ struct StandIn {
     body: Rid,
     original: Rid,
     own: PhysicsRid,
-    /// The bake's key, and its parts.
-    holds: Option<(u128, Vec<usize>)>,
+    /// The bake's key, and what it was made of.
+    holds: Option<(u128, Vec<usize>, Option<Condition>)>,
 }
 
 impl BrokenShape {
@@ -45,7 +46,8 @@ impl BrokenShape {
     pub fn faces(&self, placed: PlacedRuin) -> PackedVector3Array {
         let placed =
             PlacedRuin { to_global: self.shape.to_global.inverse() * placed.to_global, ..placed };
-        to_points(self.parts.iter().flat_map(|&part| placed.faces(part)))
+        let added = self.added.into_iter().flat_map(|_| placed.added_faces());
+        to_points(self.parts.iter().flat_map(|&part| placed.faces(part)).chain(added))
     }
 }
 
@@ -58,25 +60,27 @@ impl StandIns {
         pace: Pace,
     ) {
         let (mut known, start) = (std::mem::take(&mut self.made), Instant::now());
-        let is_rested = self.rested_at.is_none_or(|time| start >= time);
+        let rest = self.rest;
         self.is_behind = false;
         for one in broken {
             let key = (one.shape.node, one.shape.resource.as_ref().map(Gd::instance_id));
             let known = known.remove(&key).filter(|own| own.index() == Some(one.shape.index));
             let is_current = |own: &StandIn| {
-                own.holds.as_ref().is_some_and(|own| (own.0, &own.1) == (bake, &one.parts))
+                own.holds
+                    .as_ref()
+                    .is_some_and(|own| (own.0, &own.1, own.2) == (bake, &one.parts, one.added))
             };
             let is_stale = !known.as_ref().is_some_and(is_current) && !is_disabled(one.shape.node);
-            if is_stale && (pace != Pace::Spread || is_rested && pace.may_step()) {
+            if is_stale && (pace != Pace::Spread || rest.allows(pace)) {
                 let data: VarDictionary =
                     vdict! { "faces" => &one.faces(placed), "backface_collision" => true };
                 let mut own = known.unwrap_or_else(|| StandIn::new(&one.shape));
                 PhysicsServer3D::singleton().shape_set_data(own.own.0, &data.to_variant());
-                if own.holds.replace((bake, one.parts)).is_none() {
+                if own.holds.replace((bake, one.parts, one.added)).is_none() {
                     own.put(one.shape.index, own.own.0);
                 }
                 self.made.insert(key, own);
-                self.rested_at = Some(Instant::now() + start.elapsed() * REST);
+                self.rest = Rest::after(start);
             } else {
                 self.is_behind |= is_stale;
                 self.made.extend(known.map(|known| (key, known)));

@@ -127,8 +127,17 @@ impl Parse {
     fn add_own(&mut self, node: &Gd<Node>) {
         if let Some(building) = caught_up(node) {
             let building = building.dyn_bind();
-            let parts = building.shown_parts().filter(|_| self.sees(false, building.body_layer()));
-            self.add(parts.into_iter().flat_map(|parts| parts.placed.solid_faces()));
+            let Some(placed) = building.shown_parts().map(|parts| parts.placed) else { return };
+            let bodies =
+                building.state().tracker.survey().into_iter().flat_map(|survey| &survey.bodies);
+            let layers = bodies.filter_map(|&id| {
+                UserShape::body_of(id)?.0.get("collision_layer").try_to::<u32>().ok()
+            });
+            if self.sees(false, building.body_layer()) {
+                self.add(placed.solid_faces());
+            } else if self.sees(true, layers.reduce(|all, own| all | own)) {
+                self.add(placed.added_faces());
+            }
         } else if let Some(grower) = engine::with_trait::<dyn VineGrowerNode, _>(node) {
             let (posts, layer) = grower.dyn_bind().posts();
             if self.sees(true, Some(layer)) {

@@ -1,5 +1,6 @@
 //! The collision that a model brings, shape by shape.
 
+use godot::classes::CollisionShape3D;
 use godot::classes::{ConcavePolygonShape3D, GeometryInstance3D, Shape3D, StaticBody3D};
 use godot::prelude::*;
 use timeworn_core::glam::Affine3A;
@@ -64,6 +65,10 @@ impl UserShape {
         }
         shapes.retain(|shape| shape.to_global.inverse().is_finite());
         shapes
+    }
+
+    pub fn is_disabled(&self) -> bool {
+        Gd::<CollisionShape3D>::try_from_instance_id(self.node).is_ok_and(|node| node.is_disabled())
     }
 
     /// In its own space. `None` if it has no end, or is a terrain.

@@ -15,6 +15,7 @@ use crate::mesh::polygon::{clip, sample, sides};
 use crate::nearby::Nearby;
 use crate::parts::zones::Zone;
 use crate::random::Dice;
+use crate::surface::Courses;
 
 /// These are in block lengths.
 pub const COURSE: f32 = 0.48;
@@ -22,18 +23,28 @@ const WALL_SPACING: f32 = 0.74;
 const ROOF_SPACING: f32 = 0.62;
 const FLOOR_SPACING: f32 = 2.6;
 /// How far a block's site is above or below the middle of its course, which leans the joints.
-const LEAN: f32 = 0.2;
+const LEAN: f32 = 0.08;
 /// A triangle with no side longer than this goes whole to the cell of its middle.
 const SMALL_TRIANGLE: f32 = 0.3;
 /// No point of the surface is farther from a site than this many spacings.
 const COVER: f32 = 1.6;
 
-/// The zone, and the course of a wall.
-type LayerKey = (Zone, i32);
+/// Blocks grow by their own length for each of this many meters above the first, which no player comes near.
+const GROWTH: [f32; 2] = [14.0, 9.0];
+/// Siding is cut in this many rows to a course, which are this many times as long.
+const BOARD_ROWS: i32 = 2;
+const BOARD_LENGTH: f32 = 2.1;
+
+/// The zone, whether it is siding, and the row of a wall.
+type LayerKey = (Zone, bool, i32);
+
+/// A triangle to cut, with its zone and whether it is siding.
+pub type Sorted<'a> = (&'a Triangle, (Zone, bool));
 
 pub struct Cells {
     block: f32,
-    foot: f32,
+    /// The height of each bed of siding, from the foot up. Masonry has every second one.
+    beds: Vec<f32>,
     layers: BTreeMap<LayerKey, Layer>,
 }
 
@@ -52,24 +63,34 @@ struct Sites {
 }
 
 impl Cells {
-    /// Blocks are `block` meters long, and their courses start at the height `foot`.
-    pub fn new(triangles: &[(&Triangle, Zone)], block: f32, foot: f32) -> Cells {
-        // Slightly below, so that no bed falls on a round height, where models have faces.
-        let mut cells = Cells { block, foot: foot - 0.0137 * block, layers: BTreeMap::new() };
+    /// Blocks are `block` meters long. Their beds lie on the `joints` of the wall's texture, if it has any.
+    pub fn new(
+        triangles: &[Sorted],
+        block: f32,
+        bounds: Bounds,
+        joints: Option<(Courses, Vec3)>,
+    ) -> Cells {
+        let top = triangles
+            .iter()
+            .flat_map(|own| own.0.points)
+            .fold(bounds.max.y, |top, at| top.max(at.y));
+        let mut cells = Cells {
+            block,
+            beds: beds(block, [bounds.min.y, top], joints),
+            layers: BTreeMap::new(),
+        };
         let mut offers: BTreeMap<LayerKey, Vec<(Vec3, bool)>> = BTreeMap::new();
-        for &(triangle, zone) in triangles {
+        for &(triangle, (zone, is_siding)) in triangles {
             // Sites on a wall's face, or on a roof's top, keep joints from running within it.
             let is_poor = match zone {
                 Zone::Wall => triangle.normal.y.abs() > 0.7,
                 _ => triangle.normal.y < 0.0,
             };
-            for (key, strip) in cells.strips(triangle, zone) {
+            for (key, strip) in cells.strips(triangle, (zone, is_siding)) {
                 let offers = offers.entry(key).or_default();
                 for at in 2..strip.len() {
                     let points = [0, at - 1, at].map(|at| strip[at].as_vec3());
-                    sample(points, cells.spacing(zone) / 4.0, |point| {
-                        offers.push((point, is_poor))
-                    });
+                    sample(points, cells.spacing(key) / 4.0, |point| offers.push((point, is_poor)));
                 }
             }
         }
@@ -86,7 +107,7 @@ impl Cells {
     }
 
     /// The convex pieces of a triangle, each with its cell's number.
-    pub fn split(&self, triangle: &Triangle, zone: Zone) -> Vec<(u32, Vec<Vec3>)> {
+    pub fn split(&self, triangle: &Triangle, zone: (Zone, bool)) -> Vec<(u32, Vec<Vec3>)> {
         let is_small =
             sides(&triangle.points).all(|(a, b)| a.distance(b) < SMALL_TRIANGLE * self.block);
         if let Some(cell) = is_small.then(|| self.cell_at(triangle.center(), zone)).flatten() {
@@ -116,49 +137,68 @@ impl Cells {
         pieces
     }
 
-    fn cell_at(&self, point: Vec3, zone: Zone) -> Option<u32> {
-        let course = if zone == Zone::Wall { self.course_at(point.y) } else { 0 };
-        let Layer { first, sites, .. } = self.layers.get(&(zone, course))?;
+    fn cell_at(&self, point: Vec3, (zone, is_siding): (Zone, bool)) -> Option<u32> {
+        let row = if zone == Zone::Wall { self.row_at(point.y, is_siding) } else { 0 };
+        let Layer { first, sites, .. } = self.layers.get(&(zone, is_siding, row))?;
         Some(first + sites.within(Bounds::of([point]).grown(sites.reach)).first()?)
     }
 
-    fn course_at(&self, height: f32) -> i32 {
-        let rough = ((height - self.foot) / (COURSE * self.block)).round() as i32;
-        rough - i32::from(height < self.bed(rough))
+    fn row_at(&self, height: f32, is_siding: bool) -> i32 {
+        let row = self.beds.partition_point(|&bed| bed <= height).clamp(1, self.beds.len() - 1)
+            as i32
+            - 1;
+        if is_siding { row } else { row / BOARD_ROWS }
     }
 
-    fn spacing(&self, zone: Zone) -> f32 {
-        self.block * [WALL_SPACING, ROOF_SPACING, FLOOR_SPACING][zone as usize]
+    /// The heights of a row's foot and of its top.
+    fn heights(&self, (_, is_siding, row): LayerKey) -> [f32; 2] {
+        let step = if is_siding { 1 } else { BOARD_ROWS };
+        [row, row + 1].map(|own| self.beds[((own * step) as usize).min(self.beds.len() - 1)])
     }
 
-    /// Courses differ a little in height.
-    fn bed(&self, course: i32) -> f32 {
-        let shift = if course == 0 { 0.0 } else { Dice::new(course as u64).within(0.16) };
-        self.foot + (course as f32 + shift) * COURSE * self.block
+    fn spacing(&self, key: LayerKey) -> f32 {
+        let wall = WALL_SPACING
+            * growth(self.heights(key)[0] - self.beds[0])
+            * if key.1 { BOARD_LENGTH } else { 1.0 };
+        self.block
+            * [
+                wall,
+                ROOF_SPACING * growth(0.5 * (self.beds[self.beds.len() - 1] - self.beds[0])),
+                FLOOR_SPACING,
+            ][key.0 as usize]
     }
 
-    fn strips(&self, triangle: &Triangle, zone: Zone) -> Vec<(LayerKey, Vec<DVec3>)> {
+    fn strips(
+        &self,
+        triangle: &Triangle,
+        (zone, is_siding): (Zone, bool),
+    ) -> Vec<(LayerKey, Vec<DVec3>)> {
         let whole = triangle.points.map(|point| point.as_dvec3()).to_vec();
         if zone != Zone::Wall {
-            return vec![((zone, 0), whole)];
+            return vec![((zone, false, 0), whole)];
         }
         let Bounds { min, max } = Bounds::of(triangle.points);
-        let strip = |course: i32| {
-            let mut strip = whole.clone();
-            clip(&mut strip, DVec3::NEG_Y, -f64::from(self.bed(course)));
-            clip(&mut strip, DVec3::Y, f64::from(self.bed(course + 1)));
-            (strip.len() >= 3).then_some(((zone, course), strip))
+        let rows = self.row_at(min.y, is_siding)..=self.row_at(max.y, is_siding);
+        let strip = |row: i32| {
+            let (mut strip, [foot, top]) = (whole.clone(), self.heights((zone, is_siding, row)));
+            if row > *rows.start() {
+                clip(&mut strip, DVec3::NEG_Y, -f64::from(foot));
+            }
+            if row < *rows.end() {
+                clip(&mut strip, DVec3::Y, f64::from(top));
+            }
+            (strip.len() >= 3).then_some(((zone, is_siding, row), strip))
         };
-        (self.course_at(min.y)..=self.course_at(max.y)).filter_map(strip).collect()
+        rows.clone().filter_map(strip).collect()
     }
 
     /// Takes offered points in turn, if no site is near. In a wall, those over a joint come first.
-    fn scatter(&self, (zone, course): LayerKey, offers: Vec<(Vec3, bool)>) -> Sites {
-        let (spacing, mut dice) =
-            (self.spacing(zone), Dice::new((course * 3 + zone as i32) as u64));
-        let middle = (self.bed(course) + self.bed(course + 1)) / 2.0;
+    fn scatter(&self, key: LayerKey, offers: Vec<(Vec3, bool)>) -> Sites {
+        let ((zone, is_siding, course), [foot, top]) = (key, self.heights(key));
+        let (spacing, mut dice) = (self.spacing(key), Dice::new((course * 3 + zone as i32) as u64));
+        let middle = foot.midpoint(top);
         let place = |point: Vec3| if zone == Zone::Wall { point.with_y(middle) } else { point };
-        let below = self.layers.get(&(zone, course - 1)).map(|layer| &layer.sites);
+        let below = self.layers.get(&(zone, is_siding, course - 1)).map(|layer| &layer.sites);
         let mut thinned = FxHashMap::default();
         let mut ranked = Vec::new();
         for (point, is_poor) in offers.into_iter().map(|(point, is_poor)| (place(point), is_poor)) {
@@ -179,6 +219,28 @@ impl Cells {
         }
         sites
     }
+}
+
+pub fn growth(height: f32) -> f32 {
+    1.0 + (height - GROWTH[1]).max(0.0) / GROWTH[0]
+}
+
+/// Courses differ a little in height.
+fn beds(block: f32, [foot, top]: [f32; 2], joints: Option<(Courses, Vec3)>) -> Vec<f32> {
+    // Slightly below, so that no bed falls on a round height, where models have faces.
+    let (mut beds, mut dice) = (vec![foot - 0.0137 * block], Dice::new(0));
+    while let Some(&last) = beds.last().filter(|&&last| last < top || beds.len() < 3) {
+        let usual = COURSE * block * growth(last - foot) / BOARD_ROWS as f32;
+        let next = last + usual * dice.between([0.8, 1.2]);
+        let on_joint = joints.filter(|(own, _)| own.period() < 1.3 * usual).map(|(own, point)| {
+            let number = own.at(point.with_y(next));
+            next + (number - number.round()) * own.period()
+        });
+        beds.push(
+            on_joint.filter(|&own| own > last + 0.3 * usual).unwrap_or(next).max(last.next_up()),
+        );
+    }
+    beds
 }
 
 impl Sites {

@@ -29,6 +29,11 @@ const STONE_RUN: f32 = 0.2;
 const STONE_HEIGHT: [f32; 2] = [0.1, 0.3];
 const TOOTH_HEIGHT: [f32; 2] = [0.06, 0.2];
 
+/// The bars in concrete, in meters.
+const BAR_SPACING: f32 = 0.45;
+const BAR_LENGTH: [f32; 2] = [0.3, 0.8];
+const BAR_RADIUS: f32 = 0.025;
+
 pub type ClosingFace = ([Vec3; 3], Finish);
 
 pub struct Closer<'a> {
@@ -59,13 +64,15 @@ enum Depth {
 }
 
 /// What a patch is to become.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Body {
     /// A whole shell, whose open ends are only covered.
     Shell,
     Slab,
     /// Stones stand out of its breaks.
     Masonry,
+    /// Bars stand out of them, as faces of timber.
+    Concrete,
 }
 
 impl Closer<'_> {
@@ -224,6 +231,9 @@ impl Closer<'_> {
                 let (a, b) = (outer[at % count], outer[(at + 1) % count]);
                 if at == longest {
                     let quad = [b, a, inner[from], inner[to]];
+                    if body == Body::Concrete {
+                        self.add_bars(quad, main, dice, faces);
+                    }
                     if body != Body::Masonry || !self.add_stone(quad, main, dice, faces) {
                         add_quad(quad, Finish::Core, faces);
                     }
@@ -233,6 +243,31 @@ impl Closer<'_> {
             }
         }
         kept.iter().map(|&at| inner[at]).collect()
+    }
+
+    /// Bars reach on into the next block, which hides them.
+    fn add_bars(
+        &self,
+        quad: [Vec3; 4],
+        main: usize,
+        dice: &mut Dice,
+        faces: &mut Vec<ClosingFace>,
+    ) {
+        let (normal, (along, run)) =
+            (area_vector(&quad).normalize_or_zero(), (quad[1] - quad[0]).normalize_and_length());
+        let depth = quad[0].distance(quad[3]).max(quad[1].distance(quad[2]));
+        for number in 0..if normal.y > -0.7 { ((run / BAR_SPACING) as usize).min(3) } else { 0 } {
+            let share =
+                (number as f32 + dice.between([0.3, 0.7])) / (run / BAR_SPACING).floor().min(3.0);
+            let foot = quad[0].lerp(quad[1], share).midpoint(quad[3].lerp(quad[2], share));
+            let tip = foot + (normal + along * dice.within(0.5)) * dice.between(BAR_LENGTH);
+            if depth > 4.0 * BAR_RADIUS && self.inside.is_covered(foot, tip, depth * 1.1, main) {
+                let across = normal.cross(along);
+                let ring = [along, across * 0.87 - along * 0.5, across * -0.87 - along * 0.5]
+                    .map(|way| foot + way * BAR_RADIUS);
+                faces.extend(sides(&ring).map(|(a, b)| ([a, b, tip], Finish::Timber)));
+            }
+        }
     }
 
     /// Raises a stone on a bed, or a tooth on a joint, where the next block will hide it. The quad's

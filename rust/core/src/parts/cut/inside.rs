@@ -7,6 +7,7 @@ use glam::Vec3;
 
 use super::cells::COURSE;
 use crate::mesh::{Shape, Triangle};
+use crate::model::Kind;
 use crate::parts::Building;
 use crate::parts::sorting::{Assignment, Sorting};
 use crate::parts::zones::Zone;
@@ -17,6 +18,8 @@ const WALL: [f32; 2] = [0.3, 0.55];
 /// Of its roof and its floor, as shares of that.
 const ROOF_SHARE: f32 = 0.3;
 const FLOOR_SHARE: f32 = 0.08;
+/// The same for a wall of timber. One of sheet metal is as thin as a roof.
+const TIMBER_SHARE: f32 = 0.55;
 /// Two faces closer than this many thicknesses have solid wall between them.
 const SOLID: f32 = 3.2;
 /// A face of another shell holds the ball back if it is this wide, in meters.
@@ -31,13 +34,14 @@ const MAX_PUSHES: usize = 7;
 pub struct Inside<'a> {
     pub shape: &'a Shape<'a>,
     sorting: &'a Sorting,
+    kinds: &'a [Kind],
     wall: f32,
 }
 
 impl<'a> Inside<'a> {
     pub fn new(building: Building<'a>, sorting: &'a Sorting, block: f32) -> Inside<'a> {
         let wall = (block * COURSE * WALL_PER_COURSE).clamp(WALL[0].min(block * 0.35), WALL[1]);
-        Inside { shape: building.shape, sorting, wall }
+        Inside { shape: building.shape, sorting, kinds: building.kinds, wall }
     }
 
     pub fn thinned(&self, share: f32) -> Inside<'a> {
@@ -45,7 +49,12 @@ impl<'a> Inside<'a> {
     }
 
     pub fn thickness(&self, triangle: usize) -> f32 {
-        self.wall * [1.0, ROOF_SHARE, FLOOR_SHARE][self.sorting.zones[triangle] as usize]
+        let wall = match self.kinds[triangle] {
+            Kind::Wood => TIMBER_SHARE,
+            Kind::Metal => ROOF_SHARE,
+            _ => 1.0,
+        };
+        self.wall * [wall, ROOF_SHARE, FLOOR_SHARE][self.sorting.zones[triangle] as usize]
     }
 
     /// `inward` leads into the surface at `point`, and `main` is the largest triangle of its patch.

@@ -9,6 +9,7 @@ mod solids;
 
 pub use cells::COURSE;
 pub use closing::{ClosingFace, add_quad};
+use glam::Vec3;
 use solids::cut_into;
 
 use super::sorting::{Assignment, Sorting, Uncut};
@@ -16,15 +17,17 @@ use super::zones::Zone;
 use super::{Building, Facet, Part};
 use crate::math::Bounds;
 use crate::mesh::Triangle;
+use crate::model::Kind;
+use crate::surface::Courses;
 
 /// The length of a house's smallest blocks in meters, and the size under which a model gets smaller ones.
 const MIN_BLOCK: f32 = 0.8;
 const SMALL_MODEL: f32 = 4.0;
 /// The most blocks along a model, and in all.
-const MAX_ALONG: f32 = 120.0;
-const MAX_BLOCKS: usize = 12_000;
+const MAX_ALONG: f32 = 600.0;
+const MAX_BLOCKS: usize = 30_000;
 /// A first guess, which the count then corrects.
-const TRIANGLES_PER_BLOCK: f32 = 34.0;
+const TRIANGLES_PER_BLOCK: f32 = 30.0;
 const TRIES: usize = 6;
 /// The share of the budget that a further try aims at, and the least that isn't worth one.
 const AIM: f32 = 0.96;
@@ -45,7 +48,8 @@ pub fn cut(building: Building, sorting: &mut Sorting, budget: usize) -> Cut {
     // A hidden piece may be far away, or far larger.
     let reach = extents.fold(soup.bounds.size(), glam::Vec3::max).max_element();
     let least = MIN_BLOCK * libm::cbrtf((reach / SMALL_MODEL).min(1.0));
-    let area: f32 = large.iter().map(|(triangle, _)| triangle.area).sum();
+    let size = |triangle: &Triangle| cells::growth(triangle.center().y - soup.bounds.min.y);
+    let area: f32 = large.iter().map(|(own, _)| own.area / (size(own) * size(own))).sum();
     let blocks = (budget as f32 / TRIANGLES_PER_BLOCK).clamp(1.0, MAX_BLOCKS as f32);
     let mut block = (area / blocks / COURSE).sqrt().max(least).max(reach / MAX_ALONG);
     let most = (reach / 2.0).max(least);
@@ -82,11 +86,26 @@ pub fn cut(building: Building, sorting: &mut Sorting, budget: usize) -> Cut {
     cut_into(building, sorting, usual, budget)
 }
 
-fn to_cut<'a>(building: Building<'a>, sorting: &Sorting) -> Vec<(&'a Triangle, Zone)> {
-    let all = building.shape.soup.triangles.iter().zip(&sorting.assignments);
-    all.filter_map(|(triangle, assignment)| match assignment {
-        Assignment::Cut(zone) => Some((triangle, *zone)),
+fn to_cut<'a>(building: Building<'a>, sorting: &Sorting) -> Vec<cells::Sorted<'a>> {
+    let all = building.shape.soup.triangles.iter().zip(&sorting.assignments).enumerate();
+    all.filter_map(|(index, (triangle, assignment))| match assignment {
+        Assignment::Cut(zone) => Some((triangle, (*zone, is_siding(building, index, *zone)))),
         Assignment::Whole(_) => None,
     })
     .collect()
+}
+
+fn is_siding(building: Building, triangle: usize, zone: Zone) -> bool {
+    zone == Zone::Wall && building.kinds[triangle] == Kind::Wood
+}
+
+/// The level courses that the most wall has, with a point on that wall.
+fn joints(building: Building) -> Option<(Courses, Vec3)> {
+    let upright =
+        building.shape.soup.visible().filter(|(_, triangle)| triangle.normal.y.abs() < 0.1);
+    let coursed = upright.filter_map(|(index, triangle)| {
+        let courses = building.labels.of(index).courses.filter(|own| !own.is_upright)?;
+        Some((triangle.area * building.shape.openness[index], (courses, triangle.center())))
+    });
+    coursed.max_by(|a, b| a.0.total_cmp(&b.0)).map(|largest| largest.1)
 }

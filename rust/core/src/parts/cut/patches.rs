@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::cells::{COURSE, Cells};
 use crate::mesh::polygon::{area_vector, sides, triangulate};
-use crate::mesh::{Regions, Shape, weld, without_t_junctions};
+use crate::mesh::{Regions, weld, without_t_junctions};
+use crate::parts::Building;
 use crate::parts::sorting::{Assignment, Sorting};
 
 /// A patch of less than this share of a block's face joins its neighbor.
@@ -39,18 +40,22 @@ impl Fragment {
 }
 
 impl CutPatches {
-    pub fn new(shape: &Shape, sorting: &Sorting, cells: &Cells, block: f32) -> CutPatches {
-        let triangles = &shape.soup.triangles;
-        let split: Vec<Vec<(u32, Vec<Vec3>)>> = (triangles.par_iter().zip(&sorting.assignments))
-            .map(|(triangle, assignment)| {
-                let (cell, pieces) = match *assignment {
-                    Assignment::Whole(part) => (part, Vec::new()),
-                    Assignment::Cut(zone) => (u32::MAX, cells.split(triangle, zone)),
-                };
-                let cell = pieces.first().map_or(cell, |piece| piece.0);
-                if pieces.len() > 1 { pieces } else { vec![(cell, triangle.points.to_vec())] }
-            })
-            .collect();
+    pub fn new(building: Building, sorting: &Sorting, cells: &Cells, block: f32) -> CutPatches {
+        let (shape, triangles) = (building.shape, &building.shape.soup.triangles);
+        let split: Vec<Vec<(u32, Vec<Vec3>)>> =
+            (triangles.par_iter().zip(&sorting.assignments).enumerate())
+                .map(|(index, (triangle, assignment))| {
+                    let (cell, pieces) = match *assignment {
+                        Assignment::Whole(part) => (part, Vec::new()),
+                        Assignment::Cut(zone) => (
+                            u32::MAX,
+                            cells.split(triangle, (zone, super::is_siding(building, index, zone))),
+                        ),
+                    };
+                    let cell = pieces.first().map_or(cell, |piece| piece.0);
+                    if pieces.len() > 1 { pieces } else { vec![(cell, triangle.points.to_vec())] }
+                })
+                .collect();
         let mut fragments: Vec<Fragment> = (0..triangles.len())
             .into_par_iter()
             .flat_map_iter(|index| {

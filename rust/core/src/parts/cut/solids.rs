@@ -11,6 +11,7 @@ use super::patches::CutPatches;
 use super::{Cut, to_cut};
 use crate::math::Bounds;
 use crate::mesh::Regions;
+use crate::parts::Stuff;
 use crate::parts::sorting::{Assignment, Sorting};
 use crate::parts::zones::Zone;
 use crate::parts::{Building, Class, Facet, Finish, Lifetime, Part};
@@ -30,8 +31,8 @@ struct Solid<'a> {
 
 pub fn cut_into(building: Building, sorting: &Sorting, block: f32, budget: usize) -> Cut {
     let soup = &building.shape.soup;
-    let cells = Cells::new(&to_cut(building, sorting), block, soup.bounds.min.y);
-    let patches = CutPatches::new(building.shape, sorting, &cells, block);
+    let cells = Cells::new(&to_cut(building, sorting), block, soup.bounds, super::joints(building));
+    let patches = CutPatches::new(building, sorting, &cells, block);
     let inside = Inside::new(building, sorting, block);
     let closer = Closer { patches: &patches, inside: &inside, block };
     let fragments = &patches.fragments;
@@ -91,19 +92,29 @@ pub fn cut_into(building: Building, sorting: &Sorting, block: f32, budget: usize
         });
         let faces = solid.faces.iter();
         let source = main.source as usize;
+        let zone = if let Assignment::Cut(zone) = assignment(solid) { Some(zone) } else { None };
+        let is_concrete =
+            building.kinds[source].is_mineral() || soup.triangles[source].normal.y > 0.99;
         let usual = linings[soup.triangles[source].piece as usize]
             .filter(|_| is_plain_wall(building, sorting, source));
         let source = usual.map_or(main.source, |usual| usual as u32);
         let anchor = usual.map_or(anchor, |usual| [soup.triangles[usual].center(); 2]);
-        skin.chain(
-            faces.map(move |&(points, finish)| Facet::added(points, source, part, finish, anchor)),
-        )
+        skin.chain(faces.map(move |&(points, finish)| {
+            let (finish, stuff) = match (finish, zone) {
+                (Finish::Timber, _) => (Finish::Core, Stuff::Rebar),
+                (Finish::Lining, Some(Zone::Wall)) => (finish, Stuff::InnerWall),
+                (Finish::Lining, Some(Zone::Roof)) if !is_concrete => (finish, Stuff::Boards),
+                (Finish::Lining, Some(_)) => (finish, Stuff::Slab),
+                _ => (finish, Stuff::Own),
+            };
+            Facet { stuff, ..Facet::added(points, source, part, finish, anchor) }
+        }))
     });
     Cut { facets: facets.collect(), parts, block }
 }
 
 fn is_plain_wall(building: Building, sorting: &Sorting, triangle: usize) -> bool {
-    building.is_palette[triangle] && body_of(building, sorting, triangle) == Some(Body::Masonry)
+    building.is_palette[triangle] && body_of(building, sorting, triangle) >= Some(Body::Masonry)
 }
 
 /// For each piece, a triangle of its most usual flat wall color. That lines all of its walls of flat
@@ -137,6 +148,7 @@ fn body_of(building: Building, sorting: &Sorting, triangle: usize) -> Option<Bod
         Assignment::Whole(_) if matches!(kind, Kind::Paving | Kind::Cloth | Kind::Plant) => None,
         Assignment::Whole(_) if material.double_sided || placed.is_flattened() => None,
         Assignment::Whole(_) => Some(Body::Shell),
+        Assignment::Cut(_) if kind == Kind::Concrete => Some(Body::Concrete),
         Assignment::Cut(Zone::Wall) if kind.is_mineral() => Some(Body::Masonry),
         Assignment::Cut(_) => Some(Body::Slab),
     }

@@ -1,6 +1,5 @@
 //! What a ruin shows that the model doesn't have.
 
-mod heaps;
 mod rafters;
 mod rubble;
 mod slopes;
@@ -8,3 +7,4 @@ mod stones;
 
 pub use rafters::add_rafters;
 pub use rubble::{Rubble, rubble};
+pub use stones::box_faces;

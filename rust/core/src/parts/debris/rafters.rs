@@ -8,6 +8,7 @@ use super::slopes::{RoofSlope, slopes};
 use super::stones::box_faces;
 use crate::parts::sorting::Sorting;
 use crate::parts::{Building, Class, Facet, Finish, Lifetime, Part};
+use crate::random::Dice;
 
 /// In meters, on a house: how far apart they are, their width and their height.
 const RAFTER: [f32; 3] = [0.68, 0.1, 0.17];
@@ -117,13 +118,16 @@ fn timbers(building: Building, slope: &RoofSlope, scale: f32) -> Vec<Timber> {
             continue;
         };
         if high - low >= MIN_LENGTH {
-            let ends = [low, high].map(|along| place(line, along, batten_height + height / 2.0));
-            timbers.push(Timber {
-                ends,
+            // Every second one can snap.
+            let snap = (line % 2 == 0 && high - low > 3.0 * MIN_LENGTH)
+                .then(|| low + (high - low) * Dice::new(line as u64).between([0.35, 0.7]));
+            let stops = Vec::from_iter([Some(low), snap, Some(high)].into_iter().flatten());
+            timbers.extend(stops.windows(2).map(|stretch| Timber {
+                ends: [0, 1].map(|end| place(line, stretch[end], batten_height + height / 2.0)),
                 sides: [level * width / 2.0, normal * height / 2.0],
                 source,
                 downhill,
-            });
+            }));
             spans.insert(line, (low, high, source));
         }
     }

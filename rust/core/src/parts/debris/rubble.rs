@@ -1,79 +1,58 @@
-//! The rubble of every part that may fall. Each stone shows once its part has gone.
+//! The heaps' surface, and the stones that dress it. Each stone shows once its part has gone.
 
 use glam::Vec3;
 
-use super::heaps::{HEAP_FACES, Heap, Landing};
 use super::stones::{CHIP_FACES, STONE_FACES, chip, stone};
-use crate::mesh::Rays;
-use crate::parts::{Building, Class, Facet, Finish, ORDERS, Ruin};
+use crate::model::Kind;
+use crate::parts::plan::STEPS;
+use crate::parts::{Building, Class, Facet, Finish, NEVER, ORDERS, Part, Ruin, Stuff};
 use crate::random::Dice;
-use crate::surface::Kind;
 
-const STONES_PER_AREA: f32 = 5.0;
+const STONES_PER_AREA: f32 = 6.0;
 /// Each stone of a wall has this many chips.
-const CHIPS: usize = 2;
+const CHIPS: usize = 1;
 /// How far from the wall they may land, in meters.
-const STONE_THROW: f32 = 1.5;
-const CHIP_THROW: f32 = 2.1;
-/// The share of the triangles that heaps may take, and the most of them.
-const HEAP_SHARE: f32 = 0.25;
-const MAX_HEAPS: usize = 4000;
+const STONE_THROW: f32 = 1.9;
+const CHIP_THROW: f32 = 2.8;
+const OUTSIDE_SHARE: f32 = 0.55;
+/// The share of the triangles that heaps may take.
+const HEAP_SHARE: f32 = 0.9;
+/// How often the colors of neighboring nodes are mixed.
+const BLURS: usize = 5;
+/// The sRGB color of old timber.
+const TIMBER: Vec3 = Vec3::new(0.36, 0.31, 0.26);
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Rubble {
-    /// It shows once its part has gone. A heap's part number follows those of the real parts.
     pub facet: Facet,
-    /// The heap that it rises with, as a part number, and how far each corner does.
-    pub heap: u32,
-    pub lifts: [f32; 3],
+    /// The node whose heap each corner rises with.
+    pub nodes: [u16; 3],
+    /// For a face of the heaps: the node that says whether it shows, and for each corner its sRGB color and
+    /// its share of timber.
+    pub heap: Option<(u16, [glam::Vec4; 3])>,
 }
 
-/// At most `room` triangles, and each heap's piece and starting values.
-pub fn rubble(
-    building: Building,
-    ruin: &Ruin,
-    room: usize,
-) -> (Vec<Rubble>, Vec<(u32, [f32; ORDERS])>) {
-    let landing = Landing { building, ruin, scale: ruin.stone_scale };
-    let heaps = landing.heaps(((room as f32 * HEAP_SHARE) as usize / HEAP_FACES).min(MAX_HEAPS));
-    let heap_part = |number: usize| (ruin.parts.len() + number) as u32;
-    let anchor =
-        |at: Vec3, source: u32| [at, building.shape.soup.triangles[source as usize].center()];
-    let mut rubble = Vec::new();
-    for (number, Heap { donor, triangles, center, .. }) in heaps.iter().enumerate() {
-        let (source, heap) = (ruin.parts[*donor].donor, heap_part(number));
-        rubble.extend(triangles.iter().map(|corners| Rubble {
-            facet: Facet::added(
-                corners.map(|corner| corner.0),
-                source,
-                heap,
-                Finish::Core,
-                anchor(*center, source),
-            ),
-            heap,
-            lifts: corners.map(|corner| corner.1),
-        }));
-    }
-
-    let tops = Rays::of_points(rubble.iter().map(|stone| stone.facet.points).enumerate());
+/// At most `room` triangles. The cells that no order has a heap on are taken out of the ruin's grounds.
+pub fn rubble(building: Building, ruin: &mut Ruin, room: usize) -> Vec<Rubble> {
+    let mut rubble = heap_faces(building, ruin, (room as f32 * HEAP_SHARE) as usize);
+    let (ruin, soup) = (&*ruin, &building.shape.soup);
+    let Some(plan) = ruin.grounds.as_ref().map(|grounds| &grounds.plan) else { return rubble };
     let weight = |number: usize| {
         let part = &ruin.parts[number];
         let area = match (part.class, part.kind) {
             (Class::Pane, _) => 0.0,
-            (Class::Rafter, _) => 0.15 * part.bounds.size().length(),
-            (_, Kind::Roof | Kind::Wood | Kind::Metal) => 0.3 * part.area,
+            (Class::Rafter, _) => 0.2 * part.bounds.size().length(),
+            _ if part.is_interior => 5.0 * part.volume,
+            (_, Kind::Roof | Kind::Metal) => 0.45 * part.area,
             _ => part.area,
         };
-        if landing.is_shown(part) { area * landing.chance(number) } else { 0.0 }
+        if is_shown(building, part) { area * chance(ruin, number) } else { 0.0 }
     };
-    let chips = |number: usize| match ruin.parts[number].kind {
-        kind if kind.is_mineral() => CHIPS,
-        _ => 0,
-    };
+    let chips = |number: usize| if ruin.parts[number].kind.is_mineral() { CHIPS } else { 0 };
     let cost = |number: usize| STONE_FACES + chips(number) * CHIP_FACES;
     let total: f32 = (0..ruin.parts.len()).map(|number| weight(number) * cost(number) as f32).sum();
-    let density = (STONES_PER_AREA / (landing.scale * landing.scale))
-        .min((room - rubble.len()) as f32 / total);
+    let scale = ruin.stone_scale;
+    let density = (STONES_PER_AREA / (scale * scale)).min((room - rubble.len()) as f32 / total);
     let mut owed = 0.0;
     for (number, part) in ruin.parts.iter().enumerate() {
         let mut dice = Dice::new(number as u64 + (1 << 32));
@@ -81,33 +60,131 @@ pub fn rubble(
         while owed >= 1.0 && rubble.len() + cost(number) <= room {
             owed -= 1.0;
             for is_chip in (0..=chips(number)).map(|count| count > 0) {
-                let floor =
-                    landing.place(part, if is_chip { CHIP_THROW } else { STONE_THROW }, &mut dice);
-                let above = 2.0 * landing.scale;
-                let hit = tops.first_hit(floor + Vec3::Y * above, Vec3::NEG_Y, above);
-                let (heap, lift, normal) = hit.map_or((number as u32, 0.0, Vec3::Y), |hit| {
-                    let under = &rubble[hit.triangle];
-                    let slope = under.facet.vector().normalize_or_zero() + Vec3::Y * 0.6;
-                    (under.heap, above - hit.distance, slope.normalize_or(Vec3::Y))
-                });
-                let point = floor + Vec3::Y * lift;
+                let size = part.bounds.size();
+                let below =
+                    part.center + Vec3::new(dice.within(size.x), 0.0, dice.within(size.z)) * 0.5;
+                let throw = if is_chip { CHIP_THROW } else { STONE_THROW } * scale;
+                let throw = throw * (0.2 + 0.8 * dice.roll() * dice.roll().sqrt());
+                let side = if dice.chance(OUTSIDE_SHARE) { 1.0 } else { -1.0 };
+                let node = plan.lattice.nearest(below + part.front * side * throw);
+                let aside = Vec3::new(dice.within(0.42), 0.0, dice.within(0.42))
+                    * plan.lattice.cell.min(0.6);
+                let point = plan.point(node) + aside;
                 let faces = match is_chip {
-                    true => chip(point, normal, landing.scale, &mut dice),
-                    false => stone(part, point, normal, landing.scale, &mut dice),
+                    true => chip(point, Vec3::Y, scale, &mut dice),
+                    false => stone(part, point, Vec3::Y, scale, &mut dice),
                 };
-                rubble.extend(faces.into_iter().map(|(points, finish)| Rubble {
-                    facet: Facet::added(
-                        points,
-                        part.donor,
-                        number as u32,
-                        finish,
-                        anchor(point, part.donor),
-                    ),
-                    heap,
-                    lifts: [lift; 3],
+                // A plank lies along the heap, and a stone stays whole.
+                let is_long = faces
+                    .iter()
+                    .flat_map(|face| face.0)
+                    .any(|at| at.distance(point) > plan.lattice.cell);
+                let node_of = |at: Vec3| {
+                    let along = (at - point).with_y(0.0);
+                    let end =
+                        plan.lattice.nearest(point + along.normalize_or_zero() * plan.lattice.cell);
+                    (if is_long && plan.is_indoors[end] == plan.is_indoors[node] {
+                        end
+                    } else {
+                        node
+                    }) as u16
+                };
+                let anchor = [point, soup.triangles[part.donor as usize].center()];
+                rubble.extend(faces.into_iter().map(|(points, finish)| {
+                    let facet = Facet::added(points, part.donor, number as u32, finish, anchor);
+                    let (finish, stuff) = match part.kind {
+                        Kind::Wood if part.is_interior => (Finish::Timber, Stuff::Own),
+                        _ if part.is_interior => (Finish::Core, Stuff::Slab),
+                        _ => (finish, Stuff::Own),
+                    };
+                    Rubble {
+                        facet: Facet { finish, stuff, ..facet },
+                        nodes: points.map(node_of),
+                        heap: None,
+                    }
                 }));
             }
         }
     }
-    (rubble, heaps.iter().map(|heap| (ruin.parts[heap.donor].piece, heap.starts)).collect())
+    rubble
+}
+
+/// The share of the orders in which a part falls.
+fn chance(ruin: &Ruin, part: usize) -> f32 {
+    ruin.values[part].iter().filter(|&&value| value < NEVER).count() as f32 / ORDERS as f32
+}
+
+fn is_shown(building: Building, part: &Part) -> bool {
+    let piece = &building.shape.soup.model.pieces[part.piece as usize];
+    piece.visible && !piece.placed.is_flattened()
+}
+
+fn heap_faces(building: Building, ruin: &mut Ruin, mut room: usize) -> Vec<Rubble> {
+    let mass = |number: usize| {
+        let (part, soup) = (&ruin.parts[number], &building.shape.soup);
+        let is_opaque = !soup.material(&soup.triangles[part.donor as usize]).see_through;
+        part.volume * chance(ruin, number) * f32::from(is_shown(building, part) && is_opaque)
+    };
+    let masses = Vec::from_iter((0..ruin.parts.len()).map(mass));
+    let donor = (0..masses.len())
+        .max_by(|a, b| masses[*a].total_cmp(&masses[*b]))
+        .filter(|&at| masses[at] > 0.0);
+    let (Some(grounds), Some(donor)) = (&mut ruin.grounds, donor) else {
+        ruin.grounds.iter_mut().for_each(|grounds| grounds.cells.clear());
+        return Vec::new();
+    };
+    let use_of = |node: u16| -> u32 {
+        ruin.aftermaths.iter().flat_map(|own| own.heights[usize::from(node)]).map(u32::from).sum()
+    };
+    grounds.cells.retain(|cell| use_of(cell.node) > 0);
+    grounds.cells.sort_by_cached_key(|cell| std::cmp::Reverse(use_of(cell.node)));
+    grounds
+        .cells
+        .retain(|cell| room.checked_sub(cell.faces.len()).map(|left| room = left).is_some());
+
+    let lattice = &grounds.plan.lattice;
+    let (mut sums, mut weights) =
+        (vec![glam::Vec4::ZERO; lattice.count()], vec![0.0f32; lattice.count()]);
+    for (part, mass) in ruin.parts.iter().zip(masses) {
+        let own = building.labels.of(part.donor as usize).color;
+        let color = match part.kind {
+            Kind::Wood if part.area == 0.0 => TIMBER.extend(1.0),
+            Kind::Wood => own.lerp(TIMBER, 0.6).extend(1.0),
+            _ if part.is_interior => Vec3::splat(0.55).extend(0.0),
+            Kind::Roof | Kind::Metal => own.lerp(TIMBER, 0.55).extend(0.6),
+            _ => own.extend(0.0),
+        };
+        let node = lattice.nearest(part.center);
+        (sums[node], weights[node]) = (sums[node] + color * mass, weights[node] + mass);
+    }
+    let mean = sums.iter().sum::<glam::Vec4>() / weights.iter().sum::<f32>();
+    for _ in 0..BLURS {
+        let round = |node: usize| {
+            STEPS.into_iter().filter_map(move |step| lattice.beside(node, step)).chain([node])
+        };
+        let blurred = |node: usize| {
+            (
+                round(node).map(|at| sums[at]).sum::<glam::Vec4>(),
+                round(node).map(|at| weights[at]).sum::<f32>(),
+            )
+        };
+        (sums, weights) = (0..lattice.count()).map(blurred).unzip();
+    }
+    let color =
+        |node: u16| (sums[usize::from(node)] + mean * 1e-3) / (weights[usize::from(node)] + 1e-3);
+    let source = ruin.parts[donor].donor;
+    let anchor = [building.shape.soup.triangles[source as usize].center(); 2];
+    let faces =
+        grounds.cells.iter().flat_map(|cell| cell.faces.iter().map(|face| (cell.node, face)));
+    let face = |(node, corners): (u16, &[(Vec3, u16); 3])| {
+        let facet =
+            Facet::added(corners.map(|own| own.0), source, donor as u32, Finish::Core, anchor);
+        let nodes = corners.map(|own| own.1);
+        Rubble {
+            facet: Facet { stuff: Stuff::Heap, ..facet },
+            nodes,
+            heap: Some((node, nodes.map(color))),
+        }
+    };
+    faces.map(face).collect()
 }

@@ -2,8 +2,10 @@
 
 mod contacts;
 mod flight;
+mod houses;
 mod orders;
 mod sequence;
+mod spans;
 mod supports;
 mod times;
 

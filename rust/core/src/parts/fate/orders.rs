@@ -4,6 +4,8 @@
 
 use rayon::prelude::*;
 
+use super::houses::{House, houses};
+use super::spans::Spans;
 use super::supports::{SIDES, Supports};
 use super::times::{Time, Timer};
 use crate::look::packed_seed;
@@ -11,12 +13,20 @@ use crate::math::ramp;
 use crate::mesh::Soup;
 use crate::model::Load;
 use crate::parts::{Class, Lifetime, Part};
+use crate::random::Dice;
 use crate::surface::Kind;
 
 /// How many different ruins one model has. The seed picks one.
 pub const ORDERS: usize = 32;
 /// A value that `missing` never passes.
 pub const NEVER: f32 = 2.0;
+/// The times below are those of a plan, which these pairs turn into `missing`. That is 0.1 at age 0.5 and 0.65
+/// at age 1, and each quarter of the age must change the picture.
+const TIMELINE: [(f32, f32); 5] = [(0.0, 0.0), (0.24, 0.1), (0.42, 0.22), (0.84, 0.65), (1.0, 1.0)];
+/// By this value of `missing`, what is in a passage goes. Age 0.8 is 0.43.
+const PASSAGE: f32 = 0.4;
+/// This share of the boards in a wall drop out early, where that brings nothing down.
+const LOOSE_BOARDS: f32 = 0.22;
 /// Nothing goes before this.
 const FIRST: f32 = 0.02;
 /// Walls start to fall here.
@@ -24,19 +34,19 @@ const FIRST_WALL: f32 = 0.42;
 /// What spans a gap goes this much before what holds it, so that no long slab juts out.
 const SAG: f32 = 0.07;
 /// A block lasts at most this long after one under it, so that no overhang grows course by course.
-const CORBEL: f32 = 0.11;
+const CORBEL: f32 = 0.05;
 /// The same for a door or a frame, after one of the blocks that it is fixed to.
 const LOOSENED: f32 = 0.04;
 
 /// At 1, the walls have lost this share, as far as the whole building's loss stays within the second.
-const WALL_LOSS: f32 = 0.28;
-const LOSS: [f32; 2] = [0.47, 0.57];
+const WALL_LOSS: f32 = 0.36;
+const LOSS: [f32; 2] = [0.52, 0.62];
 /// This many rafters stay, if the loss can still be the second.
 const LEAST_RAFTERS: usize = 3;
-const LEAST_LOSS: f32 = 0.44;
+const LEAST_LOSS: f32 = 0.48;
 /// The search for the pace that gives that loss: its bounds, and its steps.
 const PACES: [f32; 2] = [0.1, 4.0];
-const STEPS: usize = 10;
+const STEPS: usize = 8;
 
 /// In a building of pieces, the roof is all gone here, and only then do the walls under it fall.
 const ROOF_GONE: f32 = 0.8;
@@ -57,6 +67,9 @@ struct FallPlan {
 struct Planner<'a> {
     parts: &'a [Part],
     supports: &'a Supports,
+    spans: Spans<'a>,
+    /// The biases that it has with no wish of the user's.
+    usual: Vec<f32>,
 }
 
 pub fn break_values(
@@ -65,15 +78,40 @@ pub fn break_values(
     supports: &Supports,
     block: f32,
 ) -> Vec<[f32; ORDERS]> {
-    let (planner, timer) =
-        (Planner { parts, supports }, Timer::new(parts, supports, soup.bounds, block));
-    let biases: Vec<f32> = parts.iter().map(|part| part.bias(soup.model)).collect();
     let load = soup.model.stacking.map_or(Load::Free, |stacking| stacking.load);
-    let orders: Vec<Vec<f32>> = (0..ORDERS)
-        .into_par_iter()
-        .map(|order| planner.order(&timer.times(order), &biases, load))
-        .collect();
-    (0..parts.len()).map(|part| std::array::from_fn(|order| orders[order][part])).collect()
+    let mut all = vec![[NEVER; ORDERS]; parts.len()];
+    for (number, house) in houses(parts, supports, soup.bounds).into_iter().enumerate() {
+        let House { numbers, parts, supports, bounds } = &house;
+        let timer = Timer::new(parts, supports, *bounds, block);
+        let planner = Planner {
+            parts,
+            supports,
+            spans: Spans::new(parts, supports),
+            usual: timer.tower_feet(),
+        };
+        let biases: Vec<f32> = parts
+            .iter()
+            .zip(&planner.usual)
+            .map(|(part, usual)| (part.bias(soup.model) + usual).max(-1.0))
+            .collect();
+        let order = |order: usize| {
+            planner.order(&timer.times(order + number * (ORDERS + 1)), &biases, load)
+        };
+        let orders: Vec<Vec<f32>> = (0..ORDERS).into_par_iter().map(order).collect();
+        for (own, &part) in numbers.iter().enumerate() {
+            all[part] = std::array::from_fn(|order| orders[order][own]);
+        }
+    }
+    all
+}
+
+/// From a time of the plan to `missing`.
+fn on_timeline(time: f32) -> f32 {
+    let after = TIMELINE.iter().position(|step| step.0 > time);
+    after.map_or(NEVER, |after| {
+        let ((from, early), (to, late)) = (TIMELINE[after.max(1) - 1], TIMELINE[after.max(1)]);
+        (early + (late - early) * ramp(from, to, time)).max(FIRST)
+    })
 }
 
 impl Planner<'_> {
@@ -111,7 +149,36 @@ impl Planner<'_> {
             Load::Roof => all_gone_by(ROOF_GONE),
             Load::Perched => all_gone_by(PERCH_GONE),
         };
-        values.iter().map(|&value| if value >= 1.0 { NEVER } else { value.max(FIRST) }).collect()
+        let mut values = Vec::from_iter(values.into_iter().map(on_timeline));
+        for part in self.supports.sequence.iter().map(|&part| part as usize) {
+            let own = if self.parts[part].is_in_passage { PASSAGE } else { NEVER };
+            values[part] = values[part].min(own).min(self.supports.hold(part, &values));
+        }
+        self.spans.enforce(&mut values, biases);
+        self.loosen_boards(&mut values, biases);
+        values
+    }
+
+    fn loosen_boards(&self, values: &mut [f32], biases: &[f32]) {
+        let mut held = vec![Vec::new(); values.len()];
+        for (part, supports) in self.supports.of.iter().enumerate() {
+            supports.iter().for_each(|support| held[support.part as usize].push(part));
+        }
+        let mut dice = Dice::new(values.iter().map(|value| u64::from(value.to_bits())).sum());
+        for (number, part) in self.parts.iter().enumerate() {
+            let is_board =
+                part.class == Class::Wall && part.kind == Kind::Wood && biases[number] >= 0.0;
+            if is_board && !self.supports.of[number].is_empty() && dice.chance(LOOSE_BOARDS) {
+                let (usual, early) = (values[number], dice.between([0.12, 0.8]));
+                values[number] = usual.min(early);
+                if held[number]
+                    .iter()
+                    .any(|&other| self.supports.hold(other, values) < values[other])
+                {
+                    values[number] = usual;
+                }
+            }
+        }
     }
 
     fn free_values(&self, times: &[Time], biases: &[f32]) -> Vec<f32> {
@@ -136,8 +203,7 @@ impl Planner<'_> {
 
     /// It is found without the user's wishes, so that those change nothing elsewhere. Gives its loss too.
     fn plan(&self, times: &[Time], rafters: usize) -> (FallPlan, f32) {
-        let none = vec![0.0; times.len()];
-        let values = |pace: f32| self.values(times, FallPlan { pace, rafters }, &none);
+        let values = |pace: f32| self.values(times, FallPlan { pace, rafters }, &self.usual);
         let [mut slow, mut fast] = PACES;
         for _ in 0..STEPS {
             let pace = (slow + fast) / 2.0;
@@ -198,7 +264,10 @@ impl Planner<'_> {
     fn loss(&self, values: &[f32], class: Option<Class>) -> f32 {
         let all = || {
             self.parts.iter().zip(values).filter(|(part, _)| {
-                !part.is_hidden && class.is_none_or(|class| part.class == class)
+                !part.is_hidden
+                    && !part.is_floor
+                    && part.lifetime != Lifetime::Protected
+                    && class.is_none_or(|class| part.class == class)
             })
         };
         let gone: f32 = all().filter(|(_, value)| **value < 1.0).map(|(part, _)| part.area).sum();
@@ -216,7 +285,7 @@ impl Planner<'_> {
             };
             let grace = |support: usize| match (self.parts[part].class, self.parts[support].class) {
                 (Class::Wall, _) => CORBEL,
-                (Class::Trim | Class::Pane, Class::Wall) => LOOSENED,
+                (Class::Trim | Class::Pane, Class::Wall | Class::Roof) => LOOSENED,
                 _ => f32::INFINITY,
             };
             let supports = self.supports.of[part].iter().map(|support| support.part as usize);

@@ -17,6 +17,8 @@ const STEPS: f32 = 1024.0;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Turn {
     is_hidden: bool,
+    /// Nothing rests on the way in that can rest on anything else.
+    is_in_passage: bool,
     /// All the wall that the ground reaches comes before what is fixed to it.
     class: Class,
     is_batten: bool,
@@ -33,6 +35,7 @@ pub fn sequence(
 ) -> Vec<u32> {
     let turn = |part: usize| Turn {
         is_hidden: parts[part].is_hidden,
+        is_in_passage: parts[part].is_in_passage,
         class: parts[part].class,
         is_batten: is_batten(&parts[part]),
         level: (parts[part].center.y / block * STEPS) as i64,

@@ -73,6 +73,16 @@ impl Supports {
         Supports { sequence, of, is_spanning }
     }
 
+    /// For a new last part, which needs each of these.
+    pub fn append(&mut self, supports: &[u32]) {
+        let sided = supports.iter().zip((1..SIDES).cycle());
+        self.sequence.push(self.of.len() as u32);
+        self.of.push(
+            sided.map(|(&part, side)| Support { part, sides: ANY_SIDE | 1 << side }).collect(),
+        );
+        self.is_spanning.push(false);
+    }
+
     /// The value up to which a part's supports hold it.
     pub fn hold(&self, part: usize, values: &[f32]) -> f32 {
         let latest = (0..SIDES).filter_map(|side| self.latest(part, side, values));
@@ -104,7 +114,9 @@ fn far_wall(parts: &[Part], rafter: &Part, walls: &[usize]) -> Option<usize> {
 /// A door, a post or a pane reaches the ground, but would not stand alone.
 fn is_fitting(part: &Part) -> bool {
     let size = part.bounds.size();
-    part.class == Class::Pane || part.class == Class::Trim && size.y > 3.0 * size.x.min(size.z)
+    part.is_in_passage
+        || part.class == Class::Pane
+        || part.class == Class::Trim && size.y > 3.0 * size.x.min(size.z)
 }
 
 /// The supports among a part's contacts, and whether it spans a gap.

@@ -1,6 +1,6 @@
 //! Each part's own time in one order, as if nothing held it or rested on it.
 //!
-//! Walls fall fastest at one end, so the other end keeps its height and some of its roof.
+//! Walls fall fastest at one corner, so the opposite one keeps its height and some of its roof.
 
 use std::f32::consts::TAU;
 
@@ -29,8 +29,12 @@ const KEPT_RAFTERS: f32 = 0.3;
 const KEPT_ROOF: f32 = 0.14;
 
 /// How much lower the walls end at the weak end, and by chance, in heights of the building.
-const SLANT: f32 = 1.0;
+const SLANT: f32 = 0.7;
 const WAVES: f32 = 0.27;
+/// How much higher they end at a corner.
+const CORNERS: f32 = 0.1;
+/// What stands on a roof is a tower if it is this share of the building.
+const TOWER_SHARE: f32 = 0.1;
 const HOLES: usize = 4;
 
 #[derive(Clone, Copy)]
@@ -51,6 +55,8 @@ pub struct Timer<'a> {
     lengthwise: Vec3,
     /// For each part, its share of the area that rests on it.
     loads: Vec<f32>,
+    /// The outermost blocks of wall, toward each corner of the plan.
+    corners: Vec<Vec2>,
 }
 
 impl<'a> Timer<'a> {
@@ -72,7 +78,14 @@ impl<'a> Timer<'a> {
                 .iter()
                 .for_each(|holder| loads[holder.part as usize] += load / holders.len() as f32);
         }
+        let corner = |way: Vec2| {
+            let walls =
+                parts.iter().filter(|part| part.class == Class::Wall).map(|part| part.center.xz());
+            walls.max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)))
+        };
+        let ways = [[1.0, 0.8], [-0.8, 1.0], [-1.0, -0.8], [0.8, -1.0]].map(Vec2::from);
         Timer {
+            corners: ways.into_iter().filter_map(corner).collect(),
             parts,
             supports,
             bounds,
@@ -82,13 +95,35 @@ impl<'a> Timer<'a> {
         }
     }
 
+    /// −1 for each block at the foot of a tower that stands on a roof, and otherwise 0. In truth walls that the
+    /// model lacks would carry it.
+    pub fn tower_feet(&self) -> Vec<f32> {
+        let is_foot = |part: usize| {
+            let holders = &self.supports.of[part];
+            self.parts[part].class != Class::Roof
+                && self.loads[part] > 2.0 * self.parts[part].area
+                && !holders.is_empty()
+                && holders.iter().all(|own| self.parts[own.part as usize].class == Class::Roof)
+        };
+        let feet = Vec::from_iter((0..self.parts.len()).map(is_foot));
+        let load: f32 =
+            feet.iter().zip(&self.loads).map(|(&is_foot, load)| f32::from(is_foot) * load).sum();
+        let is_tower = load > TOWER_SHARE * self.parts.iter().map(|part| part.area).sum::<f32>();
+        feet.into_iter().map(|is_foot| -f32::from(is_foot && is_tower)).collect()
+    }
+
     pub fn times(&self, order: usize) -> Vec<Time> {
         let mut dice = Dice::new(mix(order as u64));
-        let end = if order.is_multiple_of(2) { 1.0 } else { -1.0 };
-        let weak = turned(self.lengthwise * end, Vec3::Y, dice.within(0.45));
         let size = self.bounds.size().max(Vec3::splat(1e-6));
-        let weakness =
-            |point: Vec3| 0.5 + (point - self.bounds.center()).dot(weak) / size.dot(weak.abs());
+        // Each corner is the strong one in turn. The walls sink from it, soonest along the ridge.
+        let sides =
+            Vec3::new(1.0 - 2.0 * (order % 2) as f32, 0.0, 1.0 - 2.0 * (order / 2 % 2) as f32);
+        let weights = Vec3::splat(0.5) + (self.lengthwise - 0.5) * dice.between([0.05, 0.3]);
+        let weakness = |point: Vec3| {
+            let away =
+                ((point - self.bounds.center()) / size * sides + 0.5).clamp(Vec3::ZERO, Vec3::ONE);
+            (away * (1.5 - 0.5 * away) * weights).xz().element_sum()
+        };
         let waves = [0.55, 0.3, 0.16].map(|length| {
             (
                 turned(Vec3::X, Vec3::Y, dice.within(3.2))
@@ -100,7 +135,10 @@ impl<'a> Timer<'a> {
             let wave = |&(way, phase): &(Vec3, f32)| libm::sinf((point.dot(way) + phase) * TAU);
             let rough = waves.iter().map(wave).sum::<f32>() / 3.0;
             (point.y - self.bounds.min.y) / size.y
-                + SLANT * ramp(0.25, 0.9, weakness(point))
+                + SLANT
+                    * weakness(point).min(0.85)
+                    * (0.6 * size.xz().max_element() / size.y).clamp(0.4, 1.0)
+                - CORNERS * ramp(3.0 * self.block, 0.5 * self.block, self.gap_to_corner(point))
                 + WAVES * rough * (size.xz().max_element() / size.y).min(1.0)
         };
         let walls = self.parts.iter().filter(|part| part.class == Class::Wall && !part.is_hidden);
@@ -158,6 +196,10 @@ impl<'a> Timer<'a> {
             scored[..count].iter().for_each(|&(_, number)| times[number] = Time::Kept);
         }
         times
+    }
+
+    fn gap_to_corner(&self, point: Vec3) -> f32 {
+        self.corners.iter().map(|corner| corner.distance(point.xz())).fold(f32::MAX, f32::min)
     }
 
     /// Holes open at a few places and widen, at an even rate.

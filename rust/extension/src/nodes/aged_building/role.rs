@@ -72,6 +72,7 @@ impl BuildingNode for AgedBuilding {
             missing: look.packed_missing(),
             progress,
             flying_share,
+            has_rubble: self.rubble,
         }
     }
 

@@ -34,7 +34,7 @@ pub struct BuildingBody {
 
 impl BuildingBody {
     pub fn lacks_parts(&self) -> bool {
-        self.parts.as_ref().is_some_and(|body| !body.is_complete) || self.stand_ins.is_behind
+        self.parts.as_ref().is_some_and(|body| !body.is_current()) || self.stand_ins.is_behind
     }
 
     /// For a change of look or place: a body that exists is never left with gaps, unless it is very large.

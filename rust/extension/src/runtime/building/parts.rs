@@ -50,9 +50,14 @@ impl ShownParts<'_> {
                 shape.to_global,
                 piece.map(|own| own.0),
             )?;
-            Some(BrokenShape { shape, parts })
+            Some(BrokenShape { shape, parts, added: None })
         };
-        shapes.filter_map(broken).collect()
+        let mut broken = Vec::from_iter(shapes.filter_map(broken));
+        // A door's shape would take the heaps along as it swings.
+        let size = |own: &&mut BrokenShape| own.parts.len();
+        let largest = broken.iter_mut().filter(|own| !own.shape.is_disabled()).max_by_key(size);
+        largest.into_iter().for_each(|own| own.added = Some(self.placed.condition));
+        broken
     }
 
     /// What has taken a piece from its baked place to its present one, in global space.
@@ -85,7 +90,7 @@ impl ShownParts<'_> {
         let supports = ruin.lasting_supports_of(number).into_iter().map(|part| part as i32);
         vdict! {
             "node" => &self.node_bake.node(part.piece as usize).to_variant(),
-            "role" => part.class.name(),
+            "role" => part.role(),
             "kind" => part.kind as i64,
             "area" => part.area,
             "aabb" => to_aabb(self.placed.bounds_of(number)),

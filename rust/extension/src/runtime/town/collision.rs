@@ -126,7 +126,6 @@ impl BuildingBodies {
                 vines.iter().flat_map(|shown| shown.posts()).collect(),
             );
         }
-        self.is_current =
-            self.pieces.iter().flat_map(|(parts, _)| parts).all(|own| own.is_complete);
+        self.is_current = self.pieces.iter().flat_map(|(parts, _)| parts).all(PartBody::is_current);
     }
 }

@@ -165,6 +165,7 @@ impl Batch {
             is_stale |= std::mem::take(&mut form.vines.instances.is_stale);
             has_new_cells |= form.draw(&mut self.town, group, &self.pages, &showing);
         }
+        is_stale |= std::mem::replace(&mut self.town.is_cleared, !showing.rubble) == showing.rubble;
         self.changes += u64::from(is_stale || has_new_cells);
         self.cameras
             .take_if(|_| is_stale || has_new_cells || self.showing.as_ref() != Some(&showing));

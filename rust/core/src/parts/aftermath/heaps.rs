@@ -1,0 +1,274 @@
+//! Heaps as a height field on the plan. What falls is poured on it, and slides until it lies at its angle of rest.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use glam::{IVec2, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::Grounds;
+use crate::math::ramp;
+use crate::parts::entrance::{Entrance, WIDTH};
+use crate::parts::plan::{Plan, STEPS};
+use crate::parts::{Class, Ruin};
+use crate::random::Dice;
+
+/// The values of `missing` at which heaps are worked out. They have no height at the first.
+pub const STAGES: [f32; 5] = [0.12, 0.3, 0.47, 0.65, 1.0];
+/// The surface lies this many meters under the floor where it has no height.
+pub const SUNK: f32 = 0.03;
+/// The tangent of the angle of rest, and that of a ramp to an entrance.
+const REST: f32 = 0.6;
+const RAMP: f32 = 0.4;
+/// How much more room broken things take.
+const BULKING: f32 = 1.35;
+/// The most that lies in a passage, in meters.
+const PASSAGE_HEIGHT: f32 = 0.2;
+const INSIDE_SHARE: f32 = 0.66;
+/// How far from its wall a part lands, in meters, and the added share of the height that it fell.
+const THROW: [f32; 2] = [0.55, 0.07];
+/// A slide of less than this share of a cell is not followed.
+const LEAST_SLIDE: f32 = 0.02;
+/// On either side of a wall's face, the surface ends this many meters behind that face.
+const WALL_DEPTHS: [f32; 2] = [0.03, 0.1];
+const AROUND: [IVec2; 8] = {
+    let [a, b, c, d] = STEPS;
+    [a, b, c, d, IVec2::ONE, IVec2::NEG_ONE, IVec2::new(1, -1), IVec2::new(-1, 1)]
+};
+
+/// One square of the lattice. A wall that crosses it parts the heap outside from the one inside.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct HeapCell {
+    /// Its first corner, whose height is over 0 if any of its corners' is.
+    pub node: u16,
+    /// Each corner is on the floor, and rises with a node.
+    pub faces: Vec<[(Vec3, u16); 3]>,
+}
+
+impl Grounds {
+    pub(crate) fn new(
+        ruin: &Ruin,
+        plan: Plan,
+        entrances: Vec<Entrance>,
+        is_piece: bool,
+    ) -> Grounds {
+        let (lattice, count) = (plan.lattice, plan.lattice.count());
+        let mut walls = BTreeMap::new();
+        for node in (0..count).filter(|&node| plan.is_indoors[node]) {
+            for other in STEPS.iter().filter_map(|&step| lattice.beside(node, step)) {
+                let (from, to) = (plan.point(other), plan.point(node));
+                let (way, knee) = ((to - from).with_y(0.0) / lattice.cell, from.y.max(to.y) + 0.3);
+                let hit = || ruin.first_hit(from.with_y(knee), way, lattice.cell, |_| true);
+                walls.extend(
+                    (!plan.is_indoors[other]).then(hit).flatten().map(|hit| ([node, other], hit)),
+                );
+            }
+        }
+        let limit = |node: usize| {
+            let point = plan.point(node);
+            let place = lattice.place(node);
+            let edge =
+                REST * lattice.cell * place.min(lattice.size - 1 - place).min_element() as f32;
+            entrances.iter().fold([edge, 0.0f32], |[most, least], own| {
+                let (aside, step) =
+                    ((own.distance(point) - WIDTH / 2.0).max(0.0), own.path[0].y - point.y);
+                let out = (own.path[0] - own.path[1]).normalize_or_zero();
+                let past = ((point - own.path[0]).dot(out) + WIDTH / 2.0).max(0.0);
+                let along = (point - own.path[0]).reject_from_normalized(out).with_y(0.0).length();
+                let ramp = step - RAMP * past - REST * (along - WIDTH / 2.0).max(0.0);
+                let is_near = own.distance(point) < WIDTH + step / RAMP;
+                let ramp = if is_near && step > PASSAGE_HEIGHT { ramp } else { 0.0 };
+                [most.min(step.max(0.0) + PASSAGE_HEIGHT + REST * aside), least.max(ramp)]
+            })
+        };
+        let tallest = ruin.parts.iter().map(|part| part.bounds.max.y).fold(f32::MIN, f32::max);
+        let lowest = plan.floors.iter().copied().fold(f32::MAX, f32::min);
+        Grounds {
+            height_step: ((tallest - lowest) / 2.0).clamp(0.5, 14.0) / 254.0,
+            cells: (0..count).filter_map(|node| cell(&plan, node, &walls)).collect(),
+            limits: (0..count).map(limit).collect(),
+            gates: walls
+                .iter()
+                .map(|(ends, hit)| (ends.map(|end| end as u32), hit.0.part))
+                .collect(),
+            covers: super::sky::covers(ruin, &plan),
+            plan,
+            entrances,
+            is_piece,
+        }
+    }
+}
+
+/// By the nodes inside and outside: the face between them, and its distance from the one outside.
+type Walls = BTreeMap<[usize; 2], (crate::parts::SkinFace, f32)>;
+
+fn cell(plan: &Plan, node: usize, walls: &Walls) -> Option<HeapCell> {
+    let lattice = &plan.lattice;
+    let corners =
+        [IVec2::ZERO, IVec2::Y, IVec2::ONE, IVec2::X].map(|step| lattice.beside(node, step));
+    let corners = [corners[0]?, corners[1]?, corners[2]?, corners[3]?];
+    let point = |node: usize| {
+        let is_by_wall = STEPS.iter().any(|&step| {
+            lattice
+                .beside(node, step)
+                .is_some_and(|other| plan.is_indoors[other] != plan.is_indoors[node])
+        });
+        let mut dice = Dice::new(node as u64);
+        let shift = Vec2::new(dice.within(0.27), dice.within(0.27)) * f32::from(!is_by_wall);
+        plan.point(node) + lattice.way(shift) * lattice.cell - Vec3::Y * SUNK
+    };
+    // Round its outline: what is outside, what is inside, and what lies within the wall.
+    let mut loops: [Vec<(Vec3, u16)>; 3] = Default::default();
+    let is_walled = (0..4).any(|at| {
+        walls.contains_key(&[corners[at], corners[(at + 1) % 4]])
+            || walls.contains_key(&[corners[at], corners[(at + 3) % 4]])
+    });
+    for at in 0..4 {
+        let ends = [corners[at], corners[(at + 1) % 4]];
+        let sides = ends.map(|end| usize::from(is_walled && plan.is_indoors[end]));
+        loops[sides[0]].push((point(ends[0]), ends[0] as u16));
+        if sides[0] != sides[1] {
+            let [outer, inner] = [ends[sides[0]], ends[sides[1]]];
+            let far = walls.get(&[inner, outer]).map_or(lattice.cell / 2.0, |wall| wall.1);
+            for (end, side) in ends.into_iter().zip(sides) {
+                let share =
+                    ((far + WALL_DEPTHS[side]) / lattice.cell).min(0.98 + 0.01 * side as f32);
+                let own = (point(outer).lerp(point(inner), share).with_y(point(end).y), end as u16);
+                [side, 2].into_iter().for_each(|which| loops[which].push(own));
+            }
+        }
+    }
+    let fan = |points: &Vec<(Vec3, u16)>| {
+        Vec::from_iter((2..points.len()).map(|at| [0, at - 1, at].map(|at| points[at])))
+    };
+    Some(HeapCell { node: node as u16, faces: loops.iter().flat_map(fan).collect() })
+}
+
+struct Field<'a> {
+    grounds: &'a Grounds,
+    heights: Vec<f32>,
+    /// The pairs of nodes, inside and outside, between which the wall has gone.
+    open: Vec<[u32; 2]>,
+    waiting: VecDeque<usize>,
+    is_waiting: Vec<bool>,
+}
+
+/// As [`super::Aftermath::heights`].
+pub fn pile(ruin: &Ruin, grounds: &Grounds, values: &[f32], seed: u64) -> Vec<[u8; 4]> {
+    let (lattice, count) = (&grounds.plan.lattice, grounds.plan.lattice.count());
+    let (heights, is_waiting, open, waiting) =
+        (vec![0.0; count], vec![false; count], vec![], [].into());
+    let mut field = Field { grounds, heights, open, waiting, is_waiting };
+    let (mut steps, mut dice) = (vec![[0u8; 4]; count], Dice::new(seed));
+    for stage in 0..4 {
+        let times = if stage == 0 { 0.0 } else { STAGES[stage] }..STAGES[stage + 1];
+        let gone = grounds.gates.iter().filter(|gate| values[gate.1 as usize] < times.end);
+        field.open = gone.map(|gate| gate.0).collect();
+        field.open.clone().iter().flatten().for_each(|&node| field.wake(node as usize));
+        for (part, _) in ruin.parts.iter().zip(values).filter(|(_, value)| times.contains(value)) {
+            let (size, is_upright) =
+                (part.bounds.size(), part.normal.y.abs() < 0.5 && !part.is_interior);
+            let count = (2.0 * size.x.max(size.z) / lattice.cell).clamp(2.0, 24.0).round();
+            for _ in 0..count as usize * usize::from(part.volume > 0.0 && !part.is_hidden) {
+                let below =
+                    part.center + Vec3::new(dice.within(size.x), 0.0, dice.within(size.z)) / 2.0;
+                let drop = below.y - grounds.plan.floors[lattice.nearest(below)];
+                let side =
+                    if part.class == Class::Wall && dice.chance(INSIDE_SHARE) { -1.0 } else { 1.0 };
+                let throw = (THROW[0] * ruin.stone_scale.min(1.0) + THROW[1] * drop.min(15.0))
+                    * dice.between([0.6, 1.3]);
+                let point = below + part.front * side * throw * f32::from(is_upright);
+                field.pour(
+                    lattice.nearest(point),
+                    BULKING * part.volume / count / (lattice.cell * lattice.cell),
+                );
+            }
+        }
+        field.settle();
+        let smooth = (0..2).fold(field.heights.clone(), |heights, _| field.smoothed(&heights));
+        let has_ramps = ramp(STAGES[1], STAGES[2], times.end);
+        for (node, steps) in steps.iter_mut().enumerate() {
+            let height = smooth[node].max(grounds.limits[node][1] * has_ramps);
+            let own = if height > SUNK { (height / grounds.height_step + 1.5) as u8 } else { 0 };
+            steps[stage] = own.max(steps[stage.saturating_sub(1)]);
+        }
+    }
+    let with_cell = |node: usize| {
+        let others = [IVec2::X, IVec2::Y, IVec2::ONE].map(|step| lattice.beside(node, step));
+        std::array::from_fn(|stage| {
+            let is_near = others.iter().flatten().any(|&other| steps[other][stage] > 0);
+            steps[node][stage].max(is_near.into())
+        })
+    };
+    (0..count).map(with_cell).collect()
+}
+
+impl Field<'_> {
+    fn wake(&mut self, node: usize) {
+        if !std::mem::replace(&mut self.is_waiting[node], true) {
+            self.waiting.push_back(node);
+        }
+    }
+
+    fn connects(&self, node: usize, other: usize) -> bool {
+        let is_indoors = &self.grounds.plan.is_indoors;
+        let pair = if is_indoors[node] { [node, other] } else { [other, node] };
+        is_indoors[node] == is_indoors[other]
+            || self.open.binary_search(&pair.map(|own| own as u32)).is_ok()
+    }
+
+    /// What a passage has no room for lands beside it.
+    fn pour(&mut self, mut node: usize, height: f32) {
+        let Grounds { plan, limits, .. } = self.grounds;
+        while self.heights[node] + height > limits[node][0] {
+            let others = AROUND.iter().filter_map(|&step| plan.lattice.beside(node, step));
+            let others = others.filter(|&other| self.connects(node, other));
+            match others.max_by(|a, b| limits[*a][0].total_cmp(&limits[*b][0])) {
+                Some(other) if limits[other][0] > limits[node][0] => node = other,
+                _ => break,
+            }
+        }
+        self.heights[node] = (self.heights[node] + height).min(limits[node][0]);
+        self.wake(node);
+    }
+
+    /// Or each thing that fell would be a lump of its own.
+    fn smoothed(&self, heights: &[f32]) -> Vec<f32> {
+        let Grounds { plan, limits, .. } = self.grounds;
+        let mixed = |node: usize| {
+            let place = plan.lattice.place(node);
+            let others = STEPS.iter().filter_map(|&step| plan.lattice.node(place + step));
+            let is_level = |&other: &usize| {
+                heights[other] != heights[node]
+                    && (plan.floors[other] - plan.floors[node]).abs() < REST * plan.lattice.cell
+                    && self.connects(node, other)
+            };
+            let flow: f32 =
+                others.filter(is_level).map(|other| heights[other] - heights[node]).sum();
+            (heights[node] + 0.18 * flow).min(limits[node][0])
+        };
+        (0..heights.len()).map(mixed).collect()
+    }
+
+    fn settle(&mut self) {
+        let Grounds { plan, limits, .. } = self.grounds;
+        let cell = plan.lattice.cell;
+        while let Some(node) = self.waiting.pop_front() {
+            self.is_waiting[node] = false;
+            let place = plan.lattice.place(node);
+            for step in AROUND {
+                let Some(other) = plan.lattice.node(place + step) else { continue };
+                let level = |at: usize| plan.floors[at] + self.heights[at];
+                let excess = level(node) - level(other) - REST * cell * step.as_vec2().length();
+                let slide = (0.55 * excess)
+                    .min(self.heights[node])
+                    .min(limits[other][0] - self.heights[other]);
+                if slide > LEAST_SLIDE * cell && self.connects(node, other) {
+                    self.heights[node] -= slide;
+                    self.heights[other] += slide;
+                    let round = STEPS.iter().filter_map(|&step| plan.lattice.node(place + step));
+                    round.chain([node, other]).for_each(|own| self.wake(own));
+                }
+            }
+        }
+    }
+}

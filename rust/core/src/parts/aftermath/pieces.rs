@@ -1,0 +1,115 @@
+//! Chooses what can still be recognized after its fall: stretches of roof, slabs of wall, fittings and beams.
+
+use super::Grounds;
+use crate::model::Kind;
+use crate::parts::{Class, Lifetime, Part, Ruin};
+use crate::random::Dice;
+
+/// A pose's number is a byte.
+const MAX_PIECES: usize = 250;
+/// For a roof and for a wall: how many pieces a house gets, and their radius in meters.
+const SLABS: [(Class, usize, [f32; 2]); 2] =
+    [(Class::Roof, 7, [1.2, 2.5]), (Class::Wall, 4, [0.8, 1.4])];
+/// How many fittings and beams it gets, and their least and greatest lengths in meters.
+const SINGLES: usize = 44;
+const LENGTHS: [f32; 2] = [0.7, 8.0];
+/// The surface of such a house, in m².
+const HOUSE_AREA: f32 = 500.0;
+/// The parts of a piece would have gone within this much of `missing`.
+const TOGETHER: f32 = 0.17;
+/// Most pieces are chosen among what has gone by this value, which is that of age 1.
+const SHOWN_BY: f32 = 0.65;
+
+/// Each piece's parts, which now have one value. The largest come first.
+pub fn choose(ruin: &Ruin, grounds: &Grounds, values: &mut [f32], seed: u64) -> Vec<Vec<usize>> {
+    let (parts, mut dice) = (&ruin.parts, Dice::new(!seed));
+    let houses = (parts.iter().map(|part| part.area).sum::<f32>() / HOUSE_AREA).clamp(0.3, 4.0);
+    let may_move = |part: &Part| {
+        part.lifetime == Lifetime::Usual
+            && part.volume > 0.0
+            && !part.is_hidden
+            && part.kind != Kind::Plant
+    };
+    let mut free =
+        Vec::from_iter((0..parts.len()).filter(|&at| values[at] < 1.0 && may_move(&parts[at])));
+    let mut pieces: Vec<Vec<usize>> = Vec::new();
+    for entrance in &grounds.entrances {
+        let is_door = |at: &mut usize| {
+            entrance.parts.contains(&(*at as u32))
+                && parts[*at].center.with_y(entrance.path[0].y).distance(entrance.path[0]) < 2.4
+        };
+        let mut door = Vec::from_iter(free.extract_if(.., is_door));
+        door.retain(|&at| {
+            parts[at].normal.dot((entrance.path[0] - entrance.path[1]).normalize_or_zero()) > 0.7
+        });
+        pieces.push(door);
+    }
+    for (class, count, radii) in
+        SLABS.into_iter().filter(|slab| !grounds.is_piece || slab.0 == Class::Wall)
+    {
+        for number in 0..(count as f32 * houses).round() as usize {
+            let is_slab = |&at: &usize| {
+                let part = &parts[at];
+                part.class == class
+                    && !part.is_interior
+                    && (class == Class::Roof) == (part.normal.y > 0.3)
+            };
+            let is_early =
+                |&at: &usize| values[at] > 0.2 && (values[at] < SHOWN_BY || number % 4 == 3);
+            let seeds = Vec::from_iter(free.iter().copied().filter(is_slab).filter(is_early));
+            let Some(&first) = seeds.get((dice.roll() * seeds.len() as f32) as usize) else {
+                continue;
+            };
+            let (radius, own) = (dice.between(radii) * ruin.stone_scale.min(1.0), &parts[first]);
+            let is_near = |at: &mut usize| {
+                let (other, offset) = (&parts[*at], parts[*at].center - own.center);
+                is_slab(at)
+                    && offset.length() < radius
+                    && offset.dot(own.normal).abs() < 0.3
+                    && other.normal.dot(own.normal) > 0.75
+                    && (values[*at] - values[first]).abs() < TOGETHER
+            };
+            pieces.push(free.extract_if(.., is_near).collect());
+        }
+    }
+    for piece in &pieces {
+        let first = piece.iter().map(|&at| values[at]).fold(f32::MAX, f32::min);
+        piece.iter().for_each(|&at| values[at] = first);
+    }
+    ruin.settle(values);
+    for piece in &mut pieces {
+        let last = piece.iter().map(|&at| values[at]).fold(0.0, f32::max);
+        piece.retain(|&at| values[at] == last);
+        *piece = joined(parts, piece);
+    }
+    let length = |at: usize| parts[at].bounds.size().length() / ruin.stone_scale.min(1.0);
+    free.retain(|&at| {
+        matches!(parts[at].class, Class::Trim | Class::Rafter)
+            && (LENGTHS[0]..LENGTHS[1]).contains(&length(at))
+    });
+    let worth =
+        |at: usize| (parts[at].area + 0.5 * length(at)).min(3.0) + f32::from(values[at] < SHOWN_BY);
+    let mut singles =
+        Vec::from_iter(free.into_iter().map(|at| (worth(at) + 2.0 * dice.roll(), at)));
+    singles.sort_by(|a, b| b.0.total_cmp(&a.0));
+    pieces.extend(
+        singles.iter().take((SINGLES as f32 * houses) as usize).map(|single| vec![single.1]),
+    );
+    pieces.retain(|piece| !piece.is_empty());
+    pieces.truncate(MAX_PIECES);
+    pieces
+}
+
+/// The largest set of them that touch.
+fn joined(parts: &[Part], piece: &[usize]) -> Vec<usize> {
+    let pairs = (0..piece.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
+    let touch =
+        |&(a, b): &(usize, usize)| parts[piece[a]].bounds.gap_to(&parts[piece[b]].bounds) < 0.02;
+    let sets = crate::mesh::Regions::new(piece.len(), pairs.filter(touch)).members();
+    sets.into_iter()
+        .max_by_key(Vec::len)
+        .unwrap_or_default()
+        .into_iter()
+        .map(|at| piece[at])
+        .collect()
+}

@@ -1,0 +1,308 @@
+//! Where a piece goes. It may first turn about what still holds it, and it then lies on the heap.
+
+use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::{Aftermath, Grounds};
+use crate::math::{Bounds, along_plane, smoothstep, turned};
+use crate::model::Kind;
+use crate::parts::entrance::WIDTH;
+use crate::parts::{Class, NEVER, Ruin};
+use crate::random::Dice;
+
+/// A piece turns about its hinge over this much of `missing`.
+pub const HINGE_SPAN: f32 = 0.07;
+/// In radians: how far a fitting swings in its wall, a wall leans, and a roof sags if it meets nothing.
+const SWING: [f32; 2] = [0.25, 0.7];
+const LEAN: [f32; 2] = [0.13, 0.22];
+const SAG: [f32; 2] = [0.25, 0.6];
+/// A piece whose middle is further than this from its hinge, in meters, is too heavy to only sag.
+const LONGEST_SAG: f32 = 0.8;
+/// Such a piece, or a sheet of metal, goes on until it is this steep, as a sine.
+const STEEPEST: f32 = 0.93;
+const TURN_STEP: f32 = 0.05;
+/// How much of `missing` a piece hangs for, if its hinge lasts that long.
+const HANGS_FOR: [f32; 2] = [0.2, 0.7];
+/// The heap that a piece is laid on is that of this value, or of its own if that is later.
+const LAID_AT: f32 = 0.65;
+const TRIES: usize = 7;
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Pose {
+    /// Between these values of `missing` it hangs on its hinge.
+    pub starts: f32,
+    pub drops: f32,
+    pub pivot: Vec3,
+    /// Its axis times its angle.
+    pub turn: Vec3,
+    /// After that it lies here, raised by the heap at this node. With none, it is lost in the heap.
+    pub rotation: Quat,
+    pub shift: Vec3,
+    pub node: Option<u16>,
+}
+
+impl Pose {
+    pub fn at(&self, missing: f32, heap: impl FnOnce(usize) -> f32) -> Option<Affine3A> {
+        if missing <= self.drops {
+            let turn = self.turn * smoothstep(self.starts, self.starts + HINGE_SPAN, missing);
+            return Some(about(self.pivot, turn));
+        }
+        let lift = Vec3::Y * heap(self.node?.into());
+        Some(Affine3A::from_rotation_translation(self.rotation, self.shift + lift))
+    }
+}
+
+fn about(pivot: Vec3, turn: Vec3) -> Affine3A {
+    let (axis, angle) = turn.normalize_and_length();
+    let (sin, cos) = libm::sincosf(angle / 2.0);
+    let rotation = Quat::from_vec4((axis * sin).extend(cos));
+    Affine3A::from_rotation_translation(rotation, pivot - rotation * pivot)
+}
+
+/// The box round a piece. Z is its normal, and X is level or, on a beam, along it.
+struct Slab {
+    center: Vec3,
+    axes: Mat3,
+    half: Vec3,
+    /// Points round its middle plane that belong to it, by turns.
+    outline: [Vec3; 8],
+}
+
+struct Layer<'a> {
+    ruin: &'a Ruin,
+    grounds: &'a Grounds,
+    values: &'a [f32],
+    aftermath: &'a Aftermath,
+    /// The middle and the radius of each that lies so far.
+    lying: Vec<(Vec3, f32)>,
+    dice: Dice,
+}
+
+pub fn lay(
+    ruin: &Ruin,
+    grounds: &Grounds,
+    (values, seed): (&[f32], u64),
+    pieces: &[Vec<usize>],
+    aftermath: &mut Aftermath,
+) {
+    let mut layer =
+        Layer { ruin, grounds, values, aftermath, lying: Vec::new(), dice: Dice::new(seed + 99) };
+    let poses = Vec::from_iter(pieces.iter().filter_map(|piece| Some((piece, layer.pose(piece)?))));
+    for (piece, pose) in poses {
+        aftermath.poses.push(pose);
+        piece.iter().for_each(|&part| aftermath.pose_numbers[part] = aftermath.poses.len() as u8);
+    }
+}
+
+impl Slab {
+    fn round(ruin: &Ruin, piece: &[usize]) -> Option<Slab> {
+        let points = || piece.iter().flat_map(|&part| ruin.faces_of(part).as_flattened()).copied();
+        let weighted =
+            piece.iter().map(|&part| ruin.parts[part].normal * (ruin.parts[part].area + 1e-3));
+        let mut normal = weighted.sum::<Vec3>().normalize_or(Vec3::Y);
+        let mut along = along_plane(Vec3::Y.cross(normal), normal);
+        let first = &ruin.parts[piece[0]];
+        if first.class == Class::Rafter {
+            let sides = ruin.faces_of(piece[0]).iter().flat_map(|&[a, b, c]| [b - a, c - b, a - c]);
+            let mut sides = Vec::from_iter(
+                sides.filter(|side| side.length() > first.bounds.size().length() / 2.0),
+            );
+            sides.sort_by(|a, b| a.length().total_cmp(&b.length()));
+            along = sides.first()?.normalize();
+            normal = along_plane(Vec3::Y, along);
+        }
+        let axes = Mat3::from_cols(along, normal.cross(along), normal);
+        let own = Bounds::of(points().map(|point| axes.transpose() * point));
+        let center = axes * own.center();
+        let outline =
+            [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]].map(|[x, y]| {
+                let way =
+                    axes * (Vec3::new(x as f32, y as f32, 0.0) / own.size().max(Vec3::splat(1e-3)));
+                let farthest =
+                    points().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way))).unwrap_or(center);
+                center + (farthest - center).reject_from_normalized(normal)
+            });
+        Some(Slab { center, axes, half: own.size() / 2.0, outline })
+    }
+}
+
+impl Layer<'_> {
+    fn pose(&mut self, piece: &[usize]) -> Option<Pose> {
+        let (slab, starts) = (Slab::round(self.ruin, piece)?, self.values[piece[0]]);
+        let hinge = self.hinge(piece, &slab);
+        let (pivot, turn, drops) = hinge.unwrap_or((slab.center, Vec3::ZERO, starts));
+        let rest = (drops < 1.0).then(|| self.rest(piece, &slab, drops)).flatten();
+        let (rotation, shift, node) =
+            rest.map_or((Quat::IDENTITY, Vec3::ZERO, None), |own| (own.0, own.1, Some(own.2)));
+        (hinge.is_some() || node.is_some()).then_some(Pose {
+            starts,
+            drops,
+            pivot,
+            turn,
+            rotation,
+            shift,
+            node,
+        })
+    }
+
+    /// The top of the heap, or else of the floor.
+    fn surface(&self, point: Vec3, missing: f32) -> f32 {
+        let node = self.grounds.plan.lattice.nearest(point);
+        self.grounds.plan.floors[node]
+            + self.aftermath.heap_at(self.grounds, node, missing).max(0.0)
+    }
+
+    /// Whether it passes through nothing that still stands, and leaves the passages free.
+    fn fits(&self, slab: &Slab, motion: Affine3A, missing: f32, is_hinged: bool) -> bool {
+        let center = motion.transform_point3(slab.center);
+        let share = if is_hinged { 0.8 } else { 1.0 };
+        slab.outline.iter().all(|&point| {
+            let point = center.lerp(motion.transform_point3(point), share);
+            let is_in_passage = self.grounds.entrances.iter().any(|own| {
+                let steps = (point.distance(center) / WIDTH * 2.0).ceil().max(1.0);
+                let mut along =
+                    (0..=steps as u32).map(|step| center.lerp(point, step as f32 / steps));
+                along.any(|at| own.distance(at) < WIDTH * 0.7 && at.y < own.path[0].y + 2.6)
+            });
+            let blocks = |part: usize| {
+                self.values[part] > missing
+                    && (!is_hinged || self.ruin.parts[part].class != Class::Rafter)
+            };
+            !is_in_passage && self.ruin.connects(center, point, blocks)
+        })
+    }
+
+    /// Its pivot, its turn, and when it drops.
+    fn hinge(&mut self, piece: &[usize], slab: &Slab) -> Option<(Vec3, Vec3, f32)> {
+        let (part, starts) = (&self.ruin.parts[piece[0]], self.values[piece[0]]);
+        let holds =
+            piece.iter().flat_map(|&own| self.ruin.supports_of(own).map(move |other| (own, other)));
+        let (held, holder) = holds
+            .filter(|&(_, other)| self.ruin.parts[other].class != Class::Pane)
+            .max_by(|a, b| self.values[a.1].total_cmp(&self.values[b.1]))?;
+        let mut drops = self.values[holder].min(starts + self.dice.between(HANGS_FOR));
+        if drops < starts + HINGE_SPAN || part.is_in_passage {
+            return None;
+        }
+        let anchor = self.ruin.parts[holder].bounds;
+        let gap = |point: &Vec3| anchor.gap_to(&Bounds::of([*point]));
+        let corners = self.ruin.faces_of(held).as_flattened().iter().copied();
+        let is_upright = part.class != Class::Rafter && slab.axes.z_axis.y.abs() < 0.5;
+        let rank = |point: &Vec3| match part.class {
+            Class::Wall => gap(point) + point.y - 0.5 * point.dot(part.front),
+            Class::Trim => 4.0 * gap(point) - 0.3 * point.y - 0.2 * point.distance(slab.center),
+            _ => 4.0 * gap(point) - 0.3 * point.distance(slab.center),
+        };
+        let pivot =
+            corners.min_by(|a, b| rank(a).total_cmp(&rank(b))).filter(|own| gap(own) < 0.15)?;
+        let arm = slab.center - pivot;
+        let (axis, most) = match part.class {
+            Class::Wall => (Vec3::Y.cross(part.front), self.dice.between(LEAN)),
+            Class::Trim if is_upright => {
+                let normal = slab.axes.z_axis;
+                (normal * arm.cross(Vec3::NEG_Y).dot(normal).signum(), self.dice.between(SWING))
+            }
+            _ => (arm.cross(Vec3::NEG_Y).try_normalize()?, std::f32::consts::FRAC_PI_2),
+        };
+        let (mut angle, mut has_landed) = (0.0, false);
+        while angle < most && !has_landed {
+            let motion = about(pivot, axis * (angle + TURN_STEP));
+            let is_down = |&point: &Vec3| {
+                let moved = motion.transform_point3(point);
+                moved.y < point.y && moved.y < self.surface(moved, starts)
+            };
+            has_landed = slab.outline.iter().any(is_down)
+                || !is_upright && !self.fits(slab, motion, starts, true);
+            if motion.transform_vector3(arm).normalize_or_zero().y < -STEEPEST {
+                break;
+            }
+            angle += TURN_STEP;
+        }
+        if has_landed && !is_upright {
+            // It drops when what it has landed on goes.
+            let further = about(pivot, axis * angle);
+            let is_on_heap = slab
+                .outline
+                .iter()
+                .map(|&at| further.transform_point3(at))
+                .any(|at| at.y < self.surface(at, starts));
+            let times =
+                (0..).map(|step| starts + 0.03 * step as f32).take_while(|&time| time < drops);
+            let mut free = times.filter(|&time| self.fits(slab, further, time + 0.03, true));
+            let is_blocked = !self.fits(slab, further, NEVER, true);
+            drops = if is_on_heap {
+                drops
+            } else if is_blocked {
+                starts
+            } else {
+                free.next().unwrap_or(drops)
+            };
+            angle -= TURN_STEP;
+        }
+        let bends = matches!(part.kind, Kind::Metal | Kind::Cloth) || arm.length() > LONGEST_SAG;
+        if !has_landed && !bends && !is_upright {
+            angle = self.dice.between(SAG).min(angle);
+        }
+        let fits = !is_upright
+            || self
+                .grounds
+                .entrances
+                .iter()
+                .all(|own| own.distance(slab.center) > WIDTH + slab.half.x);
+        (angle > 2.5 * TURN_STEP && fits && drops > starts).then_some((pivot, axis * angle, drops))
+    }
+
+    /// Its rotation and its shift on a heap of no height, and the node whose heap it lies on.
+    fn rest(&mut self, piece: &[usize], slab: &Slab, drops: f32) -> Option<(Quat, Vec3, u16)> {
+        let (part, plan, laid_at) =
+            (&self.ruin.parts[piece[0]], &self.grounds.plan, drops.max(LAID_AT));
+        let is_upright = part.class != Class::Rafter && slab.axes.z_axis.y.abs() < 0.5;
+        let radius = slab.half.truncate().length();
+        (0..TRIES).find_map(|attempt| {
+            let spread = (0.2 + 0.45 * attempt as f32) * self.ruin.stone_scale.min(1.0);
+            let out = if is_upright { slab.half.y + 0.5 * spread + 0.3 } else { 0.0 };
+            let aside = Vec3::new(self.dice.within(spread), 0.0, self.dice.within(spread));
+            let mut center = slab.center + slab.axes.z_axis.with_y(0.0) * out + aside;
+            let along = slab.axes.x_axis.with_y(0.0).normalize_or(part.front);
+            let along = turned(along, Vec3::Y, self.dice.within(0.35 + 0.15 * attempt as f32));
+            let across = Vec3::Y.cross(along);
+            let height = |place: Vec2| {
+                self.surface(
+                    center + along * place.x * slab.half.x + across * place.y * slab.half.y,
+                    laid_at,
+                )
+            };
+            let [east, west, north, south, middle] =
+                [Vec2::X, -Vec2::X, Vec2::Y, -Vec2::Y, Vec2::ZERO].map(height);
+            let node = plan.lattice.nearest(center);
+            let heap = self.aftermath.heap_at(self.grounds, node, laid_at).max(0.0);
+            // One edge has dug into the heap.
+            let dug = Vec2::new(self.dice.within(0.5), self.dice.within(0.7)) * heap.min(0.6);
+            let rises = (Vec2::new(east - west, north - south) + dug)
+                / (2.0 * slab.half.truncate()).max(Vec2::splat(plan.lattice.cell));
+            let along = (along + Vec3::Y * rises.x.clamp(-0.7, 0.7)).normalize();
+            let normal = along.cross(across + Vec3::Y * rises.y.clamp(-0.7, 0.7)).normalize();
+            let level =
+                middle.max((east + west) / 2.0).max((north + south) / 2.0).min(middle + 0.25);
+            center.y = level + slab.half.z.min(0.12) * 0.7;
+            let rotation = Quat::from_mat3(
+                &(Mat3::from_cols(along, normal.cross(along), normal) * slab.axes.transpose()),
+            );
+            let motion =
+                Affine3A::from_rotation_translation(rotation, center - rotation * slab.center);
+            let is_alone = self.lying.iter().all(|&(other, reach)| {
+                part.class == Class::Rafter || other.distance(center) > 0.55 * (radius + reach)
+            });
+            let is_on_plan =
+                plan.lattice.node(plan.lattice.locate(center).round().as_ivec2()).is_some();
+            let is_free = is_alone
+                && is_on_plan
+                && slab.half.z < 0.45 * radius.max(0.8)
+                && self.fits(slab, motion, drops, false);
+            is_free.then(|| {
+                self.lying.extend((part.class != Class::Rafter).then_some((center, radius)));
+                (rotation, Vec3::from(motion.translation) - Vec3::Y * heap, node as u16)
+            })
+        })
+    }
+}

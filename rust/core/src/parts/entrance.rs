@@ -1,0 +1,178 @@
+//! Picks each house's way in: a passage from the street to the middle of its ground floor.
+//!
+//! What is in the passage becomes a fitting, as a door is, so the wall over it holds without it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{IVec2, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::plan::{Plan, STEPS};
+use super::{Building, Class, Facet, Finish, Part};
+use crate::math::{Bounds, against_segment};
+use crate::model::Kind;
+
+/// In meters: a passage's width, and from how high over its floor to how high it is cleared.
+pub const WIDTH: f32 = 1.5;
+const HEIGHTS: [f32; 2] = [0.2, 2.2];
+const HIGHEST_STEP: f32 = 0.7;
+/// A house of less than this many m², or lower than this many meters, would be all passage.
+const LEAST_HOUSE: [f32; 2] = [7.0, 2.5];
+/// How far in front of the wall it starts, in meters.
+const APPROACH: f32 = 1.2;
+/// A door's least and greatest width, and those of its height, in meters.
+const DOOR: [[f32; 2]; 2] = [[0.65, 5.0], [1.6, 4.0]];
+/// What a passage costs, in m² of wall: a door saves the first, and each meter of its length costs the second.
+const DOOR_GAIN: f32 = 9.0;
+const METER_COST: f32 = 0.3;
+/// One that leaves less than this many meters of wall to a corner costs the second more.
+const PIER: f32 = 0.8;
+const CORNER_COST: f32 = 14.0;
+/// This many places are tried on each side of a house.
+const TRIES: i32 = 40;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Entrance {
+    /// On the house's floor: in front of the wall, where it turns, and in the middle.
+    pub path: [Vec3; 3],
+    /// The parts that must go.
+    pub parts: Vec<u32>,
+}
+
+impl Entrance {
+    /// Level, from its middle line.
+    pub fn distance(&self, point: Vec3) -> f32 {
+        let point = point.with_y(self.path[0].y);
+        let legs = self.path.windows(2).map(|leg| against_segment(point, leg[0], leg[1]).1);
+        legs.fold(f32::MAX, f32::min)
+    }
+}
+
+/// One for each house that is tall enough, and that isn't protected all round.
+pub fn choose(
+    building: Building,
+    plan: &Plan,
+    parts: &mut [Part],
+    facets: &[Facet],
+) -> Vec<Entrance> {
+    let (model, lattice) = (building.shape.soup.model, &plan.lattice);
+    let is_whole_house = model.stacking.is_none() && model.ruin_detail > 0.0;
+    let houses = if is_whole_house { plan.houses() } else { Vec::new() };
+    // In cells along the lattice, and in meters up.
+    let boxed = |points: [Vec3; 3]| Bounds::of(points.map(|at| lattice.locate(at).extend(at.y)));
+    let mut low: BTreeMap<u32, (Bounds, Vec<Bounds>)> = BTreeMap::new();
+    for facet in facets.iter().filter(|facet| facet.finish != Finish::Core) {
+        let (own, floor) = (boxed(facet.points), plan.floors[lattice.nearest(facet.center())]);
+        if own.min.z < floor + 2.0 * HEIGHTS[1] && !parts[facet.part as usize].is_hidden {
+            let (all, each) = low.entry(facet.part).or_insert((Bounds::EMPTY, Vec::new()));
+            all.extend([own.min, own.max]);
+            each.push(own);
+        }
+    }
+    let doors = doors(building, plan);
+    let mut entrances = Vec::new();
+    for house in houses {
+        let middle = middle_of(plan, &house);
+        let (floor, at) = (plan.floors[middle], lattice.place(middle));
+        if (house.len() as f32) * lattice.cell * lattice.cell < LEAST_HOUSE[0]
+            || building.shape.soup.bounds.max.y < floor + LEAST_HOUSE[1]
+        {
+            continue;
+        }
+        let around =
+            Bounds::of(house.iter().map(|&node| lattice.place(node).as_vec2().extend(floor)));
+        let around = around.grown((APPROACH + WIDTH) / lattice.cell + HEIGHTS[1]);
+        let near = Vec::from_iter(low.iter().filter(|(_, own)| own.0.touches(&around)));
+        let judge = |(step, turn): (IVec2, IVec2)| {
+            let mut line = (0..).map_while(|far| lattice.node(turn + step * far));
+            let wall = line.position(|node| !plan.is_indoors[node]).filter(|&far| far > 0)?;
+            let inner = turn + step * (wall as i32 - 1);
+            let pier = ((WIDTH / 2.0 + PIER) / lattice.cell).ceil() as i32;
+            let beside = (-pier..=pier).map(|aside| lattice.node(inner + step.perp() * aside));
+            let is_at_corner =
+                !beside.into_iter().all(|node| node.is_some_and(|node| plan.is_indoors[node]));
+            let wall = turn.as_vec2() + step.as_vec2() * (wall as f32 - 0.5);
+            let path =
+                [wall + step.as_vec2() * APPROACH / lattice.cell, turn.as_vec2(), at.as_vec2()];
+            // A doorstep or a pavement may be higher than the room.
+            let passed = (0..=(path[0].distance(path[1])) as i32)
+                .filter_map(|far| lattice.node(turn + step * far));
+            let floor = passed
+                .map(|node| plan.floors[node])
+                .fold(floor, f32::max)
+                .min(floor + HIGHEST_STEP);
+            let half = Vec2::splat(WIDTH / 2.0 / lattice.cell);
+            let legs = [0, 1].map(|leg| Bounds {
+                min: (path[leg].min(path[leg + 1]) - half).extend(floor + HEIGHTS[0]),
+                max: (path[leg].max(path[leg + 1]) + half).extend(floor + HEIGHTS[1]),
+            });
+            let is_in = |own: &Bounds| legs.iter().any(|leg| leg.touches(own));
+            let blocking =
+                near.iter().filter(|(_, (all, each))| is_in(all) && each.iter().any(is_in));
+            let blocking = Vec::from_iter(
+                blocking.map(|(part, _)| **part).filter(|&part| !parts[part as usize].is_floor),
+            );
+            let cost = |&part: &u32| match &parts[part as usize] {
+                own if own.bias(model) <= -0.5 => f32::INFINITY,
+                own => own.area * (1.0 - own.bias(model)),
+            };
+            let off_door = doors.iter().map(|door| door.distance(wall) * lattice.cell);
+            let gain = DOOR_GAIN * (1.0 - off_door.fold(1.0, f32::min));
+            let length = (path[0].distance(path[1]) + path[1].distance(path[2])) * lattice.cell;
+            let cost = blocking.iter().map(cost).sum::<f32>() + METER_COST * length - gain
+                + CORNER_COST * f32::from(is_at_corner);
+            let path = path.map(|place| lattice.point(place, floor));
+            cost.is_finite().then_some((cost, Entrance { path, parts: blocking }))
+        };
+        let turns = STEPS.into_iter().flat_map(|step| {
+            (-TRIES / 2..=TRIES / 2).map(move |aside| (step, at + step.perp() * aside))
+        });
+        let is_reached = |&(_, turn): &(IVec2, IVec2)| {
+            let mut line =
+                (0..=(turn - at).abs().max_element()).map(|far| at + (turn - at).signum() * far);
+            line.all(|place| lattice.node(place).is_some_and(|node| plan.is_indoors[node]))
+        };
+        let best = turns.filter(is_reached).filter_map(judge).min_by(|a, b| a.0.total_cmp(&b.0));
+        entrances.extend(best.map(|(_, entrance)| entrance));
+    }
+    let cleared = BTreeSet::from_iter(entrances.iter().flat_map(|own| &own.parts));
+    for &number in cleared {
+        let part = &mut parts[number as usize];
+        part.is_in_passage = true;
+        part.class = if part.class == Class::Wall { Class::Trim } else { part.class };
+    }
+    entrances
+}
+
+/// The node that is nearest to the house's middle, among those with room round them.
+fn middle_of(plan: &Plan, house: &[usize]) -> usize {
+    let lattice = &plan.lattice;
+    let place = |node: usize| lattice.place(node).as_vec2();
+    let mean = house.iter().map(|&node| place(node)).sum::<Vec2>() / house.len() as f32;
+    let reach = (WIDTH / lattice.cell).ceil() as i32;
+    let score = |node: usize| {
+        let round = (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |y| IVec2::new(x, y)));
+        let is_out =
+            |step: &IVec2| lattice.beside(node, *step).is_none_or(|own| !plan.is_indoors[own]);
+        place(node).distance(mean) + round.filter(is_out).count() as f32
+    };
+    let scored = house.iter().map(|&node| (score(node), node));
+    scored.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |best| best.1)
+}
+
+/// On the lattice, the middles of the regions that have a door's size and reach down to the floor.
+fn doors(building: Building, plan: &Plan) -> Vec<Vec2> {
+    let triangles = &building.shape.soup.triangles;
+    let door = |members: Vec<usize>| {
+        let bounds = Bounds::of(members.iter().flat_map(|&face| triangles[face].points));
+        let size = [bounds.size().with_y(0.0).length(), bounds.size().y];
+        let area: f32 = members.iter().map(|&face| triangles[face].area).sum();
+        let kind = building.kinds[members[0]];
+        let is_door = matches!(kind, Kind::Wood | Kind::Metal | Kind::Glass | Kind::Unknown)
+            && (0..2).all(|axis| (DOOR[axis][0]..DOOR[axis][1]).contains(&size[axis]))
+            && area > 0.4 * size[0] * size[1]
+            && bounds.min.y < plan.floors[plan.lattice.nearest(bounds.center())] + 0.5;
+        is_door.then(|| plan.lattice.locate(bounds.center()))
+    };
+    building.regions.members().into_iter().filter_map(door).collect()
+}

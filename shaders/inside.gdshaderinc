@@ -1,0 +1,89 @@
+// What a ruin adds that has no picture of the model's: inner walls, floors, bars and heaps.
+#ifndef TIMEWORN_INSIDE_INCLUDED
+#define TIMEWORN_INSIDE_INCLUDED
+
+#include "core.gdshaderinc"
+
+// In meters.
+const vec2 TIMEWORN_BOARD = vec2(2.3, 0.15);
+const vec2 TIMEWORN_INNER_BRICK = vec2(0.26, 0.085);
+const vec2 TIMEWORN_HEAP_STONE = vec2(0.2, 0.15);
+// The share of the ambient light that reaches a closed room.
+const float TIMEWORN_DARKEST = 0.3;
+
+// Plaster that the rain has stained, and has taken off the bricks or laths in patches.
+vec3 timeworn_inner_wall(TimewornSpot spot, vec3 own, float wear, float sky, float height) {
+	if (spot.kind == TIMEWORN_METAL) {
+		return mix(0.5 * own, 0.3 * TIMEWORN_LINEAR(timeworn_rust_color), wear * timeworn_ramp(0.1, 0.6, spot.streaks.g)) * (0.6 + 0.6 * spot.small.g);
+	}
+	float runs = timeworn_ramp(0.35, 0.85, 0.55 * spot.streaks.r + 0.25 * spot.streaks.g + 0.2 * spot.large.g);
+	vec3 plaster = TIMEWORN_LINEAR(timeworn_interior_color) * (0.6 + 0.35 * spot.large.g + 0.2 * spot.small.g);
+	plaster *= mix(vec3(1.0), vec3(0.66, 0.62, 0.53), wear) * mix(vec3(1.0), vec3(0.5, 0.49, 0.42), wear * (0.4 + 0.6 * sky) * runs);
+	plaster *= (1.0 - 0.45 * wear * timeworn_ramp(1.3, 0.0, height + spot.large.r - 0.5)) * (1.0 - 0.4 * wear * timeworn_ramp(0.025, 0.0, spot.large.b));
+	// It comes off in a few large sheets, where the wall stays wet.
+	float bare = 0.5 * spot.zone + 0.3 * spot.large.r + 0.12 * spot.large.g + 0.08 * spot.small.r - (0.86 - wear * (0.3 + 0.12 * sky));
+	vec3 unit = timeworn_block(spot.uv, spot.kind == TIMEWORN_WOOD ? vec2(1.2, 0.07) : TIMEWORN_INNER_BRICK);
+	float joint = timeworn_ramp(0.05, 0.02, spot.pixel) * float(unit.y < 0.2 || unit.x < 0.05);
+	vec3 behind = spot.kind == TIMEWORN_PLASTER || spot.kind == TIMEWORN_UNKNOWN ? 0.7 * TIMEWORN_LINEAR(timeworn_brick_color) : 0.7 * own;
+	behind = mix(spot.kind == TIMEWORN_WOOD ? TIMEWORN_RAFTER : behind, 0.6 * plaster, 0.2 + 0.4 * spot.small.g);
+	behind *= spot.kind == TIMEWORN_CONCRETE ? 0.6 + 0.4 * spot.small.g : (0.65 + 0.6 * unit.z) * (1.0 - 0.5 * joint);
+	return mix(plaster * (1.0 - 0.2 * timeworn_ramp(-0.05, 0.0, bare)), behind, timeworn_ramp(0.0, 0.008, bare));
+}
+
+vec3 timeworn_boards(TimewornSpot spot, vec2 uv, float wear) {
+	vec3 board = timeworn_block(uv, TIMEWORN_BOARD);
+	vec4 grain = timeworn_noise(uv / TIMEWORN_GRAIN_SIZE + board.z, timeworn_level(spot.pixel / TIMEWORN_GRAIN_SIZE.y));
+	vec3 wood = mix(1.7 * TIMEWORN_RAFTER, vec3(0.17, 0.155, 0.135), 0.7 * wear) * (0.55 + 0.55 * board.z + 0.25 * spot.own) * (0.6 + 0.8 * grain.g);
+	return wood * (1.0 - 0.75 * timeworn_ramp(0.09, 0.03, spot.pixel) * float(board.y < 0.1));
+}
+
+// Stones of two sizes, or splintered timber, in the grit that they have shed. `uv` is seen from above.
+void timeworn_heap(inout TimewornSurface surface, TimewornSpot spot, vec2 uv, float height, float timber) {
+	bool is_timber = 0.65 * spot.large.g + 0.35 * spot.small.r < 0.2 + 0.6 * timber && timber > 0.15;
+	// Splinters lie one way in each small patch.
+	float turn = timeworn_hash(floor(uv * 1.6 + 2.0 * spot.small.rg * 0.2 + spot.large.r * 2.0));
+	vec2 way = normalize(fract(turn * vec2(31.0, 47.0)) - 0.499);
+	vec2 size = is_timber ? vec2(0.6, 0.085) : TIMEWORN_HEAP_STONE * (0.6 + 0.9 * turn * turn);
+	vec4 stone = timeworn_core_stone(vec2(dot(uv, way), uv.y * way.x - uv.x * way.y) / (size * timeworn_stone_scale));
+	float near = timeworn_ramp(0.16, 0.05, spot.pixel / timeworn_stone_scale);
+	// Toward its foot the stones shrink, so that its outline slices none.
+	float foot = timeworn_ramp(0.14, 0.02, height);
+	stone.z -= 0.3 * foot;
+	float face = mix(0.65 - 0.3 * foot, timeworn_ramp(0.0, 0.05 + spot.pixel * 3.0, stone.z), near);
+	vec3 mortar = TIMEWORN_LINEAR(timeworn_under_plaster_color) * 0.62;
+	vec3 color = mix(surface.albedo, is_timber ? 1.6 * TIMEWORN_RAFTER : mortar, fract(stone.w * 5.0) < 0.3 ? 0.8 : 0.1);
+	vec3 grit = mix(surface.albedo * 0.7, mortar * vec3(0.42, 0.36, 0.26) * (1.0 - 0.6 * timber), 0.5 + 0.35 * foot) * (1.0 - 0.5 * spot.small.a);
+	grit *= mix(1.0, 0.3, near * (1.0 - 0.7 * foot) * timeworn_ramp(-0.16, 0.0, stone.z));
+	surface.albedo = mix(grit, color * (0.45 + 0.85 * mix(0.5, stone.w, 0.6 + 0.4 * near)), face) * (0.95 + 0.55 * spot.large.g);
+	surface.slope = (fract(stone.w * vec2(11.0, 23.0)) - 0.5) * 1.7 * face * near;
+}
+
+// What has fallen is dulled by the dust that fell with it.
+vec3 timeworn_dusted(vec3 albedo, float share) {
+	float luma = timeworn_luma(albedo);
+	return mix(albedo, vec3(1.1, 1.0, 0.85) * mix(luma, 0.14, 0.5), share) / (1.0 + 1.6 * share * luma);
+}
+
+// `position` is in the building's space.
+void timeworn_inside(inout TimewornSurface surface, TimewornSpot spot, int stuff, float wear, vec3 position, vec3 normal, int grain_step, float heap, float sky) {
+	if (stuff == TIMEWORN_INNER_WALL) {
+		surface.albedo = timeworn_inner_wall(spot, surface.albedo, wear, sky, position.y - timeworn_ground_level / timeworn_pattern_size);
+	} else if (stuff == TIMEWORN_BOARDS) {
+		float angle = float(grain_step) * PI / float(TIMEWORN_GRAIN_STEPS);
+		vec2 uv = painted_uv(position, painted_face(position, normal));
+		surface.albedo = timeworn_boards(spot, uv * mat2(vec2(cos(angle), sin(angle)), vec2(-sin(angle), cos(angle))), wear);
+	} else if (stuff == TIMEWORN_SLAB) {
+		surface.albedo = vec3(0.25, 0.24, 0.215) * (0.5 + 0.6 * spot.large.g + 0.3 * spot.small.g) * (0.6 + 0.4 * timeworn_ramp(0.0, 0.04, spot.large.b));
+	} else if (stuff == TIMEWORN_BARS) {
+		surface.albedo = 0.35 * TIMEWORN_LINEAR(timeworn_rust_color);
+	} else {
+		timeworn_heap(surface, spot, position.xz, heap, spot.rust);
+	}
+	surface.emission = vec3(0.0);
+	surface.roughness = 1.0;
+	surface.metallic = 0.0;
+	surface.specular = 0.2;
+	surface.relief = 0.0;
+}
+
+#endif
