@@ -16,7 +16,7 @@ func test_real_models_lose_about_half_within_the_budget():
 		var info = building.get_bake_info()
 		equal(building.get_last_error(), "", "the error")
 		between(
-			info.cut_triangles + info.debris_triangles, 5000, 20000, title + "'s added triangles"
+			info.cut_triangles + info.debris_triangles, 5000, 54000, title + "'s added triangles"
 		)
 		var losses = []
 		for seed_number in 32:

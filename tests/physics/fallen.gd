@@ -75,7 +75,8 @@ func test_a_player_walks_to_the_middle_by_age_0_8():
 		building.age = row[0]
 		building.look.seed = row[1]
 		await site.settle()
-		var path = await site.way_in(self, Vector3.ZERO)
+		# The player has no code for stairs.
+		var path = await site.way_in(self, Vector3.ZERO, 0.15)
 		equal(not path.is_empty(), row[2], "whether a path leads in at %s" % [row])
 		if path:
 			between(site.walk(path), 0, 1.0, "how far from its end a player stops at %s" % [row])

@@ -100,7 +100,8 @@ func _heap_at(point):
 			break
 		if hit.shape == _building.get_part_count():
 			return maxf(hit.position.y - floor_level, 0.0) if absf(hit.normal.y) > 0.7 else 0.0
-		if hit.position.y < bounds.position.y + 1.2:
+		var is_level = absf(hit.normal.y) > 0.9 and hit.position.y < bounds.position.y + 1.2
+		if is_level and _building.get_part_info(hit.shape).goes_at > 1:
 			floor_level = hit.position.y
 		point.y = hit.position.y + 0.01
 	return 0.0
@@ -113,7 +114,10 @@ func afloat():
 	var reached = []
 	for part in _building.get_standing_parts():
 		var info = _building.get_part_info(part)
-		boxes[part] = info.aabb.grow(0.08)
+		var box = info.aabb
+		for point in _building.get_part_faces(part):
+			box = box.expand(point)
+		boxes[part] = box.grow(0.08)
 		reached += [] if info.supports else [part]
 		for cell in _cells(boxes[part]):
 			cells.get_or_add(cell, []).append(part)
@@ -155,14 +159,15 @@ func middle():
 	return Vector3(sum.x, sum.y if sums.floor.w > 0 else bounds.position.y * sum.w, sum.z) / sum.w
 
 
-## A player's path from the street to within 2 m of `goal`, if there is one.
-func way_in(level, goal):
+## A player's path from the street to within 2.5 m of `goal`, if there is one.
+func way_in(level, goal, climb = 0.25):
 	var mesh = NavigationMesh.new()
 	mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
 	mesh.cell_size = 0.125
 	mesh.cell_height = 0.05
 	mesh.agent_radius = 0.375
 	mesh.agent_height = PLAYER.y
+	mesh.agent_max_climb = climb
 	var around = bounds.grow(6.0)
 	around.size.y = 12.0
 	mesh.filter_baking_aabb = around
@@ -185,7 +190,7 @@ func way_in(level, goal):
 	var path = NavigationServer3D.map_get_path(map, street, goal, true)
 	NavigationServer3D.free_rid(region)
 	NavigationServer3D.free_rid(map)
-	return path if path and path[-1].distance_to(goal) < 2.0 else PackedVector3Array()
+	return path if path and path[-1].distance_to(goal) < 2.5 else PackedVector3Array()
 
 
 ## How far from the path's end a capsule stops that walks along it.

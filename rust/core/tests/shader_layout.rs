@@ -1,21 +1,25 @@
 //! Holds the numbers that Rust and the shaders share together.
 
 use timeworn_core::bake::{
-    DAMP_PER_DRIP, FLIGHT_ROW, KIND_STEP, PERIOD_STEPS, RECORD_ROWS, WEAR_STEPS,
+    DAMP_PER_DRIP, FLIGHT_ROW, KIND_STEP, PERIOD_STEPS, POSE_TEXELS, RECORD_ROWS, WEAR_STEPS,
     WETNESS_PER_CREVICE, WETNESS_PER_DAMP,
 };
 use timeworn_core::grass;
 use timeworn_core::look::{ADDRESS_STEP, TABLE_ADDRESS};
 use timeworn_core::noise::PATTERN_SIZE;
-use timeworn_core::parts::{Finish, ORDERS};
+use timeworn_core::parts::{Finish, HINGE_SPAN, LATEST_SKY, ORDERS, STAGES, Stuff};
 use timeworn_core::surface::{GRAIN_STEPS, Kind, PERIODS, PROJECTION_SNAP};
 use timeworn_core::vine::{Foliage, LIFE_STEPS, VARIANTS, mesh, pergola, picture, schedule};
 
 fn constant(include: &str, name: &str) -> f32 {
+    text_of(include, name).parse().unwrap()
+}
+
+fn text_of(include: &str, name: &str) -> String {
     let path = format!("{}/../../shaders/{include}.gdshaderinc", env!("CARGO_MANIFEST_DIR"));
     let text = std::fs::read_to_string(path).unwrap();
     let (_, rest) = text.split_once(&format!(" {name} = ")).expect(name);
-    rest.split(';').next().unwrap().parse().unwrap()
+    rest.split(';').next().unwrap().into()
 }
 
 #[test]
@@ -34,6 +38,16 @@ fn shared_constants_agree() {
         ("baked", "TIMEWORN_GRAIN_STEPS", f32::from(GRAIN_STEPS)),
         ("baked", "TIMEWORN_ORDERS", ORDERS as f32),
         ("baked", "TIMEWORN_RECORD_ROWS", RECORD_ROWS as f32),
+        ("debris", "TIMEWORN_FIRST_STAGE", STAGES[0]),
+        ("debris", "TIMEWORN_HINGE_SPAN", HINGE_SPAN),
+        ("debris", "TIMEWORN_LATEST_SKY", LATEST_SKY),
+        ("debris", "TIMEWORN_POSE_TEXELS", POSE_TEXELS as f32),
+        ("core", "TIMEWORN_BARE", f32::from(Stuff::Bare as u8)),
+        ("core", "TIMEWORN_INNER_WALL", f32::from(Stuff::InnerWall as u8)),
+        ("core", "TIMEWORN_BOARDS", f32::from(Stuff::Boards as u8)),
+        ("core", "TIMEWORN_SLAB", f32::from(Stuff::Slab as u8)),
+        ("core", "TIMEWORN_BARS", f32::from(Stuff::Rebar as u8)),
+        ("core", "TIMEWORN_HEAP", f32::from(Stuff::Heap as u8)),
         ("growth", "TIMEWORN_FULLY_GROWN", schedule::FULLY_GROWN),
         ("growth", "TIMEWORN_MAX_PERGOLAS", pergola::MAX_PERGOLAS as f32),
         ("growth", "TIMEWORN_PERGOLA_CHANCE", pergola::CHANCE as f32),
@@ -64,6 +78,8 @@ fn shared_constants_agree() {
     ] {
         assert_eq!(constant(include, name), value, "{name}");
     }
+    let stages = format!("{:?}", &STAGES[1..]).replace('[', "vec4(").replace(']', ")");
+    assert_eq!(text_of("debris", "TIMEWORN_STAGES"), stages);
     for kind in Kind::ALL {
         let name = format!("TIMEWORN_{}", kind.name().to_uppercase());
         assert_eq!(constant("baked", &name), f32::from(kind as u8), "{name}");

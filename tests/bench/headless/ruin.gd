@@ -8,10 +8,10 @@ func test_added_triangles():
 	for title in RUINS:
 		var info = aged_model(title).get_bake_info()
 		var detail = (
-			"cutting %d, rafters and rubble %d" % [info.cut_triangles, info.debris_triangles]
+			"cutting %d, interior and rubble %d" % [info.cut_triangles, info.debris_triangles]
 		)
 		var added = info.cut_triangles + info.debris_triangles
-		figure("Triangles added to the " + title, added / 1000.0, "k", "at most 20", detail)
+		figure("Triangles added to the " + title, added / 1000.0, "k", "at most 60", detail)
 
 
 ## The same box, in few parts and in many.

@@ -23,6 +23,10 @@ const SKIN_ERROR: f32 = 1e9;
 /// A node's far levels may have this share of its triangles, together. Each needs vertices of its own.
 const NODE_FAR_SHARE: f32 = 0.09;
 
+/// The first LOD leaves out the added faces under this many m², and has the second for its error in meters: it shows
+/// from about 50 m in a picture 1,920 pixels wide.
+const SMALL_FACES: [f32; 2] = [0.06, 0.07];
+
 pub struct MeshPlan {
     /// Each becomes one surface. Its members have one format, and are all aged or all not.
     pub groups: Vec<Vec<MeshMember>>,
@@ -100,6 +104,7 @@ impl MeshPlan {
         let surfaces: Vec<_> =
             members.iter().map(|member| (&member.vertices[..], &member.levels[0][..])).collect();
         let levels = far::levels(&surfaces, scale, most);
+        members.iter_mut().for_each(|member| member.add_level_without_small_faces(scale));
         for level in &levels {
             members.iter_mut().for_each(|member| member.levels.push(Vec::new()));
             let mut known = FxHashMap::default();
@@ -113,7 +118,8 @@ impl MeshPlan {
                 }
             }
         }
-        levels.iter().map(|level| level.error / scale.max_element()).collect()
+        let errors = [SMALL_FACES[1]].into_iter().chain(levels.iter().map(|level| level.error));
+        errors.map(|error| error / scale.max_element()).collect()
     }
 
     fn write(
@@ -148,9 +154,10 @@ impl MeshPlan {
         let mut lods: Vec<(f32, &[u32])> =
             errors.iter().copied().zip(levels[1..].iter().map(Vec::as_slice)).collect();
         if matches!(self.usage, MeshUse::Node(_)) && first.aged.is_some() {
-            let errors = errors.iter().map(|error| error / SKIN_ONLY_BIAS);
+            // The first LOD has all of the user's surface.
+            let errors = errors.iter().skip(1).map(|error| error / SKIN_ONLY_BIAS);
             lods.extend(
-                [SKIN_ERROR].into_iter().chain(errors).zip(skins.iter().map(Vec::as_slice)),
+                [SKIN_ERROR].into_iter().chain(errors).zip(skins.iter().skip(1).map(Vec::as_slice)),
             );
         }
         (!levels[0].is_empty()).then(|| writer.finish(&levels[0], &lods, bounds))
@@ -164,6 +171,19 @@ impl Geometry {
 
     fn is_skin(&self, index: u32) -> bool {
         self.vertices.get(index as usize).is_some_and(|vertex| vertex.marks.finish == Finish::Skin)
+    }
+
+    /// It needs no vertices of its own, and changes nothing of the user's surface.
+    fn add_level_without_small_faces(&mut self, scale: Vec3) {
+        let is_kept = |corners: &&[u32; 3]| {
+            let [a, b, c] = corners.map(|at| self.vertices[at as usize].position * scale);
+            let marks = self.vertices[corners[0] as usize].marks;
+            marks.finish == Finish::Skin
+                || marks.is_heap
+                || (b - a).cross(c - a).length() > 2.0 * SMALL_FACES[0]
+        };
+        let kept = self.levels[0].as_chunks().0.iter().filter(is_kept).flatten().copied().collect();
+        self.levels.push(kept);
     }
 
     /// Adds a far vertex that shows what a true one does, and gives its index.

@@ -14,12 +14,13 @@ use crate::model::Kind;
 
 /// In meters: a passage's width, and from how high over its floor to how high it is cleared.
 pub const WIDTH: f32 = 1.5;
-const HEIGHTS: [f32; 2] = [0.2, 2.2];
+const HEIGHTS: [f32; 2] = [0.2, 2.3];
 const HIGHEST_STEP: f32 = 0.7;
 /// A house of less than this many m², or lower than this many meters, would be all passage.
 const LEAST_HOUSE: [f32; 2] = [7.0, 2.5];
-/// How far in front of the wall it starts, in meters.
+/// How far in front of the wall it starts, in meters, and how much further it is kept clear.
 const APPROACH: f32 = 1.2;
+const LANE: f32 = 2.6;
 /// A door's least and greatest width, and those of its height, in meters.
 const DOOR: [[f32; 2]; 2] = [[0.65, 5.0], [1.6, 4.0]];
 /// What a passage costs, in m² of wall: a door saves the first, and each meter of its length costs the second.
@@ -43,8 +44,9 @@ impl Entrance {
     /// Level, from its middle line.
     pub fn distance(&self, point: Vec3) -> f32 {
         let point = point.with_y(self.path[0].y);
-        let legs = self.path.windows(2).map(|leg| against_segment(point, leg[0], leg[1]).1);
-        legs.fold(f32::MAX, f32::min)
+        let [start, turn, middle] = self.path;
+        let street = start + (start - turn).normalize_or_zero() * LANE;
+        against_segment(point, street, turn).1.min(against_segment(point, turn, middle).1)
     }
 }
 
@@ -81,7 +83,7 @@ pub fn choose(
         }
         let around =
             Bounds::of(house.iter().map(|&node| lattice.place(node).as_vec2().extend(floor)));
-        let around = around.grown((APPROACH + WIDTH) / lattice.cell + HEIGHTS[1]);
+        let around = around.grown((APPROACH + LANE + WIDTH) / lattice.cell + HEIGHTS[1]);
         let near = Vec::from_iter(low.iter().filter(|(_, own)| own.0.touches(&around)));
         let judge = |(step, turn): (IVec2, IVec2)| {
             let mut line = (0..).map_while(|far| lattice.node(turn + step * far));
@@ -102,9 +104,16 @@ pub fn choose(
                 .fold(floor, f32::max)
                 .min(floor + HIGHEST_STEP);
             let half = Vec2::splat(WIDTH / 2.0 / lattice.cell);
-            let legs = [0, 1].map(|leg| Bounds {
-                min: (path[leg].min(path[leg + 1]) - half).extend(floor + HEIGHTS[0]),
-                max: (path[leg].max(path[leg + 1]) + half).extend(floor + HEIGHTS[1]),
+            let street = path[0] + step.as_vec2() * LANE / lattice.cell;
+            let ground = plan.floors[lattice.nearest(lattice.point(street, floor))].min(floor);
+            let legs = [
+                (street, path[0], ground.midpoint(floor)),
+                (path[0], path[1], floor),
+                (path[1], path[2], floor),
+            ]
+            .map(|(from, to, low)| Bounds {
+                min: (from.min(to) - half).extend(low + HEIGHTS[0]),
+                max: (from.max(to) + half).extend(floor + HEIGHTS[1]),
             });
             let is_in = |own: &Bounds| legs.iter().any(|leg| leg.touches(own));
             let blocking =
@@ -114,6 +123,7 @@ pub fn choose(
             );
             let cost = |&part: &u32| match &parts[part as usize] {
                 own if own.bias(model) <= -0.5 => f32::INFINITY,
+                own if own.is_chimney => CORNER_COST,
                 own => own.area * (1.0 - own.bias(model)),
             };
             let off_door = doors.iter().map(|door| door.distance(wall) * lattice.cell);

@@ -5,7 +5,7 @@
 //! | `zones`, `authored`, `sorting` | Which triangles stay together as they are, and which are cut |
 //! | `cut` | Cuts walls along courses and roofs into patches, and closes each piece |
 //! | `panes` | When each pane shatters |
-//! | `plan`, `entrance`, `interior` | What is indoors, the way in, and the floors of a hollow model |
+//! | `plan`, `entrance`, `chimneys`, `interior` | What is indoors, the way in, and the stacks and floors of a hollow model |
 //! | `aftermath` | The heaps, and the pieces that hang or lie |
 //! | `debris` | Rafters, and the meshes of heaps and stones |
 //! | `fate` | What rests on what, when each part goes, and when it flies |
@@ -13,6 +13,7 @@
 
 mod aftermath;
 mod authored;
+mod chimneys;
 mod cut;
 mod debris;
 mod entrance;
@@ -52,9 +53,10 @@ const BUDGET_PER_AREA: f32 = 26.0;
 const MAX_BUDGET: f32 = 500_000.0;
 /// A kit's piece gets this share of a house's.
 const PIECE_SHARE: f32 = 0.35;
-/// The share of the budget for cutting. Rafters and then the interior may take these shares of the rest.
+/// The share of the budget for cutting. Rafters, stacks and then the interior may take these shares of the rest.
 const CUT_SHARE: f32 = 0.46;
 const RAFTER_SHARE: f32 = 0.17;
+const STACK_SHARE: f32 = 0.03;
 const INTERIOR_SHARE: f32 = 0.42;
 /// A model whose walls are under this share of it is built of loose stones or logs.
 const LEAST_WALLS: f32 = 0.1;
@@ -89,6 +91,8 @@ pub struct Part {
     pub is_hidden: bool,
     /// Whether it was added to a hollow model.
     pub is_interior: bool,
+    /// Whether it is of a chimney that has a stack, or of that stack.
+    pub is_chimney: bool,
     /// Whether rubble lies on it.
     pub is_floor: bool,
     /// Whether it is in the way in.
@@ -222,6 +226,7 @@ impl Part {
             is_node: false,
             is_hidden: false,
             is_interior: false,
+            is_chimney: false,
             is_floor: false,
             is_in_passage: false,
             volume: 0.0,
@@ -266,6 +271,10 @@ impl Parts {
         measure(building, &mut parts, &facets);
         let block = stack_loose_parts(&mut parts).map_or(block, |own| own.min(block));
         keep_floors(&mut parts, &facets, floors);
+        if soup.model.stacking.is_none() {
+            let room = room(&facets, STACK_SHARE);
+            chimneys::add_stacks(building, (&plan, &sorting.zones), room, &mut parts, &mut facets);
+        }
         let entrances = entrance::choose(building, &plan, &mut parts, &facets);
         panes::choose_shatterings(building, &mut parts);
         progress.advance(0.03)?;

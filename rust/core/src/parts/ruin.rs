@@ -144,13 +144,6 @@ impl Ruin {
         self.openings = std::array::from_fn(first);
     }
 
-    /// Brings forward each part that would outlast its supports.
-    pub(super) fn settle(&self, values: &mut [f32]) {
-        for part in self.supports.sequence.iter().map(|&part| part as usize) {
-            values[part] = values[part].min(self.supports.hold(part, values));
-        }
-    }
-
     fn interior(&self) -> &Rays {
         self.interior_rays.get_or_init(|| {
             let added = (0..self.parts.len()).filter(|&part| self.parts[part].is_interior);

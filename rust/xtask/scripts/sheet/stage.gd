@@ -24,6 +24,8 @@ var _units_per_meter := 1.0
 
 func _init() -> void:
 	size = SIZE
+	# The LODs that a full screen would show.
+	mesh_lod_threshold = SIZE.x / 1920.0
 	msaa_3d = Viewport.MSAA_4X
 	positional_shadow_atlas_size = 0
 	render_target_update_mode = SubViewport.UPDATE_DISABLED

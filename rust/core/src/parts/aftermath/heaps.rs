@@ -20,9 +20,11 @@ pub const SUNK: f32 = 0.03;
 const REST: f32 = 0.6;
 const RAMP: f32 = 0.4;
 /// How much more room broken things take.
-const BULKING: f32 = 1.35;
+const BULKING: f32 = 1.5;
 /// The most that lies in a passage, in meters.
 const PASSAGE_HEIGHT: f32 = 0.2;
+/// A body with no code for stairs gets up a step of this many meters.
+const LEAST_STEP: f32 = 0.08;
 const INSIDE_SHARE: f32 = 0.66;
 /// How far from its wall a part lands, in meters, and the added share of the height that it fell.
 const THROW: [f32; 2] = [0.55, 0.07];
@@ -76,7 +78,7 @@ impl Grounds {
                 let along = (point - own.path[0]).reject_from_normalized(out).with_y(0.0).length();
                 let ramp = step - RAMP * past - REST * (along - WIDTH / 2.0).max(0.0);
                 let is_near = own.distance(point) < WIDTH + step / RAMP;
-                let ramp = if is_near && step > PASSAGE_HEIGHT { ramp } else { 0.0 };
+                let ramp = if is_near && step > LEAST_STEP { ramp } else { 0.0 };
                 [most.min(step.max(0.0) + PASSAGE_HEIGHT + REST * aside), least.max(ramp)]
             })
         };

@@ -7,6 +7,8 @@ mod heaps;
 mod pieces;
 mod poses;
 mod sky;
+#[cfg(test)]
+mod tests;
 
 use glam::{Affine3A, Vec3};
 use serde::{Deserialize, Serialize};

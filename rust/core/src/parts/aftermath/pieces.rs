@@ -76,7 +76,7 @@ pub fn choose(ruin: &Ruin, grounds: &Grounds, values: &mut [f32], seed: u64) -> 
         let first = piece.iter().map(|&at| values[at]).fold(f32::MAX, f32::min);
         piece.iter().for_each(|&at| values[at] = first);
     }
-    ruin.settle(values);
+    ruin.supports.settle(values);
     for piece in &mut pieces {
         let last = piece.iter().map(|&at| values[at]).fold(0.0, f32::max);
         piece.retain(|&at| values[at] == last);

@@ -71,6 +71,10 @@ fn house(parts: &[Part], supports: &Supports, mut numbers: Vec<usize>, bounds: B
         sequence: supports.sequence.iter().filter_map(|&part| own(part)).collect(),
         of: numbers.iter().map(held).collect(),
         is_spanning: numbers.iter().map(|&part| supports.is_spanning[part]).collect(),
+        neighbors: numbers
+            .iter()
+            .map(|&part| supports.neighbors[part].iter().copied().filter_map(own).collect())
+            .collect(),
     };
     House {
         parts: numbers.iter().map(|&part| parts[part].clone()).collect(),

@@ -4,6 +4,7 @@ mod contacts;
 mod flight;
 mod houses;
 mod orders;
+mod outline;
 mod sequence;
 mod spans;
 mod supports;

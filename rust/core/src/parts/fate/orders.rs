@@ -5,6 +5,7 @@
 use rayon::prelude::*;
 
 use super::houses::{House, houses};
+use super::outline::Outline;
 use super::spans::Spans;
 use super::supports::{SIDES, Supports};
 use super::times::{Time, Timer};
@@ -41,6 +42,9 @@ const LOOSENED: f32 = 0.04;
 /// At 1, the walls have lost this share, as far as the whole building's loss stays within the second.
 const WALL_LOSS: f32 = 0.36;
 const LOSS: [f32; 2] = [0.52, 0.62];
+/// At this time of the plan, which is age 1, the second share of the outline is gone, as far as the loss at 1
+/// stays under the third. Each step toward that multiplies the pace by the fourth.
+const OUTLINE: [f32; 4] = [0.84, 0.17, 0.67, 1.12];
 /// This many rafters stay, if the loss can still be the second.
 const LEAST_RAFTERS: usize = 3;
 const LEAST_LOSS: f32 = 0.48;
@@ -68,6 +72,7 @@ struct Planner<'a> {
     parts: &'a [Part],
     supports: &'a Supports,
     spans: Spans<'a>,
+    outline: Outline,
     /// The biases that it has with no wish of the user's.
     usual: Vec<f32>,
 }
@@ -83,11 +88,13 @@ pub fn break_values(
     for (number, house) in houses(parts, supports, soup.bounds).into_iter().enumerate() {
         let House { numbers, parts, supports, bounds } = &house;
         let timer = Timer::new(parts, supports, *bounds, block);
+        let is_footed = timer.tower_feet();
         let planner = Planner {
             parts,
             supports,
-            spans: Spans::new(parts, supports),
-            usual: timer.tower_feet(),
+            spans: Spans::new(parts, supports, &is_footed),
+            outline: Outline::new(parts, *bounds),
+            usual: is_footed.iter().map(|&own| -f32::from(own)).collect(),
         };
         let biases: Vec<f32> = parts
             .iter()
@@ -141,9 +148,7 @@ impl Planner<'_> {
                 };
                 let both = with_walls_kept().into_iter().zip(self.free_values(times, biases));
                 let mut values: Vec<f32> = both.map(|(kept, free)| kept.min(late(free))).collect();
-                for part in self.supports.sequence.iter().map(|&part| part as usize) {
-                    values[part] = values[part].min(self.supports.hold(part, &values));
-                }
+                self.supports.settle(&mut values);
                 values
             }
             Load::Roof => all_gone_by(ROOF_GONE),
@@ -216,7 +221,19 @@ impl Planner<'_> {
         let [slow, fast] =
             [slow, fast].map(|pace| (FallPlan { pace, rafters }, self.loss(&values(pace), None)));
         let miss = |loss: f32| (loss - LOSS[0].midpoint(LOSS[1])).abs();
-        if miss(fast.1) < miss(slow.1) { fast } else { slow }
+        let mut best = if miss(fast.1) < miss(slow.1) { fast } else { slow };
+        let mut shown = values(best.0.pace);
+        while self.outline.loss(|part| shown[part] > OUTLINE[0]) < OUTLINE[1]
+            && best.0.pace < PACES[1]
+        {
+            let pace = best.0.pace * OUTLINE[3];
+            shown = values(pace);
+            match self.loss(&shown, None) {
+                loss if loss < OUTLINE[2] => best = (FallPlan { pace, rafters }, loss),
+                _ => break,
+            }
+        }
+        best
     }
 
     fn values(

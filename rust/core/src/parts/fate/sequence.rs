@@ -19,6 +19,8 @@ struct Turn {
     is_hidden: bool,
     /// Nothing rests on the way in that can rest on anything else.
     is_in_passage: bool,
+    /// How many roofs are under it, so that a tower comes after all of the roof that it stands on.
+    tier: u32,
     /// All the wall that the ground reaches comes before what is fixed to it.
     class: Class,
     is_batten: bool,
@@ -36,6 +38,7 @@ pub fn sequence(
     let turn = |part: usize| Turn {
         is_hidden: parts[part].is_hidden,
         is_in_passage: parts[part].is_in_passage,
+        tier: if parts[part].class > Class::Roof { u32::MAX } else { 0 },
         class: parts[part].class,
         is_batten: is_batten(&parts[part]),
         level: (parts[part].center.y / block * STEPS) as i64,
@@ -43,6 +46,8 @@ pub fn sequence(
     };
     let after = |from: Turn, next: usize| {
         let (own, holder) = (turn(next), &parts[from.part]);
+        let tier = own.tier.max(if from.class > Class::Roof { 0 } else { from.tier });
+        let own = Turn { tier, ..own };
         let is_under = holder.class != Class::Rafter
             && holder.center.y < parts[next].bounds.min.y + 0.3 * block;
         match (holder.class, own.class) {
@@ -50,7 +55,8 @@ pub fn sequence(
                 Turn { level: own.level.max(from.level + 1), ..own }
             }
             // A gable waits for the cornice under it, rather than hang from the roof.
-            (_, Class::Wall) if !is_under => Turn { class: Class::Pane, ..own },
+            (_, Class::Wall) if !is_under => Turn { tier: u32::MAX, class: Class::Pane, ..own },
+            (Class::Roof, Class::Wall) => Turn { tier: tier + 1, ..own },
             _ => own,
         }
     };

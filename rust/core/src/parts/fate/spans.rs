@@ -1,6 +1,7 @@
 //! Brings down what overhangs by more than its kind can span.
 //!
 //! Each standing part has the box, seen from above, through which its load goes straight down to the ground.
+//! Parts that overhang and touch each other are a bridge, which is held only between the boxes round it.
 
 use glam::{Vec2, Vec3Swizzles};
 
@@ -9,79 +10,153 @@ use crate::model::Kind;
 use crate::parts::{Class, Part};
 
 /// The values of `missing` at which it is judged: the first, and the step. They include those of ages 0.8 and 1.
-const JUDGED: [f32; 2] = [0.155, 0.055];
+const JUDGED: [f32; 2] = [0.21, 0.11];
 /// A part may overhang this many meters more than it does in the whole building.
 const SLACK: f32 = 0.15;
+/// A block overhangs once its middle is this many meters past what bears it.
+const BLOCK_BEARING: f32 = 0.2;
 
-/// How far a part's nearer half may be from where it is borne, in meters.
+/// Its least and its greatest corner, seen from above.
+type Footprint = [Vec2; 2];
+
+/// How far a part may overhang, in meters.
 fn span(part: &Part) -> f32 {
     match (part.class, part.kind) {
         (Class::Wall, Kind::Concrete) => 0.7,
         (Class::Wall, kind) if kind.is_mineral() => 0.3,
+        (Class::Trim, _) => 0.4,
         (_, Kind::Metal) | (Class::Roof | Class::Rafter, _) => 1.3,
         _ => 0.8,
     }
 }
 
+fn overhang(part: &Part, [low, high]: Footprint) -> f32 {
+    let (center, quarter) = (part.bounds.center().xz(), part.bounds.size().xz() / 4.0);
+    let bearing = match part.class {
+        Class::Roof | Class::Rafter => quarter,
+        _ => quarter.min(Vec2::splat(BLOCK_BEARING)),
+    };
+    ((low - center).max(center - high) - bearing).max(Vec2::ZERO).length()
+}
+
+fn joined(one: Footprint, other: Footprint) -> Footprint {
+    [one[0].min(other[0]), one[1].max(other[1])]
+}
+
 pub struct Spans<'a> {
     parts: &'a [Part],
     supports: &'a Supports,
-    allowed: Vec<f32>,
+    /// For each part: whether it counts as standing on the ground.
+    is_footed: &'a [bool],
+    /// For each part, how far it may be from its own supports' box, and from its bridge's.
+    allowed: Vec<[f32; 2]>,
+}
+
+/// For each part: where it is borne, and by how much it overhangs that.
+struct Loads {
+    borne: Vec<Footprint>,
+    overhangs: Vec<f32>,
 }
 
 impl<'a> Spans<'a> {
-    pub fn new(parts: &'a [Part], supports: &'a Supports) -> Spans<'a> {
-        let mut spans = Spans { parts, supports, allowed: vec![0.0; parts.len()] };
-        let mut borne = vec![[Vec2::ZERO; 2]; parts.len()];
+    pub fn new(parts: &'a [Part], supports: &'a Supports, is_footed: &'a [bool]) -> Spans<'a> {
+        let allowed = parts.iter().map(|part| [span(part); 2]).collect();
+        let mut spans = Spans { parts, supports, is_footed, allowed };
+        let mut loads = spans.no_loads();
         for part in supports.sequence.iter().map(|&part| part as usize) {
-            let own = spans.overhang(part, &mut borne, |_| true);
-            spans.allowed[part] = span(&parts[part]).max(own + SLACK);
+            spans.bear(part, &mut loads, |_| true);
+            spans.allowed[part][0] = span(&parts[part]).max(loads.overhangs[part] + SLACK);
+        }
+        for (part, own) in spans.bridged(&loads, |_| true) {
+            spans.allowed[part][1] = span(&parts[part]).max(own + SLACK);
         }
         spans
     }
 
     /// What the user's `biases` protect stays, with all that holds it.
     pub fn enforce(&self, values: &mut [f32], biases: &[f32]) {
+        let sequence = || self.supports.sequence.iter().map(|&part| part as usize);
         let mut is_needed = Vec::from_iter(biases.iter().map(|&bias| bias < 0.0));
-        for part in self.supports.sequence.iter().rev().map(|&part| part as usize) {
+        for part in sequence().rev() {
             for support in self.supports.of[part].iter().map(|support| support.part as usize) {
                 is_needed[support] |= is_needed[part] && values[support] >= values[part];
             }
         }
-        let mut borne = vec![[Vec2::ZERO; 2]; values.len()];
-        for time in
-            (0..).map(|step| JUDGED[0] + JUDGED[1] * step as f32).take_while(|&own| own < 1.0)
-        {
-            for part in self.supports.sequence.iter().map(|&part| part as usize) {
-                if values[part] < time {
-                    continue;
+        let mut loads = self.no_loads();
+        let times = (0..).map(|step| JUDGED[0] + JUDGED[1] * step as f32);
+        for time in times.take_while(|&own| own < 1.0) {
+            // With the last neighbor that it lost, if that was since it was last judged.
+            let fall = |part: usize, values: &mut [f32]| {
+                let lost = self.supports.neighbors[part].iter().map(|&own| values[own as usize]);
+                values[part] =
+                    lost.filter(|&own| own < time).fold(time - JUDGED[1] / 2.0, f32::max);
+            };
+            for part in sequence() {
+                if values[part] >= time {
+                    self.bear(part, &mut loads, |other| values[other] >= time);
+                    if loads.overhangs[part] > self.allowed[part][0] && !is_needed[part] {
+                        fall(part, values);
+                    }
+                    values[part] = values[part].min(self.supports.hold(part, values));
                 }
-                let overhang = self.overhang(part, &mut borne, |other| values[other] >= time);
-                if overhang > self.allowed[part] && !is_needed[part] {
-                    // With the last support that it lost, if that was since it was last judged.
-                    let lost = self.supports.of[part].iter().map(|own| values[own.part as usize]);
-                    values[part] = lost.filter(|&own| own < time).fold(time - JUDGED[1], f32::max);
-                }
-                values[part] = values[part].min(self.supports.hold(part, values));
+            }
+            let mut fallen = self.bridged(&loads, |part| values[part] >= time);
+            fallen.retain(|&(part, own)| own > self.allowed[part][1] && !is_needed[part]);
+            fallen.iter().for_each(|&(part, _)| fall(part, values));
+            if !fallen.is_empty() {
+                self.supports.settle(values);
             }
         }
     }
 
-    /// Notes the part's own box too.
-    fn overhang(
-        &self,
-        part: usize,
-        borne: &mut [[Vec2; 2]],
-        stands: impl Fn(usize) -> bool,
-    ) -> f32 {
+    fn no_loads(&self) -> Loads {
+        let count = self.parts.len();
+        Loads { borne: vec![[Vec2::ZERO; 2]; count], overhangs: vec![0.0; count] }
+    }
+
+    fn bear(&self, part: usize, loads: &mut Loads, stands: impl Fn(usize) -> bool) {
         let (own, all) = (self.parts[part].bounds, &self.supports.of[part]);
+        let own = [own.min.xz(), own.max.xz()];
         let under = all.iter().filter(|own| own.sides & ANY_SIDE > 0 && stands(own.part as usize));
-        let boxes = under.map(|support| borne[support.part as usize]);
-        let [low, high] = boxes
-            .reduce(|all, one| [all[0].min(one[0]), all[1].max(one[1])])
-            .unwrap_or([own.min.xz(), own.max.xz()]);
-        borne[part] = [own.min.xz(), own.max.xz()].map(|corner| corner.max(low).min(high));
-        let (center, quarter) = (own.center().xz(), own.size().xz() / 4.0);
-        ((low - center).max(center - high) - quarter).max(Vec2::ZERO).length()
+        let boxes = under.map(|support| loads.borne[support.part as usize]);
+        let [low, high] = boxes.reduce(joined).filter(|_| !self.is_footed[part]).unwrap_or(own);
+        loads.borne[part] = own.map(|corner| corner.max(low).min(high));
+        loads.overhangs[part] = overhang(&self.parts[part], [low, high]);
+    }
+
+    /// Each part of a bridge, and how far it overhangs all that holds that.
+    fn bridged(&self, loads: &Loads, stands: impl Fn(usize) -> bool) -> Vec<(usize, f32)> {
+        let (mut found, mut is_seen) = (Vec::new(), vec![false; self.parts.len()]);
+        let hangs = |part: usize| loads.overhangs[part] > 0.0;
+        for first in (0..self.parts.len()).filter(|&part| stands(part) && hangs(part)) {
+            if std::mem::replace(&mut is_seen[first], true) {
+                continue;
+            }
+            let (start, mut held) = (found.len(), loads.borne[first]);
+            found.push((first, 0.0));
+            let mut next = start;
+            while let Some(&(part, _)) = found.get(next) {
+                next += 1;
+                // A gutter doesn't join two stretches of wall.
+                let is_alike = |other: usize| {
+                    (self.parts[other].class > Class::Roof)
+                        == (self.parts[part].class > Class::Roof)
+                };
+                let others = self.supports.neighbors[part].iter().map(|&own| own as usize);
+                for other in others.filter(|&other| stands(other)) {
+                    if is_alike(other) || self.parts[other].class <= Class::Roof {
+                        held = joined(held, loads.borne[other]);
+                    }
+                    if is_alike(other)
+                        && hangs(other)
+                        && !std::mem::replace(&mut is_seen[other], true)
+                    {
+                        found.push((other, 0.0));
+                    }
+                }
+            }
+            found[start..].iter_mut().for_each(|own| own.1 = overhang(&self.parts[own.0], held));
+        }
+        found
     }
 }

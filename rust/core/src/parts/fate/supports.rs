@@ -37,6 +37,8 @@ pub struct Supports {
     pub of: Vec<Vec<Support>>,
     /// For each part: it is masonry that is held only from beside or above.
     pub is_spanning: Vec<bool>,
+    /// For each part, all that touch it.
+    pub neighbors: Vec<Vec<u32>>,
 }
 
 impl Supports {
@@ -70,7 +72,8 @@ impl Supports {
             (supports, is_spanning)
         };
         let (of, is_spanning) = (0..parts.len()).map(supports_of).unzip();
-        Supports { sequence, of, is_spanning }
+        let neighbors = touching.iter().map(|all| all.iter().map(|own| own.0).collect()).collect();
+        Supports { sequence, of, is_spanning, neighbors }
     }
 
     /// For a new last part, which needs each of these.
@@ -81,12 +84,29 @@ impl Supports {
             sided.map(|(&part, side)| Support { part, sides: ANY_SIDE | 1 << side }).collect(),
         );
         self.is_spanning.push(false);
+        self.neighbors.push(supports.to_vec());
+    }
+
+    /// Brings forward each part that would outlast its supports.
+    pub fn settle(&self, values: &mut [f32]) {
+        for part in self.sequence.iter().map(|&part| part as usize) {
+            values[part] = values[part].min(self.hold(part, values));
+        }
     }
 
     /// The value up to which a part's supports hold it.
     pub fn hold(&self, part: usize, values: &[f32]) -> f32 {
-        let latest = (0..SIDES).filter_map(|side| self.latest(part, side, values));
-        latest.map(|support| values[support]).fold(f32::INFINITY, f32::min)
+        let (mut latest, mut sides) = ([f32::MIN; SIDES], 0);
+        for support in &self.of[part] {
+            let value = values[support.part as usize];
+            for (side, latest) in latest.iter_mut().enumerate() {
+                *latest =
+                    if support.sides >> side & 1 == 1 && value > *latest { value } else { *latest };
+            }
+            sides |= support.sides;
+        }
+        let held = (0..SIDES).filter(|side| sides >> side & 1 == 1).map(|side| latest[side]);
+        held.fold(f32::INFINITY, |least, own| if own < least { own } else { least })
     }
 
     /// The support on one side that lasts longest.
@@ -137,9 +157,17 @@ fn choose(
     prefer(&|contact| contact.1.size().max_element() > 0.12 * block);
     let is_borne = match part.class {
         Class::Wall => {
-            prefer(&|contact| other(contact).class == Class::Wall);
+            let is_under = |contact: &(u32, Bounds)| {
+                other(contact).center.y < part.center.y - 0.3 * COURSE * block
+            };
+            prefer(&|contact| {
+                other(contact).class == Class::Wall
+                    || other(contact).class == Class::Roof && is_under(contact)
+            });
             prefer(&|contact| other(contact).class != Class::Rafter);
-            prefer(&|contact| other(contact).center.y < part.center.y - 0.3 * COURSE * block)
+            let is_borne = prefer(&is_under);
+            prefer(&|contact| other(contact).class == Class::Wall);
+            is_borne
         }
         Class::Trim => prefer(&|contact| other(contact).class == Class::Wall),
         Class::Roof => contacts.iter().any(|contact| other(contact).class < Class::Roof),

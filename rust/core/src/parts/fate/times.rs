@@ -35,6 +35,8 @@ const WAVES: f32 = 0.27;
 const CORNERS: f32 = 0.1;
 /// What stands on a roof is a tower if it is this share of the building.
 const TOWER_SHARE: f32 = 0.1;
+/// A chimney's top lasts about as long as a wall this far under the first that falls.
+const CHIMNEY_DEPTH: f32 = 0.9;
 const HOLES: usize = 4;
 
 #[derive(Clone, Copy)]
@@ -95,9 +97,9 @@ impl<'a> Timer<'a> {
         }
     }
 
-    /// −1 for each block at the foot of a tower that stands on a roof, and otherwise 0. In truth walls that the
+    /// For each part, whether it is at the foot of a tower that stands on a roof. In truth walls that the
     /// model lacks would carry it.
-    pub fn tower_feet(&self) -> Vec<f32> {
+    pub fn tower_feet(&self) -> Vec<bool> {
         let is_foot = |part: usize| {
             let holders = &self.supports.of[part];
             self.parts[part].class != Class::Roof
@@ -109,7 +111,7 @@ impl<'a> Timer<'a> {
         let load: f32 =
             feet.iter().zip(&self.loads).map(|(&is_foot, load)| f32::from(is_foot) * load).sum();
         let is_tower = load > TOWER_SHARE * self.parts.iter().map(|part| part.area).sum::<f32>();
-        feet.into_iter().map(|is_foot| -f32::from(is_foot && is_tower)).collect()
+        feet.into_iter().map(|is_foot| is_foot && is_tower).collect()
     }
 
     pub fn times(&self, order: usize) -> Vec<Time> {
@@ -141,14 +143,18 @@ impl<'a> Timer<'a> {
                 - CORNERS * ramp(3.0 * self.block, 0.5 * self.block, self.gap_to_corner(point))
                 + WAVES * rough * (size.xz().max_element() / size.y).min(1.0)
         };
-        let walls = self.parts.iter().filter(|part| part.class == Class::Wall && !part.is_hidden);
+        let walls = self
+            .parts
+            .iter()
+            .filter(|part| part.class == Class::Wall && !part.is_hidden && !part.is_chimney);
         let frailest = walls.map(|part| frailty(part.center)).fold(0.0, f32::max);
         let roof = self.roof_times(&weakness, &mut dice);
 
+        let chimney_luck = dice.roll();
         let own = |(number, part): (usize, &Part)| {
             let (roll, second) = (dice.roll(), dice.roll());
             let within = |[first, last]: [f32; 2]| first + (last - first) * second;
-            let is_free = self.loads[number] <= part.area;
+            let is_free = self.loads[number] <= part.area && !self.is_under_wall(number);
             let is_grounded = self.supports.of[number].is_empty();
             let loose_share = if matches!(part.kind, Kind::Wood | Kind::Metal) {
                 LOOSE_WOOD_SHARE
@@ -162,6 +168,10 @@ impl<'a> Timer<'a> {
                 Class::Trim if part.kind == Kind::Cloth && is_free => Time::At(within(CLOTH)),
                 Class::Trim if part.kind == Kind::Plant => Time::Depth(4.0),
                 _ if is_grounded => Time::Depth(4.0),
+                _ if part.is_chimney => Time::Depth(
+                    CHIMNEY_DEPTH * (0.5 + chimney_luck) + 1.0
+                        - (part.center.y - self.bounds.min.y) / size.y,
+                ),
                 Class::Wall => depth,
                 Class::Rafter => Time::At(within(RAFTERS)),
                 Class::Roof if roll < LOOSE_TILE_SHARE && is_free && part.area < 1.0 => {
@@ -196,6 +206,18 @@ impl<'a> Timer<'a> {
             scored[..count].iter().for_each(|&(_, number)| times[number] = Time::Kept);
         }
         times
+    }
+
+    /// A cornice is, though the wall over it may have other supports.
+    fn is_under_wall(&self, part: usize) -> bool {
+        let own = self.parts[part].bounds;
+        self.supports.neighbors[part].iter().any(|&other| {
+            let wall = &self.parts[other as usize];
+            wall.class == Class::Wall
+                && self.supports.is_spanning[other as usize]
+                && wall.center.y > own.max.y
+                && self.parts[part].kind.is_mineral()
+        })
     }
 
     fn gap_to_corner(&self, point: Vec3) -> f32 {

@@ -1,0 +1,41 @@
+//! How much of a house's outline is gone, seen along each of two level axes.
+
+use std::ops::RangeInclusive;
+
+use crate::math::Bounds;
+use crate::parts::{Class, Part};
+
+const COLUMNS: usize = 24;
+
+/// For each block of wall and patch of roof: its number, the height of its top, and its columns on each axis.
+pub struct Outline(Vec<(usize, f32, [RangeInclusive<usize>; 2])>);
+
+impl Outline {
+    pub fn new(parts: &[Part], bounds: Bounds) -> Outline {
+        let counts = |(_, part): &(usize, &Part)| {
+            matches!(part.class, Class::Wall | Class::Roof) && !part.is_hidden
+        };
+        let placed = |(number, part): (usize, &Part)| {
+            let [low, high] = [part.bounds.min, part.bounds.max]
+                .map(|at| (at - bounds.min) / bounds.size() * (COLUMNS - 1) as f32 + 0.5);
+            let columns =
+                [0, 2].map(|axis| low[axis] as usize..=(high[axis] as usize).min(COLUMNS - 1));
+            (number, part.bounds.max.y - bounds.min.y, columns)
+        };
+        Outline(parts.iter().enumerate().filter(counts).map(placed).collect())
+    }
+
+    /// The lesser of the two shares.
+    pub fn loss(&self, stands: impl Fn(usize) -> bool) -> f32 {
+        let mut tops = [[[0.0f32; COLUMNS]; 2]; 2];
+        for (part, top, columns) in &self.0 {
+            for tops in &mut tops[..1 + usize::from(stands(*part))] {
+                for (tops, columns) in tops.iter_mut().zip(columns) {
+                    columns.clone().for_each(|column| tops[column] = tops[column].max(*top));
+                }
+            }
+        }
+        let [whole, left] = tops.map(|axes| axes.map(|tops| tops.iter().sum::<f32>()));
+        1.0 - (left[0] / whole[0]).max(left[1] / whole[1])
+    }
+}
