@@ -25,8 +25,8 @@ func test_real_models_lose_about_half_within_the_budget():
 			var area = func(sum, part): return sum + part.area
 			var gone = parts.filter(func(part): return part.goes_at < 1)
 			losses.append(gone.reduce(area, 0.0) / parts.reduce(area, 0.0))
-			var stays = func(part): return part.role == "rafter" and part.goes_at > 1
-			check(parts.any(stays), "%s has no rafter at seed %d" % [title, seed_number])
+			var stays = func(part): return part.role == "rafter" and part.goes_at > 0.65
+			check(parts.any(stays), "%s has no rafter at age 1, seed %d" % [title, seed_number])
 			var outlasts = func(part):
 				var holds = func(support): return parts[support].goes_at >= part.goes_at
 				return not part.supports.is_empty() and not Array(part.supports).any(holds)

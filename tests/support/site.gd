@@ -94,8 +94,8 @@ func kept_share():
 func _heap_at(point):
 	var floor_level = bounds.position.y
 	point.y = floor_level - 1.0
-	for layer in 6:
-		var hit = ray(point, Vector3(point.x, bounds.get_center().y, point.z))
+	for layer in 16:
+		var hit = ray(point, Vector3(point.x, bounds.end.y, point.z))
 		if not hit:
 			break
 		if hit.shape == _building.get_part_count():

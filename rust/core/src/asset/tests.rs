@@ -58,7 +58,9 @@ fn far_levels_keep_the_outline_and_no_triangle_spans_two_parts() {
     for indices in [&buffers.indices].into_iter().chain(buffers.lods.iter().map(|lod| &lod.1)) {
         let all = triangles(buffers, indices);
         assert!(all.iter().all(|&[a, b, c]| part(a) == part(b) && part(a) == part(c)));
-        assert!((0.85..1.4).contains(&(volume(buffers, indices) / 288.0)));
+        let share = volume(buffers, indices) / 288.0;
+        // The coarsest may be the box round it.
+        assert!((0.85..if all.len() < 50 { 1.51 } else { 1.4 }).contains(&share), "{share}");
     }
     assert!(mesh.triangles.last().unwrap() * 50 < mesh.triangles[0]);
 }
@@ -70,11 +72,13 @@ fn a_nodes_mesh_has_each_level_again_without_added_faces() {
         MeshPlan { groups: vec![vec![member(&house, 0, true)]], usage: MeshUse::Node(Vec3::ONE) };
     let mesh = plan.build(&bake(&house).unwrap());
     let (buffers, far) = (&mesh.surfaces[0].2, mesh.triangles.len() - 1);
-    assert!(far >= 2 && mesh.triangles[1..].iter().sum::<usize>() * 8 < mesh.triangles[0]);
-    assert!(buffers.lods.len() == 2 * far + 1 && buffers.lods.is_sorted_by_key(|lod| lod.0));
-    let (skin, coarsest) = (&buffers.lods[far], &buffers.lods[2 * far]);
+    assert!(far >= 3 && mesh.triangles[2..].iter().sum::<usize>() * 8 < mesh.triangles[0]);
+    assert!(mesh.triangles[1] * 2 < mesh.triangles[0], "{:?}", mesh.triangles);
+    assert!(buffers.lods.len() == 2 * far && buffers.lods.is_sorted_by_key(|lod| lod.0));
+    let (skin, coarsest) = (&buffers.lods[far], &buffers.lods[2 * far - 1]);
     assert!(skin.1.len() < buffers.indices.len() && skin.0 * SKIN_ONLY_BIAS < 1e-6);
     assert!((volume(buffers, &skin.1) - volume(buffers, &buffers.indices)).abs() < 0.01);
+    assert!((volume(buffers, &buffers.lods[0].1) - volume(buffers, &skin.1)).abs() < 0.01);
     assert!((coarsest.0 * SKIN_ONLY_BIAS / buffers.lods[far - 1].0 - 1.0).abs() < 1e-3);
 }
 

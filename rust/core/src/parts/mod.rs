@@ -3,6 +3,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `zones`, `authored`, `sorting` | Which triangles stay together as they are, and which are cut |
+//! | `budget` | How many triangles may be added |
 //! | `cut` | Cuts walls along courses and roofs into patches, and closes each piece |
 //! | `panes` | When each pane shatters |
 //! | `plan`, `entrance`, `chimneys`, `interior` | What is indoors, the way in, and the stacks and floors of a hollow model |
@@ -13,6 +14,7 @@
 
 mod aftermath;
 mod authored;
+mod budget;
 mod chimneys;
 mod cut;
 mod debris;
@@ -28,6 +30,7 @@ mod tests;
 mod zones;
 
 pub use aftermath::{Aftermath, Grounds, HINGE_SPAN, LATEST_SKY, Pose, STAGES};
+pub use budget::TRIANGLE_BUDGET;
 pub(crate) use debris::Rubble;
 pub use fate::{Flight, NEVER, ORDERS, order_of};
 use glam::Vec3;
@@ -38,7 +41,6 @@ use sorting::Sorting;
 pub use sorting::Uncut;
 
 use crate::math::Bounds;
-use crate::mesh::Soup;
 use crate::mesh::{Regions, Shape};
 use crate::model::Model;
 use crate::progress::Progress;
@@ -46,13 +48,6 @@ use crate::surface::Labels;
 use crate::surface::{Kind, Windows};
 use crate::weather::GroundHeights;
 
-/// At a detail of 1, a bake adds at most this many triangles to a house.
-pub const TRIANGLE_BUDGET: usize = 54_000;
-/// A larger model gets as many as it has, or this many for each m² of its surface, up to the second.
-const BUDGET_PER_AREA: f32 = 26.0;
-const MAX_BUDGET: f32 = 500_000.0;
-/// A kit's piece gets this share of a house's.
-const PIECE_SHARE: f32 = 0.35;
 /// The share of the budget for cutting. Rafters, stacks and then the interior may take these shares of the rest.
 const CUT_SHARE: f32 = 0.46;
 const RAFTER_SHARE: f32 = 0.17;
@@ -249,8 +244,8 @@ impl Parts {
     }
 
     pub fn new(building: Building, progress: &Progress) -> Option<Parts> {
-        let (soup, budget) = (&building.shape.soup, budget(&building.shape.soup));
-        let mut sorting = Sorting::new(building);
+        let (soup, mut sorting) = (&building.shape.soup, Sorting::new(building));
+        let budget = budget::budget(soup, &sorting.shells);
         let (cut::Cut { mut parts, mut facets, block }, (plan, floors)) = rayon::join(
             || cut::cut(building, &mut sorting, (budget * CUT_SHARE) as usize),
             || plan::Plan::new(building),
@@ -295,17 +290,6 @@ impl Parts {
         let Sorting { small_shells, uncut, .. } = sorting;
         Some(Parts { ruin, facets, rubble, small_shells, uncut, debris_count })
     }
-}
-
-fn budget(soup: &Soup) -> f32 {
-    let area: f32 = soup.visible().map(|(_, triangle)| triangle.area).sum();
-    // What is hidden or ornate needs no more blocks than the box round it.
-    let size = soup.bounds.size();
-    let area = area.min(size.x * size.z + 2.0 * size.y * (size.x + size.z));
-    let usual =
-        TRIANGLE_BUDGET as f32 * if soup.model.stacking.is_some() { PIECE_SHARE } else { 1.0 };
-    (area * BUDGET_PER_AREA).max(soup.triangles.len() as f32).clamp(usual, MAX_BUDGET)
-        * soup.model.ruin_detail
 }
 
 /// Takes the small parts for blocks of wall, if the model has hardly any others. Gives their length then.

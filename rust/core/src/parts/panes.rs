@@ -72,10 +72,14 @@ fn are_layers(one: Bounds, other: Bounds, normal: Vec3) -> bool {
 
 /// A sheet that is stuck on a pane goes when that shatters. Glazing bars are narrower, and stay.
 pub fn drop_posters(model: &Model, parts: &[Part], values: &mut [[f32; ORDERS]]) {
-    let panes: Vec<(Bounds, u8)> = parts
-        .iter()
-        .filter_map(|part| Some((part.bounds.grown(POSTER_GAP), part.shattering?)))
-        .collect();
+    let gone = |(part, values): (&Part, &[f32; ORDERS])| {
+        let shatters = shattering(part.shattering?.into());
+        Some((
+            part.bounds.grown(POSTER_GAP),
+            std::array::from_fn(|order| values[order].min(shatters[order])),
+        ))
+    };
+    let panes: Vec<(Bounds, [f32; ORDERS])> = parts.iter().zip(&*values).filter_map(gone).collect();
     for (part, values) in parts
         .iter()
         .zip(values)
@@ -85,16 +89,13 @@ pub fn drop_posters(model: &Model, parts: &[Part], values: &mut [[f32; ORDERS]])
         let side = size.with_y(0.0).length().min(size.y);
         let is_sheet =
             side > POSTER_SIDE && face < POSTER_ASPECT * side * side && part.area > 0.5 * face;
-        let holds = |pane: &&(Bounds, u8)| {
+        let holds = |pane: &&(Bounds, [f32; ORDERS])| {
             pane.0.contains(part.bounds.min)
                 && pane.0.contains(part.bounds.max)
                 && face < POSTER_SHARE * face_of(pane.0.grown(-POSTER_GAP))
         };
-        if let Some(&(_, number)) = is_sheet.then(|| panes.iter().find(holds)).flatten() {
-            values
-                .iter_mut()
-                .zip(shattering(number.into()))
-                .for_each(|(own, pane)| *own = own.min(pane));
+        if let Some(&(_, gone)) = is_sheet.then(|| panes.iter().find(holds)).flatten() {
+            values.iter_mut().zip(gone).for_each(|(own, pane)| *own = own.min(pane));
         }
     }
 }

@@ -17,7 +17,7 @@ const SMALL_MODEL: f32 = 4.0;
 /// The nodes that a house's lattice aims at, and the most of any.
 const NODES: [f32; 2] = [2400.0, 24_000.0];
 /// Rubble may spread this share of the model's height round it, plus the second in meters, up to the third.
-const MARGIN: [f32; 3] = [0.3, 1.8, 12.0];
+const MARGIN: [f32; 3] = [0.3, 2.2, 12.0];
 /// A porch or a plinth is at most this high and at least this wide, in meters.
 const PLINTH: [f32; 2] = [1.1, 0.8];
 /// Rooms are looked for this many meters over the floor.

@@ -138,6 +138,8 @@ impl Ruin {
                 *values = std::array::from_fn(|order| orders[order][part]);
             }
             (self.aftermaths, self.grounds) = (aftermaths, Some(grounds));
+            // A pane may now go sooner, with a slab.
+            drop_posters(building.shape.soup.model, &self.parts, &mut self.values);
         }
         let first =
             |order: usize| self.values.iter().map(|values| values[order]).fold(NEVER, f32::min);

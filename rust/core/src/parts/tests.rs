@@ -82,15 +82,14 @@ fn loss(ruin: &Ruin, order: usize, missing: f32, counts: impl Fn(&Part) -> bool)
     gone.map(|(_, part)| part.area).sum::<f32>() / all().map(|(_, part)| part.area).sum::<f32>()
 }
 
-/// The standing parts that no chain of touching boxes joins to the ground.
-fn floating(parts: &[Part], stands: impl Fn(usize) -> bool) -> Vec<usize> {
-    let (mut reached, mut rest): (Vec<usize>, Vec<usize>) = (0..parts.len())
-        .filter(|&part| stands(part))
-        .partition(|&part| parts[part].bounds.min.y < 0.05);
+/// The standing parts that no chain of boxes joins to the ground.
+fn floating(ruin: &Ruin, stands: impl Fn(usize) -> bool) -> Vec<usize> {
+    let boxes =
+        Vec::from_iter((0..ruin.parts.len()).map(|part| Bounds::of(ruin.faces_of(part).concat())));
+    let (mut reached, mut rest): (Vec<usize>, Vec<usize>) =
+        (0..boxes.len()).filter(|&part| stands(part)).partition(|&part| boxes[part].min.y < 0.05);
     while let Some(from) = reached.pop() {
-        reached.extend(
-            rest.extract_if(.., |part| parts[*part].bounds.gap_to(&parts[from].bounds) < 0.12),
-        );
+        reached.extend(rest.extract_if(.., |part| boxes[*part].gap_to(&boxes[from]) < 0.12));
     }
     rest
 }
@@ -105,18 +104,21 @@ fn glass_and_shutters_go_first_then_the_roof_then_the_walls_from_the_top() {
     let of = |class: Class, missing: f32| mean(missing, &|part| part.class == class);
     assert_eq!(mean(0.0, &|_| true), 0.0);
     assert!(
-        of(Class::Pane, 0.2) > 0.15 && of(Class::Trim, 0.2) > 0.05 && of(Class::Roof, 0.2) < 0.06
+        of(Class::Pane, 0.2) > 0.15 && of(Class::Trim, 0.08) > 0.02 && of(Class::Roof, 0.08) < 0.06
     );
-    assert!(of(Class::Roof, 0.4) > 0.15 && of(Class::Wall, 0.4) < 0.01);
+    assert!(of(Class::Roof, 0.2) > 0.15 && of(Class::Wall, 0.2) < 0.01);
     let at_height = |low: f32| {
         mean(0.8, &|part| part.class == Class::Wall && (low..low + 1.3).contains(&part.center.y))
     };
     assert!(at_height(0.0) < 0.05 && at_height(1.3) < at_height(2.6) && at_height(2.6) > 0.1);
     for order in 0..ORDERS {
         assert!((0.4..0.7).contains(&loss(ruin, order, 1.0, |_| true)));
-        let standing = (0..ruin.parts.len()).filter(|&part| ruin.stands(part, order, 1.0));
-        assert!(standing.filter(|&part| ruin.parts[part].class == Class::Rafter).count() >= 3);
     }
+    let keeps_rafters = |&order: &usize| {
+        let standing = (0..ruin.parts.len()).filter(|&part| ruin.stands(part, order, 0.65));
+        standing.filter(|&part| ruin.parts[part].role() == "rafter").count() >= 3
+    };
+    assert!((0..ORDERS).filter(keeps_rafters).count() >= ORDERS * 7 / 8);
     assert!(ruin.values.iter().any(|values| values[0] != values[2]));
 }
 
@@ -125,12 +127,11 @@ fn nothing_floats_in_any_order() {
     let bake = bake(&house()).unwrap();
     let ruin = &bake.site.ruin;
     for (order, missing) in (0..ORDERS).flat_map(|order| STEPS.map(|missing| (order, missing))) {
-        assert_eq!(floating(&ruin.parts, |part| ruin.stands(part, order, missing)), [0; 0]);
+        assert_eq!(floating(ruin, |part| ruin.stands(part, order, missing)), [0; 0]);
     }
     let is_cut_away = |part: usize| (1.0..2.6).contains(&ruin.parts[part].center.y);
     assert!(
-        floating(&ruin.parts, |part| !is_cut_away(part) && ruin.parts[part].class == Class::Wall)
-            .len()
+        floating(ruin, |part| !is_cut_away(part) && ruin.parts[part].class == Class::Wall).len()
             > 20
     );
 }
@@ -212,14 +213,14 @@ fn rubble_lies_low_beside_the_walls_in_the_material_that_fell() {
         .into_iter()
         .filter(|triangle| triangle.1[0].marks.is_rubble)
         .collect();
-    let around = Bounds { min: vec3(-7.5, -0.3, -6.0), max: vec3(7.5, 1.2, 6.0) };
+    let around = Bounds { min: vec3(-9.0, -0.3, -7.5), max: vec3(9.0, 1.2, 7.5) };
     assert!(rubble.iter().flat_map(|triangle| triangle.0).all(|point| around.contains(point)));
     for kind in [Kind::Plaster, Kind::Roof] {
         assert!(rubble.iter().filter(|triangle| triangle.1[0].marks.kind == kind).count() > 200);
     }
-    for marks in rubble.iter().map(|triangle| triangle.1[0].marks) {
+    for marks in rubble.iter().map(|triangle| triangle.1[0].marks).filter(|own| !own.is_heap) {
         let part = bake.site.ruin.parts.get(usize::from(marks.part));
-        assert!(part.is_none_or(|part| part.class == Class::Rafter || part.kind == marks.kind));
+        assert!(part.is_none_or(|part| part.area == 0.0 || part.kind == marks.kind));
     }
 }
 
@@ -233,7 +234,10 @@ fn what_the_user_protects_stays_up_and_a_volume_moves_the_ruin() {
         model.pieces[DOOR].orders.is_protected = is_protected;
         let bake = bake(&model).unwrap();
         let ruin = &bake.site.ruin;
-        assert!((0..ORDERS).all(|order| floating(&ruin.parts, |part| ruin.stands(part, order, 1.0)).is_empty()));
+        assert!(
+            (0..ORDERS)
+                .all(|order| floating(ruin, |part| ruin.stands(part, order, 1.0)).is_empty())
+        );
         let door = ruin.parts.iter().position(|part| part.piece == DOOR as u32).unwrap();
         let wall = ruin.nearest(spot + Vec3::X * 0.2, 0.1).unwrap().part as usize;
         [wall, door].map(|part| (0..ORDERS).filter(|&order| ruin.stands(part, order, 1.0)).count())

@@ -218,16 +218,15 @@ impl Field<'_> {
             || self.open.binary_search(&pair.map(|own| own as u32)).is_ok()
     }
 
-    /// What a passage has no room for lands beside it.
+    /// What a passage has no room for lands beside it, and past the wall if need be.
     fn pour(&mut self, mut node: usize, height: f32) {
         let Grounds { plan, limits, .. } = self.grounds;
         while self.heights[node] + height > limits[node][0] {
             let others = AROUND.iter().filter_map(|&step| plan.lattice.beside(node, step));
-            let others = others.filter(|&other| self.connects(node, other));
-            match others.max_by(|a, b| limits[*a][0].total_cmp(&limits[*b][0])) {
-                Some(other) if limits[other][0] > limits[node][0] => node = other,
-                _ => break,
-            }
+            let roomier = others.filter(|&other| limits[other][0] > limits[node][0]);
+            let rank = |&other: &usize| (self.connects(node, other), limits[other][0].to_bits());
+            let Some(other) = roomier.max_by_key(rank) else { break };
+            node = other;
         }
         self.heights[node] = (self.heights[node] + height).min(limits[node][0]);
         self.wake(node);

@@ -42,15 +42,20 @@ const LOOSENED: f32 = 0.04;
 /// At 1, the walls have lost this share, as far as the whole building's loss stays within the second.
 const WALL_LOSS: f32 = 0.36;
 const LOSS: [f32; 2] = [0.52, 0.62];
-/// At this time of the plan, which is age 1, the second share of the outline is gone, as far as the loss at 1
-/// stays under the third. Each step toward that multiplies the pace by the fourth.
-const OUTLINE: [f32; 4] = [0.84, 0.17, 0.67, 1.12];
+/// This time of the plan is age 1. The outline has then lost between these shares, as far as the loss at 1 stays
+/// under the last.
+const OLD: f32 = 0.84;
+const OUTLINE_LOSS: [f32; 2] = [0.24, 0.5];
+const MOST_LOSS: f32 = 0.69;
+/// A step toward that multiplies the pace by this, and at most this many go back.
+const PACE_STEP: f32 = 1.12;
+const EASINGS: usize = 6;
 /// This many rafters stay, if the loss can still be the second.
 const LEAST_RAFTERS: usize = 3;
 const LEAST_LOSS: f32 = 0.48;
 /// The search for the pace that gives that loss: its bounds, and its steps.
 const PACES: [f32; 2] = [0.1, 4.0];
-const STEPS: usize = 8;
+const STEPS: usize = 6;
 
 /// In a building of pieces, the roof is all gone here, and only then do the walls under it fall.
 const ROOF_GONE: f32 = 0.8;
@@ -139,14 +144,21 @@ impl Planner<'_> {
             self.values(&times.iter().map(kept).collect::<Vec<_>>(), usual, biases)
         };
         let values: Vec<f32> = match load {
-            Load::Free => self.free_values(times, biases),
+            Load::Free => {
+                let (plan, usual) = self.eased(times);
+                if biases == self.usual {
+                    return usual;
+                }
+                self.values(times, plan, biases)
+            }
             Load::Bearing => with_walls_kept(),
             Load::Roofed => {
                 let late = |value: f32| match value {
                     1.0.. => value,
                     _ => ROOF_GONE + (1.0 - ROOF_GONE) * ramp(FIRST_WALL, 1.0, value),
                 };
-                let both = with_walls_kept().into_iter().zip(self.free_values(times, biases));
+                let free = self.values(times, self.free_plan(times), biases);
+                let both = with_walls_kept().into_iter().zip(free);
                 let mut values: Vec<f32> = both.map(|(kept, free)| kept.min(late(free))).collect();
                 self.supports.settle(&mut values);
                 values
@@ -154,14 +166,34 @@ impl Planner<'_> {
             Load::Roof => all_gone_by(ROOF_GONE),
             Load::Perched => all_gone_by(PERCH_GONE),
         };
-        let mut values = Vec::from_iter(values.into_iter().map(on_timeline));
-        for part in self.supports.sequence.iter().map(|&part| part as usize) {
-            let own = if self.parts[part].is_in_passage { PASSAGE } else { NEVER };
-            values[part] = values[part].min(own).min(self.supports.hold(part, &values));
-        }
+        self.finished(values, biases)
+    }
+
+    /// From times of the plan to values of `missing`, with what the passage and the spans bring down.
+    fn finished(&self, values: Vec<f32>, biases: &[f32]) -> Vec<f32> {
+        let latest = |part: &Part| if part.is_in_passage { PASSAGE } else { NEVER };
+        let timed = values.into_iter().zip(self.parts);
+        let mut values =
+            Vec::from_iter(timed.map(|(time, part)| on_timeline(time).min(latest(part))));
+        self.supports.settle(&mut values);
         self.spans.enforce(&mut values, biases);
         self.loosen_boards(&mut values, biases);
         values
+    }
+
+    /// Slows the plan for as long as the spans would bring too much down. Gives its finished values too.
+    fn eased(&self, times: &[Time]) -> (FallPlan, Vec<f32>) {
+        let (mut plan, mut tries) = (self.free_plan(times), 0..EASINGS);
+        loop {
+            let values = self.finished(self.values(times, plan, &self.usual), &self.usual);
+            let outline = self.outline.loss(|part| values[part] > on_timeline(OLD))[1];
+            if self.loss(&values, None) < MOST_LOSS && outline < OUTLINE_LOSS[1]
+                || tries.next().is_none()
+            {
+                return (plan, values);
+            }
+            plan.pace /= PACE_STEP;
+        }
     }
 
     fn loosen_boards(&self, values: &mut [f32], biases: &[f32]) {
@@ -186,11 +218,10 @@ impl Planner<'_> {
         }
     }
 
-    fn free_values(&self, times: &[Time], biases: &[f32]) -> Vec<f32> {
+    fn free_plan(&self, times: &[Time]) -> FallPlan {
         // On some models a few rafters need most of the walls.
         let plan = Some(self.plan(times, LEAST_RAFTERS)).filter(|(_, loss)| *loss > LEAST_LOSS);
-        let (plan, _) = plan.unwrap_or_else(|| self.plan(times, 0));
-        self.values(times, plan, biases)
+        plan.unwrap_or_else(|| self.plan(times, 0)).0
     }
 
     /// A roof's lowest parts hang out past the wall, so they go with the last part that they hold.
@@ -214,7 +245,9 @@ impl Planner<'_> {
             let pace = (slow + fast) / 2.0;
             let values = values(pace);
             let [whole, walls] = [None, Some(Class::Wall)].map(|class| self.loss(&values, class));
-            let is_too_much = whole > LOSS[1] || whole > LOSS[0] && walls > WALL_LOSS;
+            let is_too_much = whole > LOSS[1]
+                || whole > LOSS[0] && walls > WALL_LOSS
+                || self.outline.loss(|part| values[part] > OLD)[1] > OUTLINE_LOSS[1];
             (slow, fast) = if is_too_much { (slow, pace) } else { (pace, fast) };
         }
         // One block can take much with it, so the two may be far apart.
@@ -223,13 +256,13 @@ impl Planner<'_> {
         let miss = |loss: f32| (loss - LOSS[0].midpoint(LOSS[1])).abs();
         let mut best = if miss(fast.1) < miss(slow.1) { fast } else { slow };
         let mut shown = values(best.0.pace);
-        while self.outline.loss(|part| shown[part] > OUTLINE[0]) < OUTLINE[1]
+        while self.outline.loss(|part| shown[part] > OLD)[0] < OUTLINE_LOSS[0]
             && best.0.pace < PACES[1]
         {
-            let pace = best.0.pace * OUTLINE[3];
+            let pace = best.0.pace * PACE_STEP;
             shown = values(pace);
             match self.loss(&shown, None) {
-                loss if loss < OUTLINE[2] => best = (FallPlan { pace, rafters }, loss),
+                loss if loss < MOST_LOSS => best = (FallPlan { pace, rafters }, loss),
                 _ => break,
             }
         }

@@ -25,8 +25,8 @@ impl Outline {
         Outline(parts.iter().enumerate().filter(counts).map(placed).collect())
     }
 
-    /// The lesser of the two shares.
-    pub fn loss(&self, stands: impl Fn(usize) -> bool) -> f32 {
+    /// The lesser of the two shares, and the greater.
+    pub fn loss(&self, stands: impl Fn(usize) -> bool) -> [f32; 2] {
         let mut tops = [[[0.0f32; COLUMNS]; 2]; 2];
         for (part, top, columns) in &self.0 {
             for tops in &mut tops[..1 + usize::from(stands(*part))] {
@@ -36,6 +36,7 @@ impl Outline {
             }
         }
         let [whole, left] = tops.map(|axes| axes.map(|tops| tops.iter().sum::<f32>()));
-        1.0 - (left[0] / whole[0]).max(left[1] / whole[1])
+        let [x, z] = [0, 1].map(|axis| 1.0 - left[axis] / whole[axis]);
+        [x.min(z), x.max(z)]
     }
 }

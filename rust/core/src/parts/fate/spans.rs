@@ -25,7 +25,8 @@ fn span(part: &Part) -> f32 {
         (Class::Wall, Kind::Concrete) => 0.7,
         (Class::Wall, kind) if kind.is_mineral() => 0.3,
         (Class::Trim, _) => 0.4,
-        (_, Kind::Metal) | (Class::Roof | Class::Rafter, _) => 1.3,
+        (_, Kind::Metal) => 1.3,
+        (Class::Rafter, _) if part.bounds.size().y > 0.5 * part.bounds.size().xz().length() => 1.3,
         _ => 0.8,
     }
 }

@@ -177,6 +177,7 @@ impl<'a> Timer<'a> {
                 Class::Roof if roll < LOOSE_TILE_SHARE && is_free && part.area < 1.0 => {
                     Time::At(within(LOOSE_TILES))
                 }
+                Class::Roof if self.is_under_wall(number) => Time::At(ROOF[1]),
                 Class::Roof => Time::At(roof[number]),
                 // The larger a thing is, the better it is fixed.
                 Class::Trim if is_free && roll < loose_share * ramp(4.0, 1.0, part.area) => {
@@ -216,7 +217,7 @@ impl<'a> Timer<'a> {
             wall.class == Class::Wall
                 && self.supports.is_spanning[other as usize]
                 && wall.center.y > own.max.y
-                && self.parts[part].kind.is_mineral()
+                && own.size().xz().length() > 3.0 * own.size().y
         })
     }
 
