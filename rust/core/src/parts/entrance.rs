@@ -14,7 +14,7 @@ use crate::model::Kind;
 
 /// In meters: a passage's width, and from how high over its floor to how high it is cleared.
 pub const WIDTH: f32 = 1.5;
-const HEIGHTS: [f32; 2] = [0.2, 2.3];
+const HEIGHTS: [f32; 2] = [0.08, 2.3];
 const HIGHEST_STEP: f32 = 0.7;
 /// A house of less than this many m², or lower than this many meters, would be all passage.
 const LEAST_HOUSE: [f32; 2] = [7.0, 2.5];

@@ -49,7 +49,7 @@ use crate::surface::{Kind, Windows};
 use crate::weather::GroundHeights;
 
 /// The share of the budget for cutting. Rafters, stacks and then the interior may take these shares of the rest.
-const CUT_SHARE: f32 = 0.46;
+const CUT_SHARE: f32 = 0.43;
 const RAFTER_SHARE: f32 = 0.17;
 const STACK_SHARE: f32 = 0.03;
 const INTERIOR_SHARE: f32 = 0.42;

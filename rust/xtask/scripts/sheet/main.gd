@@ -5,6 +5,9 @@ const Cameras := preload("cameras.gd")
 const Layout := preload("layout.gd")
 const Stage := preload("stage.gd")
 const Survey := preload("survey.gd")
+## In meters.
+const OVER_HEAP := 0.7
+const HIGHEST_HEAP := 14.0
 
 var _job: Dictionary = JSON.parse_string(
 	FileAccess.get_file_as_string("res://timeworn_sheet/job.json")
@@ -90,10 +93,38 @@ func _draw(building: AgedBuilding) -> Image:
 			building.age = cell.age
 			grower.rebuild_now()
 		var shot: Cameras.Shot = cameras.shots[cell.view]
+		if cell.view == Cameras.View.INSIDE:
+			shot = await _on_the_heap(shot, building)
 		var caption := "%s, age %s" % [shot.title, String.num(cell.age, 3).trim_suffix(".0")]
 		var picture := await _stage.picture(shot, caption)
 		sheet.blit_rect(picture, Rect2i(Vector2i.ZERO, Stage.SIZE), cell.place * Stage.SIZE)
 	return sheet
+
+
+## The same shot, from higher up if rubble would bury the camera.
+func _on_the_heap(shot: Cameras.Shot, building: AgedBuilding) -> Cameras.Shot:
+	building.use_collision = true
+	building.rebuild_now()
+	await physics_frame
+	await physics_frame
+	var eye := shot.place.origin
+	var from := (eye + Vector3.DOWN * OVER_HEAP) / building.meters_per_unit
+	var to := (eye + Vector3.UP * HIGHEST_HEAP) / building.meters_per_unit
+	var space := building.get_world_3d().direct_space_state
+	var ray := PhysicsRayQueryParameters3D.create(
+		from, from * Vector3(1, 0, 1) + Vector3.DOWN * to.y
+	)
+	# A camera that has rubble under it is not buried.
+	if space.intersect_ray(ray).get("shape") != building.get_part_count():
+		ray.to = to
+		var hit := space.intersect_ray(ray)
+		while hit and hit.shape != building.get_part_count():
+			ray.from = hit.position + Vector3.UP * 0.01 / building.meters_per_unit
+			hit = space.intersect_ray(ray)
+		if hit:
+			eye.y = hit.position.y * building.meters_per_unit + OVER_HEAP
+	building.use_collision = false
+	return Cameras.Shot.new(shot.title, shot.fov, eye, shot.place.basis)
 
 
 func _note(text: String) -> void:

@@ -20,7 +20,7 @@ const SAG: [f32; 2] = [0.25, 0.6];
 const LONGEST_SAG: f32 = 0.8;
 /// Such a piece, or a sheet of metal, goes on until it is this steep, as a sine.
 const STEEPEST: f32 = 0.93;
-const TURN_STEP: f32 = 0.05;
+const TURN_STEP: f32 = 0.08;
 /// How much of `missing` a piece hangs for, if its hinge lasts that long.
 const HANGS_FOR: [f32; 2] = [0.2, 0.7];
 /// The heap that a piece is laid on is that of this value, or of its own if that is later.
@@ -96,7 +96,9 @@ pub fn lay(
 
 impl Slab {
     fn round(ruin: &Ruin, piece: &[usize]) -> Option<Slab> {
-        let points = || piece.iter().flat_map(|&part| ruin.faces_of(part).as_flattened()).copied();
+        let points = Vec::from_iter(
+            piece.iter().flat_map(|&part| ruin.faces_of(part).as_flattened()).copied(),
+        );
         let weighted =
             piece.iter().map(|&part| ruin.parts[part].normal * (ruin.parts[part].area + 1e-3));
         let mut normal = weighted.sum::<Vec3>().normalize_or(Vec3::Y);
@@ -112,16 +114,22 @@ impl Slab {
             normal = along_plane(Vec3::Y, along);
         }
         let axes = Mat3::from_cols(along, normal.cross(along), normal);
-        let own = Bounds::of(points().map(|point| axes.transpose() * point));
-        let center = axes * own.center();
+        let own = Bounds::of(points.iter().map(|&point| axes.transpose() * point));
+        let (center, size) = (axes * own.center(), own.size().max(Vec3::splat(1e-3)));
+        let ways = [[1.0, 0.0], [1.0, 1.0], [0.0, 1.0], [-1.0, 1.0]]
+            .map(|way| axes * (Vec2::from(way).extend(0.0) / size));
+        let mut farthest = [(f32::MIN, center); 8];
+        for &point in &points {
+            for (at, way) in ways.iter().enumerate() {
+                for (at, reach) in [(at, point.dot(*way)), (at + 4, -point.dot(*way))] {
+                    if reach > farthest[at].0 {
+                        farthest[at] = (reach, point);
+                    }
+                }
+            }
+        }
         let outline =
-            [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]].map(|[x, y]| {
-                let way =
-                    axes * (Vec3::new(x as f32, y as f32, 0.0) / own.size().max(Vec3::splat(1e-3)));
-                let farthest =
-                    points().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way))).unwrap_or(center);
-                center + (farthest - center).reject_from_normalized(normal)
-            });
+            farthest.map(|(_, point)| center + (point - center).reject_from_normalized(normal));
         Some(Slab { center, axes, half: own.size() / 2.0, outline })
     }
 }
@@ -156,9 +164,13 @@ impl Layer<'_> {
     fn fits(&self, slab: &Slab, motion: Affine3A, missing: f32, is_hinged: bool) -> bool {
         let center = motion.transform_point3(slab.center);
         let share = if is_hinged { 0.8 } else { 1.0 };
+        let reach = slab.half.length();
+        let near = Vec::from_iter(self.grounds.entrances.iter().filter(|own| {
+            center.y < own.path[0].y + 2.6 + reach && own.distance(center) < WIDTH + reach
+        }));
         slab.outline.iter().all(|&point| {
             let point = center.lerp(motion.transform_point3(point), share);
-            let is_in_passage = self.grounds.entrances.iter().any(|own| {
+            let is_in_passage = near.iter().any(|own| {
                 let steps = (point.distance(center) / WIDTH * 2.0).ceil().max(1.0);
                 let mut along =
                     (0..=steps as u32).map(|step| center.lerp(point, step as f32 / steps));
@@ -249,7 +261,7 @@ impl Layer<'_> {
                 .entrances
                 .iter()
                 .all(|own| own.distance(slab.center) > WIDTH + slab.half.x);
-        (angle > 2.5 * TURN_STEP && fits && drops > starts).then_some((pivot, axis * angle, drops))
+        (angle > 1.5 * TURN_STEP && fits && drops > starts).then_some((pivot, axis * angle, drops))
     }
 
     /// Its rotation and its shift on a heap of no height, and the node whose heap it lies on.

@@ -27,9 +27,11 @@ pub fn contacts(parts: &[Part], facets: &[Facet], block: f32) -> Vec<Vec<(u32, B
     let mut marks: Vec<(u64, u32, bool)> = (of_part.par_iter().enumerate())
         .flat_map_iter(|(part, facets)| {
             // Whether only the rough inside of a break is there.
+            let own: f32 = facets.iter().map(|facet| facet.vector().length()).sum();
             let mut cells = FxHashMap::default();
+            cells.reserve((2.0 * own / (voxel * voxel)) as usize);
             for facet in facets {
-                sample(facet.points, voxel * 0.9, |point| {
+                sample(facet.points, voxel, |point| {
                     for (lattice, phase) in [(0, 0.21), (1, 0.71)] {
                         let cell = packed(cell_of(point / voxel + phase) - corner, lattice);
                         *cells.entry(cell).or_insert(true) &= facet.finish == Finish::Core;

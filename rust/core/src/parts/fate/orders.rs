@@ -45,7 +45,7 @@ const LOSS: [f32; 2] = [0.52, 0.62];
 /// This time of the plan is age 1. The outline has then lost between these shares, as far as the loss at 1 stays
 /// under the last.
 const OLD: f32 = 0.84;
-const OUTLINE_LOSS: [f32; 2] = [0.24, 0.5];
+const OUTLINE_LOSS: [f32; 2] = [0.18, 0.48];
 const MOST_LOSS: f32 = 0.69;
 /// A step toward that multiplies the pace by this, and at most this many go back.
 const PACE_STEP: f32 = 1.12;

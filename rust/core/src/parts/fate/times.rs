@@ -19,6 +19,7 @@ const CLOTH: [f32; 2] = [0.11, 0.2];
 const LOOSE_TRIM: [f32; 2] = [0.04, 0.55];
 const LOOSE_TILES: [f32; 2] = [0.03, 0.5];
 const ROOF: [f32; 2] = [0.2, 1.0];
+const PASSAGE: [f32; 2] = [0.45, 0.9];
 const RAFTERS: [f32; 2] = [0.55, 2.6];
 /// The shares that are loose, and go long before what they are fixed to.
 const LOOSE_WOOD_SHARE: f32 = 0.55;
@@ -165,7 +166,8 @@ impl<'a> Timer<'a> {
             let depth = Time::Depth((frailest - frailty(part.center) + ragged).max(0.0));
             match part.class {
                 _ if part.lifetime == Lifetime::Authored => Time::At(within(AUTHORED)),
-                Class::Trim if part.kind == Kind::Cloth && is_free => Time::At(within(CLOTH)),
+                _ if part.is_in_passage => Time::At(within(PASSAGE)),
+Class::Trim if part.kind == Kind::Cloth && is_free => Time::At(within(CLOTH)),
                 Class::Trim if part.kind == Kind::Plant => Time::Depth(4.0),
                 _ if is_grounded => Time::Depth(4.0),
                 _ if part.is_chimney => Time::Depth(
