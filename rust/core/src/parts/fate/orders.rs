@@ -46,7 +46,9 @@ const LOSS: [f32; 2] = [0.52, 0.62];
 /// under the last.
 const OLD: f32 = 0.84;
 const OUTLINE_LOSS: [f32; 2] = [0.18, 0.48];
-const MOST_LOSS: f32 = 0.69;
+const MOST_LOSS: f32 = 0.66;
+/// A house whose outline has lost less than the first may lose the second.
+const LITTLE_OUTLINE: [f32; 2] = [0.16, 0.8];
 /// A step toward that multiplies the pace by this, and at most this many go back.
 const PACE_STEP: f32 = 1.12;
 const EASINGS: usize = 6;
@@ -115,6 +117,10 @@ pub fn break_values(
         }
     }
     all
+}
+
+fn most_loss(outline: f32) -> f32 {
+    if outline < LITTLE_OUTLINE[0] { LITTLE_OUTLINE[1] } else { MOST_LOSS }
 }
 
 /// From a time of the plan to `missing`.
@@ -186,8 +192,8 @@ impl Planner<'_> {
         let (mut plan, mut tries) = (self.free_plan(times), 0..EASINGS);
         loop {
             let values = self.finished(self.values(times, plan, &self.usual), &self.usual);
-            let outline = self.outline.loss(|part| values[part] > on_timeline(OLD))[1];
-            if self.loss(&values, None) < MOST_LOSS && outline < OUTLINE_LOSS[1]
+            let [least, most] = self.outline.loss(|part| values[part] > on_timeline(OLD));
+            if self.loss(&values, None) < most_loss(least) && most < OUTLINE_LOSS[1]
                 || tries.next().is_none()
             {
                 return (plan, values);
@@ -255,16 +261,16 @@ impl Planner<'_> {
             [slow, fast].map(|pace| (FallPlan { pace, rafters }, self.loss(&values(pace), None)));
         let miss = |loss: f32| (loss - LOSS[0].midpoint(LOSS[1])).abs();
         let mut best = if miss(fast.1) < miss(slow.1) { fast } else { slow };
-        let mut shown = values(best.0.pace);
-        while self.outline.loss(|part| shown[part] > OLD)[0] < OUTLINE_LOSS[0]
-            && best.0.pace < PACES[1]
-        {
+        let outline_of = |values: &[f32]| self.outline.loss(|part| values[part] > OLD)[0];
+        let mut outline = outline_of(&values(best.0.pace));
+        while outline < OUTLINE_LOSS[0] && best.0.pace < PACES[1] {
             let pace = best.0.pace * PACE_STEP;
-            shown = values(pace);
-            match self.loss(&shown, None) {
-                loss if loss < MOST_LOSS => best = (FallPlan { pace, rafters }, loss),
-                _ => break,
+            let faster = values(pace);
+            let loss = self.loss(&faster, None);
+            if loss > most_loss(outline) {
+                break;
             }
+            (best, outline) = ((FallPlan { pace, rafters }, loss), outline_of(&faster));
         }
         best
     }

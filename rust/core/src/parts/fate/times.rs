@@ -167,7 +167,7 @@ impl<'a> Timer<'a> {
             match part.class {
                 _ if part.lifetime == Lifetime::Authored => Time::At(within(AUTHORED)),
                 _ if part.is_in_passage => Time::At(within(PASSAGE)),
-Class::Trim if part.kind == Kind::Cloth && is_free => Time::At(within(CLOTH)),
+                Class::Trim if part.kind == Kind::Cloth && is_free => Time::At(within(CLOTH)),
                 Class::Trim if part.kind == Kind::Plant => Time::Depth(4.0),
                 _ if is_grounded => Time::Depth(4.0),
                 _ if part.is_chimney => Time::Depth(
