@@ -16,6 +16,7 @@
 // Define any of these before the include:
 //     TIMEWORN_DOUBLE_SIDED       the shader has cull_disabled or cull_front
 //     TIMEWORN_ALPHA              the shader writes ALPHA, so dust and lamps may cloud its glass
+//     TIMEWORN_NORMAL_MAP         the shader writes NORMAL_MAP, so its tangents turn with fallen pieces
 //     TIMEWORN_FLICKER            lamps flicker; this reads TIME
 //     TIMEWORN_NO_INSTANCE_LOOK   it is only used under an AgedBuilding; saves an instance uniform
 #ifndef TIMEWORN_AGING_INCLUDED
@@ -30,6 +31,7 @@
 #include "slates.gdshaderinc"
 #include "wear.gdshaderinc"
 #include "core.gdshaderinc"
+#include "debris.gdshaderinc"
 #include "inside.gdshaderinc"
 #include "grime.gdshaderinc"
 #include "moss.gdshaderinc"
@@ -163,7 +165,7 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, TimewornFace
 			if (stuff == TIMEWORN_HEAP) {
 				// It lies where the bake had open air.
 				spot.kind = TIMEWORN_MASONRY;
-				spot.damp = 0.6 * timeworn_ramp(0.25, 0.0, timeworn_edge_before.x);
+				spot.damp = 0.95 * timeworn_ramp(0.22, 0.0, timeworn_edge_before.x);
 				spot.crevice = 0.1;
 			}
 		} else if (finish >= TIMEWORN_CORE) {
@@ -175,7 +177,7 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, TimewornFace
 			timeworn_wear(surface, spot, amounts.x, timeworn_base_threshold(spot, amounts.x));
 #endif
 		}
-		if (((face.marks >> 18) & 1) == 1) {
+		if ((face.marks & TIMEWORN_DUSTED) != 0) {
 			surface.albedo = timeworn_dusted(surface.albedo, 0.35 + 0.35 * spot.small.g);
 		}
 		timeworn_grime(surface, spot, amounts.y);

@@ -10,6 +10,7 @@
 
 // In meters.
 const vec2 TIMEWORN_CORE_STONE = vec2(0.17, 0.12);
+const vec2 TIMEWORN_CORE_BRICK = vec2(0.2, 0.075);
 const vec3 TIMEWORN_RAFTER = vec3(0.115, 0.075, 0.045);
 
 // What an added face is made of, as `Stuff` in rust/core/src/parts. At 0 it has its source's picture.
@@ -56,18 +57,22 @@ void timeworn_core(inout TimewornSurface surface, TimewornSpot spot, int finish,
 		surface.albedo = wood * (0.55 + 0.9 * grain.g) * (0.5 + 0.5 * timeworn_ramp(0.02, 0.08, grain.b));
 	} else if (spot.kind == TIMEWORN_ROOF || spot.kind == TIMEWORN_METAL) {
 		surface.albedo = mix(surface.albedo, TIMEWORN_RAFTER, 0.5) * (0.55 + 0.6 * spot.small.g);
+	} else if (spot.kind == TIMEWORN_CONCRETE) {
+		surface.albedo = (0.06 + 0.4 * timeworn_luma(surface.albedo)) * vec3(1.05, 1.0, 0.9) * (0.5 + 0.7 * spot.small.g + 0.3 * spot.large.g) * (1.0 - 0.5 * spot.small.a);
+		surface.slope = (spot.small.rg - 0.5) * 1.6;
 	} else {
-		vec4 stone = timeworn_core_stone((spot.uv + (spot.small.rg - 0.5) * 0.03) / (TIMEWORN_CORE_STONE * timeworn_stone_scale));
-		float near = timeworn_ramp(0.12, 0.04, spot.pixel / timeworn_stone_scale);
-		float face = mix(0.7, timeworn_ramp(0.0, 0.05 + spot.pixel * 3.0, stone.z), near);
+		vec2 size = spot.kind == TIMEWORN_MASONRY ? TIMEWORN_CORE_STONE : TIMEWORN_CORE_BRICK;
+		vec4 stone = timeworn_core_stone((spot.uv + (spot.small.rg - 0.5) * 0.03) / (size * timeworn_stone_scale));
+		float near = timeworn_ramp(0.1, 0.03, spot.pixel / timeworn_stone_scale);
+		float face = mix(0.7, timeworn_ramp(0.0, 0.14 + spot.pixel * 3.0, stone.z + 0.15 * spot.small.g - 0.07), near);
 		vec3 mortar = TIMEWORN_LINEAR(timeworn_under_plaster_color);
-		vec3 own = mix(surface.albedo, timeworn_luma(surface.albedo) * vec3(1.12, 0.98, 0.76), 0.5) * 0.85;
-		vec3 color = spot.kind == TIMEWORN_PLASTER ? mix(TIMEWORN_LINEAR(timeworn_brick_color), mortar * 0.62, min(0.15 + 1.1 * fract(stone.w * 5.0), 1.0)) : own;
-		// Grit fills the gaps, and is darkest right under a stone.
-		vec3 grit = mix(color, mortar * vec3(0.46, 0.42, 0.33), 0.5) * (0.75 - 0.5 * spot.small.a) * mix(1.0, 0.35, near * timeworn_ramp(-0.14, 0.0, stone.z));
-		color *= 0.5 + 0.6 * mix(0.5, stone.w, 0.5 + 0.5 * near);
-		surface.albedo = mix(grit, color, face) * (0.82 + 0.3 * spot.small.g);
-		surface.slope = ((fract(stone.w * vec2(11.0, 23.0)) - 0.5) * 1.5 * face - stone.xy * 2.5 * timeworn_ridge(stone.z - 0.04, 0.1)) * near;
+		vec3 own = mix(surface.albedo, timeworn_luma(surface.albedo) * vec3(1.12, 0.98, 0.76), 0.4) * 0.85;
+		vec3 color = spot.kind == TIMEWORN_MASONRY || spot.kind == TIMEWORN_BRICK ? own : mix(TIMEWORN_LINEAR(timeworn_brick_color), mortar * 0.62, 0.15 + 0.5 * fract(stone.w * 5.0));
+		// Crumbled mortar fills the gaps.
+		vec3 grit = mix(color, mortar * vec3(0.46, 0.42, 0.33), 0.5) * (0.85 - 0.5 * spot.small.a) * mix(1.0, 0.7, near * timeworn_ramp(-0.14, 0.0, stone.z));
+		color *= 0.55 + 0.5 * mix(0.5, stone.w, 0.5 + 0.5 * near);
+		surface.albedo = mix(grit, color, face) * (0.6 + 0.45 * spot.small.g + 0.25 * spot.large.g);
+		surface.slope = (fract(stone.w * vec2(11.0, 23.0)) - 0.5) * 1.3 * face * near + (spot.small.rg - 0.5) * 0.8;
 	}
 	surface.emission = vec3(0.0);
 	surface.roughness = 1.0;

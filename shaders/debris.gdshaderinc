@@ -12,6 +12,8 @@ const vec4 TIMEWORN_STAGES = vec4(0.3, 0.47, 0.65, 1.0);
 const float TIMEWORN_HINGE_SPAN = 0.07;
 const float TIMEWORN_LATEST_SKY = 1.5;
 const int TIMEWORN_POSE_TEXELS = 16;
+// The bit of a face's marks that rubble has, and what has fallen.
+const int TIMEWORN_DUSTED = 262144;
 
 group_uniforms set_by_timeworn;
 // Where the pose numbers, the poses and the nodes start, and how many poses an order has room for.

@@ -5,12 +5,6 @@
 #include "baked.gdshaderinc"
 #include "stain.gdshaderinc"
 
-#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-#define TIMEWORN_FROM_SRGB(color) TIMEWORN_LINEAR(color)
-#else
-#define TIMEWORN_FROM_SRGB(color) timeworn_to_linear(color)
-#endif
-
 uniform int timeworn_debug_view = 0;
 uniform vec3 timeworn_kind_colors[13];
 // Two rows for each of 32 doors: its sill and its width, and its normal and its height.

@@ -22,8 +22,8 @@ vec3 timeworn_inner_wall(TimewornSpot spot, vec3 own, float wear, float sky, flo
 	plaster *= (1.0 - 0.45 * wear * timeworn_ramp(1.3, 0.0, height + spot.large.r - 0.5)) * (1.0 - 0.4 * wear * timeworn_ramp(0.025, 0.0, spot.large.b));
 	// It comes off in a few large sheets, where the wall stays wet.
 	float bare = 0.5 * spot.zone + 0.3 * spot.large.r + 0.12 * spot.large.g + 0.08 * spot.small.r - (0.86 - wear * (0.3 + 0.12 * sky));
-	vec3 unit = timeworn_block(spot.uv, spot.kind == TIMEWORN_WOOD ? vec2(1.2, 0.07) : TIMEWORN_INNER_BRICK);
-	float joint = timeworn_ramp(0.05, 0.02, spot.pixel) * float(unit.y < 0.2 || unit.x < 0.05);
+	vec3 unit = timeworn_block(spot.uv, spot.kind == TIMEWORN_WOOD ? vec2(1.2, 0.07) : TIMEWORN_INNER_BRICK * (spot.kind == TIMEWORN_MASONRY ? vec2(2.2, 3.2) : vec2(1.0)));
+	float joint = timeworn_ramp(0.05, 0.02, spot.pixel) * float(unit.y < 0.06 + 0.2 * spot.small.g || unit.x < 0.05);
 	vec3 behind = spot.kind == TIMEWORN_PLASTER || spot.kind == TIMEWORN_UNKNOWN ? 0.7 * TIMEWORN_LINEAR(timeworn_brick_color) : 0.7 * own;
 	behind = mix(spot.kind == TIMEWORN_WOOD ? TIMEWORN_RAFTER : behind, 0.6 * plaster, 0.2 + 0.4 * spot.small.g);
 	behind *= spot.kind == TIMEWORN_CONCRETE ? 0.6 + 0.4 * spot.small.g : (0.65 + 0.6 * unit.z) * (1.0 - 0.5 * joint);
@@ -43,24 +43,26 @@ void timeworn_heap(inout TimewornSurface surface, TimewornSpot spot, vec2 uv, fl
 	// Splinters lie one way in each small patch.
 	float turn = timeworn_hash(floor(uv * 1.6 + 2.0 * spot.small.rg * 0.2 + spot.large.r * 2.0));
 	vec2 way = normalize(fract(turn * vec2(31.0, 47.0)) - 0.499);
-	vec2 size = is_timber ? vec2(0.6, 0.085) : TIMEWORN_HEAP_STONE * (0.6 + 0.9 * turn * turn);
+	vec2 size = is_timber ? vec2(0.6, 0.085) : TIMEWORN_HEAP_STONE * (0.4 + 1.2 * turn * turn * turn);
 	vec4 stone = timeworn_core_stone(vec2(dot(uv, way), uv.y * way.x - uv.x * way.y) / (size * timeworn_stone_scale));
 	float near = timeworn_ramp(0.16, 0.05, spot.pixel / timeworn_stone_scale);
-	// Toward its foot the stones shrink, so that its outline slices none.
-	float foot = timeworn_ramp(0.14, 0.02, height);
-	stone.z -= 0.3 * foot;
+	// In drifts, and toward its foot, the stones sink into the grit.
+	float foot = timeworn_ramp(0.07, 0.02, height);
+	stone.z -= 0.12 * foot + 0.2 * timeworn_ramp(0.45, 0.7, spot.large.r) * fract(stone.w * 3.0);
 	float face = mix(0.65 - 0.3 * foot, timeworn_ramp(0.0, 0.05 + spot.pixel * 3.0, stone.z), near);
 	vec3 mortar = TIMEWORN_LINEAR(timeworn_under_plaster_color) * 0.62;
 	vec3 color = mix(surface.albedo, is_timber ? 1.6 * TIMEWORN_RAFTER : mortar, fract(stone.w * 5.0) < 0.3 ? 0.8 : 0.1);
 	vec3 grit = mix(surface.albedo * 0.7, mortar * vec3(0.42, 0.36, 0.26) * (1.0 - 0.6 * timber), 0.5 + 0.35 * foot) * (1.0 - 0.5 * spot.small.a);
-	grit *= mix(1.0, 0.3, near * (1.0 - 0.7 * foot) * timeworn_ramp(-0.16, 0.0, stone.z));
+	grit *= (0.7 + 0.6 * spot.small.g) * mix(1.0, 0.5, near * (1.0 - 0.7 * foot) * timeworn_ramp(-0.16, 0.0, stone.z));
 	surface.albedo = mix(grit, color * (0.45 + 0.85 * mix(0.5, stone.w, 0.6 + 0.4 * near)), face) * (0.95 + 0.55 * spot.large.g);
-	surface.slope = (fract(stone.w * vec2(11.0, 23.0)) - 0.5) * 1.7 * face * near;
+	surface.slope = (fract(stone.w * vec2(11.0, 23.0)) - 0.5) * 1.7 * face * near + (spot.small.rg - 0.5) * 1.2;
 }
 
 // What has fallen is dulled by the dust that fell with it.
 vec3 timeworn_dusted(vec3 albedo, float share) {
 	float luma = timeworn_luma(albedo);
+	// Paint loses most, and brick keeps its red.
+	albedo = mix(albedo, vec3(luma), 0.75 * timeworn_ramp(0.0, 0.25, max(max(albedo.g, albedo.b) - albedo.r, albedo.r - 4.0 * albedo.g) / (luma + 0.02)));
 	return mix(albedo, vec3(1.1, 1.0, 0.85) * mix(luma, 0.14, 0.5), share) / (1.0 + 1.6 * share * luma);
 }
 

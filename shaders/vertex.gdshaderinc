@@ -114,6 +114,7 @@ TimewornFate timeworn_find_fate(vec4 floats, vec4 custom, float salt) {
 	} else if (look.missing > goes_at && !marks.is_rubble && timeworn_keeps_debris()) {
 		pose = timeworn_find_pose(marks.part, order, look.missing);
 		shows = pose.shows;
+		marks.surface |= TIMEWORN_DUSTED;
 	}
 #ifdef TIMEWORN_DEBUG_VIEW
 	// The view of parts leaves shattered panes out, since those no longer stand.
@@ -205,6 +206,15 @@ vec3 timeworn_fallen(TimewornFate fate, vec3 position, float heap, float rise) {
 // The faces that a ruin adds are stored as a point, and their true places are in CUSTOM0.
 #define TIMEWORN_UNFOLD if (timeworn_baked && timeworn_read_marks(CUSTOM1.zw).finish != TIMEWORN_SKIN) { VERTEX = CUSTOM0.xyz; }
 
+// The engine warns of each mesh without tangents whose shader names them.
+#if defined(TIMEWORN_NORMAL_MAP) || defined(STANDARD_NORMAL_MAP)
+#define TIMEWORN_TURN_TANGENTS \
+	TANGENT = tw_from_built * timeworn_rotated(tw_fate.pose.rotation, tw_to_built * TANGENT); \
+	BINORMAL = tw_from_built * timeworn_rotated(tw_fate.pose.rotation, tw_to_built * BINORMAL);
+#else
+#define TIMEWORN_TURN_TANGENTS
+#endif
+
 // Only vertex() itself may write a varying, hence a macro. What doesn't show shrinks to a point.
 #define TIMEWORN_VERTEX bool timeworn_is_shown; { \
 	TimewornFate tw_fate = timeworn_find_fate(TIMEWORN_PACKED_LOOK, CUSTOM1, TIMEWORN_SALT); \
@@ -228,8 +238,7 @@ vec3 timeworn_fallen(TimewornFate fate, vec3 position, float heap, float rise) {
 			mat3 tw_from_built = inverse(tw_to_built); \
 			VERTEX += tw_from_built * timeworn_fallen(tw_fate, (tw_built.matrix * vec4(VERTEX, 1.0)).xyz, tw_edges[1].x, TIMEWORN_RISE); \
 			NORMAL = normalize(timeworn_rotated(tw_fate.pose.rotation, tw_built.normal.xyz) * tw_to_built); \
-			TANGENT = tw_from_built * timeworn_rotated(tw_fate.pose.rotation, tw_to_built * TANGENT); \
-			BINORMAL = tw_from_built * timeworn_rotated(tw_fate.pose.rotation, tw_to_built * BINORMAL); \
+			TIMEWORN_TURN_TANGENTS \
 		} \
 		TIMEWORN_FIND_GREEN \
 		TIMEWORN_FLY \

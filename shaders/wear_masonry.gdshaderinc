@@ -125,6 +125,8 @@ void timeworn_wear_concrete(inout TimewornSurface surface, TimewornSpot spot, Ti
 		vec3 raw = (0.05 + 0.5 * luma) * TIMEWORN_SILVER * (0.55 + 0.5 * spot.small.g + 0.35 * spot.small.a);
 		vec2 to_bar = abs(fract(spot.uv / TIMEWORN_REBAR) - 0.5) * TIMEWORN_REBAR;
 		float bars = spot.broad ? timeworn_ramp(0.1, 0.14, min(deep, 0.3) - 0.15 * spot.edge - 0.1 * spot.small.g - 0.3 * (1.0 - wear) * spot.large.g - 0.12 * spot.damp) : 0.0;
+		// Most of the mesh stays covered.
+		bars *= timeworn_ramp(0.52, 0.62, 0.65 * spot.large.g + 0.35 * spot.small.g);
 		vec3 rust = TIMEWORN_LINEAR(timeworn_rust_color);
 		rust = mix(rust, vec3(timeworn_luma(rust)), 0.35);
 		raw = mix(raw, rust * 0.7, 0.25 * bars * timeworn_ramp(0.06, 0.0, min(to_bar.x, to_bar.y)));

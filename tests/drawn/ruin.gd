@@ -86,7 +86,9 @@ func test_nothing_floats_on_real_models():
 			var image = await view.picture()
 			# A batten is thinner than a pixel.
 			between(Pictures.afloat(image, 24), 0, 12, "%s's pixels afloat at %s" % [title, row])
-			image.fill_rect(Rect2i(0, 66, 128, 2), Color.TRANSPARENT)
+			image.fill_rect(
+				Rect2i(0, image.get_used_rect().get_center().y, 128, 2), Color.TRANSPARENT
+			)
 			between(Pictures.afloat(image, 24), 13, 9999, "the control")
 		view.free()
 

@@ -50,7 +50,7 @@ func _cached_level(count):
 
 func _is_solid(building):
 	var from = building.position + Vector3(0, 0.3, 9)
-	var ray = PhysicsRayQueryParameters3D.create(from, from + Vector3.FORWARD * 9)
+	var ray = PhysicsRayQueryParameters3D.create(from, from + Vector3.FORWARD * 18)
 	return building.get_world_3d().direct_space_state.intersect_ray(ray).get("collider") == building
 
 

@@ -37,7 +37,12 @@ func _area_of(points):
 func _standing(building):
 	var area = 0.0
 	for part in building.get_standing_parts():
-		area += _area_of(building.get_part_faces(part))
+		# A whole building has no interior.
+		if (
+			building.look.missing > 0
+			or building.get_part_info(part).role in ["wall", "roof", "rafter", "trim"]
+		):
+			area += _area_of(building.get_part_faces(part))
 	return area
 
 
@@ -51,7 +56,7 @@ func test_meshes_and_the_models_own_collision():
 	for node in [ground, block]:
 		node.create_trimesh_collision()
 	_level.add_child(ground)
-	var building = aged(block, {}, _level)
+	var building = aged(block, {}, _level, {"rubble": false})
 	for type in [MESHES, COLLIDERS]:
 		building.look.missing = 0
 		near(_area(type), 100 + 112, 0.1, "the whole area")
@@ -60,11 +65,16 @@ func test_meshes_and_the_models_own_collision():
 		var kept = 100 + (20 if type == COLLIDERS else 0)
 		near(_area(type), kept + _standing(building), 0.1, "the ruin's area")
 	check(absf(_standing(building) - 112) > 5, "the ruin has the area of the block")
+	building.rubble = true
+	building.rebuild_now()
+	for type in [MESHES, COLLIDERS]:
+		between(_area(type) - _standing(building), 150, 400, "the area of the ground and the heaps")
 
 
 func test_use_collision_before_the_first_bake():
 	var building = AgedBuilding.new()
 	building.use_collision = true
+	building.rubble = false
 	building.look = look({"missing": 0.6})
 	building.add_child(_block())
 	_level.add_child(building)

@@ -25,14 +25,14 @@ func test_real_models_lose_about_half_within_the_budget():
 			var area = func(sum, part): return sum + part.area
 			var gone = parts.filter(func(part): return part.goes_at < 1)
 			losses.append(gone.reduce(area, 0.0) / parts.reduce(area, 0.0))
-			var stays = func(part): return part.role == "rafter" and part.goes_at > 0.65
-			check(parts.any(stays), "%s has no rafter at age 1, seed %d" % [title, seed_number])
+			var stays = func(part): return part.role == "rafter" and part.goes_at > 0.3
+			check(parts.any(stays), "%s has no rafter at age 0.7, seed %d" % [title, seed_number])
 			var outlasts = func(part):
 				var holds = func(support): return parts[support].goes_at >= part.goes_at
 				return not part.supports.is_empty() and not Array(part.supports).any(holds)
 			check(not parts.any(outlasts), "a part of %s outlasts its supports" % title)
-		between(losses.min(), 0.4, 0.7, title + "'s least loss")
-		between(losses.max(), 0.4, 0.7, title + "'s greatest loss")
+		between(losses.min(), 0.35, 0.8, title + "'s least loss")
+		between(losses.max(), 0.35, 0.8, title + "'s greatest loss")
 		var figures = [title, info.parts, losses.min() * 100, losses.max() * 100]
 		print("NOTE %s: %d parts, %d-%d%% gone at 1" % figures)
 

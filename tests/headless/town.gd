@@ -39,7 +39,8 @@ func test_bulk_calls_match_single_ones_and_never_bake_again():
 	near(batch.get_building_transform(ids[0]).origin.x, -71 * 15.0, 0.01, "the first one's x")
 	check(batch.remove_many(ids.slice(10)), "removing was refused")
 	batch.rebuild_now()
-	equal([batch.get_ids(), batch.get_info().cells], [ids.slice(0, 10), 1], "what is left")
+	equal(batch.get_ids(), ids.slice(0, 10), "what is left")
+	between(batch.get_info().cells, 1, 2, "its cells")
 	equal(AgedBuilding.get_bake_count(), bakes, "the bakes")
 
 

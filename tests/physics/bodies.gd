@@ -12,7 +12,7 @@ func _ray(from, to):
 
 
 func test_collision_follows_the_parts_and_the_node():
-	var building = aged(Shapes.hut())
+	var building = aged(Shapes.hut(), {}, self, {"rubble": false})
 	var probe = func(point): return await _ray(point + Vector3.BACK, point + Vector3.FORWARD * 0.1)
 	equal(await probe.call(SPOT), {}, "a hit with collision off")
 	building.use_collision = true
@@ -32,7 +32,7 @@ func test_collision_follows_the_parts_and_the_node():
 
 
 func test_a_trigger_may_bring_the_walls_down():
-	var building = aged(Shapes.hut(), {}, self, {"use_collision": true})
+	var building = aged(Shapes.hut(), {}, self, {"use_collision": true, "rubble": false})
 	doom(building, SPOT)
 	var area = Area3D.new()
 	area.position = SPOT

@@ -76,10 +76,23 @@ func test_a_player_walks_to_the_middle_by_age_0_8():
 		building.look.seed = row[1]
 		await site.settle()
 		# The player has no code for stairs.
-		var path = await site.way_in(self, Vector3.ZERO, 0.15)
+		var path = await site.way_in(self, Vector3.ZERO, Site.player_mesh(0.15))
 		equal(not path.is_empty(), row[2], "whether a path leads in at %s" % [row])
 		if path:
 			between(site.walk(path), 0, 1.0, "how far from its end a player stops at %s" % [row])
+
+
+func test_an_agent_with_the_engines_default_settings_gets_in():
+	var building = _house()
+	var site = Site.new(building)
+	var ground = Shapes.plane(40.0)
+	ground.create_trimesh_collision()
+	add_child(ground)
+	for seed_number in 6:
+		building.look.seed = seed_number
+		await site.settle()
+		var path = await site.way_in(self, Vector3.ZERO, NavigationMesh.new())
+		check(not path.is_empty(), "no path leads in at seed %d" % seed_number)
 
 
 func test_a_protected_house_keeps_its_walls():

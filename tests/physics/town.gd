@@ -41,7 +41,7 @@ func _ball(place):
 func test_a_village_is_solid_as_its_buildings_would_be():
 	var building = aged(Shapes.hut())
 	var missing = doom(building, SPOT)
-	var batch = batched()
+	var batch = batched(self, {"rubble": false})
 	batch.add(_hut, Towns.at(30), null)
 	var id = batch.add(_hut, Towns.at(0), building.look)
 	batch.rebuild_now()

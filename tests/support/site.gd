@@ -32,6 +32,16 @@ static func model_files(models, titles):
 	return files
 
 
+static func player_mesh(climb):
+	var mesh = NavigationMesh.new()
+	mesh.cell_size = 0.125
+	mesh.cell_height = 0.05
+	mesh.agent_radius = 0.375
+	mesh.agent_height = PLAYER.y
+	mesh.agent_max_climb = climb
+	return mesh
+
+
 func settle():
 	await _building.get_tree().process_frame
 	_building.rebuild_now()
@@ -160,14 +170,8 @@ func middle():
 
 
 ## A player's path from the street to within 2.5 m of `goal`, if there is one.
-func way_in(level, goal, climb = 0.25):
-	var mesh = NavigationMesh.new()
+func way_in(level, goal, mesh = player_mesh(0.25)):
 	mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
-	mesh.cell_size = 0.125
-	mesh.cell_height = 0.05
-	mesh.agent_radius = 0.375
-	mesh.agent_height = PLAYER.y
-	mesh.agent_max_climb = climb
 	var around = bounds.grow(6.0)
 	around.size.y = 12.0
 	mesh.filter_baking_aabb = around

@@ -103,6 +103,7 @@ fn analyze(soup: Soup, classifier: &Classifier, progress: &Progress) -> Option<B
                 kinds: &kinds.of_triangle,
                 swatches: &kinds.swatches,
                 is_palette: &kinds.is_palette,
+                is_snow: &kinds.is_snow,
                 regions: &kinds.regions,
                 labels: &kinds.labels,
                 windows: &windows,

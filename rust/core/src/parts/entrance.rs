@@ -13,7 +13,7 @@ use crate::math::{Bounds, against_segment};
 use crate::model::Kind;
 
 /// In meters: a passage's width, and from how high over its floor to how high it is cleared.
-pub const WIDTH: f32 = 1.5;
+pub const WIDTH: f32 = 1.7;
 const HEIGHTS: [f32; 2] = [0.08, 2.3];
 const HIGHEST_STEP: f32 = 0.7;
 /// A house of less than this many m², or lower than this many meters, would be all passage.

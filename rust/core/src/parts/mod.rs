@@ -88,6 +88,8 @@ pub struct Part {
     pub is_interior: bool,
     /// Whether it is of a chimney that has a stack, or of that stack.
     pub is_chimney: bool,
+    /// Whether snow is most of what shows of it. That leaves nothing of its own color.
+    pub is_snow: bool,
     /// Whether rubble lies on it.
     pub is_floor: bool,
     /// Whether it is in the way in.
@@ -166,6 +168,8 @@ pub(crate) struct Building<'a> {
     pub kinds: &'a [Kind],
     pub swatches: &'a [u32],
     pub is_palette: &'a [bool],
+    /// For each swatch.
+    pub is_snow: &'a [bool],
     pub regions: &'a Regions,
     pub labels: &'a Labels,
     pub windows: &'a Windows,
@@ -222,6 +226,7 @@ impl Part {
             is_hidden: false,
             is_interior: false,
             is_chimney: false,
+            is_snow: false,
             is_floor: false,
             is_in_passage: false,
             volume: 0.0,
@@ -359,6 +364,7 @@ fn measure(building: Building, parts: &mut [Part], facets: &[Facet]) {
                 (sums.facing.with_y(0.0) / sums.weight + outward * 0.02).normalize_or(outward);
             part.kind = building.kinds[part.donor as usize];
         }
+        part.is_snow = building.is_snow[building.swatches[part.donor as usize] as usize];
         part.normal = sums.facing.normalize_or(part.front);
         part.volume = match part.class {
             Class::Rafter => 0.025 * sums.weight,

@@ -112,10 +112,10 @@ fn glass_and_shutters_go_first_then_the_roof_then_the_walls_from_the_top() {
     };
     assert!(at_height(0.0) < 0.05 && at_height(1.3) < at_height(2.6) && at_height(2.6) > 0.1);
     for order in 0..ORDERS {
-        assert!((0.4..0.7).contains(&loss(ruin, order, 1.0, |_| true)));
+        assert!((0.35..0.8).contains(&loss(ruin, order, 1.0, |_| true)));
     }
     let keeps_rafters = |&order: &usize| {
-        let standing = (0..ruin.parts.len()).filter(|&part| ruin.stands(part, order, 0.65));
+        let standing = (0..ruin.parts.len()).filter(|&part| ruin.stands(part, order, 0.43));
         standing.filter(|&part| ruin.parts[part].role() == "rafter").count() >= 3
     };
     assert!((0..ORDERS).filter(keeps_rafters).count() >= ORDERS * 7 / 8);

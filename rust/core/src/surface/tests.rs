@@ -152,7 +152,10 @@ fn each_painted_pane_is_a_part_and_they_break_by_the_table() {
     }
     let broken = |missing: f32| {
         let all = panes.iter().flat_map(|&pane| (0..ORDERS).map(move |order| (pane, order)));
-        let gone = all.filter(|&(pane, order)| !ruin.stands(pane, order, missing));
+        // Others go with their wall.
+        let shatters =
+            |pane: usize| crate::parts::shattering(ruin.parts[pane].shattering.unwrap().into());
+        let gone = all.filter(|&(pane, order)| shatters(pane)[order] < missing);
         gone.count() as f32 / (panes.len() * ORDERS) as f32
     };
     let [new, half, old] = [0.0, 0.1, 0.65].map(broken);

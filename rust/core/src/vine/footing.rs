@@ -55,7 +55,8 @@ impl Footing<'_> {
             return Life::ENDLESS;
         };
         let mut life = self.of_part(nearest);
-        if self.ruin.parts[nearest].class != Class::Wall {
+        if self.ruin.parts[nearest].class != Class::Wall && !self.ruin.parts[nearest].is_in_passage
+        {
             let mut last = nearest;
             self.ruin.each_near(point, GRIP, |part| {
                 if std::mem::replace(&mut last, part) != part {

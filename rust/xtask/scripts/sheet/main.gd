@@ -108,23 +108,24 @@ func _on_the_heap(shot: Cameras.Shot, building: AgedBuilding) -> Cameras.Shot:
 	await physics_frame
 	await physics_frame
 	var eye := shot.place.origin
-	var from := (eye + Vector3.DOWN * OVER_HEAP) / building.meters_per_unit
-	var to := (eye + Vector3.UP * HIGHEST_HEAP) / building.meters_per_unit
-	var space := building.get_world_3d().direct_space_state
-	var ray := PhysicsRayQueryParameters3D.create(
-		from, from * Vector3(1, 0, 1) + Vector3.DOWN * to.y
-	)
-	# A camera that has rubble under it is not buried.
-	if space.intersect_ray(ray).get("shape") != building.get_part_count():
-		ray.to = to
-		var hit := space.intersect_ray(ray)
-		while hit and hit.shape != building.get_part_count():
-			ray.from = hit.position + Vector3.UP * 0.01 / building.meters_per_unit
-			hit = space.intersect_ray(ray)
-		if hit:
-			eye.y = hit.position.y * building.meters_per_unit + OVER_HEAP
+	var lowest := _first_debris(building, eye - Vector3.UP * HIGHEST_HEAP, 2.0 * HIGHEST_HEAP)
+	eye.y = maxf(eye.y, lowest + OVER_HEAP)
 	building.use_collision = false
 	return Cameras.Shot.new(shot.title, shot.fov, eye, shot.place.basis)
+
+
+## The height in meters at which a ray up first meets what has fallen, or -INF.
+func _first_debris(building: AgedBuilding, from: Vector3, reach: float) -> float:
+	var meters := building.meters_per_unit
+	var ray := PhysicsRayQueryParameters3D.create(
+		from / meters, (from + Vector3.UP * reach) / meters
+	)
+	var space := building.get_world_3d().direct_space_state
+	var hit := space.intersect_ray(ray)
+	while hit and hit.shape != building.get_part_count():
+		ray.from = hit.position + Vector3.UP * 0.01 / meters
+		hit = space.intersect_ray(ray)
+	return hit.position.y * meters if hit else -INF
 
 
 func _note(text: String) -> void:

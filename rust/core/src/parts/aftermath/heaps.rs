@@ -19,8 +19,10 @@ pub const SUNK: f32 = 0.03;
 /// The tangent of the angle of rest, and that of a ramp to an entrance.
 const REST: f32 = 0.6;
 const RAMP: f32 = 0.4;
-/// How much more room broken things take.
-const BULKING: f32 = 1.5;
+/// How much more room broken masonry takes, and anything else.
+const BULKING: [f32; 2] = [1.15, 1.4];
+/// A heap is rough by this share of a cell, and its thinnest skirt by the second in meters.
+const ROUGHNESS: [f32; 2] = [0.17, 0.09];
 /// The most that lies in a passage, in meters.
 const PASSAGE_HEIGHT: f32 = 0.2;
 /// A body with no code for stairs gets up a step of this many meters.
@@ -181,7 +183,9 @@ pub fn pile(ruin: &Ruin, grounds: &Grounds, values: &[f32], seed: u64) -> Vec<[u
                 let point = below + part.front * side * throw * f32::from(is_upright);
                 field.pour(
                     lattice.nearest(point),
-                    BULKING * part.volume / count / (lattice.cell * lattice.cell),
+                    BULKING[usize::from(!part.kind.is_mineral())] * part.volume
+                        / count
+                        / (lattice.cell * lattice.cell),
                 );
             }
         }
@@ -189,7 +193,15 @@ pub fn pile(ruin: &Ruin, grounds: &Grounds, values: &[f32], seed: u64) -> Vec<[u
         let smooth = (0..2).fold(field.heights.clone(), |heights, _| field.smoothed(&heights));
         let has_ramps = ramp(STAGES[1], STAGES[2], times.end);
         for (node, steps) in steps.iter_mut().enumerate() {
-            let height = smooth[node].max(grounds.limits[node][1] * has_ramps);
+            let rough = 2.0 * Dice::new(node as u64 + 7).roll() - 1.0;
+            let rise = ROUGHNESS[0] * lattice.cell.min(smooth[node]) * rough
+                + ROUGHNESS[1]
+                    * lattice.cell.min(1.0)
+                    * (rough - 1.0)
+                    * ramp(0.4, 0.1, smooth[node]);
+            let height = (smooth[node] + rise)
+                .min(grounds.limits[node][0])
+                .max(grounds.limits[node][1] * has_ramps);
             let own = if height > SUNK { (height / grounds.height_step + 1.5) as u8 } else { 0 };
             steps[stage] = own.max(steps[stage.saturating_sub(1)]);
         }

@@ -29,6 +29,7 @@ pub fn choose(ruin: &Ruin, grounds: &Grounds, values: &mut [f32], seed: u64) -> 
             && part.volume > 0.0
             && !part.is_hidden
             && part.kind != Kind::Plant
+            && !part.is_snow
     };
     let mut free =
         Vec::from_iter((0..parts.len()).filter(|&at| values[at] < 1.0 && may_move(&parts[at])));

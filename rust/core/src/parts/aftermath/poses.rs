@@ -4,7 +4,8 @@ use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Aftermath, Grounds};
-use crate::math::{Bounds, along_plane, smoothstep, turned};
+use crate::math::{Bounds, against_segment, along_plane, smoothstep, turned};
+use crate::mesh::polygon::sides;
 use crate::model::Kind;
 use crate::parts::entrance::WIDTH;
 use crate::parts::{Class, NEVER, Ruin};
@@ -12,14 +13,14 @@ use crate::random::Dice;
 
 /// A piece turns about its hinge over this much of `missing`.
 pub const HINGE_SPAN: f32 = 0.07;
-/// In radians: how far a fitting swings in its wall, a wall leans, and a roof sags if it meets nothing.
+/// In radians: how far a fitting swings in its wall, a wall leans, and a roof sags at least.
 const SWING: [f32; 2] = [0.25, 0.7];
 const LEAN: [f32; 2] = [0.13, 0.22];
-const SAG: [f32; 2] = [0.25, 0.6];
-/// A piece whose middle is further than this from its hinge, in meters, is too heavy to only sag.
-const LONGEST_SAG: f32 = 0.8;
-/// Such a piece, or a sheet of metal, goes on until it is this steep, as a sine.
+const LEAST_SAG: f32 = 0.4;
+/// A piece that meets nothing turns until it is this steep, as a sine.
 const STEEPEST: f32 = 0.93;
+/// A hinge is at most this many meters from what holds it.
+const HINGE_GAP: f32 = 0.12;
 const TURN_STEP: f32 = 0.08;
 /// How much of `missing` a piece hangs for, if its hinge lasts that long.
 const HANGS_FOR: [f32; 2] = [0.2, 0.7];
@@ -184,6 +185,13 @@ impl Layer<'_> {
         })
     }
 
+    fn touches(&self, part: usize, point: Vec3) -> bool {
+        let mut sides = self.ruin.faces_of(part).iter().flat_map(|face| sides(face));
+        let mut is_near = sides.any(|(from, to)| against_segment(point, from, to).1 < HINGE_GAP);
+        self.ruin.each_near(point, HINGE_GAP, |other| is_near |= other == part);
+        is_near
+    }
+
     /// Its pivot, its turn, and when it drops.
     fn hinge(&mut self, piece: &[usize], slab: &Slab) -> Option<(Vec3, Vec3, f32)> {
         let (part, starts) = (&self.ruin.parts[piece[0]], self.values[piece[0]]);
@@ -193,7 +201,8 @@ impl Layer<'_> {
             .filter(|&(_, other)| self.ruin.parts[other].class != Class::Pane)
             .max_by(|a, b| self.values[a.1].total_cmp(&self.values[b.1]))?;
         let mut drops = self.values[holder].min(starts + self.dice.between(HANGS_FOR));
-        if drops < starts + HINGE_SPAN || part.is_in_passage {
+        let is_stone = part.class == Class::Trim && part.kind.is_mineral();
+        if drops < starts + HINGE_SPAN || part.is_in_passage || is_stone {
             return None;
         }
         let anchor = self.ruin.parts[holder].bounds;
@@ -205,8 +214,9 @@ impl Layer<'_> {
             Class::Trim => 4.0 * gap(point) - 0.3 * point.y - 0.2 * point.distance(slab.center),
             _ => 4.0 * gap(point) - 0.3 * point.distance(slab.center),
         };
-        let pivot =
-            corners.min_by(|a, b| rank(a).total_cmp(&rank(b))).filter(|own| gap(own) < 0.15)?;
+        let pivot = corners
+            .min_by(|a, b| rank(a).total_cmp(&rank(b)))
+            .filter(|&own| self.touches(holder, own))?;
         let arm = slab.center - pivot;
         let (axis, most) = match part.class {
             Class::Wall => (Vec3::Y.cross(part.front), self.dice.between(LEAN)),
@@ -251,17 +261,27 @@ impl Layer<'_> {
             };
             angle -= TURN_STEP;
         }
-        let bends = matches!(part.kind, Kind::Metal | Kind::Cloth) || arm.length() > LONGEST_SAG;
-        if !has_landed && !bends && !is_upright {
-            angle = self.dice.between(SAG).min(angle);
-        }
+        let is_on_heap = |point: &Vec3| {
+            let moved = about(pivot, axis * (angle + TURN_STEP)).transform_point3(*point);
+            moved.y < self.surface(moved, starts)
+        };
+        // Anything else would seem to hang in the air.
+        let rests = is_upright
+            || slab.outline.iter().any(is_on_heap)
+            || angle > LEAST_SAG && (part.kind == Kind::Metal || has_landed);
+        let is_low = pivot.y < anchor.max.y;
         let fits = !is_upright
-            || self
-                .grounds
-                .entrances
-                .iter()
-                .all(|own| own.distance(slab.center) > WIDTH + slab.half.x);
-        (angle > 1.5 * TURN_STEP && fits && drops > starts).then_some((pivot, axis * angle, drops))
+            || is_low
+                && self
+                    .grounds
+                    .entrances
+                    .iter()
+                    .all(|own| own.distance(slab.center) > WIDTH + slab.half.x);
+        (angle > 1.5 * TURN_STEP && fits && rests && drops > starts).then_some((
+            pivot,
+            axis * angle,
+            drops,
+        ))
     }
 
     /// Its rotation and its shift on a heap of no height, and the node whose heap it lies on.

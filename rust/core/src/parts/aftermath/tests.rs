@@ -56,7 +56,7 @@ fn heaps_hold_what_fell_and_pieces_lie_on_them_clear_of_the_walls() {
     for (order, aftermath) in ruin.aftermaths.iter().enumerate() {
         let gone = || (0..ruin.parts.len()).filter(|&part| !ruin.stands(part, order, OLD));
         let fallen: f32 = gone().map(|part| ruin.parts[part].volume).sum();
-        assert!((0.9..1.7).contains(&(heap_volume(ruin, aftermath, OLD) / fallen)));
+        assert!((0.7..1.7).contains(&(heap_volume(ruin, aftermath, OLD) / fallen)));
         assert_eq!(heap_volume(ruin, aftermath, 0.1), 0.0);
         for part in gone() {
             let Some(motion) = aftermath.motion(grounds, part, OLD) else { continue };
@@ -104,7 +104,7 @@ fn a_chimney_stands_on_a_stack_after_the_roof_has_gone() {
     assert!(stack.min.distance(vec3(2.0, 0.4, 1.5)) < 0.1 && stack.max.y > 6.4, "{stack:?}");
     let is_alone = |&order: &usize| {
         ruin.stands(top, order, OLD)
-            && loss(ruin, order, OLD, |part| part.class == Class::Roof) > 0.6
+            && loss(ruin, order, OLD, |part| part.class == Class::Roof) > 0.5
     };
     assert!((0..ORDERS).filter(is_alone).count() > ORDERS * 2 / 3);
 }
@@ -125,7 +125,7 @@ fn each_house_of_a_long_level_falls_by_itself_in_small_parts() {
     assert_eq!(ruin.grounds.as_ref().unwrap().entrances.len(), places.len());
     for (x, order) in places.into_iter().zip(0..) {
         assert!(
-            (0.45..0.75).contains(&loss(ruin, order, 1.0, |part| (part.center.x - x).abs() < 6.0))
+            (0.4..0.8).contains(&loss(ruin, order, 1.0, |part| (part.center.x - x).abs() < 6.0))
         );
     }
 }

@@ -89,14 +89,18 @@ pub fn cut(building: Building, sorting: &mut Sorting, budget: usize) -> Cut {
 fn to_cut<'a>(building: Building<'a>, sorting: &Sorting) -> Vec<cells::Sorted<'a>> {
     let all = building.shape.soup.triangles.iter().zip(&sorting.assignments).enumerate();
     all.filter_map(|(index, (triangle, assignment))| match assignment {
-        Assignment::Cut(zone) => Some((triangle, (*zone, is_siding(building, index, *zone)))),
+        Assignment::Cut(zone) => Some((triangle, pattern(building, index, *zone))),
         Assignment::Whole(_) => None,
     })
     .collect()
 }
 
-fn is_siding(building: Building, triangle: usize, zone: Zone) -> bool {
-    zone == Zone::Wall && building.kinds[triangle] == Kind::Wood
+/// The zone in whose pattern it is cut, and whether it is siding. Sheet metal tears as a roof does.
+fn pattern(building: Building, triangle: usize, zone: Zone) -> (Zone, bool) {
+    match (zone, building.kinds[triangle]) {
+        (Zone::Wall, Kind::Metal) => (Zone::Roof, false),
+        (zone, kind) => (zone, zone == Zone::Wall && kind == Kind::Wood),
+    }
 }
 
 /// The level courses that the most wall has, with a point on that wall.

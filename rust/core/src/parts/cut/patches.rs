@@ -47,10 +47,9 @@ impl CutPatches {
                 .map(|(index, (triangle, assignment))| {
                     let (cell, pieces) = match *assignment {
                         Assignment::Whole(part) => (part, Vec::new()),
-                        Assignment::Cut(zone) => (
-                            u32::MAX,
-                            cells.split(triangle, (zone, super::is_siding(building, index, zone))),
-                        ),
+                        Assignment::Cut(zone) => {
+                            (u32::MAX, cells.split(triangle, super::pattern(building, index, zone)))
+                        }
                     };
                     let cell = pieces.first().map_or(cell, |piece| piece.0);
                     if pieces.len() > 1 { pieces } else { vec![(cell, triangle.points.to_vec())] }

@@ -3,9 +3,10 @@
 use glam::Vec3;
 
 use super::stones::{CHIP_FACES, STONE_FACES, chip, stone};
+use crate::math::turned;
 use crate::model::Kind;
 use crate::parts::plan::STEPS;
-use crate::parts::{Building, Class, Facet, Finish, NEVER, ORDERS, Part, Ruin, Stuff};
+use crate::parts::{Building, Class, Facet, Finish, NEVER, ORDERS, Part, Ruin, STAGES, Stuff};
 use crate::random::Dice;
 
 const STONES_PER_AREA: f32 = 6.0;
@@ -14,7 +15,10 @@ const CHIPS: usize = 1;
 /// How far from the wall they may land, in meters.
 const STONE_THROW: f32 = 1.9;
 const CHIP_THROW: f32 = 2.8;
-const OUTSIDE_SHARE: f32 = 0.55;
+const OUTSIDE_SHARE: f32 = 0.6;
+/// This share of those roll to the heap's foot, and lie within these meters of it.
+const ROLLING_SHARE: f32 = 0.5;
+const PAST_FOOT: [f32; 2] = [-0.9, 0.5];
 /// The share of the triangles that heaps may take.
 const HEAP_SHARE: f32 = 0.9;
 /// How often the colors of neighboring nodes are mixed.
@@ -43,7 +47,8 @@ pub fn rubble(building: Building, ruin: &mut Ruin, room: usize) -> Vec<Rubble> {
             (Class::Pane, _) => 0.0,
             (Class::Rafter, _) => 0.2 * part.bounds.size().length(),
             _ if part.is_interior => 5.0 * part.volume,
-            (_, Kind::Roof | Kind::Metal) => 0.45 * part.area,
+            (_, Kind::Roof | Kind::Metal | Kind::Unknown) => 0.35 * part.area,
+            (_, Kind::Wood) => 0.45 * part.area,
             _ => part.area,
         };
         if is_shown(building, part) { area * chance(ruin, number) } else { 0.0 }
@@ -66,9 +71,15 @@ pub fn rubble(building: Building, ruin: &mut Ruin, room: usize) -> Vec<Rubble> {
                 let throw = if is_chip { CHIP_THROW } else { STONE_THROW } * scale;
                 let throw = throw * (0.2 + 0.8 * dice.roll() * dice.roll().sqrt());
                 let side = if dice.chance(OUTSIDE_SHARE) { 1.0 } else { -1.0 };
-                let node = plan.lattice.nearest(below + part.front * side * throw);
-                let aside = Vec3::new(dice.within(0.42), 0.0, dice.within(0.42))
-                    * plan.lattice.cell.min(0.6);
+                let mut landing = below + part.front * side * throw;
+                if side > 0.0 && dice.chance(ROLLING_SHARE) {
+                    let way = turned(part.front, Vec3::Y, dice.within(0.9));
+                    landing = foot_of_heap(ruin, number, below, way)
+                        + way * dice.between(PAST_FOOT) * scale;
+                }
+                let node = plan.lattice.nearest(landing);
+                let aside =
+                    Vec3::new(dice.within(0.5), 0.0, dice.within(0.5)) * plan.lattice.cell.min(0.9);
                 let point = plan.point(node) + aside;
                 let faces = match is_chip {
                     true => chip(point, Vec3::Y, scale, &mut dice),
@@ -93,7 +104,10 @@ pub fn rubble(building: Building, ruin: &mut Ruin, room: usize) -> Vec<Rubble> {
                 rubble.extend(faces.into_iter().map(|(points, finish)| {
                     let facet = Facet::added(points, part.donor, number as u32, finish, anchor);
                     let (finish, stuff) = match part.kind {
-                        Kind::Wood if part.is_interior => (Finish::Timber, Stuff::Own),
+                        _ if part.is_snow => (Finish::Timber, Stuff::Own),
+                        Kind::Wood if part.is_interior || number % 3 == 0 => {
+                            (Finish::Timber, Stuff::Own)
+                        }
                         _ if part.is_interior => (Finish::Core, Stuff::Slab),
                         _ => (finish, Stuff::Own),
                     };
@@ -107,6 +121,18 @@ pub fn rubble(building: Building, ruin: &mut Ruin, room: usize) -> Vec<Rubble> {
         }
     }
     rubble
+}
+
+/// Where the heap ends along `way`, at age 1 in an order in which the part has fallen by then.
+fn foot_of_heap(ruin: &Ruin, part: usize, from: Vec3, way: Vec3) -> Vec3 {
+    let mut orders = (0..ORDERS).map(|order| (order + part) % ORDERS);
+    let order = orders.find(|&order| ruin.values[part][order] < STAGES[3]);
+    let (Some(grounds), Some(order)) = (&ruin.grounds, order) else { return from };
+    let lattice = &grounds.plan.lattice;
+    let mut places = (1..40).map(|step| from + way * lattice.cell * step as f32);
+    let is_bare =
+        |at: &Vec3| ruin.aftermaths[order].heap_at(grounds, lattice.nearest(*at), STAGES[3]) < 0.04;
+    places.find(is_bare).unwrap_or(from)
 }
 
 /// The share of the orders in which a part falls.
@@ -148,10 +174,12 @@ fn heap_faces(building: Building, ruin: &mut Ruin, mut room: usize) -> Vec<Rubbl
     for (part, mass) in ruin.parts.iter().zip(masses) {
         let own = building.labels.of(part.donor as usize).color;
         let color = match part.kind {
+            _ if part.is_snow => TIMBER.extend(1.0),
             Kind::Wood if part.area == 0.0 => TIMBER.extend(1.0),
             Kind::Wood => own.lerp(TIMBER, 0.6).extend(1.0),
             _ if part.is_interior => Vec3::splat(0.55).extend(0.0),
-            Kind::Roof | Kind::Metal => own.lerp(TIMBER, 0.55).extend(0.6),
+            Kind::Roof | Kind::Metal => own.lerp(TIMBER, 0.75).extend(0.6),
+            Kind::Unknown | Kind::Cloth | Kind::Glass => own.lerp(TIMBER, 0.75).extend(0.3),
             _ => own.extend(0.0),
         };
         let node = lattice.nearest(part.center);

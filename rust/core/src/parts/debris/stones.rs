@@ -16,7 +16,7 @@ const CHIP: [f32; 2] = [0.05, 0.14];
 /// Length, height and width on a house, in meters.
 const BLOCK: [[f32; 2]; 3] = [[0.2, 0.46], [0.11, 0.22], [0.16, 0.28]];
 const TILE: [[f32; 2]; 3] = [[0.2, 0.4], [0.025, 0.04], [0.16, 0.26]];
-const PLANK: [[f32; 2]; 3] = [[0.4, 1.2], [0.04, 0.1], [0.07, 0.13]];
+const PLANK: [[f32; 2]; 3] = [[0.4, 1.7], [0.02, 0.05], [0.06, 0.15]];
 
 /// The triangles of a cube from −1 to 1 whose corners are moved by `place`: the top's first, and the
 /// bottom's last.
@@ -48,7 +48,8 @@ pub fn stone(
     };
     let is_block = sizes == BLOCK;
     // Many small ones, and a few large.
-    let grade = if is_block { 0.55 + 1.1 * dice.roll() * dice.roll() } else { 1.0 };
+    let grade =
+        if is_block { 0.55 + 1.9 * dice.roll() * dice.roll() * dice.roll().sqrt() } else { 1.0 };
     let half = Vec3::from(sizes.map(|range| dice.between(range))) * scale * grade / 2.0;
     let half = half.min(Vec3::splat(part.bounds.size().max_element() * 0.6));
     let tilt = if sizes == PLANK { 0.1 } else { 0.45 };

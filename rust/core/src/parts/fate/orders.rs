@@ -28,6 +28,8 @@ const TIMELINE: [(f32, f32); 5] = [(0.0, 0.0), (0.24, 0.1), (0.42, 0.22), (0.84,
 const PASSAGE: f32 = 0.4;
 /// This share of the boards in a wall drop out early, where that brings nothing down.
 const LOOSE_BOARDS: f32 = 0.22;
+/// In meters.
+const TALLEST_BOARD: f32 = 0.45;
 /// Nothing goes before this.
 const FIRST: f32 = 0.02;
 /// Walls start to fall here.
@@ -41,20 +43,17 @@ const LOOSENED: f32 = 0.04;
 
 /// At 1, the walls have lost this share, as far as the whole building's loss stays within the second.
 const WALL_LOSS: f32 = 0.36;
-const LOSS: [f32; 2] = [0.52, 0.62];
+const LOSS: [f32; 2] = [0.48, 0.58];
 /// This time of the plan is age 1. The outline has then lost between these shares, as far as the loss at 1 stays
 /// under the last.
 const OLD: f32 = 0.84;
-const OUTLINE_LOSS: [f32; 2] = [0.18, 0.48];
-const MOST_LOSS: f32 = 0.66;
+const OUTLINE_LOSS: [f32; 2] = [0.17, 0.4];
+const MOST_LOSS: f32 = 0.63;
 /// A house whose outline has lost less than the first may lose the second.
 const LITTLE_OUTLINE: [f32; 2] = [0.16, 0.8];
 /// A step toward that multiplies the pace by this, and at most this many go back.
 const PACE_STEP: f32 = 1.12;
 const EASINGS: usize = 6;
-/// This many rafters stay, if the loss can still be the second.
-const LEAST_RAFTERS: usize = 3;
-const LEAST_LOSS: f32 = 0.48;
 /// The search for the pace that gives that loss: its bounds, and its steps.
 const PACES: [f32; 2] = [0.1, 4.0];
 const STEPS: usize = 6;
@@ -66,13 +65,6 @@ const PERCH_GONE: f32 = 0.34;
 
 pub fn order_of(seed: i64) -> usize {
     usize::from(packed_seed(seed)) % ORDERS
-}
-
-#[derive(Clone, Copy)]
-struct FallPlan {
-    /// Under 1 it holds everything back, and over 1 it lets the walls fall deeper.
-    pace: f32,
-    rafters: usize,
 }
 
 struct Planner<'a> {
@@ -135,9 +127,8 @@ fn on_timeline(time: f32) -> f32 {
 impl Planner<'_> {
     /// `biases` is the user's wish for each part, from −1 (it stays) to 1 (it goes early).
     fn order(&self, times: &[Time], biases: &[f32], load: Load) -> Vec<f32> {
-        let usual = FallPlan { pace: 1.0, rafters: 0 };
         let all_gone_by = |last: f32| {
-            let mut values = self.values(times, usual, biases);
+            let mut values = self.values(times, 1.0, biases);
             self.drop_eaves(&mut values);
             let brought_forward = |(value, bias): (f32, &f32)| match *bias {
                 ..=-1.0 => value,
@@ -147,15 +138,15 @@ impl Planner<'_> {
         };
         let with_walls_kept = || {
             let kept = |&time| if let Time::Depth(_) = time { Time::Kept } else { time };
-            self.values(&times.iter().map(kept).collect::<Vec<_>>(), usual, biases)
+            self.values(&times.iter().map(kept).collect::<Vec<_>>(), 1.0, biases)
         };
         let values: Vec<f32> = match load {
             Load::Free => {
-                let (plan, usual) = self.eased(times);
+                let (pace, usual) = self.eased(times);
                 if biases == self.usual {
                     return usual;
                 }
-                self.values(times, plan, biases)
+                self.values(times, pace, biases)
             }
             Load::Bearing => with_walls_kept(),
             Load::Roofed => {
@@ -163,7 +154,7 @@ impl Planner<'_> {
                     1.0.. => value,
                     _ => ROOF_GONE + (1.0 - ROOF_GONE) * ramp(FIRST_WALL, 1.0, value),
                 };
-                let free = self.values(times, self.free_plan(times), biases);
+                let free = self.values(times, self.pace(times), biases);
                 let both = with_walls_kept().into_iter().zip(free);
                 let mut values: Vec<f32> = both.map(|(kept, free)| kept.min(late(free))).collect();
                 self.supports.settle(&mut values);
@@ -187,18 +178,18 @@ impl Planner<'_> {
         values
     }
 
-    /// Slows the plan for as long as the spans would bring too much down. Gives its finished values too.
-    fn eased(&self, times: &[Time]) -> (FallPlan, Vec<f32>) {
-        let (mut plan, mut tries) = (self.free_plan(times), 0..EASINGS);
+    /// Slows the pace for as long as the spans would bring too much down. Gives its finished values too.
+    fn eased(&self, times: &[Time]) -> (f32, Vec<f32>) {
+        let (mut pace, mut tries) = (self.pace(times), 0..EASINGS);
         loop {
-            let values = self.finished(self.values(times, plan, &self.usual), &self.usual);
+            let values = self.finished(self.values(times, pace, &self.usual), &self.usual);
             let [least, most] = self.outline.loss(|part| values[part] > on_timeline(OLD));
             if self.loss(&values, None) < most_loss(least) && most < OUTLINE_LOSS[1]
                 || tries.next().is_none()
             {
-                return (plan, values);
+                return (pace, values);
             }
-            plan.pace /= PACE_STEP;
+            pace /= PACE_STEP;
         }
     }
 
@@ -209,8 +200,10 @@ impl Planner<'_> {
         }
         let mut dice = Dice::new(values.iter().map(|value| u64::from(value.to_bits())).sum());
         for (number, part) in self.parts.iter().enumerate() {
-            let is_board =
-                part.class == Class::Wall && part.kind == Kind::Wood && biases[number] >= 0.0;
+            let is_board = part.class == Class::Wall
+                && part.kind == Kind::Wood
+                && part.bounds.size().y < TALLEST_BOARD
+                && biases[number] >= 0.0;
             if is_board && !self.supports.of[number].is_empty() && dice.chance(LOOSE_BOARDS) {
                 let (usual, early) = (values[number], dice.between([0.12, 0.8]));
                 values[number] = usual.min(early);
@@ -222,12 +215,6 @@ impl Planner<'_> {
                 }
             }
         }
-    }
-
-    fn free_plan(&self, times: &[Time]) -> FallPlan {
-        // On some models a few rafters need most of the walls.
-        let plan = Some(self.plan(times, LEAST_RAFTERS)).filter(|(_, loss)| *loss > LEAST_LOSS);
-        plan.unwrap_or_else(|| self.plan(times, 0)).0
     }
 
     /// A roof's lowest parts hang out past the wall, so they go with the last part that they hold.
@@ -243,9 +230,11 @@ impl Planner<'_> {
         }
     }
 
-    /// It is found without the user's wishes, so that those change nothing elsewhere. Gives its loss too.
-    fn plan(&self, times: &[Time], rafters: usize) -> (FallPlan, f32) {
-        let values = |pace: f32| self.values(times, FallPlan { pace, rafters }, &self.usual);
+    /// Under 1 it holds everything back, and over 1 it lets the walls fall deeper. It is found without the user's
+    /// wishes, so that those change nothing elsewhere.
+    fn pace(&self, times: &[Time]) -> f32 {
+        let values = |pace: f32| self.values(times, pace, &self.usual);
+        let outline_of = |values: &[f32]| self.outline.loss(|part| values[part] > OLD);
         let [mut slow, mut fast] = PACES;
         for _ in 0..STEPS {
             let pace = (slow + fast) / 2.0;
@@ -253,34 +242,24 @@ impl Planner<'_> {
             let [whole, walls] = [None, Some(Class::Wall)].map(|class| self.loss(&values, class));
             let is_too_much = whole > LOSS[1]
                 || whole > LOSS[0] && walls > WALL_LOSS
-                || self.outline.loss(|part| values[part] > OLD)[1] > OUTLINE_LOSS[1];
+                || outline_of(&values)[1] > OUTLINE_LOSS[1];
             (slow, fast) = if is_too_much { (slow, pace) } else { (pace, fast) };
         }
         // One block can take much with it, so the two may be far apart.
-        let [slow, fast] =
-            [slow, fast].map(|pace| (FallPlan { pace, rafters }, self.loss(&values(pace), None)));
-        let miss = |loss: f32| (loss - LOSS[0].midpoint(LOSS[1])).abs();
-        let mut best = if miss(fast.1) < miss(slow.1) { fast } else { slow };
-        let outline_of = |values: &[f32]| self.outline.loss(|part| values[part] > OLD)[0];
-        let mut outline = outline_of(&values(best.0.pace));
-        while outline < OUTLINE_LOSS[0] && best.0.pace < PACES[1] {
-            let pace = best.0.pace * PACE_STEP;
-            let faster = values(pace);
-            let loss = self.loss(&faster, None);
-            if loss > most_loss(outline) {
+        let miss = |pace: f32| (self.loss(&values(pace), None) - LOSS[0].midpoint(LOSS[1])).abs();
+        let mut pace = if miss(fast) < miss(slow) { fast } else { slow };
+        let mut outline = outline_of(&values(pace))[0];
+        while outline < OUTLINE_LOSS[0] && pace < PACES[1] {
+            let faster = values(pace * PACE_STEP);
+            if self.loss(&faster, None) > most_loss(outline) {
                 break;
             }
-            (best, outline) = ((FallPlan { pace, rafters }, loss), outline_of(&faster));
+            (pace, outline) = (pace * PACE_STEP, outline_of(&faster)[0]);
         }
-        best
+        pace
     }
 
-    fn values(
-        &self,
-        times: &[Time],
-        FallPlan { pace, rafters }: FallPlan,
-        biases: &[f32],
-    ) -> Vec<f32> {
+    fn values(&self, times: &[Time], pace: f32, biases: &[f32]) -> Vec<f32> {
         let own = |(number, part): (usize, &Part)| {
             let value = match times[number] {
                 Time::At(time)
@@ -300,19 +279,7 @@ impl Planner<'_> {
         };
         let mut values: Vec<f32> = self.parts.iter().enumerate().map(own).collect();
         self.settle(&mut values);
-        let mut delays: Vec<f32> = biases.iter().map(|bias| -bias).collect();
-        // A ruin keeps a few rafters: those that come nearest to standing anyway.
-        if biases.iter().all(|&bias| bias <= 0.0) {
-            let is_kept = |&part: &usize| {
-                matches!(times[part], Time::Kept) && self.parts[part].class == Class::Rafter
-            };
-            let mut kept: Vec<usize> = (0..times.len()).filter(is_kept).collect();
-            kept.sort_by(|a, b| values[*b].total_cmp(&values[*a]));
-            kept.iter()
-                .take(rafters)
-                .for_each(|&part| delays[part] = delays[part].max(1.001 - values[part]));
-        }
-        self.hold_up(&mut values, &delays);
+        self.hold_up(&mut values, &Vec::from_iter(biases.iter().map(|bias| -bias)));
         values
     }
 

@@ -16,6 +16,9 @@ const SLACK: f32 = 0.15;
 /// A block overhangs once its middle is this many meters past what bears it.
 const BLOCK_BEARING: f32 = 0.2;
 
+/// What overhangs in the whole building may do so while this share of its neighbors stands.
+const BRACED: f32 = 0.7;
+
 /// Its least and its greatest corner, seen from above.
 type Footprint = [Vec2; 2];
 
@@ -28,6 +31,17 @@ fn span(part: &Part) -> f32 {
         (_, Kind::Metal) => 1.3,
         (Class::Rafter, _) if part.bounds.size().y > 0.5 * part.bounds.size().xz().length() => 1.3,
         _ => 0.8,
+    }
+}
+
+/// A part that overhangs at all, or is only fixed to others, goes once less than this share of its neighbors stands.
+fn least_neighbors(part: &Part) -> f32 {
+    match part.class {
+        Class::Wall => 0.42,
+        Class::Rafter => 0.62,
+        Class::Roof => 0.42,
+        Class::Trim => 0.5,
+        Class::Pane => 0.0,
     }
 }
 
@@ -102,12 +116,45 @@ impl<'a> Spans<'a> {
                 }
             }
             let mut fallen = self.bridged(&loads, |part| values[part] >= time);
-            fallen.retain(|&(part, own)| own > self.allowed[part][1] && !is_needed[part]);
+            fallen.retain(|&(part, own)| {
+                let is_bare = || {
+                    self.standing_share(part, values, time, |other| other != Class::Pane) < BRACED
+                };
+                !is_needed[part]
+                    && (own > self.allowed[part][1] || own > span(&self.parts[part]) && is_bare())
+            });
             fallen.iter().for_each(|&(part, _)| fall(part, values));
-            if !fallen.is_empty() {
-                self.supports.settle(values);
+            for part in sequence().rev() {
+                let own = &self.parts[part];
+                let is_loose = loads.overhangs[part] > 0.0
+                    || own.class >= Class::Roof && !self.supports.of[part].is_empty();
+                if values[part] >= time && is_loose && !is_needed[part] {
+                    // Tiles don't brace a rafter, and nor does a shutter a wall.
+                    let braces = |other: Class| other <= own.class.max(Class::Rafter);
+                    if self.standing_share(part, values, time, braces) < least_neighbors(own) {
+                        fall(part, values);
+                    }
+                }
             }
+            self.supports.settle(values);
         }
+    }
+
+    /// Among its neighbors of the classes that count.
+    fn standing_share(
+        &self,
+        part: usize,
+        values: &[f32],
+        time: f32,
+        counts: impl Fn(Class) -> bool,
+    ) -> f32 {
+        let others = self.supports.neighbors[part].iter().map(|&own| own as usize);
+        let (standing, all) = others
+            .filter(|&other| counts(self.parts[other].class))
+            .fold((0.0, 0.0), |(standing, all), other| {
+                (standing + f32::from(values[other] >= time), all + 1.0)
+            });
+        if all > 0.0 { standing / all } else { 1.0 }
     }
 
     fn no_loads(&self) -> Loads {

@@ -20,6 +20,7 @@ const LOOSE_TRIM: [f32; 2] = [0.04, 0.55];
 const LOOSE_TILES: [f32; 2] = [0.03, 0.5];
 const ROOF: [f32; 2] = [0.2, 1.0];
 const PASSAGE: [f32; 2] = [0.45, 0.9];
+const SHARDS: [f32; 2] = [0.61, 1.1];
 const RAFTERS: [f32; 2] = [0.55, 2.6];
 /// The shares that are loose, and go long before what they are fixed to.
 const LOOSE_WOOD_SHARE: f32 = 0.55;
@@ -179,12 +180,21 @@ impl<'a> Timer<'a> {
                 Class::Roof if roll < LOOSE_TILE_SHARE && is_free && part.area < 1.0 => {
                     Time::At(within(LOOSE_TILES))
                 }
+                Class::Roof | Class::Trim
+                    if part.is_snow && self.loads[number] < 3.0 * part.area =>
+                {
+                    Time::At(within(LOOSE_TILES))
+                }
                 Class::Roof if self.is_under_wall(number) => Time::At(ROOF[1]),
                 Class::Roof => Time::At(roof[number]),
                 // The larger a thing is, the better it is fixed.
                 Class::Trim if is_free && roll < loose_share * ramp(4.0, 1.0, part.area) => {
                     Time::At(within(LOOSE_TRIM))
                 }
+                // Its shards drop out, soonest at the weak end, and the room behind shows.
+                Class::Pane if is_free => Time::At(
+                    SHARDS[1] + (SHARDS[0] - SHARDS[1]) * weakness(part.center).sqrt().min(1.0),
+                ),
                 Class::Trim | Class::Pane => {
                     Time::Depth((frailest - frailty(part.center) + 0.25 * second).max(0.0))
                 }
@@ -192,11 +202,9 @@ impl<'a> Timer<'a> {
         };
         let mut times: Vec<Time> = self.parts.iter().enumerate().map(own).collect();
         for (class, share) in [(Class::Rafter, KEPT_RAFTERS), (Class::Roof, KEPT_ROOF)] {
-            let all = self
-                .parts
-                .iter()
-                .enumerate()
-                .filter(|(_, part)| part.class == class && part.lifetime == Lifetime::Usual);
+            let all = self.parts.iter().enumerate().filter(|(_, part)| {
+                part.class == class && part.lifetime == Lifetime::Usual && !part.is_snow
+            });
             // Tiles that stay are low on the slope, where they need the least to hold them.
             let score = |part: &Part| {
                 weakness(part.center)
@@ -217,7 +225,6 @@ impl<'a> Timer<'a> {
         self.supports.neighbors[part].iter().any(|&other| {
             let wall = &self.parts[other as usize];
             wall.class == Class::Wall
-                && self.supports.is_spanning[other as usize]
                 && wall.center.y > own.max.y
                 && own.size().xz().length() > 3.0 * own.size().y
         })

@@ -169,7 +169,7 @@ fn add_joists(
             supports: [from, to].into_iter().filter_map(|end| builder.wall_at(end)).collect(),
             values: rain.map(|value| value + dice.between(JOISTS_LAST)),
         };
-        if let Some(joist) = (!member.supports.is_empty()).then(|| builder.push(member)).flatten() {
+        if let Some(joist) = (member.supports.len() == 2).then(|| builder.push(member)).flatten() {
             joists.extend(
                 (0..count).filter_map(|far| Some((lattice.node(start + along * far)?, joist))),
             );

@@ -181,8 +181,14 @@ impl InteriorBuilder<'_> {
         let Member { center, sides, class, stuff, supports, values } = member;
         let (number, basis) =
             (self.ruin.parts.len() as u32, Mat3::from_cols(sides[0], sides[1], sides[2]));
-        let faces =
-            Vec::from_iter(box_faces(|corner| center + basis * corner, basis.determinant() < 0.0));
+        // A partition's slanted foot ends at the floor.
+        let floor = if class == Class::Wall {
+            self.plan.floors[self.plan.lattice.nearest(center)]
+        } else {
+            f32::MIN
+        };
+        let place = |corner: Vec3| (center + basis * corner).max(Vec3::MIN.with_y(floor));
+        let faces = Vec::from_iter(box_faces(place, basis.determinant() < 0.0));
         let source = &self.building.shape.soup.triangles[self.source as usize];
         let finish = if class == Class::Rafter && stuff != Stuff::Slab {
             Finish::Timber

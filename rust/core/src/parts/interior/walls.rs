@@ -13,9 +13,11 @@ use crate::random::Dice;
 
 /// In meters: how far apart partitions are, their thickness, and their height under no floor.
 const ROOM: f32 = 4.6;
-const THICKNESS: f32 = 0.14;
+const THICKNESS: f32 = 0.2;
 const HEIGHT: f32 = 2.6;
 const MOST_PARTITIONS: usize = 4;
+/// A break rises at most this many meters from a column's middle to its side.
+const SLANT: f32 = 0.22;
 /// The heights at which a partition may break, as shares of it.
 const BEDS: [f32; 4] = [0.0, 0.3, 0.65, 1.0];
 /// How much of `missing` each of its courses lasts in the rain, from the lowest.
@@ -78,18 +80,27 @@ fn add_column(
     let beds =
         BEDS.map(|bed| height * (bed + if bed % 1.0 > 0.0 { dice.within(0.1) } else { 0.0 }));
     let (center, half) = builder.fitted(foot + Vec3::Y * height, reach)?;
+    // It breaks on a slant, and sinks from one end, so that no column is left alone.
+    let slant = Vec3::Y * dice.within(SLANT);
+    let slants = if half.x > half.y { [slant, Vec3::ZERO] } else { [Vec3::ZERO, slant] };
+    let luck = |order: usize| 0.5 + 0.5 * libm::sinf((foot.x + foot.z) * 0.9 + order as f32 * 2.4);
     for (bed, lasts) in beds.windows(2).zip(LASTS) {
         below = Some(builder.push(Member {
-            center: center.with_y(foot.y + bed[0].midpoint(bed[1])),
+            center: center.with_y(foot.y + bed[0].midpoint(bed[1]) - slant.y.abs()),
             sides: [
-                lattice.axes[0] * half.x,
+                lattice.axes[0] * half.x + slants[0],
                 Vec3::Y * (bed[1] - bed[0]) / 2.0,
-                lattice.axes[1] * half.y,
+                lattice.axes[1] * half.y + slants[1],
             ],
             class: Class::Wall,
             stuff: Stuff::InnerWall,
             supports: Vec::from_iter(below),
-            values: rain.map(|value| value.min(0.6) + dice.between(lasts)),
+            values: std::array::from_fn(|order| {
+                rain[order].min(0.6)
+                    + lasts[0]
+                    + (lasts[1] - lasts[0]) * luck(order)
+                    + dice.within(0.02)
+            }),
         })?);
     }
     Some(())
