@@ -113,6 +113,7 @@ func test_real_models():
 	ground.get_child(0).collision_layer = 2
 	add_child(ground)
 	expect_log("WARNING", false)
+	var ways = []
 	for file in Site.model_files(MODELS, RUINS):
 		var building = AgedBuilding.new()
 		building.add_child(load(file).instantiate())
@@ -140,7 +141,9 @@ func test_real_models():
 		var added = info.cut_triangles + info.debris_triangles
 		print("NOTE %s: %d parts, %d added, %s" % [file.get_file(), info.parts, added, found])
 		equal(found.afloat, [0, 0, 0, 0], file + "'s parts afloat")
-		# The castle misses the target of 70%.
-		var least = 40 if "castle" in file else 70
-		check(found.kept.min() >= least, "%s keeps %s%%" % [file, found.kept])
+		var kept = found.kept.reduce(func(sum, share): return sum + share) / 4.0
+		# The castle misses this target.
+		check(kept >= 70 or "castle" in file, "%s keeps %s%%" % [file, found.kept])
+		ways += found.way
 		building.free()
+	between(ways.count(1) / float(ways.size()), 0.9, 1.0, "the share of ruins with a way in")

@@ -14,8 +14,10 @@ use crate::model::Kind;
 
 /// In meters: a passage's width, and from how high over its floor to how high it is cleared.
 pub const WIDTH: f32 = 1.7;
-const HEIGHTS: [f32; 2] = [0.08, 2.3];
+const HEIGHTS: [f32; 2] = [0.08, 2.4];
 const HIGHEST_STEP: f32 = 0.7;
+/// A floor of the model's stays in it, unless it rises more than this many meters over the passage's.
+const HIGHEST_SILL: f32 = 0.25;
 /// A house of less than this many m², or lower than this many meters, would be all passage.
 const LEAST_HOUSE: [f32; 2] = [7.0, 2.5];
 /// How far in front of the wall it starts, in meters, and how much further it is kept clear.
@@ -118,10 +120,12 @@ pub fn choose(
             let is_in = |own: &Bounds| legs.iter().any(|leg| leg.touches(own));
             let blocking =
                 near.iter().filter(|(_, (all, each))| is_in(all) && each.iter().any(is_in));
-            let blocking = Vec::from_iter(
-                blocking.map(|(part, _)| **part).filter(|&part| !parts[part as usize].is_floor),
-            );
+            let blocking = Vec::from_iter(blocking.map(|(part, _)| **part).filter(|&part| {
+                let own = &parts[part as usize];
+                !own.is_floor || own.bounds.max.y > floor + HIGHEST_SILL
+            }));
             let cost = |&part: &u32| match &parts[part as usize] {
+                own if own.is_floor => 2.0 * own.area,
                 own if own.bias(model) <= -0.5 => f32::INFINITY,
                 own if own.is_chimney => CORNER_COST,
                 own => own.area * (1.0 - own.bias(model)),
@@ -148,7 +152,7 @@ pub fn choose(
     let cleared = BTreeSet::from_iter(entrances.iter().flat_map(|own| &own.parts));
     for &number in cleared {
         let part = &mut parts[number as usize];
-        part.is_in_passage = true;
+        (part.is_in_passage, part.is_floor) = (true, false);
         part.class = if part.class == Class::Wall { Class::Trim } else { part.class };
     }
     entrances

@@ -21,6 +21,8 @@ const LEAST_SAG: f32 = 0.4;
 const STEEPEST: f32 = 0.93;
 /// A hinge is at most this many meters from what holds it.
 const HINGE_GAP: f32 = 0.12;
+/// A piece only hangs on a block of at least this many m².
+const LEAST_HOLDER: f32 = 0.1;
 const TURN_STEP: f32 = 0.08;
 /// How much of `missing` a piece hangs for, if its hinge lasts that long.
 const HANGS_FOR: [f32; 2] = [0.2, 0.7];
@@ -266,9 +268,11 @@ impl Layer<'_> {
             moved.y < self.surface(moved, starts)
         };
         // Anything else would seem to hang in the air.
-        let rests = is_upright
-            || slab.outline.iter().any(is_on_heap)
-            || angle > LEAST_SAG && (part.kind == Kind::Metal || has_landed);
+        let hangs = is_upright || angle > LEAST_SAG && (part.kind == Kind::Metal || has_landed);
+        let rests = slab.outline.iter().any(is_on_heap)
+            || hangs
+                && self.ruin.parts[holder].class == Class::Wall
+                && self.ruin.parts[holder].area > LEAST_HOLDER;
         let is_low = pivot.y < anchor.max.y;
         let fits = !is_upright
             || is_low

@@ -48,7 +48,7 @@ fn least_neighbors(part: &Part) -> f32 {
 fn overhang(part: &Part, [low, high]: Footprint) -> f32 {
     let (center, quarter) = (part.bounds.center().xz(), part.bounds.size().xz() / 4.0);
     let bearing = match part.class {
-        Class::Roof | Class::Rafter => quarter,
+        Class::Roof => quarter,
         _ => quarter.min(Vec2::splat(BLOCK_BEARING)),
     };
     ((low - center).max(center - high) - bearing).max(Vec2::ZERO).length()
@@ -128,7 +128,7 @@ impl<'a> Spans<'a> {
                 let own = &self.parts[part];
                 let is_loose = loads.overhangs[part] > 0.0
                     || own.class >= Class::Roof && !self.supports.of[part].is_empty();
-                if values[part] >= time && is_loose && !is_needed[part] {
+                if values[part] >= time && is_loose && !own.is_chimney && !is_needed[part] {
                     // Tiles don't brace a rafter, and nor does a shutter a wall.
                     let braces = |other: Class| other <= own.class.max(Class::Rafter);
                     if self.standing_share(part, values, time, braces) < least_neighbors(own) {

@@ -198,7 +198,14 @@ fn add_boards(
             supports = under(-1..run.1 + 1);
         }
         let fitted = stretch(builder, storey, layout, run, storey.height + 0.02);
-        let Some((center, half)) = fitted.filter(|_| !supports.is_empty()) else { continue };
+        let Some((center, half)) = fitted else { continue };
+        let reach = lattice.way(layout.turned(IVec2::X).as_vec2());
+        let off =
+            |joist: u32| (builder.ruin.parts[joist as usize].center - center).dot(reach).abs();
+        supports.retain(|&joist| off(joist) < layout.turned_size(half).x + JOIST.x);
+        if supports.is_empty() {
+            continue;
+        }
         let (rain, mut dice) =
             (rain(builder, ceilings, center), Dice::new(builder.ruin.parts.len() as u64));
         let lasts = |order: usize| {
