@@ -191,7 +191,14 @@ func way_in(level, goal, mesh = player_mesh(0.25)):
 	for frame in 3:
 		await level.get_tree().physics_frame
 	var street = Vector3(around.position.x + 1, bounds.position.y, around.position.z + 1)
-	var path = NavigationServer3D.map_get_path(map, street, goal, true)
+	var query = NavigationPathQueryParameters3D.new()
+	query.map = map
+	query.start_position = street
+	query.target_position = goal
+	query.path_search_max_polygons = 0
+	var result = NavigationPathQueryResult3D.new()
+	NavigationServer3D.query_path(query, result)
+	var path = result.path
 	NavigationServer3D.free_rid(region)
 	NavigationServer3D.free_rid(map)
 	return path if path and path[-1].distance_to(goal) < 2.5 else PackedVector3Array()

@@ -18,6 +18,8 @@ const HEIGHTS: [f32; 2] = [0.08, 2.4];
 const HIGHEST_STEP: f32 = 0.7;
 /// A floor of the model's stays in it, unless it rises more than this many meters over the passage's.
 const HIGHEST_SILL: f32 = 0.25;
+/// In m².
+const LEAST_BREAK: f32 = 0.15;
 /// A house of less than this many m², or lower than this many meters, would be all passage.
 const LEAST_HOUSE: [f32; 2] = [7.0, 2.5];
 /// How far in front of the wall it starts, in meters, and how much further it is kept clear.
@@ -65,7 +67,10 @@ pub fn choose(
     // In cells along the lattice, and in meters up.
     let boxed = |points: [Vec3; 3]| Bounds::of(points.map(|at| lattice.locate(at).extend(at.y)));
     let mut low: BTreeMap<u32, (Bounds, Vec<Bounds>)> = BTreeMap::new();
-    for facet in facets.iter().filter(|facet| facet.finish != Finish::Core) {
+    // Not the stones and bars that stand out of a break.
+    let counts =
+        |facet: &&Facet| facet.finish != Finish::Core || facet.vector().length() > LEAST_BREAK;
+    for facet in facets.iter().filter(counts) {
         let (own, floor) = (boxed(facet.points), plan.floors[lattice.nearest(facet.center())]);
         if own.min.z < floor + 2.0 * HEIGHTS[1] && !parts[facet.part as usize].is_hidden {
             let (all, each) = low.entry(facet.part).or_insert((Bounds::EMPTY, Vec::new()));

@@ -23,6 +23,8 @@ const STEEPEST: f32 = 0.93;
 const HINGE_GAP: f32 = 0.12;
 /// A piece only hangs on a block of at least this many m².
 const LEAST_HOLDER: f32 = 0.1;
+/// A slab of wall only leans if it is this many meters high.
+const LEAST_LEANING: f32 = 1.0;
 const TURN_STEP: f32 = 0.08;
 /// How much of `missing` a piece hangs for, if its hinge lasts that long.
 const HANGS_FOR: [f32; 2] = [0.2, 0.7];
@@ -221,6 +223,7 @@ impl Layer<'_> {
             .filter(|&own| self.touches(holder, own))?;
         let arm = slab.center - pivot;
         let (axis, most) = match part.class {
+            Class::Wall if !is_upright || slab.half.y < LEAST_LEANING / 2.0 => return None,
             Class::Wall => (Vec3::Y.cross(part.front), self.dice.between(LEAN)),
             Class::Trim if is_upright => {
                 let normal = slab.axes.z_axis;
