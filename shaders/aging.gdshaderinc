@@ -178,7 +178,7 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, TimewornFace
 #endif
 		}
 		if ((face.marks & TIMEWORN_DUSTED) != 0) {
-			surface.albedo = timeworn_dusted(surface.albedo, 0.35 + 0.35 * spot.small.g);
+			surface.albedo = timeworn_dusted(surface.albedo, (spot.kind == TIMEWORN_BRICK ? 0.15 : 0.3) + 0.3 * spot.small.g);
 		}
 		timeworn_grime(surface, spot, amounts.y);
 		if (timeworn_grows_moss(spot.kind)) {
@@ -195,6 +195,12 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, TimewornFace
 #endif
 	}
 #endif
+}
+
+// Of an added face. The bake only knows the sky of the top floor and of the ground, so slabs between get some.
+float timeworn_sky_share(int marks) {
+	bool is_slab = ((marks >> 24) & 7) == TIMEWORN_SLAB && timeworn_built_normal.y > 0.9;
+	return clamp(timeworn_edge_past.w, is_slab ? 0.6 : 0.0, 1.0);
 }
 
 // Bends `normal`, in view space, by the surface's slope. Tiny ledges also catch the sky and shade
@@ -259,7 +265,7 @@ vec3 timeworn_bend_normal(inout TimewornSurface surface, TimewornSpot spot, vec3
 	ROUGHNESS = timeworn_surface.roughness; \
 	METALLIC = timeworn_surface.metallic; \
 	SPECULAR = timeworn_surface.specular; \
-	AO = ((timeworn_face.marks >> 16) & 3) == TIMEWORN_SKIN ? AO : mix(TIMEWORN_DARKEST, 1.0, clamp(timeworn_edge_past.w, 0.0, 1.0)); \
+	AO = ((timeworn_face.marks >> 16) & 3) == TIMEWORN_SKIN ? AO : mix(TIMEWORN_DARKEST, 1.0, timeworn_sky_share(timeworn_face.marks)); \
 	TIMEWORN_WRITE_ALPHA \
 	TIMEWORN_DISSOLVE
 #endif

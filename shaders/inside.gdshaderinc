@@ -9,7 +9,7 @@ const vec2 TIMEWORN_BOARD = vec2(2.3, 0.15);
 const vec2 TIMEWORN_INNER_BRICK = vec2(0.26, 0.085);
 const vec2 TIMEWORN_HEAP_STONE = vec2(0.2, 0.15);
 // The share of the ambient light that reaches a closed room.
-const float TIMEWORN_DARKEST = 0.3;
+const float TIMEWORN_DARKEST = 0.4;
 
 // Plaster that the rain has stained, and has taken off the bricks or laths in patches.
 vec3 timeworn_inner_wall(TimewornSpot spot, vec3 own, float wear, float sky, float height) {

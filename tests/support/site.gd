@@ -100,7 +100,7 @@ func kept_share():
 	return kept / fallen
 
 
-## From below, the first debris is the heap's own surface. Its floor is what is hit last before that.
+## From below, the first debris is the heap. Its floor is what is hit last before that.
 func _heap_at(point):
 	var floor_level = bounds.position.y
 	point.y = floor_level - 1.0

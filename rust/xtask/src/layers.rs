@@ -11,8 +11,8 @@ use crate::files;
 const EXTENSION: [&str; 9] =
     ["engine", "jobs", "scene", "assets", "render physics", "runtime", "export", "nodes", "editor"];
 const CORE: [&str; 12] = [
-    "math random json progress",
-    "nearby look noise islands model",
+    "math random json progress key",
+    "nearby look noise islands model anchor",
     "mesh testing shading",
     "weather grass",
     "surface",

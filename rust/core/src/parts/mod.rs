@@ -7,7 +7,7 @@
 //! | `cut` | Cuts walls along courses and roofs into patches, and closes each piece |
 //! | `panes` | When each pane shatters |
 //! | `plan`, `entrance`, `chimneys`, `interior` | What is indoors, the way in, and the stacks and floors of a hollow model |
-//! | `aftermath` | The heaps, and the pieces that hang or lie |
+//! | `aftermath`, `remains` | Works out the heaps and the pieces that hang or lie; and what is kept of those |
 //! | `debris` | Rafters, and the meshes of heaps and stones |
 //! | `fate` | What rests on what, when each part goes, and when it flies |
 //! | `ruin` | What is kept for queries |
@@ -23,18 +23,20 @@ mod fate;
 mod interior;
 mod panes;
 mod plan;
+mod remains;
 mod ruin;
 mod sorting;
 #[cfg(test)]
 mod tests;
 mod zones;
 
-pub use aftermath::{Aftermath, Grounds, HINGE_SPAN, LATEST_SKY, Pose, STAGES};
+pub use aftermath::LATEST_SKY;
 pub use budget::TRIANGLE_BUDGET;
 pub(crate) use debris::Rubble;
 pub use fate::{Flight, NEVER, ORDERS, order_of};
 use glam::Vec3;
 pub(crate) use panes::{SHATTERINGS, shattering};
+pub use remains::{Aftermath, Grounds, HINGE_SPAN, Pose, STAGES};
 pub use ruin::{Ruin, SkinFace};
 use serde::{Deserialize, Serialize};
 use sorting::Sorting;
@@ -287,7 +289,10 @@ impl Parts {
             &mut ruin,
             &mut facets,
         );
-        ruin.finish(building, (budget > 0.0).then_some((plan, entrances)), block);
+        if budget > 0.0 {
+            aftermath::add(&mut ruin, plan, entrances, soup.model.stacking.is_some());
+        }
+        ruin.finish(building, block);
         progress.advance(0.04)?;
         let left = ((budget * (1.0 - CUT_SHARE)) as usize).saturating_sub(facets.len() - cut_count);
         let rubble = debris::rubble(building, &mut ruin, left);

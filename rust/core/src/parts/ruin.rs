@@ -4,13 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use glam::Vec3;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::entrance::Entrance;
 use super::fate::{ANY_SIDE, Supports, break_values, flights};
 use super::panes::{drop_posters, shatters_at};
-use super::plan::Plan;
 use super::{Aftermath, Grounds};
 use super::{Building, Facet, Finish, Flight, NEVER, ORDERS, Part};
 use crate::mesh::Rays;
@@ -115,38 +112,17 @@ impl Ruin {
         self.values.push(values);
     }
 
-    /// Works out what follows, once it has all of its parts.
-    pub(super) fn finish(
-        &mut self,
-        building: Building,
-        site: Option<(Plan, Vec<Entrance>)>,
-        block: f32,
-    ) {
+    /// Works out what follows, once it has all of its parts and their values.
+    pub(super) fn finish(&mut self, building: Building, block: f32) {
         self.flights = flights(building, &self.parts, &self.supports, block);
-        let is_piece = building.shape.soup.model.stacking.is_some();
-        if let Some(grounds) =
-            site.map(|(plan, entrances)| Grounds::new(self, plan, entrances, is_piece))
-        {
-            self.interior();
-            let fall = |order: usize| {
-                let mut values = Vec::from_iter(self.values.iter().map(|values| values[order]));
-                (Aftermath::of(self, &grounds, &mut values, order as u64), values)
-            };
-            let (aftermaths, orders): (Vec<_>, Vec<_>) =
-                (0..ORDERS).into_par_iter().map(fall).unzip();
-            for (part, values) in self.values.iter_mut().enumerate() {
-                *values = std::array::from_fn(|order| orders[order][part]);
-            }
-            (self.aftermaths, self.grounds) = (aftermaths, Some(grounds));
-            // A pane may now go sooner, with a slab.
-            drop_posters(building.shape.soup.model, &self.parts, &mut self.values);
-        }
+        // A pane may have gone sooner since, with a slab.
+        drop_posters(building.shape.soup.model, &self.parts, &mut self.values);
         let first =
             |order: usize| self.values.iter().map(|values| values[order]).fold(NEVER, f32::min);
         self.openings = std::array::from_fn(first);
     }
 
-    fn interior(&self) -> &Rays {
+    pub(super) fn interior(&self) -> &Rays {
         self.interior_rays.get_or_init(|| {
             let added = (0..self.parts.len()).filter(|&part| self.parts[part].is_interior);
             Rays::of_points(

@@ -3,19 +3,15 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use glam::{IVec2, Vec2, Vec3};
-use serde::{Deserialize, Serialize};
 
 use super::Grounds;
 use crate::math::ramp;
 use crate::parts::entrance::{Entrance, WIDTH};
 use crate::parts::plan::{Plan, STEPS};
+use crate::parts::remains::{HeapCell, STAGES, SUNK};
 use crate::parts::{Class, Ruin};
 use crate::random::Dice;
 
-/// The values of `missing` at which heaps are worked out. They have no height at the first.
-pub const STAGES: [f32; 5] = [0.12, 0.3, 0.47, 0.65, 1.0];
-/// The surface lies this many meters under the floor where it has no height.
-pub const SUNK: f32 = 0.03;
 /// The tangent of the angle of rest, and that of a ramp to an entrance.
 const REST: f32 = 0.6;
 const RAMP: f32 = 0.4;
@@ -30,6 +26,8 @@ const LEAST_STEP: f32 = 0.08;
 const INSIDE_SHARE: f32 = 0.66;
 /// How far from its wall a part lands, in meters, and the added share of the height that it fell.
 const THROW: [f32; 2] = [0.55, 0.07];
+/// Outward, it lands up to this much further for each meter of its fall past the 15th.
+const TOWER_THROW: f32 = 0.2;
 /// A slide of less than this share of a cell is not followed.
 const LEAST_SLIDE: f32 = 0.02;
 /// On either side of a wall's face, the surface ends this many meters behind that face.
@@ -38,15 +36,6 @@ const AROUND: [IVec2; 8] = {
     let [a, b, c, d] = STEPS;
     [a, b, c, d, IVec2::ONE, IVec2::NEG_ONE, IVec2::new(1, -1), IVec2::new(-1, 1)]
 };
-
-/// One square of the lattice. A wall that crosses it parts the heap outside from the one inside.
-#[derive(PartialEq, Serialize, Deserialize)]
-pub struct HeapCell {
-    /// Its first corner, whose height is over 0 if any of its corners' is.
-    pub node: u16,
-    /// Each corner is on the floor, and rises with a node.
-    pub faces: Vec<[(Vec3, u16); 3]>,
-}
 
 impl Grounds {
     pub(crate) fn new(
@@ -176,10 +165,11 @@ pub fn pile(ruin: &Ruin, grounds: &Grounds, values: &[f32], seed: u64) -> Vec<[u
                 let below =
                     part.center + Vec3::new(dice.within(size.x), 0.0, dice.within(size.z)) / 2.0;
                 let drop = below.y - grounds.plan.floors[lattice.nearest(below)];
-                let side =
+                let side: f32 =
                     if part.class == Class::Wall && dice.chance(INSIDE_SHARE) { -1.0 } else { 1.0 };
                 let throw = (THROW[0] * ruin.stone_scale.min(1.0) + THROW[1] * drop.min(15.0))
-                    * dice.between([0.6, 1.3]);
+                    * dice.between([0.6, 1.3])
+                    + TOWER_THROW * (drop - 15.0).max(0.0) * side.max(0.0) * dice.roll();
                 let point = below + part.front * side * throw * f32::from(is_upright);
                 field.pour(
                     lattice.nearest(point),

@@ -1,18 +1,16 @@
 //! Where a piece goes. It may first turn about what still holds it, and it then lies on the heap.
 
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
-use serde::{Deserialize, Serialize};
 
 use super::{Aftermath, Grounds};
-use crate::math::{Bounds, against_segment, along_plane, smoothstep, turned};
+use crate::math::{Bounds, against_segment, along_plane, turned};
 use crate::mesh::polygon::sides;
 use crate::model::Kind;
 use crate::parts::entrance::WIDTH;
+use crate::parts::remains::{HINGE_SPAN, Pose, about};
 use crate::parts::{Class, NEVER, Ruin};
 use crate::random::Dice;
 
-/// A piece turns about its hinge over this much of `missing`.
-pub const HINGE_SPAN: f32 = 0.07;
 /// In radians: how far a fitting swings in its wall, a wall leans, and a roof sags at least.
 const SWING: [f32; 2] = [0.25, 0.7];
 const LEAN: [f32; 2] = [0.13, 0.22];
@@ -21,6 +19,8 @@ const LEAST_SAG: f32 = 0.4;
 const STEEPEST: f32 = 0.93;
 /// A hinge is at most this many meters from what holds it.
 const HINGE_GAP: f32 = 0.12;
+/// And at most this many from that part's outer faces, so not at the tip of a bar.
+const WALL_DEPTH: f32 = 0.2;
 /// A piece only hangs on a block of at least this many m².
 const LEAST_HOLDER: f32 = 0.1;
 /// A slab of wall only leans if it is this many meters high.
@@ -31,38 +31,6 @@ const HANGS_FOR: [f32; 2] = [0.2, 0.7];
 /// The heap that a piece is laid on is that of this value, or of its own if that is later.
 const LAID_AT: f32 = 0.65;
 const TRIES: usize = 7;
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Pose {
-    /// Between these values of `missing` it hangs on its hinge.
-    pub starts: f32,
-    pub drops: f32,
-    pub pivot: Vec3,
-    /// Its axis times its angle.
-    pub turn: Vec3,
-    /// After that it lies here, raised by the heap at this node. With none, it is lost in the heap.
-    pub rotation: Quat,
-    pub shift: Vec3,
-    pub node: Option<u16>,
-}
-
-impl Pose {
-    pub fn at(&self, missing: f32, heap: impl FnOnce(usize) -> f32) -> Option<Affine3A> {
-        if missing <= self.drops {
-            let turn = self.turn * smoothstep(self.starts, self.starts + HINGE_SPAN, missing);
-            return Some(about(self.pivot, turn));
-        }
-        let lift = Vec3::Y * heap(self.node?.into());
-        Some(Affine3A::from_rotation_translation(self.rotation, self.shift + lift))
-    }
-}
-
-fn about(pivot: Vec3, turn: Vec3) -> Affine3A {
-    let (axis, angle) = turn.normalize_and_length();
-    let (sin, cos) = libm::sincosf(angle / 2.0);
-    let rotation = Quat::from_vec4((axis * sin).extend(cos));
-    Affine3A::from_rotation_translation(rotation, pivot - rotation * pivot)
-}
 
 /// The box round a piece. Z is its normal, and X is level or, on a beam, along it.
 struct Slab {
@@ -220,7 +188,7 @@ impl Layer<'_> {
         };
         let pivot = corners
             .min_by(|a, b| rank(a).total_cmp(&rank(b)))
-            .filter(|&own| self.touches(holder, own))?;
+            .filter(|own| gap(own) < WALL_DEPTH && self.touches(holder, *own))?;
         let arm = slab.center - pivot;
         let (axis, most) = match part.class {
             Class::Wall if !is_upright || slab.half.y < LEAST_LEANING / 2.0 => return None,
@@ -272,18 +240,17 @@ impl Layer<'_> {
         };
         // Anything else would seem to hang in the air.
         let hangs = is_upright || angle > LEAST_SAG && (part.kind == Kind::Metal || has_landed);
+        let hangs = hangs && pivot.y < anchor.max.y + 0.05;
         let rests = slab.outline.iter().any(is_on_heap)
             || hangs
                 && self.ruin.parts[holder].class == Class::Wall
                 && self.ruin.parts[holder].area > LEAST_HOLDER;
-        let is_low = pivot.y < anchor.max.y;
         let fits = !is_upright
-            || is_low
-                && self
-                    .grounds
-                    .entrances
-                    .iter()
-                    .all(|own| own.distance(slab.center) > WIDTH + slab.half.x);
+            || self
+                .grounds
+                .entrances
+                .iter()
+                .all(|own| own.distance(slab.center) > WIDTH + slab.half.x);
         (angle > 1.5 * TURN_STEP && fits && rests && drops > starts).then_some((
             pivot,
             axis * angle,

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::math::{Bounds, cell_of};
 use crate::mesh::polygon::sample;
-use crate::parts::{Class, Facet, Finish, Part};
+use crate::parts::{Class, Facet, Finish, Part, Stuff};
 
 /// A voxel's side in meters where blocks are 1 m long, unless the surface would then cross more voxels than the second.
 const VOXEL: f32 = 0.065;
@@ -19,7 +19,10 @@ const BITS: u32 = 21;
 /// For each part, each other part that it touches, and the box round where they do.
 pub fn contacts(parts: &[Part], facets: &[Facet], block: f32) -> Vec<Vec<(u32, Bounds)>> {
     let mut of_part = vec![Vec::new(); parts.len()];
-    facets.iter().for_each(|facet| of_part[facet.part as usize].push(facet));
+    facets
+        .iter()
+        .filter(|facet| facet.stuff != Stuff::Rebar)
+        .for_each(|facet| of_part[facet.part as usize].push(facet));
     let area: f32 = facets.iter().map(|facet| facet.vector().length()).sum();
     let voxel = (VOXEL * block.sqrt().min(block)).max((area / MAX_VOXELS).sqrt());
     let corner = cell_of(Bounds::of(facets.iter().flat_map(|facet| facet.points)).min / voxel) - 1;

@@ -85,7 +85,7 @@ pub fn sequence(
     }
 }
 
-fn is_batten(part: &Part) -> bool {
+pub fn is_batten(part: &Part) -> bool {
     let size = part.bounds.size();
     part.class == Class::Rafter
         && size.dot(part.front.abs()) < size.dot(Vec3::Y.cross(part.front).abs())

@@ -5,6 +5,7 @@
 
 use glam::{Vec2, Vec3Swizzles};
 
+use super::sequence::is_batten;
 use super::supports::{ANY_SIDE, Supports};
 use crate::model::Kind;
 use crate::parts::{Class, Part};
@@ -18,6 +19,9 @@ const BLOCK_BEARING: f32 = 0.2;
 
 /// What overhangs in the whole building may do so while this share of its neighbors stands.
 const BRACED: f32 = 0.7;
+
+/// A beam that overhangs by this many meters needs something at its far end.
+const JUTTING: f32 = 0.45;
 
 /// Its least and its greatest corner, seen from above.
 type Footprint = [Vec2; 2];
@@ -131,13 +135,35 @@ impl<'a> Spans<'a> {
                 if values[part] >= time && is_loose && !own.is_chimney && !is_needed[part] {
                     // Tiles don't brace a rafter, and nor does a shutter a wall.
                     let braces = |other: Class| other <= own.class.max(Class::Rafter);
-                    if self.standing_share(part, values, time, braces) < least_neighbors(own) {
+                    if self.standing_share(part, values, time, braces) < least_neighbors(own)
+                        || self.has_lost_far_end(part, &loads, |other| values[other] >= time)
+                    {
                         fall(part, values);
                     }
                 }
             }
             self.supports.settle(values);
         }
+    }
+
+    /// Whether it is a beam that juts out, and all that met its far end has gone. A batten there holds nothing.
+    fn has_lost_far_end(&self, part: usize, loads: &Loads, stands: impl Fn(usize) -> bool) -> bool {
+        let own = &self.parts[part];
+        if own.class == Class::Wall || loads.overhangs[part] < JUTTING {
+            return false;
+        }
+        let [low, high] = loads.borne[part];
+        let far = |point: Vec2| point.distance(point.max(low).min(high));
+        let others = self.supports.neighbors[part].iter().map(|&other| other as usize);
+        let mut beyond = others
+            .filter(|&other| {
+                let other = &self.parts[other];
+                other.class <= own.class
+                    && !is_batten(other)
+                    && far(other.center.xz()) > 1.4 * far(own.center.xz())
+            })
+            .peekable();
+        beyond.peek().is_some() && !beyond.any(stands)
     }
 
     /// Among its neighbors of the classes that count.
