@@ -166,7 +166,10 @@ fn same_block(
         let main = &patches.fragments[solid.main];
         let skin =
             solid.members.iter().flat_map(|&index| patches.fragments[index].points.iter().copied());
-        let bounds = Bounds::of(skin.chain(solid.faces.iter().flat_map(|face| face.0))).grown(0.01);
+        // A bar that stands out of a break joins nothing.
+        let added =
+            solid.faces.iter().filter(|face| face.1 != Finish::Timber).flat_map(|face| face.0);
+        let bounds = Bounds::of(skin.chain(added)).grown(0.01);
         let piece = building.shape.soup.triangles[main.source as usize].piece;
         in_cell.entry((piece, main.cell)).or_default().push((number, bounds));
     }

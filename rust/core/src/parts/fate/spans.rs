@@ -155,14 +155,17 @@ impl<'a> Spans<'a> {
         let [low, high] = loads.borne[part];
         let far = |point: Vec2| point.distance(point.max(low).min(high));
         let others = self.supports.neighbors[part].iter().map(|&other| other as usize);
-        let mut beyond = others
-            .filter(|&other| {
-                let other = &self.parts[other];
-                other.class <= own.class
-                    && !is_batten(other)
-                    && far(other.center.xz()) > 1.4 * far(own.center.xz())
-            })
-            .peekable();
+        let holds = |&other: &usize| {
+            let neighbor = &self.parts[other];
+            // A fitting that it carries is no help.
+            let is_carried = neighbor.class > Class::Roof
+                && self.supports.of[other].iter().any(|own| own.part as usize == part);
+            neighbor.class <= own.class.max(Class::Roof)
+                && !is_batten(neighbor)
+                && !is_carried
+                && far(neighbor.center.xz()) > 1.2 * far(own.center.xz())
+        };
+        let mut beyond = others.filter(holds).peekable();
         beyond.peek().is_some() && !beyond.any(stands)
     }
 
