@@ -184,3 +184,16 @@ func test_glass_that_is_left_as_it_was_does_not_float():
 	equal(view.color_at(await view.picture(), Vector3(0, 4.7, 2)).a, 1.0, "the pane at 0")
 	building.look.missing = 1
 	equal(view.color_at(await view.picture(), Vector3(0, 4.7, 2)).a, 0.0, "the pane at 1")
+
+
+func test_each_quarter_of_the_age_changes_the_picture_from_the_street():
+	var view = stage()
+	var building = aged(Shapes.house(), {}, view)
+	view.frame(building)
+	var last = await view.picture()
+	between(Pictures.compare(last, await view.picture()).changed, 0, 0.001, "the control")
+	for age in [0.25, 0.5, 0.75, 1.0]:
+		building.age = age
+		var image = await view.picture()
+		between(Pictures.compare(last, image).changed, 0.1, 1, "the share changed at %s" % age)
+		last = image

@@ -31,8 +31,8 @@ func test_real_models_lose_about_half_within_the_budget():
 				var holds = func(support): return parts[support].goes_at >= part.goes_at
 				return not part.supports.is_empty() and not Array(part.supports).any(holds)
 			check(not parts.any(outlasts), "a part of %s outlasts its supports" % title)
-		between(losses.min(), 0.35, 0.8, title + "'s least loss")
-		between(losses.max(), 0.35, 0.8, title + "'s greatest loss")
+		between(losses.min(), 0.3, 0.7, title + "'s least loss")
+		between(losses.max(), 0.3, 0.7, title + "'s greatest loss")
 		var figures = [title, info.parts, losses.min() * 100, losses.max() * 100]
 		print("NOTE %s: %d parts, %d-%d%% gone at 1" % figures)
 

@@ -13,7 +13,7 @@ func _ray(from, to):
 
 func test_collision_follows_the_parts_and_the_node():
 	var building = aged(Shapes.hut(), {}, self, {"rubble": false})
-	var probe = func(point): return await _ray(point + Vector3.BACK, point + Vector3.FORWARD * 0.1)
+	var probe = func(point): return await _ray(point + Vector3.BACK, point + Vector3.FORWARD * 0.02)
 	equal(await probe.call(SPOT), {}, "a hit with collision off")
 	building.use_collision = true
 	var hit = await probe.call(SPOT)

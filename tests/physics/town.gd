@@ -9,7 +9,7 @@ var _hut = Towns.scene(Shapes.hut())
 
 func _hit_now(point):
 	var ray = PhysicsRayQueryParameters3D.create(
-		point + Vector3.BACK, point + Vector3.FORWARD * 0.1
+		point + Vector3.BACK, point + Vector3.FORWARD * 0.02
 	)
 	return get_viewport().find_world_3d().direct_space_state.intersect_ray(ray)
 

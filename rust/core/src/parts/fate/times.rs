@@ -21,6 +21,7 @@ const LOOSE_TILES: [f32; 2] = [0.03, 0.5];
 const ROOF: [f32; 2] = [0.2, 1.0];
 const PASSAGE: [f32; 2] = [0.45, 0.9];
 const SHARDS: [f32; 2] = [0.61, 1.1];
+const CHIMNEY: [f32; 2] = [0.95, 1.7];
 const RAFTERS: [f32; 2] = [0.55, 2.6];
 /// The shares that are loose, and go long before what they are fixed to.
 const LOOSE_WOOD_SHARE: f32 = 0.55;
@@ -37,8 +38,6 @@ const WAVES: f32 = 0.27;
 const CORNERS: f32 = 0.1;
 /// What stands on a roof is a tower if it is this share of the building.
 const TOWER_SHARE: f32 = 0.1;
-/// A chimney's top lasts about as long as a wall this far under the first that falls.
-const CHIMNEY_DEPTH: f32 = 0.9;
 const HOLES: usize = 4;
 
 #[derive(Clone, Copy)]
@@ -152,7 +151,7 @@ impl<'a> Timer<'a> {
         let frailest = walls.map(|part| frailty(part.center)).fold(0.0, f32::max);
         let roof = self.roof_times(&weakness, &mut dice);
 
-        let chimney_luck = dice.roll();
+        let chimney = dice.between(CHIMNEY);
         let own = |(number, part): (usize, &Part)| {
             let (roll, second) = (dice.roll(), dice.roll());
             let within = |[first, last]: [f32; 2]| first + (last - first) * second;
@@ -171,10 +170,9 @@ impl<'a> Timer<'a> {
                 Class::Trim if part.kind == Kind::Cloth && is_free => Time::At(within(CLOTH)),
                 Class::Trim if part.kind == Kind::Plant => Time::Depth(4.0),
                 _ if is_grounded => Time::Depth(4.0),
-                _ if part.is_chimney => Time::Depth(
-                    CHIMNEY_DEPTH * (0.5 + chimney_luck) + 1.0
-                        - (part.center.y - self.bounds.min.y) / size.y,
-                ),
+                _ if part.is_chimney => {
+                    Time::At(chimney + (self.bounds.max.y - part.center.y) / size.y)
+                }
                 Class::Wall => depth,
                 Class::Rafter => Time::At(within(RAFTERS)),
                 Class::Roof if roll < LOOSE_TILE_SHARE && is_free && part.area < 1.0 => {
