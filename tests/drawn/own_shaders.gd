@@ -98,6 +98,12 @@ func test_a_game_is_the_same_when_new_and_its_agent_walks_into_the_ruin():
 	occluder.occluder = BoxOccluder3D.new()
 	occluder.occluder.size = Vector3(6, 8, 6)
 	var region = NavigationRegion3D.new()
+	# A map that is told this while it syncs on a thread never syncs again.
+	var map = NavigationServer3D.map_create()
+	NavigationServer3D.map_set_use_async_iterations(map, false)
+	NavigationServer3D.map_set_active(map, true)
+	NavigationServer3D.region_set_use_async_iterations(region.get_rid(), false)
+	region.set_navigation_map(map)
 	var ground = Shapes.plane(16.0)
 	for solid in [model.get_child(0), ground]:
 		solid.create_trimesh_collision()
@@ -115,6 +121,7 @@ func test_a_game_is_the_same_when_new_and_its_agent_walks_into_the_ruin():
 	building.rebuild_now()
 	check(not (await _way_in(region)).is_empty(), "no way leads into the ruin")
 	between(Pictures.compare(plain, await view.picture()).changed, 0.1, 1, "the aged share")
+	NavigationServer3D.free_rid(map)
 
 
 ## The path from the street to the middle, if there is one.
@@ -124,8 +131,6 @@ func _way_in(region):
 	mesh.agent_height = 1.75
 	region.navigation_mesh = mesh
 	var map = region.get_navigation_map()
-	NavigationServer3D.map_set_use_async_iterations(map, false)
-	NavigationServer3D.region_set_use_async_iterations(region.get_rid(), false)
 	region.bake_navigation_mesh(false)
 	for frame in 3:
 		await get_tree().physics_frame

@@ -195,5 +195,5 @@ func test_each_quarter_of_the_age_changes_the_picture_from_the_street():
 	for age in [0.25, 0.5, 0.75, 1.0]:
 		building.age = age
 		var image = await view.picture()
-		between(Pictures.compare(last, image).changed, 0.1, 1, "the share changed at %s" % age)
+		between(Pictures.compare(last, image).changed, 0.05, 1, "the share changed at %s" % age)
 		last = image

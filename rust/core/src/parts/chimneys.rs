@@ -19,6 +19,8 @@ const ROOF_SEARCH: [f32; 2] = [0.25, 3.5];
 /// In meters: how far inside the chimney's faces the stack ends, and the height of each of its blocks.
 const INSET: f32 = 0.03;
 const BLOCK: f32 = 0.9;
+/// A chimney may go on this many meters under the roof.
+const SUNK: f32 = 1.5;
 const FACES: usize = 12;
 
 /// It adds at most `room` triangles.
@@ -37,7 +39,12 @@ pub fn add_stacks(
         if facets.len() + count * FACES > most {
             continue;
         }
-        members.iter().for_each(|&part| parts[part].is_chimney = true);
+        let mut around = bounds_of(parts, &members).grown(0.1);
+        around.min.y -= SUNK;
+        for part in parts.iter_mut().filter(|part| matches!(part.class, Class::Wall | Class::Trim))
+        {
+            part.is_chimney |= around.contains(part.bounds.min) && around.contains(part.bounds.max);
+        }
         let like =
             members.iter().map(|&part| &parts[part]).max_by(|a, b| a.area.total_cmp(&b.area));
         let Some(&Part { piece, donor, .. }) = like else { continue };
@@ -109,8 +116,7 @@ fn flue(
     members: &[usize],
 ) -> Option<(Vec3, Vec2)> {
     let (shape, lattice) = (building.shape, &plan.lattice);
-    let bounds =
-        Bounds::of(members.iter().flat_map(|&at| [parts[at].bounds.min, parts[at].bounds.max]));
+    let bounds = bounds_of(parts, members);
     let (size, middle) = (bounds.size(), bounds.center());
     let to_face = |way: Vec3| {
         let is_side = |face: usize| shape.soup.triangles[face].normal.dot(way) > 0.9;
@@ -138,4 +144,8 @@ fn flue(
             .into_iter()
             .all(is_hollow_under);
     is_chimney.then_some((top, half))
+}
+
+fn bounds_of(parts: &[Part], members: &[usize]) -> Bounds {
+    Bounds::of(members.iter().flat_map(|&at| [parts[at].bounds.min, parts[at].bounds.max]))
 }
