@@ -26,7 +26,7 @@ func _compare(title, material):
 			view.add_child(wall)
 		else:
 			# Any more and the wall would no longer fill the screen.
-			aged(wall, {"age": age}, view, {"max_missing": 0.3})
+			aged(wall, {"age": age}, view, {"max_missing": 0.1})
 		view.camera.look_at_from_position(Vector3(0, 2, 5.6), Vector3(0, 2, 0))
 		equal(Pictures.covered(await view.picture()), SIZE.x * SIZE.y, "the wall's pixels")
 		views.append(view)

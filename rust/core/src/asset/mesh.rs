@@ -23,8 +23,7 @@ const SKIN_ERROR: f32 = 1e9;
 /// A node's far levels may have this share of its triangles, together. Each needs vertices of its own.
 const NODE_FAR_SHARE: f32 = 0.09;
 
-/// The first LOD leaves out the added faces under this many m², and has the second for its error in meters: it shows
-/// from about 50 m in a picture 1,920 pixels wide.
+/// The first LOD leaves out the added faces under this many m², and has the second for its error in meters.
 const SMALL_FACES: [f32; 2] = [0.06, 0.07];
 
 pub struct MeshPlan {
