@@ -190,10 +190,26 @@ func test_each_quarter_of_the_age_changes_the_picture_from_the_street():
 	var view = stage()
 	var building = aged(Shapes.house(), {}, view)
 	view.frame(building)
-	var last = await view.picture()
-	between(Pictures.compare(last, await view.picture()).changed, 0, 0.001, "the control")
-	for age in [0.25, 0.5, 0.75, 1.0]:
-		building.age = age
+	await _check_quarters(view, building, "a node")
+	building.free()
+	var batch = batched(view, {"vines": false, "age_spread": 0.0})
+	var id = batch.add(Towns.scene(Shapes.house()), Transform3D(), look({}))
+	await _check_quarters(view, batch, "a batch")
+	batch.remove(id)
+	var wall = Towns.piece("wall", Vector3(2, 2, 0.3))
+	var places = range(6).map(func(at): return Towns.at(at % 3 * 2 - 2, at / 3 * 2, 2))
+	batch.add_pieces(places.map(func(_place): return wall), places, Transform3D(), look({}))
+	await _check_quarters(view, batch, "a kit")
+
+
+func _check_quarters(view, node, title):
+	var last
+	for age in [0.0, 0.0, 0.25, 0.5, 0.75, 1.0]:
+		node.age = age
+		node.rebuild_now()
 		var image = await view.picture()
-		between(Pictures.compare(last, image).changed, 0.05, 1, "the share changed at %s" % age)
+		if last:
+			var wanted = [0.05, 1] if age else [0, 0.001]
+			var what = "the share of %s changed at %s" % [title, age]
+			between(Pictures.compare(last, image).changed, wanted[0], wanted[1], what)
 		last = image

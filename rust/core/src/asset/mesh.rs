@@ -23,8 +23,8 @@ const SKIN_ERROR: f32 = 1e9;
 /// A node's far levels may have this share of its triangles, together. Each needs vertices of its own.
 const NODE_FAR_SHARE: f32 = 0.09;
 
-/// The first LOD leaves out the added faces under this many m², and has the second for its error in meters.
-const SMALL_FACES: [f32; 2] = [0.06, 0.07];
+/// The first LOD leaves out stones, and the added faces under this many m². The second is its error in meters.
+const SMALL_FACES: [f32; 2] = [0.08, 0.045];
 
 pub struct MeshPlan {
     /// Each becomes one surface. Its members have one format, and are all aged or all not.
@@ -179,7 +179,7 @@ impl Geometry {
             let marks = self.vertices[corners[0] as usize].marks;
             marks.finish == Finish::Skin
                 || marks.is_heap
-                || (b - a).cross(c - a).length() > 2.0 * SMALL_FACES[0]
+                || !marks.is_rubble && (b - a).cross(c - a).length() > 2.0 * SMALL_FACES[0]
         };
         let kept = self.levels[0].as_chunks().0.iter().filter(is_kept).flatten().copied().collect();
         self.levels.push(kept);

@@ -204,6 +204,10 @@ impl Part {
         names[if is_wall { 0 } else { self.class as usize }]
     }
 
+    pub(crate) fn bounds_of(parts: &[Part], chosen: &[usize]) -> Bounds {
+        Bounds::of(chosen.iter().flat_map(|&at| [parts[at].bounds.min, parts[at].bounds.max]))
+    }
+
     /// The user's wish for it, from −1 (it stays) to 1 (it goes early).
     pub(crate) fn bias(&self, model: &Model) -> f32 {
         match self.lifetime {

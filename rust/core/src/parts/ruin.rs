@@ -73,8 +73,11 @@ impl Ruin {
         }
         let ((mut values, supports), rays) = rayon::join(
             || {
-                let supports = Supports::new(building, &parts, facets, block);
-                (break_values(&building.shape.soup, &parts, &supports, block), supports)
+                let (supports, contacts) = Supports::new(building, &parts, facets, block);
+                (
+                    break_values(&building.shape.soup, &parts, (&supports, &contacts), block),
+                    supports,
+                )
             },
             || rays_over(&skin, &faces).into(),
         );

@@ -11,7 +11,10 @@ use timeworn_core::bake::Bake;
 use timeworn_core::math::Bounds;
 
 use crate::engine::to_aabb;
-use crate::jobs::{Job, Pace, Pool, Work, WorkError};
+use crate::jobs::{Job, Pace, Pool, Staged, Work, WorkError};
+
+/// A mesh of more bytes is copied on another thread, if the work is spread.
+const QUICK_BYTES: usize = 2 << 20;
 
 #[derive(Clone)]
 pub struct ModelMesh {
@@ -25,14 +28,19 @@ pub struct ModelMesh {
 }
 
 pub struct MeshJob {
-    job: Job<Vec<MeshBuffers>>,
+    job: Job<Arc<Vec<MeshBuffers>>>,
+    packed: Staged<PackedMesh>,
     uploaded: RefCell<Vec<ModelMesh>>,
 }
 
 impl MeshJob {
     pub fn start(bake: Arc<Bake>, plans: Vec<Arc<MeshPlan>>) -> MeshJob {
-        let build = move || Ok(plans.par_iter().map(|plan| plan.build(&bake)).collect());
-        MeshJob { job: Job::start(Pool::Quick, build), uploaded: RefCell::default() }
+        let build = move || Ok(Arc::new(plans.par_iter().map(|plan| plan.build(&bake)).collect()));
+        MeshJob {
+            job: Job::start(Pool::Quick, build),
+            packed: Staged::default(),
+            uploaded: RefCell::default(),
+        }
     }
 
     /// One for each plan, once it is finished.
@@ -43,18 +51,26 @@ impl MeshJob {
 
 impl Work for MeshJob {
     fn is_running(&self) -> bool {
-        self.job.is_running()
+        self.job.is_running() || self.packed.is_running()
     }
 
     fn finish(&self, pace: Pace) -> bool {
         let (has_ended, mut uploaded) = (self.job.finish(pace), self.uploaded.borrow_mut());
         let Some(Ok(all)) = self.job.get() else { return has_ended };
-        let due = all[uploaded.len()..].iter().take_while(|_| pace.may_step());
-        uploaded.extend(due.map(|MeshBuffers { surfaces, triangles }| ModelMesh {
-            surfaces: surfaces.iter().map(|&(group, kinds, _)| (group, kinds)).collect(),
-            triangles: triangles.clone(),
-            ..PackedMesh::of(surfaces.iter().map(|(_, _, buffers)| buffers)).upload()
-        }));
+        while let Some(MeshBuffers { surfaces, triangles }) = all.get(uploaded.len()) {
+            let (all, next) = (all.clone(), uploaded.len());
+            let pack = move || PackedMesh::of(all[next].surfaces.iter().map(|own| &own.2));
+            let packed = match surfaces.iter().map(|own| own.2.byte_count()).sum::<usize>() {
+                ..=QUICK_BYTES => pace.may_step().then(pack),
+                _ => self.packed.take(pace, pack.clone()).map(|own| own.unwrap_or_else(|_| pack())),
+            };
+            let Some(packed) = packed else { break };
+            uploaded.push(ModelMesh {
+                surfaces: surfaces.iter().map(|&(group, kinds, _)| (group, kinds)).collect(),
+                triangles: triangles.clone(),
+                ..packed.upload()
+            });
+        }
         uploaded.len() == all.len()
     }
 }

@@ -16,14 +16,14 @@ use crate::random::Dice;
 const REST: f32 = 0.6;
 const RAMP: f32 = 0.4;
 /// How much more room broken masonry takes, and anything else.
-const BULKING: [f32; 2] = [1.15, 1.4];
+const BULKING: [f32; 2] = [1.12, 1.15];
 /// A heap is rough by this share of a cell, and its thinnest skirt by the second in meters.
 const ROUGHNESS: [f32; 2] = [0.17, 0.09];
 /// The most that lies in a passage, in meters.
 const PASSAGE_HEIGHT: f32 = 0.2;
 /// A body with no code for stairs gets up a step of this many meters.
 const LEAST_STEP: f32 = 0.08;
-const INSIDE_SHARE: f32 = 0.66;
+const INSIDE_SHARE: f32 = 0.7;
 /// How far from its wall a part lands, in meters, and the added share of the height that it fell.
 const THROW: [f32; 2] = [0.55, 0.07];
 /// Outward, it lands up to this much further for each meter of its fall past the 15th.

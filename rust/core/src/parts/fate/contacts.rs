@@ -17,7 +17,9 @@ const MAX_SHARING: usize = 12;
 const BITS: u32 = 21;
 
 /// For each part, each other part that it touches, and the box round where they do.
-pub fn contacts(parts: &[Part], facets: &[Facet], block: f32) -> Vec<Vec<(u32, Bounds)>> {
+pub type Contacts = Vec<Vec<(u32, Bounds)>>;
+
+pub fn contacts(parts: &[Part], facets: &[Facet], block: f32) -> Contacts {
     let mut of_part = vec![Vec::new(); parts.len()];
     facets
         .iter()

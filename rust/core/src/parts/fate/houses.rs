@@ -1,6 +1,7 @@
 //! Parts the model into houses that don't hold each other up, so that each falls by itself.
 
 use super::supports::{Support, Supports};
+use super::wings::wings;
 use crate::math::Bounds;
 use crate::mesh::Regions;
 use crate::parts::{Lifetime, Part};
@@ -18,7 +19,7 @@ pub struct House {
     pub bounds: Bounds,
 }
 
-/// Each part is in one, with all of its supports.
+/// Each part is in one. A wing counts as a house, though it may lean on another.
 pub fn houses(parts: &[Part], supports: &Supports, whole: Bounds) -> Vec<House> {
     let is_own =
         |part: usize| parts[part].lifetime != Lifetime::Protected || !supports.of[part].is_empty();
@@ -29,9 +30,7 @@ pub fn houses(parts: &[Part], supports: &Supports, whole: Bounds) -> Vec<House> 
         .flat_map(|(part, all)| all.iter().map(move |own| (part, own.part as usize)));
     let mut sets =
         Regions::new(parts.len(), bonds.filter(|&(_, support)| is_own(support))).members();
-    let bounds_of = |set: &[usize]| {
-        Bounds::of(set.iter().flat_map(|&at| [parts[at].bounds.min, parts[at].bounds.max]))
-    };
+    let bounds_of = |set: &[usize]| Part::bounds_of(parts, set);
     let is_large = |set: &mut Vec<usize>| {
         set.iter().map(|&at| parts[at].area).sum::<f32>() > LEAST[0]
             && bounds_of(set).size().y > LEAST[1]
@@ -52,14 +51,20 @@ pub fn houses(parts: &[Part], supports: &Supports, whole: Bounds) -> Vec<House> 
             .min_by(|a, b| bounds[*a].gap_to(&own).total_cmp(&bounds[*b].gap_to(&own)));
         members[nearest.unwrap_or(0)].extend(set);
     }
-    members
-        .into_iter()
-        .zip(bounds)
-        .map(|(numbers, bounds)| house(parts, supports, numbers, bounds))
-        .collect()
+    let split = |(numbers, bounds): (Vec<usize>, Bounds)| {
+        let all = house(parts, supports, numbers, bounds);
+        let wing = |(own, bounds): (Vec<usize>, Bounds)| {
+            house(parts, supports, own.iter().map(|&at| all.numbers[at]).collect(), bounds)
+        };
+        match wings(&all.parts, &all.supports, bounds) {
+            wings if wings.len() > 1 => wings.into_iter().map(wing).collect(),
+            _ => vec![all],
+        }
+    };
+    members.into_iter().zip(bounds).flat_map(split).collect()
 }
 
-/// A support in another house is ground that never goes, and is left out.
+/// A support in another house is taken for ground, and is left out.
 fn house(parts: &[Part], supports: &Supports, mut numbers: Vec<usize>, bounds: Bounds) -> House {
     numbers.sort_unstable();
     let own = |part: u32| numbers.binary_search(&(part as usize)).ok().map(|at| at as u32);

@@ -1,5 +1,6 @@
 //! What rests on what, and what follows from that.
 
+mod balance;
 mod contacts;
 mod flight;
 mod houses;
@@ -9,6 +10,7 @@ mod sequence;
 mod spans;
 mod supports;
 mod times;
+mod wings;
 
 pub use flight::Flight;
 pub(crate) use flight::flights;

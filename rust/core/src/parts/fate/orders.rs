@@ -4,6 +4,8 @@
 
 use rayon::prelude::*;
 
+use super::balance::Balance;
+use super::contacts::Contacts;
 use super::houses::{House, houses};
 use super::outline::Outline;
 use super::spans::Spans;
@@ -79,11 +81,11 @@ struct Planner<'a> {
 pub fn break_values(
     soup: &Soup,
     parts: &[Part],
-    supports: &Supports,
+    (supports, contacts): (&Supports, &Contacts),
     block: f32,
 ) -> Vec<[f32; ORDERS]> {
     let load = soup.model.stacking.map_or(Load::Free, |stacking| stacking.load);
-    let mut all = vec![[NEVER; ORDERS]; parts.len()];
+    let mut all = vec![vec![NEVER; parts.len()]; ORDERS];
     for (number, house) in houses(parts, supports, soup.bounds).into_iter().enumerate() {
         let House { numbers, parts, supports, bounds } = &house;
         let timer = Timer::new(parts, supports, *bounds, block);
@@ -91,7 +93,7 @@ pub fn break_values(
         let planner = Planner {
             parts,
             supports,
-            spans: Spans::new(parts, supports, &is_footed),
+            spans: Spans::new(parts, supports, &is_footed, Balance::new(&house, contacts)),
             outline: Outline::new(parts, *bounds),
             usual: is_footed.iter().map(|&own| -f32::from(own)).collect(),
         };
@@ -104,11 +106,12 @@ pub fn break_values(
             planner.order(&timer.times(order + number * (ORDERS + 1)), &biases, load)
         };
         let orders: Vec<Vec<f32>> = (0..ORDERS).into_par_iter().map(order).collect();
-        for (own, &part) in numbers.iter().enumerate() {
-            all[part] = std::array::from_fn(|order| orders[order][own]);
+        for (all, own) in all.iter_mut().zip(orders) {
+            numbers.iter().zip(own).for_each(|(&part, value)| all[part] = value);
         }
     }
-    all
+    all.par_iter_mut().for_each(|values| supports.settle(values));
+    (0..parts.len()).map(|part| std::array::from_fn(|order| all[order][part])).collect()
 }
 
 fn most_loss(outline: f32) -> f32 {
@@ -194,10 +197,6 @@ impl Planner<'_> {
     }
 
     fn loosen_boards(&self, values: &mut [f32], biases: &[f32]) {
-        let mut held = vec![Vec::new(); values.len()];
-        for (part, supports) in self.supports.of.iter().enumerate() {
-            supports.iter().for_each(|support| held[support.part as usize].push(part));
-        }
         let mut dice = Dice::new(values.iter().map(|value| u64::from(value.to_bits())).sum());
         for (number, part) in self.parts.iter().enumerate() {
             let is_board = part.class == Class::Wall
@@ -207,10 +206,8 @@ impl Planner<'_> {
             if is_board && !self.supports.of[number].is_empty() && dice.chance(LOOSE_BOARDS) {
                 let (usual, early) = (values[number], dice.between([0.12, 0.8]));
                 values[number] = usual.min(early);
-                if held[number]
-                    .iter()
-                    .any(|&other| self.supports.hold(other, values) < values[other])
-                {
+                let mut others = self.supports.neighbors[number].iter().map(|&own| own as usize);
+                if others.any(|other| self.supports.hold(other, values) < values[other]) {
                     values[number] = usual;
                 }
             }
@@ -235,20 +232,22 @@ impl Planner<'_> {
     fn pace(&self, times: &[Time]) -> f32 {
         let values = |pace: f32| self.values(times, pace, &self.usual);
         let outline_of = |values: &[f32]| self.outline.loss(|part| values[part] > OLD);
-        let [mut slow, mut fast] = PACES;
+        let [mut slow, mut fast] = PACES.map(|pace| (pace, None));
         for _ in 0..STEPS {
-            let pace = (slow + fast) / 2.0;
+            let pace = (slow.0 + fast.0) / 2.0;
             let values = values(pace);
             let [whole, walls] = [None, Some(Class::Wall)].map(|class| self.loss(&values, class));
             let is_too_much = whole > LOSS[1]
                 || whole > LOSS[0] && walls > WALL_LOSS
                 || outline_of(&values)[1] > OUTLINE_LOSS[1];
-            (slow, fast) = if is_too_much { (slow, pace) } else { (pace, fast) };
+            *(if is_too_much { &mut fast } else { &mut slow }) = (pace, Some(values));
         }
         // One block can take much with it, so the two may be far apart.
-        let miss = |pace: f32| (self.loss(&values(pace), None) - LOSS[0].midpoint(LOSS[1])).abs();
-        let mut pace = if miss(fast) < miss(slow) { fast } else { slow };
-        let mut outline = outline_of(&values(pace))[0];
+        let miss = |own: &[f32]| (self.loss(own, None) - LOSS[0].midpoint(LOSS[1])).abs();
+        let [slow, fast] =
+            [slow, fast].map(|(pace, own)| (pace, own.unwrap_or_else(|| values(pace))));
+        let (mut pace, own) = if miss(&fast.1) < miss(&slow.1) { fast } else { slow };
+        let mut outline = outline_of(&own)[0];
         while outline < OUTLINE_LOSS[0] && pace < PACES[1] {
             let faster = values(pace * PACE_STEP);
             if self.loss(&faster, None) > most_loss(outline) {

@@ -5,7 +5,7 @@
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::sequence::is_batten;
+use super::balance::Balance;
 use super::supports::{ANY_SIDE, Supports};
 use crate::model::Kind;
 use crate::parts::{Class, Part};
@@ -19,9 +19,6 @@ const BLOCK_BEARING: f32 = 0.2;
 
 /// What overhangs in the whole building may do so while this share of its neighbors stands.
 const BRACED: f32 = 0.7;
-
-/// A beam that overhangs by this many meters needs something at its far end.
-const JUTTING: f32 = 0.45;
 
 /// Its least and its greatest corner, seen from above.
 type Footprint = [Vec2; 2];
@@ -69,6 +66,7 @@ pub struct Spans<'a> {
     is_footed: &'a [bool],
     /// For each part, how far it may be from its own supports' box, and from its bridge's.
     allowed: Vec<[f32; 2]>,
+    balance: Balance,
 }
 
 /// For each part: where it is borne, and by how much it overhangs that.
@@ -78,9 +76,14 @@ struct Loads {
 }
 
 impl<'a> Spans<'a> {
-    pub fn new(parts: &'a [Part], supports: &'a Supports, is_footed: &'a [bool]) -> Spans<'a> {
+    pub fn new(
+        parts: &'a [Part],
+        supports: &'a Supports,
+        is_footed: &'a [bool],
+        balance: Balance,
+    ) -> Spans<'a> {
         let allowed = parts.iter().map(|part| [span(part); 2]).collect();
-        let mut spans = Spans { parts, supports, is_footed, allowed };
+        let mut spans = Spans { parts, supports, is_footed, allowed, balance };
         let mut loads = spans.no_loads();
         for part in supports.sequence.iter().map(|&part| part as usize) {
             spans.bear(part, &mut loads, |_| true);
@@ -132,41 +135,30 @@ impl<'a> Spans<'a> {
                 let own = &self.parts[part];
                 let is_loose = loads.overhangs[part] > 0.0
                     || own.class >= Class::Roof && !self.supports.of[part].is_empty();
-                if values[part] >= time && is_loose && !own.is_chimney && !is_needed[part] {
-                    // Tiles don't brace a rafter, and nor does a shutter a wall.
-                    let braces = |other: Class| other <= own.class.max(Class::Rafter);
-                    if self.standing_share(part, values, time, braces) < least_neighbors(own)
-                        || self.has_lost_far_end(part, &loads, |other| values[other] >= time)
-                    {
-                        fall(part, values);
-                    }
+                if values[part] < time || own.is_chimney || is_needed[part] {
+                    continue;
+                }
+                let stands = |other: usize| values[other] >= time;
+                // Tiles don't brace a rafter, and nor does a shutter a wall.
+                let braces = |other: Class| other <= own.class.max(Class::Rafter);
+                let mut under = self.supports.of[part]
+                    .iter()
+                    .map(|own| own.part as usize)
+                    .filter(|&own| stands(own))
+                    .peekable();
+                let is_on_neck = own.class == Class::Wall
+                    && under.peek().is_some()
+                    && under.all(|own| self.balance.is_neck(own, stands));
+                if is_on_neck
+                    || self.balance.tips(part, stands)
+                    || is_loose
+                        && self.standing_share(part, values, time, braces) < least_neighbors(own)
+                {
+                    fall(part, values);
                 }
             }
             self.supports.settle(values);
         }
-    }
-
-    /// Whether it is a beam that juts out, and all that met its far end has gone. A batten there holds nothing.
-    fn has_lost_far_end(&self, part: usize, loads: &Loads, stands: impl Fn(usize) -> bool) -> bool {
-        let own = &self.parts[part];
-        if own.class == Class::Wall || loads.overhangs[part] < JUTTING {
-            return false;
-        }
-        let [low, high] = loads.borne[part];
-        let far = |point: Vec2| point.distance(point.max(low).min(high));
-        let others = self.supports.neighbors[part].iter().map(|&other| other as usize);
-        let holds = |&other: &usize| {
-            let neighbor = &self.parts[other];
-            // A fitting that it carries is no help.
-            let is_carried = neighbor.class > Class::Roof
-                && self.supports.of[other].iter().any(|own| own.part as usize == part);
-            neighbor.class <= own.class.max(Class::Roof)
-                && !is_batten(neighbor)
-                && !is_carried
-                && far(neighbor.center.xz()) > 1.2 * far(own.center.xz())
-        };
-        let mut beyond = others.filter(holds).peekable();
-        beyond.peek().is_some() && !beyond.any(stands)
     }
 
     /// Among its neighbors of the classes that count.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::contacts::contacts;
+use super::contacts::{Contacts, contacts};
 use super::sequence::{MAX_SEARCH, sequence};
 use crate::math::Bounds;
 use crate::parts::cut::COURSE;
@@ -47,7 +47,7 @@ impl Supports {
         parts: &[Part],
         facets: &[Facet],
         block: f32,
-    ) -> Supports {
+    ) -> (Supports, Contacts) {
         let mut touching = contacts(parts, facets, block);
         let clearance =
             |part: &Part| building.ground.clearance(part.center.with_y(part.bounds.min.y));
@@ -73,7 +73,7 @@ impl Supports {
         };
         let (of, is_spanning) = (0..parts.len()).map(supports_of).unzip();
         let neighbors = touching.iter().map(|all| all.iter().map(|own| own.0).collect()).collect();
-        Supports { sequence, of, is_spanning, neighbors }
+        (Supports { sequence, of, is_spanning, neighbors }, touching)
     }
 
     /// For a new last part, which needs each of these.
