@@ -43,6 +43,7 @@ func _ready() -> void:
 	_add_row("vine_number", _report)
 	_add_link("The street", "res://street.tscn")
 	_add_link("The islands", "res://showcase.tscn")
+	_add_link("Throw stones", "res://walk.tscn")
 	look.changed.connect(_follow_look)
 	_follow_look()
 

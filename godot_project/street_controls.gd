@@ -13,3 +13,4 @@ func _ready() -> void:
 	_add_slider(town, "age_spread", 0.0, 2.0)
 	_add_link("The house", "res://house.tscn")
 	_add_link("The islands", "res://showcase.tscn")
+	_add_link("Throw stones", "res://walk.tscn")

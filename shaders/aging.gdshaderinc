@@ -33,6 +33,7 @@
 #include "core.gdshaderinc"
 #include "debris.gdshaderinc"
 #include "inside.gdshaderinc"
+#include "hits.gdshaderinc"
 #include "grime.gdshaderinc"
 #include "moss.gdshaderinc"
 #include "green.gdshaderinc"
@@ -183,6 +184,9 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, TimewornFace
 		timeworn_grime(surface, spot, amounts.y);
 		if (timeworn_grows_moss(spot.kind)) {
 			timeworn_moss(surface, spot, amounts.z);
+		}
+		if (timeworn_hit_bits.x != 0 && finish < TIMEWORN_CORE) {
+			timeworn_show_hits(surface, spot, timeworn_hit_bits, timeworn_built_position.xyz, timeworn_built_normal.xyz);
 		}
 		surface.albedo = mix(surface.albedo, snow.rgb, finish == TIMEWORN_SKIN ? snow.a : 0.0);
 		if (amounts.w > 0.0) {

@@ -28,6 +28,7 @@ struct TimewornPose {
 	bool lies;
 	vec4 rotation;
 	vec3 shift;
+	float scale;
 };
 
 vec3 timeworn_rotated(vec4 rotation, vec3 vector) {
@@ -59,7 +60,7 @@ float timeworn_sky(float node, int order, float missing) {
 TimewornPose timeworn_find_pose(int part, int order, float missing) {
 	vec4 numbers = timeworn_record_texel(timeworn_texel_place(timeworn_debris_layout.x + part * (TIMEWORN_ORDERS / 4) + order / 4), 0);
 	int number = int(numbers[order & 3] * 255.0 + 0.5) - 1;
-	TimewornPose pose = TimewornPose(number >= 0, false, vec4(0.0, 0.0, 0.0, 1.0), vec3(0.0));
+	TimewornPose pose = TimewornPose(number >= 0, false, vec4(0.0, 0.0, 0.0, 1.0), vec3(0.0), 1.0);
 	if (!pose.shows) {
 		return pose;
 	}

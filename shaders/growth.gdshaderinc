@@ -2,6 +2,7 @@
 #ifndef TIMEWORN_GROWTH_INCLUDED
 #define TIMEWORN_GROWTH_INCLUDED
 
+#include "damage.gdshaderinc"
 #include "look.gdshaderinc"
 #include "spot.gdshaderinc"
 #include "wind.gdshaderinc"
@@ -34,7 +35,7 @@ group_uniforms;
 // piece adds to the seed, plus this if the pergolas are kept up.
 const float TIMEWORN_TENDED = 256.0;
 #ifdef TIMEWORN_BATCHED
-#define TIMEWORN_STAGE(look) vec4(INSTANCE_CUSTOM.w, look.missing, float(int(look.seed + INSTANCE_CUSTOM.z + 0.5) / TIMEWORN_VARIANTS % TIMEWORN_LIFE_SLOTS), step(TIMEWORN_TENDED, INSTANCE_CUSTOM.z))
+#define TIMEWORN_STAGE(look) vec4(INSTANCE_CUSTOM.w, look.missing, float(int(look.seed + INSTANCE_CUSTOM.z + 0.5) / TIMEWORN_VARIANTS % TIMEWORN_LIFE_SLOTS), step(TIMEWORN_TENDED, mod(INSTANCE_CUSTOM.z + 0.25, TIMEWORN_DAMAGED)))
 #else
 #define TIMEWORN_STAGE(look) vec4(timeworn_grown, timeworn_missing, float(timeworn_life_slot), float(timeworn_tended))
 #endif
@@ -54,9 +55,12 @@ struct TimewornSprig {
 	float gust;
 };
 
-// The length that a vertex sees. `pergola` is its pergola's number plus one, or 0.
-float timeworn_grown_for(float pergola, float seed, vec2 life, vec4 stage) {
+// The length that a vertex sees. `pergola` is its pergola's number plus one, or else minus that of its part.
+float timeworn_grown_for(float pergola, float seed, vec2 life, vec4 stage, int damage_address) {
 	if (pergola < 0.5) {
+		if ((timeworn_find_harm(timeworn_find_damage(damage_address), int(0.5 - pergola) - 1).y & TIMEWORN_GONE) != 0) {
+			return -1.0;
+		}
 		int slot = int(stage.z);
 		int last_step = (floatBitsToInt(slot < 4 ? life.x : life.y) >> (7 * (slot & 3))) & 127;
 		return stage.y * float(TIMEWORN_LIFE_STEPS) > float(last_step) ? -1.0 : stage.x;

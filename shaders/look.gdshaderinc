@@ -23,6 +23,8 @@ struct TimewornLook {
 // An INSTANCE_CUSTOM has an address as two whole numbers below this step, which a half float holds.
 const int TIMEWORN_ADDRESS_STEP = 2048;
 const float TIMEWORN_TABLE_ADDRESS = -2.0;
+// In a batch, an instance that has this added to z has the address of its damage, which starts with that of its look.
+const float TIMEWORN_DAMAGED = 512.0;
 
 group_uniforms set_by_timeworn;
 uniform bool timeworn_night = false;
@@ -41,6 +43,11 @@ int timeworn_address(vec2 halves) {
 	return int(halves.x + 0.5) + int(halves.y + 0.5) * TIMEWORN_ADDRESS_STEP;
 }
 
+// There are four to an address.
+int timeworn_word(int at) {
+	return int(packUnorm4x8(texelFetch(timeworn_shared, ivec3(at & 511, (at >> 9) & 511, (at >> 18) + 1), 0)));
+}
+
 // A look is four texels, so a row has 128 and a layer 65,536.
 vec4 timeworn_look_at(int address) {
 	ivec3 at = ivec3((address & 127) * 4, (address >> 7) & 511, (address >> 16) + 1);
@@ -52,7 +59,15 @@ vec4 timeworn_look_at(int address) {
 // Between these distances in meters, vines give way to green.gdshaderinc.
 uniform vec2 timeworn_vine_fade = vec2(1e8, 2e8);
 
-#define TIMEWORN_PACKED_LOOK timeworn_look_at(timeworn_address(INSTANCE_CUSTOM.xy))
+vec4 timeworn_instance_look(vec4 custom) {
+	int address = timeworn_address(custom.xy);
+	if (custom.z >= TIMEWORN_DAMAGED) {
+		address = timeworn_word(4 * address);
+	}
+	return timeworn_look_at(address);
+}
+
+#define TIMEWORN_PACKED_LOOK timeworn_instance_look(INSTANCE_CUSTOM)
 #define TIMEWORN_IS_NIGHT timeworn_night
 #elif defined(TIMEWORN_NO_INSTANCE_LOOK)
 #define TIMEWORN_PACKED_LOOK (timeworn_look_address > 0 ? timeworn_look_at(timeworn_look_address) : vec4(0.0))

@@ -6,6 +6,7 @@
 #include "baked.gdshaderinc"
 #include "ruin.gdshaderinc"
 #include "assembly.gdshaderinc"
+#include "damage.gdshaderinc"
 #include "debris.gdshaderinc"
 #include "green.gdshaderinc"
 #include "glass.gdshaderinc"
@@ -41,6 +42,8 @@ varying vec4 timeworn_edge_past;
 varying vec4 timeworn_amounts;
 // A TimewornFace, packed.
 varying flat ivec4 timeworn_face_bits;
+// Where the building's hits are, times 128, plus its part's cracks; and the numbers of that part's hits.
+varying flat ivec2 timeworn_hit_bits;
 
 // The numbers that are the same all over a triangle.
 struct TimewornFace {
@@ -68,6 +71,10 @@ struct TimewornFate {
 	int order;
 	// It shows only if the part has gone, and is still to be seen.
 	TimewornPose pose;
+	TimewornDamage damage;
+	// Whether a hit has taken it from its place, and what its fragments need of that.
+	bool is_knocked_out;
+	ivec2 hit_bits;
 };
 
 // A vertex in the building's space, with the varyings that follow from that.
@@ -95,32 +102,65 @@ TimewornFace timeworn_unpack_face(ivec4 bits) {
 	return TimewornFace(bits.x, fine.xy - 1.0, fine.z, fine.w, float(bits.w & 2047), coarse.x, coarse.y);
 }
 
+// What hits have done to its part, on top of its age.
+void timeworn_harm(inout TimewornFate fate) {
+	ivec2 harm = timeworn_find_harm(fate.damage, fate.marks.part);
+	if (harm.x == 0) {
+		return;
+	}
+	int more = timeworn_damage_word(harm.x + fate.damage.count);
+	bool is_at_rest = (harm.y & TIMEWORN_LANDED) != 0;
+	fate.is_knocked_out = (harm.y & TIMEWORN_GONE) != 0;
+	if (fate.marks.is_rubble) {
+		fate.shows = fate.shows || is_at_rest && timeworn_keeps_debris();
+		return;
+	}
+	fate.hit_bits = ivec2((fate.damage.hits << 7) | (harm.y >> 9), (more >> 11) & 2097151);
+	fate.past = (harm.y & TIMEWORN_SHATTERED) != 0 ? max(fate.past, 0.01) : fate.past;
+	if (fate.look.missing > fate.goes_at) {
+		fate.shows = fate.shows && (harm.y & TIMEWORN_UNHINGED) == 0;
+	} else if ((more & 2047) > 0) {
+		int first = fate.damage.motions + 8 * ((more & 2047) - 1);
+		vec4 place = timeworn_damage_row(first + 4);
+		fate.pose = TimewornPose(true, false, timeworn_damage_row(first), place.xyz, place.w);
+		fate.shows = fate.shows && (!is_at_rest || timeworn_keeps_debris());
+		fate.marks.surface |= is_at_rest ? TIMEWORN_DUSTED : 0;
+	} else {
+		fate.shows = fate.shows && !fate.is_knocked_out;
+	}
+}
+
 // `salt` is what a kit's piece adds to the seed, so that it has a ruin and a lamp of its own.
-TimewornFate timeworn_find_fate(vec4 floats, vec4 custom, float salt) {
+TimewornFate timeworn_find_fate(vec4 floats, vec4 custom, float salt, int damage_address) {
 	TimewornLook look = timeworn_unpack(floats);
-	TimewornPose pose = TimewornPose(false, false, vec4(0.0, 0.0, 0.0, 1.0), vec3(0.0));
+	TimewornPose pose = TimewornPose(false, false, vec4(0.0, 0.0, 0.0, 1.0), vec3(0.0), 1.0);
+	TimewornDamage damage = timeworn_find_damage(damage_address);
 	if (!timeworn_baked) {
 		TimewornMarks plain = TimewornMarks(0, 0, TIMEWORN_SKIN, false, false, false, timeworn_kind + 129 * 256, 0.0);
-		return TimewornFate(look, plain, timeworn_unbaked_glass(look.seed), -1.0, true, 0, pose);
+		return TimewornFate(look, plain, timeworn_unbaked_glass(look.seed), -1.0, true, 0, pose, damage, false, ivec2(0));
 	}
 	TimewornMarks marks = timeworn_read_marks(custom.zw);
 	marks.surface ^= timeworn_is_glass(marks) ? (int(salt + 0.5) & 255) << 8 : 0;
 	float goes_at = timeworn_break_value(marks.part, look.seed + salt);
 	float past = look.missing - timeworn_break_value(marks.is_heap ? 0 : marks.other, look.seed + salt);
-	bool shows = timeworn_shows(marks, goes_at, look.missing, past);
+	bool shows = timeworn_shows(marks, goes_at, look.missing, damage.is_open ? 1.0 : past);
 	int order = int(look.seed + salt) % TIMEWORN_ORDERS;
 	if (marks.is_heap) {
-		shows = timeworn_keeps_debris() && timeworn_heap_steps(marks.other, order, look.missing) > 0.0;
+		shows = timeworn_keeps_debris() && timeworn_heap_steps(marks.other, order, look.missing) + float(timeworn_node_damage(damage, marks.other) & 255) > 0.0;
 	} else if (look.missing > goes_at && !marks.is_rubble && timeworn_keeps_debris()) {
 		pose = timeworn_find_pose(marks.part, order, look.missing);
 		shows = pose.shows;
 		marks.surface |= TIMEWORN_DUSTED;
 	}
+	TimewornFate fate = TimewornFate(look, marks, goes_at, past, shows, order, pose, damage, false, ivec2(0));
+	if (damage.count > 0 && !marks.is_heap) {
+		timeworn_harm(fate);
+	}
 #ifdef TIMEWORN_DEBUG_VIEW
 	// The view of parts leaves shattered panes out, since those no longer stand.
-	shows = shows && !(timeworn_debug_view == 7 && timeworn_is_glass(marks) && past > 0.0);
+	fate.shows = fate.shows && !(timeworn_debug_view == 7 && timeworn_is_glass(marks) && fate.past > 0.0);
 #endif
-	return TimewornFate(look, marks, goes_at, past, shows, order, pose);
+	return fate;
 }
 
 TimewornBuilt timeworn_find_built(TimewornMarks marks, vec3 vertex, vec3 normal, vec4 point, vec2 picture) {
@@ -161,8 +201,11 @@ mat4 timeworn_read_edges(TimewornFate fate, vec4 first, vec4 second, float color
 	}
 	mat4 edges = mat4(vec4(1.0), vec4(0.0), vec4(0.0), vec4(0.0));
 	if (fate.marks.finish != TIMEWORN_SKIN) {
-		edges[1].x = fate.marks.is_rubble ? timeworn_heap_height(int(first.w), fate.order, fate.look.missing) : 0.0;
-		edges[2] = vec4(unpackUnorm4x8(floatBitsToUint(color)).rgb, fate.pose.lies ? 1.0 : timeworn_sky(first.w, fate.order, fate.look.missing));
+		int added = timeworn_node_damage(fate.damage, int(first.w));
+		float heap = float(max((added & 255) - 1, 0)) * timeworn_height_step;
+		float sky = max(timeworn_sky(first.w, fate.order, fate.look.missing), float((added >> (fract(first.w) > 0.25 ? 8 : 12)) & 15) / 15.0);
+		edges[1].x = fate.marks.is_rubble ? timeworn_heap_height(int(first.w), fate.order, fate.look.missing) + heap : 0.0;
+		edges[2] = vec4(unpackUnorm4x8(floatBitsToUint(color)).rgb, fate.pose.lies || fate.is_knocked_out ? 1.0 : sky);
 	}
 	return edges;
 }
@@ -181,7 +224,7 @@ ivec4 timeworn_find_face(TimewornFate fate, TimewornBuilt built, bool is_night) 
 // How far a vertex has moved, in the building's space. Rubble is lifted by its `heap`, and what has fallen
 // lies on the ground though its piece of a kit stands `rise` higher than it was baked.
 vec3 timeworn_fallen(TimewornFate fate, vec3 position, float heap, float rise) {
-	vec3 shift = timeworn_rotated(fate.pose.rotation, position) + fate.pose.shift - position;
+	vec3 shift = timeworn_rotated(fate.pose.rotation, position) * fate.pose.scale + fate.pose.shift - position;
 	return shift + vec3(0.0, (fate.marks.is_rubble ? heap : 0.0) - (fate.marks.is_rubble || fate.pose.lies ? rise : 0.0), 0.0);
 }
 
@@ -217,7 +260,7 @@ vec3 timeworn_fallen(TimewornFate fate, vec3 position, float heap, float rise) {
 
 // Only vertex() itself may write a varying, hence a macro. What doesn't show shrinks to a point.
 #define TIMEWORN_VERTEX bool timeworn_is_shown; { \
-	TimewornFate tw_fate = timeworn_find_fate(TIMEWORN_PACKED_LOOK, CUSTOM1, TIMEWORN_SALT); \
+	TimewornFate tw_fate = timeworn_find_fate(TIMEWORN_PACKED_LOOK, CUSTOM1, TIMEWORN_SALT, TIMEWORN_DAMAGE_ADDRESS); \
 	timeworn_is_shown = tw_fate.shows; \
 	if (tw_fate.shows) { \
 		TIMEWORN_UNFOLD \
@@ -233,6 +276,7 @@ vec3 timeworn_fallen(TimewornFate fate, vec3 position, float heap, float rise) {
 		timeworn_edge_past = tw_edges[2]; \
 		timeworn_amounts = timeworn_local_amounts(tw_fate.look, tw_fate.marks, tw_fate.past); \
 		timeworn_face_bits = timeworn_find_face(tw_fate, tw_built, TIMEWORN_IS_NIGHT); \
+		timeworn_hit_bits = tw_fate.hit_bits; \
 		if (tw_fate.marks.is_rubble || tw_fate.pose.shows) { \
 			mat3 tw_to_built = mat3(tw_built.matrix); \
 			mat3 tw_from_built = inverse(tw_to_built); \

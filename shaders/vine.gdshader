@@ -12,7 +12,7 @@ varying flat int code;
 
 void vertex() {
 	TimewornLook look = timeworn_unpack(TIMEWORN_PACKED_LOOK);
-	TimewornSprig sprig = timeworn_find_sprig(VERTEX, CUSTOM0, CUSTOM1, timeworn_grown_for(UV2.y, look.seed, CUSTOM2.xy, TIMEWORN_STAGE(look)),
+	TimewornSprig sprig = timeworn_find_sprig(VERTEX, CUSTOM0, CUSTOM1, timeworn_grown_for(UV2.y, look.seed, CUSTOM2.xy, TIMEWORN_STAGE(look), TIMEWORN_DAMAGE_ADDRESS),
 			MODEL_MATRIX, MAIN_CAM_INV_VIEW_MATRIX[3].xyz, TIMEWORN_WIND_TIME);
 	bool is_sick = timeworn_is_sick(sprig.pivot, look.stain);
 	code = int(COLOR.a * 255.0 + 0.5);

@@ -17,6 +17,8 @@ func test_a_plain_scene_draws_the_same_without_the_extension():
 	wing.position = Vector3(5, 1.5, 0)
 	building.add_child(wing)
 	vined(building)
+	building.damage(Vector3(-1, 1, 2), 1.2)
+	building.rebuild_now()
 	var file = scratch("plain.tscn" if renderer == "mobile" else "plain.scn")
 	equal(building.save_plain_scene(file, true), OK, "saving")
 	var game = Game.new(self, false)

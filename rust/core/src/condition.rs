@@ -62,16 +62,28 @@ pub struct Condition {
     pub flying_share: f32,
     /// Whether what has fallen is kept.
     pub has_rubble: bool,
+    /// How much higher a kit's piece stands than it was baked, in meters. What falls from it lies on the ground.
+    pub rise: f32,
+    /// The stamp of its damage, which says the rest.
+    pub damage: u64,
 }
 
 impl Default for Condition {
     fn default() -> Condition {
-        Condition { order: 0, missing: 0.0, progress: 1.0, flying_share: 1.0, has_rubble: true }
+        Condition {
+            order: 0,
+            missing: 0.0,
+            progress: 1.0,
+            flying_share: 1.0,
+            has_rubble: true,
+            rise: 0.0,
+            damage: 0,
+        }
     }
 }
 
 impl Condition {
-    /// Whether a part is in its place: neither gone, nor still to land.
+    /// Whether a part is in its place, but for hits: neither gone, nor still to land.
     pub fn stands(&self, ruin: &Ruin, part: usize) -> bool {
         let lands_at = self.flying_share + ruin.flights[part].order * (1.0 - self.flying_share);
         ruin.stands(part, self.order, self.missing) && self.progress >= lands_at.min(1.0)
@@ -82,12 +94,8 @@ impl Condition {
         ramp(VINES_FROM, 1.0, self.progress)
     }
 
-    /// Whether a body would run into it: it stands, its node isn't hidden, and it is no part of the
-    /// interior of a whole building.
-    pub fn is_solid(&self, ruin: &Ruin, part: usize) -> bool {
-        let own = &ruin.parts[part];
-        self.stands(ruin, part)
-            && !own.is_hidden
-            && (!own.is_interior || self.missing > ruin.openings[self.order])
+    /// Whether any part has gone, so that the interior is there.
+    pub fn is_open(&self, ruin: &Ruin) -> bool {
+        self.damage != 0 || self.missing > ruin.openings[self.order]
     }
 }

@@ -13,6 +13,7 @@
 //! | [`bake`] | Runs all of that, and lays the results out for the shader |
 //! | [`asset`] | Writes a bake as meshes with LODs and a volume, ready for the GPU |
 //! | [`condition`] | Which parts of a baked model stand |
+//! | [`damage`] | Hits and repairs, and what they bring down |
 //! | [`placed_ruin`] | Those parts where the building stands, for queries and collision |
 //! | [`vine`] | Grows vines, weeds and pergolas on a baked model, and draws their leaves |
 //! | [`kit`] | What a kit's piece is, what it carries, and whose vines it may borrow |
@@ -32,6 +33,7 @@ pub mod anchor;
 pub mod asset;
 pub mod bake;
 pub mod condition;
+pub mod damage;
 pub mod grass;
 pub mod islands;
 pub mod json;

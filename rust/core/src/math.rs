@@ -44,6 +44,18 @@ pub fn axis_lengths(basis: impl Into<Mat3>) -> Vec3 {
     Vec3::from([0, 1, 2].map(|axis| basis.col(axis).length()))
 }
 
+/// The scale that changes a volume as much as `place` does.
+pub fn mean_scale(place: Affine3A) -> f32 {
+    libm::cbrtf(place.matrix3.determinant().abs())
+}
+
+/// The turn about a vector by as many radians as it is long, the same on every platform.
+pub fn rotation_by(turn: Vec3) -> glam::Quat {
+    let (axis, angle) = turn.normalize_and_length();
+    let (sin, cos) = libm::sincosf(angle / 2.0);
+    glam::Quat::from_vec4((axis * sin).extend(cos))
+}
+
 /// A place with no scale, which a body can have, and the stretch that comes before it.
 pub fn rigid(place: Affine3A) -> Option<(Affine3A, Affine3A)> {
     let up = Vec3::from(place.y_axis).try_normalize()?;
@@ -133,6 +145,11 @@ impl Bounds {
 
     pub fn contains(&self, point: Vec3) -> bool {
         self.min.cmple(point).all() && point.cmple(self.max).all()
+    }
+
+    pub fn is_on_ray(&self, from: Vec3, way: Vec3) -> bool {
+        let [low, high] = [self.min, self.max].map(|corner| (corner - from) / way);
+        low.min(high).max_element().max(0.0) <= low.max(high).min_element()
     }
 
     pub fn gap_to(&self, other: &Bounds) -> f32 {

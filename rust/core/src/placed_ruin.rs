@@ -5,6 +5,7 @@ use rstar::primitives::Rectangle;
 use rstar::{AABB, RTree};
 
 use crate::condition::Condition;
+use crate::damage::{Outcome, state};
 use crate::math::Bounds;
 use crate::parts::{Ruin, SkinFace};
 
@@ -24,6 +25,8 @@ pub struct PlacedRuin<'a> {
     /// Of all parts, in the bake's meters.
     pub bounds: Bounds,
     pub condition: Condition,
+    /// The one whose stamp the condition has.
+    pub damage: &'a Outcome,
     /// From those meters.
     pub to_global: Affine3A,
 }
@@ -34,12 +37,12 @@ impl<'a> PlacedRuin<'a> {
     }
 
     pub fn stands(&self, part: usize) -> bool {
-        self.condition.stands(self.ruin, part)
+        self.condition.stands(self.ruin, part) && !self.damage.is_down(part)
     }
 
     pub fn is_whole(&self) -> bool {
-        self.condition.missing <= 0.0 && self.condition.progress >= 1.0
-            || (0..self.count()).all(|part| self.stands(part))
+        let is_new = self.condition.missing <= 0.0 && self.condition.progress >= 1.0;
+        self.damage.stamp == 0 && (is_new || (0..self.count()).all(|part| self.stands(part)))
     }
 
     /// The parts of one of the model's pieces that stand, if any doesn't.
@@ -75,13 +78,19 @@ impl<'a> PlacedRuin<'a> {
             .then(|| standing.collect())
     }
 
+    /// Whether a body would run into it: it stands, its node isn't hidden, and it is no part of the
+    /// interior of a whole building.
     pub fn is_solid(&self, part: usize) -> bool {
-        self.condition.is_solid(self.ruin, part)
+        let own = &self.ruin.parts[part];
+        self.stands(part)
+            && !own.is_hidden
+            && (!own.is_interior || self.condition.is_open(self.ruin))
     }
 
     /// Whether any of it is drawn: a shattered pane no longer stands, but its shards do.
     pub fn shows(&self, part: usize) -> bool {
         self.condition.missing <= self.ruin.values[part][self.condition.order]
+            && !self.damage.is_gone(part)
     }
 
     pub fn bounds_of(&self, part: usize) -> Bounds {
@@ -110,22 +119,50 @@ impl<'a> PlacedRuin<'a> {
 
     /// The same for the heaps, and for the pieces that hang or lie.
     pub fn debris_faces(self) -> impl Iterator<Item = Vec3> + use<'a> {
-        let Condition { order, missing, progress, has_rubble, .. } = self.condition;
+        self.aged_debris().chain(self.added_debris())
+    }
+
+    /// Those of them that age has left.
+    pub fn aged_debris(self) -> impl Iterator<Item = Vec3> + use<'a> {
+        let Condition { order, missing, progress, has_rubble, rise, .. } = self.condition;
         let shown = self.ruin.grounds.as_ref().zip(self.ruin.aftermaths.get(order));
         let shown =
             shown.filter(|_| has_rubble && progress >= 1.0 && missing > self.ruin.openings[order]);
+        let down = Affine3A::from_translation(Vec3::NEG_Y * rise);
         self.points(shown.into_iter().flat_map(move |(grounds, aftermath)| {
-            let fallen = (0..self.count()).filter(move |&part| !self.shows(part));
-            let posed = fallen
-                .filter_map(move |part| Some((part, aftermath.motion(grounds, part, missing)?)));
-            let pieces = posed.flat_map(move |(part, motion)| {
-                self.ruin
-                    .faces_of(part)
-                    .iter()
-                    .map(move |face| face.map(|at| motion.transform_point3(at)))
-            });
-            aftermath.heap_faces(grounds, missing).chain(pieces)
+            let posed = move |part: usize| {
+                let lies = missing > aftermath.pose_of(part)?.drops;
+                let shows = missing > self.ruin.values[part][order]
+                    && self.damage.state(part) & state::UNHINGED == 0;
+                let motion = aftermath.motion(grounds, part, missing).filter(|_| shows)?;
+                Some((part, if lies { down * motion } else { motion }))
+            };
+            let heaps = aftermath
+                .heap_faces(grounds, missing)
+                .map(move |face| face.map(|at| down.transform_point3(at)));
+            heaps.chain(
+                (0..self.count()).filter_map(posed).flat_map(move |own| self.moved_faces(own)),
+            )
         }))
+    }
+
+    /// Those that hits have added.
+    pub fn added_debris(self) -> impl Iterator<Item = Vec3> + use<'a> {
+        let Condition { order, missing, progress, rise, .. } = self.condition;
+        let shown = self.damage.debris.iter().filter(move |_| progress >= 1.0);
+        let faces = shown.flat_map(move |debris| {
+            let lying = self.damage.lying().flat_map(move |own| self.moved_faces(own));
+            let heaps = debris.heap_faces(self.ruin, order, missing);
+            heaps.map(move |face| face.map(|at| at - Vec3::Y * rise)).chain(lying)
+        });
+        self.points(faces)
+    }
+
+    fn moved_faces(
+        self,
+        (part, motion): (usize, Affine3A),
+    ) -> impl Iterator<Item = [Vec3; 3]> + use<'a> {
+        self.ruin.faces_of(part).iter().map(move |face| face.map(|at| motion.transform_point3(at)))
     }
 
     /// The same for all that is solid and that the model's own collision lacks: the debris and the interior.

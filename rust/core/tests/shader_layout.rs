@@ -4,6 +4,7 @@ use timeworn_core::bake::{
     DAMP_PER_DRIP, FLIGHT_ROW, KIND_STEP, PERIOD_STEPS, POSE_TEXELS, RECORD_ROWS, WEAR_STEPS,
     WETNESS_PER_CREVICE, WETNESS_PER_DAMP,
 };
+use timeworn_core::damage::{DAMAGED, state};
 use timeworn_core::grass;
 use timeworn_core::look::{ADDRESS_STEP, TABLE_ADDRESS};
 use timeworn_core::noise::PATTERN_SIZE;
@@ -60,6 +61,11 @@ fn shared_constants_agree() {
         ("stain", "TIMEWORN_DAMP_PER_DRIP", DAMP_PER_DRIP),
         ("stain", "TIMEWORN_WETNESS_PER_CREVICE", WETNESS_PER_CREVICE),
         ("stain", "TIMEWORN_WETNESS_PER_DAMP", WETNESS_PER_DAMP),
+        ("damage", "TIMEWORN_GONE", state::GONE.into()),
+        ("damage", "TIMEWORN_SHATTERED", state::SHATTERED.into()),
+        ("damage", "TIMEWORN_UNHINGED", state::UNHINGED.into()),
+        ("damage", "TIMEWORN_LANDED", state::LANDED.into()),
+        ("look", "TIMEWORN_DAMAGED", DAMAGED),
         ("look", "TIMEWORN_TABLE_ADDRESS", TABLE_ADDRESS),
         ("look", "TIMEWORN_ADDRESS_STEP", ADDRESS_STEP as f32),
         ("green", "TIMEWORN_FIRST_VINE", schedule::ROWS[0].0 as f32),

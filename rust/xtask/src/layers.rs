@@ -10,7 +10,7 @@ use crate::files;
 /// From the lowest up. Those in one string don't use each other.
 const EXTENSION: [&str; 9] =
     ["engine", "jobs", "scene", "assets", "render physics", "runtime", "export", "nodes", "editor"];
-const CORE: [&str; 12] = [
+const CORE: [&str; 13] = [
     "math random json progress key",
     "nearby look noise islands model anchor",
     "mesh testing shading",
@@ -19,6 +19,7 @@ const CORE: [&str; 12] = [
     "parts",
     "bake",
     "asset condition",
+    "damage",
     "vine placed_ruin",
     "kit",
     "store",

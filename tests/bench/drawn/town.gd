@@ -79,3 +79,19 @@ func test_overgrowth():
 		)
 		for view in views:
 			view.free()
+
+
+func test_draw_calls_with_damage():
+	var view = _view(4800.0)
+	var places = Towns.square(100000)
+	var batch = batched(view, {"vines": false})
+	batch.add_many(Towns.piece("house", Vector3(7, 6, 6)), places, look({}).to_numbers())
+	batch.rebuild_now()
+	var whole = await _calls(view)
+	for number in range(0, 100000, 100):
+		batch.damage(Vector3(places[number * 12 + 3], 2, places[number * 12 + 11]), 1)
+	batch.rebuild_now()
+	equal(batch.get_info().damaged, 1000, "the damaged buildings")
+	var calls = await _calls(view)
+	var detail = "%d against %d" % [calls, whole]
+	figure(_title + "calls with 1,000 damaged", calls / float(whole), "×", "at most 2", detail)

@@ -214,9 +214,8 @@ impl Analysis<'_> {
         let ruin = &self.parts.ruin;
         let of_part = |part: usize| {
             let motions = ruin.grounds.iter().flat_map(|grounds| {
-                let posed = ruin.aftermaths.iter().filter_map(move |own| {
-                    Some((own, &own.poses[usize::from(own.pose_numbers[part]).checked_sub(1)?]))
-                });
+                let posed =
+                    ruin.aftermaths.iter().filter_map(move |own| Some((own, own.pose_of(part)?)));
                 posed.flat_map(move |(own, pose)| {
                     [pose.drops, pose.drops.next_up(), 1.0]
                         .into_iter()

@@ -1,7 +1,8 @@
 //! Addresses in the one table from which shaders read every look.
 //!
 //! A batch takes whole pages, and writes them itself. A node or one instance of a user's MultiMesh
-//! takes a single address. Address 0 says whether it is night.
+//! takes a single address, and a building's damage a run of them.
+//! Address 0 says whether it is night.
 
 use std::collections::BTreeMap;
 
@@ -23,6 +24,8 @@ pub struct LookTable {
     page_count: u32,
     free_pages: Vec<u32>,
     free: Vec<u32>,
+    /// The first addresses of free runs, by their lengths.
+    free_runs: BTreeMap<usize, Vec<u32>>,
     /// The addresses of MultiMeshes' instances, by owner and instance.
     instances: BTreeMap<(i64, u32), u32>,
     /// The single looks that have been written since they were last taken.
@@ -40,6 +43,7 @@ impl LookTable {
         page_count: 1,
         free_pages: Vec::new(),
         free: Vec::new(),
+        free_runs: BTreeMap::new(),
         instances: BTreeMap::new(),
         written: BTreeMap::new(),
     };
@@ -60,6 +64,22 @@ impl LookTable {
 
     pub fn release_pages(&mut self, pages: &[u32]) {
         self.free_pages.extend(pages);
+    }
+
+    /// Gives the first of `length` addresses in a row. That is a power of two.
+    pub fn take_run(&mut self, length: usize) -> Result<u32, TableFull> {
+        let (free, pages) =
+            (self.free_runs.entry(length).or_default(), length.div_ceil(PAGE) as u32);
+        if free.is_empty() && self.page_count + pages <= MAX_PAGES {
+            let first = self.page_count * PAGE as u32;
+            self.page_count += pages;
+            free.extend((first..self.page_count * PAGE as u32).step_by(length));
+        }
+        free.pop().ok_or(TableFull)
+    }
+
+    pub fn release_run(&mut self, first: u32, length: usize) {
+        self.free_runs.entry(length).or_default().push(first);
     }
 
     pub fn take(&mut self) -> Result<u32, TableFull> {

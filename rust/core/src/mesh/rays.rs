@@ -100,6 +100,13 @@ impl Rays {
         length == 0.0 || self.is_clear(from, direction, length)
     }
 
+    /// From a point to one triangle, if that is within `range`.
+    pub fn distance_to(triangle: [Vec3; 3], point: Vec3, range: f32) -> Option<f32> {
+        let [corner, b, c] = triangle.map(Vec3A::from);
+        let target = Target { corner, sides: [b - corner, c - corner], triangle: 0 };
+        target.nearest(point.into(), range).map(|own| own.distance(point.into()))
+    }
+
     /// The nearest point of any triangle within `range`, and that triangle.
     pub fn nearest(&self, to: Vec3, range: f32) -> Option<(Vec3, usize)> {
         self.nearest_where(to, range, |_| true)

@@ -9,7 +9,7 @@
 //! | `plan`, `entrance`, `chimneys`, `interior` | What is indoors, the way in, and the stacks and floors of a hollow model |
 //! | `aftermath`, `remains` | Works out the heaps and the pieces that hang or lie; and what is kept of those |
 //! | `debris` | Rafters, and the meshes of heaps and stones |
-//! | `fate` | What rests on what, when each part goes, and when it flies |
+//! | `fate` | What rests on what, when each part goes, what a hit brings down, and when each flies |
 //! | `ruin` | What is kept for queries |
 
 mod aftermath;
@@ -30,9 +30,10 @@ mod sorting;
 mod tests;
 mod zones;
 
-pub use aftermath::LATEST_SKY;
+pub use aftermath::{AddedDebris, LATEST_SKY, NodeDebris};
 pub use budget::TRIANGLE_BUDGET;
 pub(crate) use debris::Rubble;
+pub(crate) use fate::Collapse;
 pub use fate::{Flight, NEVER, ORDERS, order_of};
 use glam::Vec3;
 pub(crate) use panes::{SHATTERINGS, shattering};
@@ -94,6 +95,8 @@ pub struct Part {
     pub is_snow: bool,
     /// Whether rubble lies on it.
     pub is_floor: bool,
+    /// Whether no hit breaks it.
+    pub is_protected: bool,
     /// Whether it is in the way in.
     pub is_in_passage: bool,
     /// For a pane, the set of times at which it shatters.
@@ -234,6 +237,7 @@ impl Part {
             is_chimney: false,
             is_snow: false,
             is_floor: false,
+            is_protected: false,
             is_in_passage: false,
             volume: 0.0,
             normal: Vec3::Y,

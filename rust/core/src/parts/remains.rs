@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::entrance::Entrance;
 use super::plan::Plan;
-use crate::math::smoothstep;
+use crate::math::{rotation_by, smoothstep};
 
 /// The values of `missing` at which heaps are worked out. They have no height at the first.
 pub const STAGES: [f32; 5] = [0.12, 0.3, 0.47, 0.65, 1.0];
@@ -58,6 +58,8 @@ pub struct Pose {
     /// Between these values of `missing` it hangs on its hinge.
     pub starts: f32,
     pub drops: f32,
+    /// The part that it hangs on.
+    pub holder: u32,
     pub pivot: Vec3,
     /// Its axis times its angle.
     pub turn: Vec3,
@@ -79,9 +81,7 @@ impl Pose {
 }
 
 pub fn about(pivot: Vec3, turn: Vec3) -> Affine3A {
-    let (axis, angle) = turn.normalize_and_length();
-    let (sin, cos) = libm::sincosf(angle / 2.0);
-    let rotation = Quat::from_vec4((axis * sin).extend(cos));
+    let rotation = rotation_by(turn);
     Affine3A::from_rotation_translation(rotation, pivot - rotation * pivot)
 }
 
@@ -94,10 +94,13 @@ impl Aftermath {
         (steps(stage) + (steps(stage + 1) - steps(stage)) * share - 1.0) * grounds.height_step
     }
 
+    pub fn pose_of(&self, part: usize) -> Option<&Pose> {
+        self.poses.get(usize::from(*self.pose_numbers.get(part)?).checked_sub(1)?)
+    }
+
     /// What takes a part that has gone to where it is now, if it is still to be seen.
     pub fn motion(&self, grounds: &Grounds, part: usize, missing: f32) -> Option<Affine3A> {
-        let pose = &self.poses[usize::from(*self.pose_numbers.get(part)?).checked_sub(1)?];
-        pose.at(missing, |node| self.heap_at(grounds, node, missing).max(0.0))
+        self.pose_of(part)?.at(missing, |node| self.heap_at(grounds, node, missing).max(0.0))
     }
 
     /// The triangles of the heaps that have any height, counterclockwise seen from above.

@@ -6,10 +6,12 @@ use std::sync::OnceLock;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::fate::{ANY_SIDE, Supports, break_values, flights};
+use super::aftermath::HeapRoom;
+use super::fate::{ANY_SIDE, Bonds, Supports, break_values, flights};
 use super::panes::{drop_posters, shatters_at};
 use super::{Aftermath, Grounds};
 use super::{Building, Facet, Finish, Flight, NEVER, ORDERS, Part};
+use crate::math::Bounds;
 use crate::mesh::Rays;
 
 /// The blocks of a house, in meters. Larger blocks make somewhat larger rubble.
@@ -40,6 +42,11 @@ pub struct Ruin {
     /// The same over the interior, by its parts' numbers.
     #[serde(skip)]
     interior_rays: OnceLock<Rays>,
+    /// These two are made at the first hit.
+    #[serde(skip)]
+    bonds: OnceLock<Bonds>,
+    #[serde(skip)]
+    pub(super) heap_room: OnceLock<HeapRoom>,
 }
 
 /// A triangle of the user's own surface.
@@ -98,6 +105,8 @@ impl Ruin {
             skin,
             rays,
             interior_rays,
+            bonds: OnceLock::new(),
+            heap_room: OnceLock::new(),
         }
     }
 
@@ -118,11 +127,34 @@ impl Ruin {
     /// Works out what follows, once it has all of its parts and their values.
     pub(super) fn finish(&mut self, building: Building, block: f32) {
         self.flights = flights(building, &self.parts, &self.supports, block);
+        for part in &mut self.parts {
+            part.is_protected = part.bias(building.shape.soup.model) <= -1.0;
+        }
         // A pane may have gone sooner since, with a slab.
         drop_posters(building.shape.soup.model, &self.parts, &mut self.values);
         let first =
             |order: usize| self.values.iter().map(|values| values[order]).fold(NEVER, f32::min);
         self.openings = std::array::from_fn(first);
+    }
+
+    pub(super) fn bonds(&self) -> &Bonds {
+        self.bonds.get_or_init(|| Bonds::new(self))
+    }
+
+    /// All that touch it.
+    pub(crate) fn neighbors_of(&self, part: usize) -> impl Iterator<Item = usize> {
+        self.supports.neighbors[part].iter().map(|&other| other as usize)
+    }
+
+    /// From a point to a part's surface, if that is within `range`.
+    pub(crate) fn distance_to(&self, part: usize, point: Vec3, range: f32) -> Option<f32> {
+        let Bounds { min, max } = self.parts[part].bounds;
+        if point.distance_squared(point.max(min).min(max)) >= range * range {
+            return None;
+        }
+        let each =
+            self.faces[part].iter().filter_map(|&face| Rays::distance_to(face, point, range));
+        each.reduce(f32::min)
     }
 
     pub(super) fn interior(&self) -> &Rays {

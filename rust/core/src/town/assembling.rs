@@ -26,10 +26,7 @@ impl Town {
             storeys.dedup();
             self.assembling.insert(slot, Assembling { progress, storeys });
         }
-        for at in self.chain(slot).collect::<Vec<_>>() {
-            let piece = &self.placements[at as usize];
-            self.groups.entry(piece.group).and_modify(|cells| cells.mark_stale(at, piece.origin()));
-        }
+        self.mark_stale(slot);
     }
 
     /// The groups that have a piece of a building whose progress is under 1.
@@ -56,6 +53,8 @@ impl Town {
             progress: self.piece_progress(piece),
             flying_share: Assembly::USUAL.flying_share,
             has_rubble: !self.is_cleared,
+            rise: piece.rise(),
+            damage: 0,
         }
     }
 }

@@ -55,6 +55,8 @@ pub struct Placement {
     pub group: u32,
     /// Its building's.
     pub slot: Slot,
+    /// Among its building's pieces.
+    pub number: u32,
     next: u32,
     /// As in [`crate::kit::Seat`].
     rise: f16,
@@ -84,6 +86,7 @@ impl Placement {
             place: place.to_cols_array(),
             group,
             slot: Slot::null(),
+            number: 0,
             next: NONE,
             rise: f16::from_f32(rise),
             salt,
@@ -228,12 +231,13 @@ impl Town {
     pub fn lay(&mut self, slot: Slot, origin: Affine3A, pieces: &[Placement]) {
         self.lift(slot);
         let mut next = NONE;
-        for piece in pieces.iter().rev() {
+        for (number, piece) in pieces.iter().enumerate().rev() {
             let at = self.free_placements.pop().unwrap_or_else(|| {
                 self.placements.push(*piece);
                 self.placements.len() as u32 - 1
             });
-            self.placements[at as usize] = Placement { slot, next, ..*piece };
+            self.placements[at as usize] =
+                Placement { slot, number: number as u32, next, ..*piece };
             if let Some(cells) = self.groups.get_mut(&piece.group) {
                 cells.add(at, |member| self.placements[member as usize].origin());
             }
@@ -246,6 +250,19 @@ impl Town {
         if self.assembling.contains_key(&slot) {
             self.set_progress(slot, self.progress(slot));
         }
+    }
+
+    /// Has the cells of a building's pieces sent again.
+    pub fn mark_stale(&mut self, slot: Slot) {
+        for at in self.chain(slot).collect::<Vec<_>>() {
+            let piece = &self.placements[at as usize];
+            self.groups.entry(piece.group).and_modify(|cells| cells.mark_stale(at, piece.origin()));
+        }
+    }
+
+    /// What a record of damage knows a building by: the middle of its pieces' origins.
+    pub fn place_of(&self, slot: Slot) -> Vec3 {
+        Bounds::of(self.pieces(slot).map(Placement::origin)).center()
     }
 
     pub fn remove(&mut self, slot: Slot) {

@@ -31,7 +31,7 @@ impl Footing<'_> {
                 .parent
                 .map_or(Life::ENDLESS, |(stem, node)| stems[stem].nodes[node].life);
             for node in &mut stems[number].nodes {
-                life = life.merged(node.life, u8::min);
+                life = node.life.merged(life, u8::min);
                 node.life = life;
             }
         }
@@ -69,11 +69,12 @@ impl Footing<'_> {
 
     fn of_part(&self, part: usize) -> Life {
         let step = usize::from(VARIANTS);
-        Life(std::array::from_fn(|slot| {
+        let steps = std::array::from_fn(|slot| {
             match self.ruin.values[part][slot * step + self.order % step] {
                 NEVER => LIFE_STEPS + 1,
                 value => (value * f32::from(LIFE_STEPS)) as u8,
             }
-        }))
+        });
+        Life { steps, part: part as u16 + 1 }
     }
 }

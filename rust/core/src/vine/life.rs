@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::VARIANTS;
+use crate::damage::Outcome;
 use crate::parts::ORDERS;
 
 /// A seed picks both a growth and an order, so a growth meets this many orders.
@@ -10,25 +11,40 @@ const SLOTS: usize = ORDERS / VARIANTS as usize;
 /// `missing` is kept in this many steps, and one more stands for "never".
 pub const LIFE_STEPS: u8 = 126;
 
-/// For each order that a growth meets, the step of `missing` past which it is gone.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Life(pub(super) [u8; SLOTS]);
+pub struct Life {
+    /// For each order that a growth meets, the step of `missing` past which it is gone.
+    pub(super) steps: [u8; SLOTS],
+    /// The part that it holds on to, plus one, or 0. It goes when a hit takes that.
+    pub(super) part: u16,
+}
 
 impl Life {
-    pub const ENDLESS: Life = Life([LIFE_STEPS + 1; SLOTS]);
+    pub const ENDLESS: Life = Life { steps: [LIFE_STEPS + 1; SLOTS], part: 0 };
+
+    pub fn survives(self, damage: &Outcome) -> bool {
+        self.part == 0 || !damage.is_gone(usize::from(self.part) - 1)
+    }
+
+    /// What a vertex has in `UV2.y`: its pergola's number plus one, or else minus its part's.
+    pub(super) fn owner(self, pergola: f32) -> f32 {
+        if pergola > 0.0 { pergola } else { -f32::from(self.part) }
+    }
 
     pub fn lasts(self, order: usize, missing: f32) -> bool {
-        missing * f32::from(LIFE_STEPS) <= f32::from(self.0[order / usize::from(VARIANTS)])
+        missing * f32::from(LIFE_STEPS) <= f32::from(self.steps[order / usize::from(VARIANTS)])
     }
 
     /// Seven bits a step. With bit 29 set, each word is an ordinary float.
     pub(super) fn to_words(self) -> [u32; 2] {
         [0, 4].map(|first| {
-            (0..4).fold(1 << 29, |word, at| word | u32::from(self.0[first + at]) << (7 * at))
+            (0..4).fold(1 << 29, |word, at| word | u32::from(self.steps[first + at]) << (7 * at))
         })
     }
 
+    /// It keeps its own part, if it has one.
     pub(super) fn merged(self, other: Life, pick: fn(u8, u8) -> u8) -> Life {
-        Life(std::array::from_fn(|slot| pick(self.0[slot], other.0[slot])))
+        let steps = std::array::from_fn(|slot| pick(self.steps[slot], other.steps[slot]));
+        Life { steps, part: if self.part == 0 { other.part } else { self.part } }
     }
 }

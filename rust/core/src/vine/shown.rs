@@ -6,12 +6,14 @@ use super::pergola::{self, Pergola};
 use super::schedule::FULLY_GROWN;
 use super::{Growth, Leaf, Plants, Stage};
 use crate::condition::Condition;
+use crate::damage::Outcome;
 use crate::look::Look;
 
 #[derive(Clone, Copy)]
 pub struct ShownGrowth<'a> {
     pub growth: &'a Growth,
     pub stage: Stage,
+    pub damage: &'a Outcome,
     /// Whether pergolas may stand.
     pub is_tended: bool,
     pub look: Look,
@@ -24,14 +26,14 @@ impl<'a> ShownGrowth<'a> {
     pub fn new(
         growth: &'a Growth,
         look: Look,
-        condition: Condition,
+        (condition, damage): (Condition, &'a Outcome),
         length: f32,
         to_global: Affine3A,
     ) -> Self {
         let Condition { order, missing, progress, .. } = condition;
         let stage = Stage { grown: length * condition.vine_share(), order, missing };
         let is_tended = pergola::is_tended(&look) && progress >= 1.0;
-        ShownGrowth { growth, stage, is_tended, look, to_global }
+        ShownGrowth { growth, stage, damage, is_tended, look, to_global }
     }
 
     pub fn shows(&self) -> bool {
@@ -41,7 +43,10 @@ impl<'a> ShownGrowth<'a> {
     /// Each one's points.
     pub fn stems(&self) -> impl Iterator<Item = impl Iterator<Item = Vec3>> {
         let stems = self.climbers().flat_map(|(plants, stage)| plants.stems_at(stage));
-        stems.map(|nodes| nodes.iter().map(|node| self.to_global.transform_point3(node.point)))
+        let stems = stems.flat_map(|nodes| nodes.split(|node| !node.life.survives(self.damage)));
+        stems
+            .filter(|nodes| nodes.len() > 1)
+            .map(|nodes| nodes.iter().map(|node| self.to_global.transform_point3(node.point)))
     }
 
     /// Each has its stalk as the origin, +Y toward its tip and +Z as its face.
@@ -56,7 +61,8 @@ impl<'a> ShownGrowth<'a> {
     }
 
     pub fn weed_corners(&self) -> impl Iterator<Item = Vec3> {
-        let cards = self.growth.weeds.leaves_at(self.stage);
+        let cards =
+            self.growth.weeds.leaves_at(self.stage).filter(|leaf| leaf.life.survives(self.damage));
         cards.flat_map(Leaf::corners).map(|corner| self.to_global.transform_point3(corner))
     }
 
@@ -86,7 +92,9 @@ impl<'a> ShownGrowth<'a> {
     }
 
     fn each_leaf(&self) -> impl Iterator<Item = &Leaf> {
-        self.climbers().flat_map(|(plants, stage)| plants.leaves_at(stage))
+        self.climbers()
+            .flat_map(|(plants, stage)| plants.leaves_at(stage))
+            .filter(|leaf| leaf.life.survives(self.damage))
     }
 
     /// With unit axes.

@@ -9,10 +9,11 @@ use godot::prelude::*;
 use timeworn_core::asset::BakeVolume;
 use timeworn_core::bake::{Bake, LOOKUP_LIFT, Site};
 use timeworn_core::condition::{Assembly, Condition};
+use timeworn_core::damage::{Damage, Piece, UNDAMAGED};
 use timeworn_core::glam::{Affine3A, UVec4, Vec3};
 use timeworn_core::math::Bounds;
 use timeworn_core::model::Model;
-use timeworn_core::parts::ORDERS;
+
 use timeworn_core::placed_ruin::PlacedRuin;
 use timeworn_core::vine::{Door, find_doors};
 
@@ -28,8 +29,7 @@ pub struct BakedModel {
     pub key: u128,
     pub bake: Arc<Bake>,
     pub site: Arc<Site>,
-    /// For each order, the value of `missing` past which its first part is gone.
-    pub openings: [f32; ORDERS],
+
     /// Of all parts, in the building's meters.
     pub bounds: Bounds,
     /// What `Assembly::reach` takes.
@@ -91,7 +91,7 @@ impl BakedModel {
         Ok(BakedModel {
             key,
             bake: bake.clone(),
-            openings: site.ruin.openings,
+
             extents: Assembly::extents(&site.ruin),
             triangles: (0..site.ruin.parts.len()).map(|part| site.ruin.faces_of(part).len()).sum(),
             site,
@@ -104,8 +104,21 @@ impl BakedModel {
         })
     }
 
-    pub fn placed(&self, condition: Condition, to_global: Affine3A) -> PlacedRuin<'_> {
-        PlacedRuin { ruin: &self.site.ruin, bounds: self.bounds, condition, to_global }
+    pub fn placed<'a>(
+        &'a self,
+        condition: Condition,
+        damage: &'a Damage,
+        piece: usize,
+        to_global: Affine3A,
+    ) -> PlacedRuin<'a> {
+        let damage = damage.outcome(piece, self.key).map_or(&UNDAMAGED, Arc::as_ref);
+        let condition = Condition { damage: damage.stamp, ..condition };
+        PlacedRuin { ruin: &self.site.ruin, bounds: self.bounds, condition, damage, to_global }
+    }
+
+    /// As a piece of a building that takes damage.
+    pub fn piece(&self, condition: Condition, to_own: Affine3A) -> Piece<'_> {
+        Piece { key: self.key, ruin: &self.site.ruin, bounds: self.bounds, condition, to_own }
     }
 
     pub fn meshes(&self) -> &[ModelMesh] {

@@ -6,8 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::classes::RenderingServer;
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use timeworn_core::damage::DAMAGED;
 use timeworn_core::look::{LookTable, PAGE, TableFull, split_address};
-use timeworn_core::town::{Looks, Placement};
+use timeworn_core::town::{Looks, Placement, Slot};
 
 use super::shared_texture;
 use crate::engine::{self, Connection, lock};
@@ -29,7 +31,11 @@ pub struct LookSlot {
 
 /// The addresses of a batch's looks.
 #[derive(Default)]
-pub struct LookPages(Vec<u32>);
+pub struct LookPages {
+    pages: Vec<u32>,
+    /// The addresses of its pieces' damage, by their buildings and their numbers.
+    damaged: FxHashMap<(Slot, u32), u32>,
+}
 
 /// Any thread may call.
 pub fn edit_table<T>(edit: impl FnOnce(&mut LookTable) -> T) -> T {
@@ -55,23 +61,40 @@ impl LookSlot {
 impl LookPages {
     /// Makes room for this many buildings in all.
     pub fn reserve(&mut self, count: usize) -> Result<(), TableFull> {
-        if count > self.0.len() * PAGE {
-            self.0.extend(lock(&TABLE).take_pages(count.div_ceil(PAGE) - self.0.len())?);
+        if count > self.pages.len() * PAGE {
+            self.pages.extend(lock(&TABLE).take_pages(count.div_ceil(PAGE) - self.pages.len())?);
         }
         Ok(())
     }
 
     /// A piece's `INSTANCE_CUSTOM`: its building's address, its salt plus `flags`, and `last`.
     pub fn custom(&self, piece: &Placement, flags: f32, last: f32) -> [f32; 4] {
-        let slot = piece.slot.index();
-        let [low, high] = split_address(self.0[slot / PAGE] + (slot % PAGE) as u32);
-        [low, high, f32::from(piece.salt) + flags, last]
+        let damage = self.damage_of(piece);
+        let [low, high] = split_address(damage.unwrap_or(self.address(piece.slot)));
+        [low, high, f32::from(piece.salt) + flags + damage.map_or(0.0, |_| DAMAGED), last]
+    }
+
+    pub fn address(&self, slot: Slot) -> u32 {
+        self.pages[slot.index() / PAGE] + (slot.index() % PAGE) as u32
+    }
+
+    pub fn damage_of(&self, piece: &Placement) -> Option<u32> {
+        self.damaged.get(&(piece.slot, piece.number)).copied()
+    }
+
+    /// `address` is 0 for a piece that has none. Says whether that is new.
+    pub fn set_damage(&mut self, slot: Slot, piece: usize, address: u32) -> bool {
+        let last = match address {
+            0 => self.damaged.remove(&(slot, piece as u32)),
+            _ => self.damaged.insert((slot, piece as u32), address),
+        };
+        last.unwrap_or(0) != address
     }
 
     /// Says whether any look had changed.
     pub fn write(&self, looks: &mut Looks) -> bool {
         let stale = looks.take_stale_pages();
-        stale.iter().for_each(|&page| shared_texture::write(self.0[page], looks.page(page)));
+        stale.iter().for_each(|&page| shared_texture::write(self.pages[page], looks.page(page)));
         if !stale.is_empty() {
             send_before_drawing();
             send_later();
@@ -90,7 +113,7 @@ impl Drop for LookSlot {
 
 impl Drop for LookPages {
     fn drop(&mut self) {
-        lock(&TABLE).release_pages(&self.0);
+        lock(&TABLE).release_pages(&self.pages);
     }
 }
 

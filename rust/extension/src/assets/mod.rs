@@ -3,6 +3,7 @@
 mod baked_model;
 pub mod bakes;
 pub mod cache;
+mod damage_slot;
 pub mod disk;
 pub mod growths;
 pub mod looks;
@@ -14,6 +15,7 @@ pub mod shared_texture;
 mod tracker;
 
 pub use baked_model::BakedModel;
+pub use damage_slot::DamageSlot;
 pub use meshes::{MeshJob, ModelMesh};
 pub use packed_maps::packed_maps;
 pub use tracker::{NodeBake, Tracker};

@@ -18,6 +18,7 @@ pub const BUILDING: &str = "building";
 /// The include, which is spliced into the user's own.
 const AGING: &str = "aging";
 pub const VINE: &str = "vine";
+pub const DUST: &str = "dust";
 pub const GRASS: &str = "grass";
 pub const ASSEMBLING: &str = "#define TIMEWORN_ASSEMBLING\n";
 pub const FOLLOWS: &str = "#define TIMEWORN_FOLLOWS\n";

@@ -12,9 +12,9 @@ use timeworn_core::surface::ScaleOffer;
 
 use super::surface_tool::TimewornSurfaceTool;
 use super::widgets::{button, choice, editor_icon, keep_up, legend, own_icon, row};
-use super::{looks, plain_dialog, surface_tool, wrap};
-use crate::engine;
+use super::{damage_brush, looks, plain_dialog, surface_tool, wrap};
 use crate::engine::UndoStep;
+use crate::engine::{self, addon};
 use crate::nodes::{AgedBuilding, VineGrower, as_written};
 use crate::render::SURFACES_VIEW;
 
@@ -45,11 +45,18 @@ struct Targets(Vec<InstanceId>);
 #[godot_api]
 impl IEditorInspectorPlugin for TimewornInspector {
     fn can_handle(&self, object: Option<Gd<Object>>) -> bool {
-        object.is_some_and(|object| !Targets::of(&object).0.is_empty())
+        object.is_some_and(|object| {
+            !Targets::of(&object).0.is_empty() || object.is_class(addon::BATCH)
+        })
     }
 
     fn parse_begin(&mut self, object: Option<Gd<Object>>) {
         let Some(object) = object else { return };
+        if object.is_class(addon::BATCH) {
+            return self
+                .base_mut()
+                .add_custom_control(&damage_brush::controls(object.instance_id()));
+        }
         let (targets, mut panel) = (Targets::of(&object), VBoxContainer::new_alloc());
         let mut actions = vec![new_seed(&targets)];
         if targets
@@ -68,6 +75,7 @@ impl IEditorInspectorPlugin for TimewornInspector {
         panel.add_child(&row(actions));
         if let Some((building, tool)) = building.zip(self.surface_tool.as_ref()) {
             panel.add_child(&surface_controls(building.instance_id(), tool.instance_id()));
+            panel.add_child(&damage_brush::controls(building.instance_id()));
         }
         self.base_mut().add_custom_control(&panel);
     }
@@ -203,6 +211,7 @@ fn surface_controls(building: InstanceId, tool: InstanceId) -> Gd<VBoxContainer>
     let tooltip = "Point at the model to see what a region was taken for, and click to set its kind. Esc ends it.";
     let mut switch = button(surface_tool::TITLE, tooltip, move || {
         let wanted = (!is_on()).then_some(building);
+        damage_brush::use_on(None);
         tool().iter_mut().for_each(|tool| tool.bind_mut().use_on(wanted));
     });
     switch.set_toggle_mode(true);

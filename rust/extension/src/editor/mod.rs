@@ -1,6 +1,7 @@
 //! The editor's side. It comes with the library, so there is no plugin to turn on.
 
 mod copies;
+mod damage_brush;
 mod export;
 mod gizmos;
 mod inspector;
@@ -88,6 +89,7 @@ impl IEditorPlugin for TimewornPlugin {
 
     fn exit_tree(&mut self) {
         let Some(parts) = self.parts.take() else { return };
+        damage_brush::use_on(None);
         let mut plugin = self.base_mut();
         plugin.remove_undo_redo_inspector_hook_callback(&parts.undo_hook);
         plugin.remove_export_plugin(&parts.export);
@@ -106,7 +108,8 @@ impl IEditorPlugin for TimewornPlugin {
     ) -> i32 {
         let given = self.parts.as_mut().zip(camera.zip(event));
         let is_taken = given.is_some_and(|(parts, (camera, event))| {
-            parts.surface_tool.bind_mut().handle(&camera, event)
+            damage_brush::handle(&camera, event.clone())
+                || parts.surface_tool.bind_mut().handle(&camera, event)
         });
         if is_taken { AfterGuiInput::STOP } else { AfterGuiInput::PASS }.ord()
     }
@@ -123,6 +126,7 @@ fn connections(toolbar: InstanceId, surface_tool: InstanceId) -> Vec<Connection>
             toolbar.into_iter().for_each(|mut toolbar| toolbar.bind_mut().follow_selection());
             let tool = Gd::<TimewornSurfaceTool>::try_from_instance_id(surface_tool);
             tool.into_iter().for_each(|mut tool| tool.bind_mut().use_on(None));
+            damage_brush::use_on(None);
         })
     });
     let added = engine::scene_tree().map(|tree| {

@@ -1,17 +1,16 @@
 //! Correct Surfaces: shows the region under the mouse, and sets its kind from a list on a click.
 
-use godot::classes::base_material_3d::{CullMode, Flags, ShadingMode, Transparency};
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::{
     ArrayMesh, Camera3D, EditorInterface, IPopupMenu, InputEvent, InputEventKey, InputEventMouse,
-    InputEventMouseButton, Label, MeshInstance3D, PopupMenu, StandardMaterial3D,
+    InputEventMouseButton, Label, MeshInstance3D, PopupMenu,
 };
 use godot::global::{Key, MouseButton};
 use godot::obj::EngineEnum;
 use godot::prelude::*;
 use timeworn_core::surface::{Kind, Region};
 
-use super::widgets::{kind_icon, kind_title};
+use super::widgets::{highlight_material, kind_icon, kind_title};
 use crate::engine::UndoStep;
 use crate::engine::{self, to_vec3, to_vector3};
 use crate::nodes::{AgedBuilding, SurfaceRule};
@@ -20,7 +19,7 @@ use crate::runtime::building::BuildingNode;
 pub const TITLE: &str = "Correct Surfaces";
 /// The list's entry for "all that look like it", after those of the kinds.
 const SIMILAR: i32 = Kind::ALL.len() as i32;
-const HIGHLIGHT: Color = Color::from_rgba(1.0, 0.85, 0.1, 0.45);
+
 /// The highlight stands this far off the surface, in meters.
 const LIFT: f32 = 0.006;
 /// From the mouse to the name, in pixels.
@@ -232,15 +231,9 @@ fn highlight_mesh(
         ArrayType::VERTEX.ord() as usize,
         &Some(points).filter(|points| !points.is_empty())?.to_variant(),
     );
-    let mut material = StandardMaterial3D::new_gd();
-    material.set_shading_mode(ShadingMode::UNSHADED);
-    material.set_transparency(Transparency::ALPHA);
-    material.set_cull_mode(CullMode::DISABLED);
-    material.set_flag(Flags::DISABLE_FOG, true);
-    material.set_albedo(HIGHLIGHT);
     let mut mesh = ArrayMesh::new_gd();
     mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
-    mesh.surface_set_material(0, &material);
+    mesh.surface_set_material(0, &highlight_material(0.45));
     Some(mesh)
 }
 

@@ -1,12 +1,13 @@
 //! Controls in the editor's own style.
 
 use godot::builtin::Side;
+use godot::classes::base_material_3d::{CullMode, Flags, ShadingMode, Transparency};
 use godot::classes::control::SizeFlags;
 use godot::classes::image::Format;
 use godot::classes::texture_rect::StretchMode;
 use godot::classes::{
     Button, Control, EditorInterface, HBoxContainer, HFlowContainer, Image, ImageTexture, Label,
-    Texture2D, TextureRect, Timer,
+    StandardMaterial3D, Texture2D, TextureRect, Timer,
 };
 use godot::prelude::*;
 use timeworn_core::surface::Kind;
@@ -26,6 +27,17 @@ pub fn button(text: &str, tooltip: &str, on_press: impl Fn() + 'static) -> Gd<Bu
         &Callable::from_fn("timeworn_pressed", move |_| on_press()),
     );
     button
+}
+
+/// For what marks a place in the 3D view.
+pub fn highlight_material(opacity: f32) -> Gd<StandardMaterial3D> {
+    let mut material = StandardMaterial3D::new_gd();
+    material.set_shading_mode(ShadingMode::UNSHADED);
+    material.set_transparency(Transparency::ALPHA);
+    material.set_cull_mode(CullMode::DISABLED);
+    material.set_flag(Flags::DISABLE_FOG, true);
+    material.set_albedo(Color::from_rgba(1.0, 0.85, 0.1, opacity));
+    material
 }
 
 /// The controls side by side, each as wide as the others.

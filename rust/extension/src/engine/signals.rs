@@ -19,7 +19,32 @@ const APPEND_SOURCE_OBJECT: u64 = 16;
 struct Queued {
     source: InstanceId,
     signal: &'static str,
-    argument: Option<bool>,
+    arguments: Vec<Argument>,
+}
+
+/// What a queued signal carries. A `Variant` may not cross threads.
+pub enum Argument {
+    Bool(bool),
+    Int(i64),
+    Parts(Vec<u32>),
+    Box(Aabb),
+    Vector(Vector3),
+    Object(InstanceId),
+}
+
+impl Argument {
+    fn to_variant(&self) -> Variant {
+        match self {
+            Argument::Bool(own) => own.to_variant(),
+            Argument::Int(own) => own.to_variant(),
+            Argument::Parts(all) => {
+                PackedInt32Array::from_iter(all.iter().map(|&own| own as i32)).to_variant()
+            }
+            Argument::Box(own) => own.to_variant(),
+            Argument::Vector(own) => own.to_variant(),
+            Argument::Object(id) => Gd::<Object>::try_from_instance_id(*id).ok().to_variant(),
+        }
+    }
 }
 
 static QUEUE: Mutex<VecDeque<Queued>> = Mutex::new(VecDeque::new());
@@ -41,12 +66,16 @@ pub fn hold() -> Hold {
 
 /// Any thread may ask.
 pub fn emit<T: Inherits<Object>>(source: &Gd<T>, signal: &'static str, argument: Option<bool>) {
-    if source.clone().upcast::<Object>().has_connections(signal) {
+    emit_with(source.instance_id(), signal, Vec::from_iter(argument.map(Argument::Bool)));
+}
+
+pub fn emit_with(source: InstanceId, signal: &'static str, arguments: Vec<Argument>) {
+    if Gd::<Object>::try_from_instance_id(source).is_ok_and(|own| own.has_connections(signal)) {
         let mut queue = lock(&QUEUE);
         if queue.is_empty() {
             defer(emit_queued);
         }
-        queue.push_back(Queued { source: source.instance_id(), signal, argument });
+        queue.push_back(Queued { source, signal, arguments });
     }
 }
 
@@ -81,7 +110,7 @@ fn emit_queued() {
 }
 
 /// In place of `emit_signal`, which logs an error if a handler frees the source.
-fn call_handlers(&Queued { source, signal, argument }: &Queued) -> Option<()> {
+fn call_handlers(&Queued { source, signal, ref arguments }: &Queued) -> Option<()> {
     let source = || Gd::<Object>::try_from_instance_id(source).ok();
     let connections = source().filter(|source| !source.is_blocking_signals())?;
     for connection in connections.get_signal_connection_list(signal).iter_shared() {
@@ -95,8 +124,7 @@ fn call_handlers(&Queued { source, signal, argument }: &Queued) -> Option<()> {
             source.disconnect(signal, &handler);
         }
         let own = (flags & APPEND_SOURCE_OBJECT != 0).then(|| source.to_variant());
-        let arguments =
-            Vec::from_iter(argument.map(|value| value.to_variant()).into_iter().chain(own));
+        let arguments = Vec::from_iter(arguments.iter().map(Argument::to_variant).chain(own));
         match flags & ConnectFlags::DEFERRED.ord() {
             0 => drop(handler.callv(&arguments.into_iter().collect::<VarArray>())),
             _ => handler.call_deferred(&arguments),

@@ -61,6 +61,11 @@ impl UndoStep {
         object.call(method, arguments);
     }
 
+    /// For an edit that has been made already.
+    pub fn on_redo(&mut self, object: &Gd<Object>, method: &str, arguments: &[Variant]) {
+        self.0.iter_mut().for_each(|history| history.add_do_method(object, method, arguments));
+    }
+
     pub fn on_undo<T: Inherits<Object>>(
         &mut self,
         object: &Gd<T>,

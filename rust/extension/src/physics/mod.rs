@@ -1,5 +1,6 @@
 //! Gives assets bodies in the physics server.
 
+mod chunk_body;
 mod model_body;
 mod movers;
 mod part_body;
@@ -7,6 +8,7 @@ mod posts;
 mod rest;
 mod stand_ins;
 
+pub use chunk_body::ChunkBody;
 pub use model_body::ModelBody;
 pub use movers::{is_approached, moving_bodies, shut_down};
 pub use part_body::{BodySettings, PartBody};

@@ -10,6 +10,7 @@ use godot::classes::physics_server_3d::BodyState;
 use godot::prelude::*;
 use rustc_hash::FxBuildHasher;
 use timeworn_core::condition::Condition;
+use timeworn_core::damage::state;
 use timeworn_core::glam::Affine3A;
 use timeworn_core::glam::Vec3;
 use timeworn_core::math::axis_lengths;
@@ -52,13 +53,23 @@ pub struct PartBody {
     /// For each part that has been added.
     is_on: Vec<bool>,
     pub is_complete: bool,
-    /// The heaps and the fallen pieces, as the shape after the parts', with the condition that it is of.
-    debris: Option<(PhysicsRid, Condition)>,
+    /// What age has brought down and what hits have, as the shapes after the parts'.
+    debris: [Debris; 2],
+    /// The parts that hits had brought down when the shapes were last switched.
+    down: Vec<usize>,
     rest: Rest,
     condition: Option<Condition>,
     /// The pieces whose shapes have been moved, as `follow` takes them.
     moves: Vec<(usize, Affine3A)>,
     placed: Option<(BodySettings, Affine3A)>,
+}
+
+#[derive(Default)]
+struct Debris {
+    /// `None` if it has no faces.
+    shape: Option<PhysicsRid>,
+    /// What it was made for.
+    condition: Option<Condition>,
 }
 
 impl Asset for PartShapes {
@@ -83,10 +94,10 @@ impl PartBody {
         };
         let mut own =
             known.filter(fits).unwrap_or_else(|| PartBody::new(settings.owner, bake, stretch));
-        if own.condition.replace(placed.condition) != Some(placed.condition) {
-            own.switch_shapes(placed);
+        let last = own.condition.replace(placed.condition);
+        if last != Some(placed.condition) {
+            own.switch_shapes(placed, last);
         }
-        own.place(settings, place);
         while !own.is_complete && pace.may_step() {
             own.add_parts(placed, pace);
             // Jolt builds the new shapes now.
@@ -94,40 +105,53 @@ impl PartBody {
         }
         if own.is_complete && !own.is_current() {
             own.make_debris(placed, pace);
-            own.place(settings, place);
         }
+        own.place(settings, place);
         Some(own)
     }
 
     pub fn is_current(&self) -> bool {
-        self.is_complete && self.debris.as_ref().map(|own| own.1) == self.condition
+        self.is_complete && self.debris[1].condition == self.condition
     }
 
+    /// A hit's is made at once, and only age's may wait.
     fn make_debris(&mut self, placed: PlacedRuin, pace: Pace) {
         let (mut server, start) = (PhysicsServer3D::singleton(), Instant::now());
-        let mut faces =
-            PlacedRuin { to_global: self.shapes.stretch, ..placed }.debris_faces().peekable();
-        let (has_any, index) = (faces.peek().is_some(), placed.count() as i32);
-        if has_any && !self.rest.allows(pace) {
+        let placed = PlacedRuin { to_global: self.shapes.stretch, ..placed };
+        let unhinged = placed.damage.with_state(state::UNHINGED).count() as u64;
+        let aged = Condition { damage: unhinged, ..placed.condition };
+        let is_aged_stale = self.debris[0].condition != Some(aged);
+        let is_hit =
+            self.debris[1].condition.is_some_and(|own| own.damage != placed.condition.damage);
+        if is_aged_stale
+            && !is_hit
+            && placed.debris_faces().next().is_some()
+            && !self.rest.allows(pace)
+        {
             return;
         }
-        let is_added = server.body_get_shape_count(self.body.0) > index;
-        if has_any || is_added {
+        let made = [
+            is_aged_stale.then(|| concave(placed.aged_debris())),
+            Some(concave(placed.added_debris())),
+        ];
+        let has_any = |all: &[Debris]| all.iter().any(|own| own.shape.is_some());
+        let is_changed = has_any(&self.debris) || made.iter().flatten().any(Option::is_some);
+        if is_changed {
             self.leave_space_on_jolt();
-        }
-        let known = self.debris.take().map(|own| own.0);
-        let shape = known.unwrap_or_else(|| PhysicsRid(server.concave_polygon_shape_create()));
-        if is_added {
-            server.body_remove_shape(self.body.0, index);
-        }
-        if has_any {
-            let data: VarDictionary =
-                vdict! { "faces" => &to_points(faces), "backface_collision" => true };
-            server.shape_set_data(shape.0, &data.to_variant());
-            server.body_add_shape(self.body.0, shape.0);
             (self.placed, self.rest) = (None, Rest::after(start));
         }
-        self.debris = Some((shape, placed.condition));
+        for index in (placed.count() as i32..server.body_get_shape_count(self.body.0)).rev() {
+            server.body_remove_shape(self.body.0, index);
+        }
+        for ((own, made), condition) in
+            self.debris.iter_mut().zip(made).zip([aged, placed.condition])
+        {
+            *own = Debris {
+                shape: made.unwrap_or_else(|| own.shape.take()),
+                condition: Some(condition),
+            };
+            own.shape.iter().for_each(|shape| server.body_add_shape(self.body.0, shape.0));
+        }
     }
 
     pub fn bake(&self) -> u128 {
@@ -168,7 +192,8 @@ impl PartBody {
             shapes,
             is_on: Vec::new(),
             is_complete: false,
-            debris: None,
+            debris: Default::default(),
+            down: Vec::new(),
             rest: Rest::default(),
             condition: None,
             moves: Vec::new(),
@@ -198,9 +223,21 @@ impl PartBody {
         }
     }
 
-    fn switch_shapes(&mut self, placed: PlacedRuin) {
-        let is_stale = |&part: &usize| self.is_on[part] != placed.is_solid(part);
-        let stale: Vec<usize> = (0..self.is_on.len()).filter(is_stale).collect();
+    fn switch_shapes(&mut self, placed: PlacedRuin, last: Option<Condition>) {
+        let (now, down) =
+            (placed.condition, placed.damage.with_state(state::GONE | state::SHATTERED));
+        let mut stale = std::mem::replace(&mut self.down, down.collect());
+        let is_hit_alone = |last: Condition| {
+            Condition { damage: now.damage, ..last } == now
+                && last.is_open(placed.ruin) == now.is_open(placed.ruin)
+        };
+        match last.is_some_and(is_hit_alone) {
+            true => stale.extend(&self.down),
+            false => stale = (0..self.is_on.len()).collect(),
+        }
+        stale.retain(|&part| {
+            self.is_on.get(part).is_some_and(|&is_on| is_on != placed.is_solid(part))
+        });
         if stale.len() > FEW_SWITCHES {
             self.leave_space_on_jolt();
         }
@@ -238,4 +275,13 @@ impl PartBody {
         // Godot Physics shows new shapes to rays only after its next step, or once the body is placed.
         self.placed.take_if(|_| self.is_complete);
     }
+}
+
+/// `None` if there are no faces.
+fn concave(faces: impl Iterator<Item = Vec3>) -> Option<PhysicsRid> {
+    let (mut server, faces) = (PhysicsServer3D::singleton(), to_points(faces));
+    let shape = (!faces.is_empty()).then(|| server.concave_polygon_shape_create())?;
+    let data: VarDictionary = vdict! { "faces" => &faces, "backface_collision" => true };
+    server.shape_set_data(shape, &data.to_variant());
+    Some(PhysicsRid(shape))
 }

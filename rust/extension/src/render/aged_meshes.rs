@@ -25,6 +25,8 @@ use crate::scene::SurveyedPiece;
 #[derive(Clone, Copy)]
 pub struct Numbers {
     pub look: [f32; 4],
+    /// The address of its damage, or 0.
+    pub damage: u32,
     pub night: bool,
     pub rubble: bool,
     pub assembly: Assembly,
@@ -98,6 +100,10 @@ impl AgedMeshes {
         self.features = Some(settings.features);
     }
 
+    pub fn look_address(&self) -> u32 {
+        self.look.address
+    }
+
     pub fn resend(&mut self) {
         self.overrides.values_mut().for_each(MeshOverride::resend);
     }
@@ -105,6 +111,7 @@ impl AgedMeshes {
     pub fn show(&mut self, numbers: Numbers) {
         self.look.set(numbers.look);
         self.materials.set("timeworn_look_address", self.look.address);
+        self.materials.set("timeworn_damage_address", numbers.damage);
         self.materials.set("timeworn_anchor", to_transform(numbers.anchor));
         self.materials.set("timeworn_night", numbers.night);
         self.materials.set("timeworn_has_rubble", numbers.rubble);

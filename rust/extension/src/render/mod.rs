@@ -4,6 +4,7 @@
 //! in what holds the mesh: the user's own instance (`mesh_override`), or a MultiMesh (`instance_batch`).
 
 mod aged_meshes;
+mod dust_view;
 mod grass_material;
 mod instance_batch;
 mod join_plan;
@@ -21,6 +22,7 @@ mod vine_material;
 mod vine_view;
 
 pub use aged_meshes::{AgedMeshes, Numbers};
+pub use dust_view::DustView;
 pub use grass_material::{GrassMaterial, GrassStyle};
 pub use instance_batch::InstanceBatch;
 pub use join_plan::JoinPlan;

@@ -22,6 +22,8 @@ pub struct VineNumbers {
     pub look: Look,
     pub stage: Stage,
     pub is_tended: bool,
+    /// The address of its building's damage, or 0.
+    pub damage: u32,
 }
 
 pub struct VineView {
@@ -52,6 +54,7 @@ impl VineView {
         self.look.set(numbers.look.pack());
         let uniforms = &mut self.material.uniforms;
         uniforms.set("timeworn_look_address", self.look.address);
+        uniforms.set("timeworn_damage_address", numbers.damage);
         uniforms.set("timeworn_grown", numbers.stage.grown);
         uniforms.set("timeworn_missing", numbers.stage.missing);
         uniforms.set("timeworn_life_slot", numbers.stage.order as i64 / i64::from(VARIANTS));

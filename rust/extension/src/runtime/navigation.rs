@@ -78,7 +78,9 @@ fn parse_node(given: &[&Variant]) -> Option<()> {
 fn caught_up(node: &Gd<Node>) -> Option<DynGd<Node3D, dyn BuildingNode>> {
     let building = engine::with_trait::<dyn BuildingNode, _>(node)?;
     let own = building.dyn_bind();
-    let matters = own.condition().missing > 0.0 || own.body_layer().is_some();
+    let matters = own.condition().missing > 0.0
+        || !own.shown_damage().damage.is_idle()
+        || own.body_layer().is_some();
     let is_due = matters && own.state().tracker.current().is_none();
     drop(own);
     is_due.then(|| scheduler::catch_up(node.instance_id()));

@@ -9,11 +9,11 @@ use crate::math::ramp;
 use crate::parts::entrance::{Entrance, WIDTH};
 use crate::parts::plan::{Plan, STEPS};
 use crate::parts::remains::{HeapCell, STAGES, SUNK};
-use crate::parts::{Class, Ruin};
+use crate::parts::{Class, Part, Ruin};
 use crate::random::Dice;
 
 /// The tangent of the angle of rest, and that of a ramp to an entrance.
-const REST: f32 = 0.6;
+pub const REST: f32 = 0.6;
 const RAMP: f32 = 0.4;
 /// How much more room broken masonry takes, and anything else.
 const BULKING: [f32; 2] = [1.12, 1.15];
@@ -136,9 +136,11 @@ fn cell(plan: &Plan, node: usize, walls: &Walls) -> Option<HeapCell> {
     Some(HeapCell { node: node as u16, faces: loops.iter().flat_map(fan).collect() })
 }
 
-struct Field<'a> {
+pub struct Field<'a> {
     grounds: &'a Grounds,
-    heights: Vec<f32>,
+    /// As [`Grounds::limits`].
+    limits: &'a [[f32; 2]],
+    pub heights: Vec<f32>,
     /// The pairs of nodes, inside and outside, between which the wall has gone.
     open: Vec<[u32; 2]>,
     waiting: VecDeque<usize>,
@@ -148,48 +150,23 @@ struct Field<'a> {
 /// As [`super::Aftermath::heights`].
 pub fn pile(ruin: &Ruin, grounds: &Grounds, values: &[f32], seed: u64) -> Vec<[u8; 4]> {
     let (lattice, count) = (&grounds.plan.lattice, grounds.plan.lattice.count());
-    let (heights, is_waiting, open, waiting) =
-        (vec![0.0; count], vec![false; count], vec![], [].into());
-    let mut field = Field { grounds, heights, open, waiting, is_waiting };
+    let mut field = Field::new(grounds, &grounds.limits);
     let (mut steps, mut dice) = (vec![[0u8; 4]; count], Dice::new(seed));
     for stage in 0..4 {
         let times = if stage == 0 { 0.0 } else { STAGES[stage] }..STAGES[stage + 1];
-        let gone = grounds.gates.iter().filter(|gate| values[gate.1 as usize] < times.end);
-        field.open = gone.map(|gate| gate.0).collect();
+        field.open_gates(|part| values[part] < times.end);
         field.open.clone().iter().flatten().for_each(|&node| field.wake(node as usize));
         for (part, _) in ruin.parts.iter().zip(values).filter(|(_, value)| times.contains(value)) {
-            let (size, is_upright) =
-                (part.bounds.size(), part.normal.y.abs() < 0.5 && !part.is_interior);
-            let count = (2.0 * size.x.max(size.z) / lattice.cell).clamp(2.0, 24.0).round();
-            for _ in 0..count as usize * usize::from(part.volume > 0.0 && !part.is_hidden) {
-                let below =
-                    part.center + Vec3::new(dice.within(size.x), 0.0, dice.within(size.z)) / 2.0;
-                let drop = below.y - grounds.plan.floors[lattice.nearest(below)];
-                let side: f32 =
-                    if part.class == Class::Wall && dice.chance(INSIDE_SHARE) { -1.0 } else { 1.0 };
-                let throw = (THROW[0] * ruin.stone_scale.min(1.0) + THROW[1] * drop.min(15.0))
-                    * dice.between([0.6, 1.3])
-                    + TOWER_THROW * (drop - 15.0).max(0.0) * side.max(0.0) * dice.roll();
-                let point = below + part.front * side * throw * f32::from(is_upright);
-                field.pour(
-                    lattice.nearest(point),
-                    BULKING[usize::from(!part.kind.is_mineral())] * part.volume
-                        / count
-                        / (lattice.cell * lattice.cell),
-                );
-            }
+            field.drop_part(ruin, part, INSIDE_SHARE, &mut dice);
         }
         field.settle();
-        let smooth = (0..2).fold(field.heights.clone(), |heights, _| field.smoothed(&heights));
+        let smooth = (0..2).fold(field.heights.clone(), |heights, _| {
+            (0..count).map(|node| field.smoothed(&heights, node)).collect()
+        });
         let has_ramps = ramp(STAGES[1], STAGES[2], times.end);
         for (node, steps) in steps.iter_mut().enumerate() {
-            let rough = 2.0 * Dice::new(node as u64 + 7).roll() - 1.0;
-            let rise = ROUGHNESS[0] * lattice.cell.min(smooth[node]) * rough
-                + ROUGHNESS[1]
-                    * lattice.cell.min(1.0)
-                    * (rough - 1.0)
-                    * ramp(0.4, 0.1, smooth[node]);
-            let height = (smooth[node] + rise)
+            let height = field
+                .roughened(node, smooth[node])
                 .min(grounds.limits[node][0])
                 .max(grounds.limits[node][1] * has_ramps);
             let own = if height > SUNK { (height / grounds.height_step + 1.5) as u8 } else { 0 };
@@ -206,7 +183,50 @@ pub fn pile(ruin: &Ruin, grounds: &Grounds, values: &[f32], seed: u64) -> Vec<[u
     (0..count).map(with_cell).collect()
 }
 
-impl Field<'_> {
+impl<'a> Field<'a> {
+    pub fn new(grounds: &'a Grounds, limits: &'a [[f32; 2]]) -> Field<'a> {
+        let (heights, is_waiting) = (vec![0.0; limits.len()], vec![false; limits.len()]);
+        Field { grounds, limits, heights, open: Vec::new(), waiting: VecDeque::new(), is_waiting }
+    }
+
+    pub fn open_gates(&mut self, is_gone: impl Fn(usize) -> bool) {
+        let gone = self.grounds.gates.iter().filter(|gate| is_gone(gate.1 as usize));
+        self.open = gone.map(|gate| gate.0).collect();
+    }
+
+    /// `inside` is the share of a wall that lands indoors.
+    pub fn drop_part(&mut self, ruin: &Ruin, part: &Part, inside: f32, dice: &mut Dice) {
+        let (grounds, lattice) = (self.grounds, &self.grounds.plan.lattice);
+        let (size, is_upright) =
+            (part.bounds.size(), part.normal.y.abs() < 0.5 && !part.is_interior);
+        let count = (2.0 * size.x.max(size.z) / lattice.cell).clamp(2.0, 24.0).round();
+        for _ in 0..count as usize * usize::from(part.volume > 0.0 && !part.is_hidden) {
+            let below =
+                part.center + Vec3::new(dice.within(size.x), 0.0, dice.within(size.z)) / 2.0;
+            let drop = below.y - grounds.plan.floors[lattice.nearest(below)];
+            let side: f32 =
+                if part.class == Class::Wall && dice.chance(inside) { -1.0 } else { 1.0 };
+            let throw = (THROW[0] * ruin.stone_scale.min(1.0) + THROW[1] * drop.min(15.0))
+                * dice.between([0.6, 1.3])
+                + TOWER_THROW * (drop - 15.0).max(0.0) * side.max(0.0) * dice.roll();
+            let point = below + part.front * side * throw * f32::from(is_upright);
+            self.pour(
+                lattice.nearest(point),
+                BULKING[usize::from(!part.kind.is_mineral())] * part.volume
+                    / count
+                    / (lattice.cell * lattice.cell),
+            );
+        }
+    }
+
+    pub fn roughened(&self, node: usize, height: f32) -> f32 {
+        let (cell, rough) =
+            (self.grounds.plan.lattice.cell, 2.0 * Dice::new(node as u64 + 7).roll() - 1.0);
+        height
+            + ROUGHNESS[0] * cell.min(height) * rough
+            + ROUGHNESS[1] * cell.min(1.0) * (rough - 1.0) * ramp(0.4, 0.1, height)
+    }
+
     fn wake(&mut self, node: usize) {
         if !std::mem::replace(&mut self.is_waiting[node], true) {
             self.waiting.push_back(node);
@@ -222,7 +242,7 @@ impl Field<'_> {
 
     /// What a passage has no room for lands beside it, and past the wall if need be.
     fn pour(&mut self, mut node: usize, height: f32) {
-        let Grounds { plan, limits, .. } = self.grounds;
+        let (plan, limits) = (&self.grounds.plan, self.limits);
         while self.heights[node] + height > limits[node][0] {
             let others = AROUND.iter().filter_map(|&step| plan.lattice.beside(node, step));
             let roomier = others.filter(|&other| limits[other][0] > limits[node][0]);
@@ -235,25 +255,21 @@ impl Field<'_> {
     }
 
     /// Or each thing that fell would be a lump of its own.
-    fn smoothed(&self, heights: &[f32]) -> Vec<f32> {
-        let Grounds { plan, limits, .. } = self.grounds;
-        let mixed = |node: usize| {
-            let place = plan.lattice.place(node);
-            let others = STEPS.iter().filter_map(|&step| plan.lattice.node(place + step));
-            let is_level = |&other: &usize| {
-                heights[other] != heights[node]
-                    && (plan.floors[other] - plan.floors[node]).abs() < REST * plan.lattice.cell
-                    && self.connects(node, other)
-            };
-            let flow: f32 =
-                others.filter(is_level).map(|other| heights[other] - heights[node]).sum();
-            (heights[node] + 0.18 * flow).min(limits[node][0])
+    pub fn smoothed(&self, heights: &[f32], node: usize) -> f32 {
+        let (plan, limits) = (&self.grounds.plan, self.limits);
+        let place = plan.lattice.place(node);
+        let others = STEPS.iter().filter_map(|&step| plan.lattice.node(place + step));
+        let is_level = |&other: &usize| {
+            heights[other] != heights[node]
+                && (plan.floors[other] - plan.floors[node]).abs() < REST * plan.lattice.cell
+                && self.connects(node, other)
         };
-        (0..heights.len()).map(mixed).collect()
+        let flow: f32 = others.filter(is_level).map(|other| heights[other] - heights[node]).sum();
+        (heights[node] + 0.18 * flow).min(limits[node][0])
     }
 
-    fn settle(&mut self) {
-        let Grounds { plan, limits, .. } = self.grounds;
+    pub fn settle(&mut self) {
+        let (plan, limits) = (&self.grounds.plan, self.limits);
         let cell = plan.lattice.cell;
         while let Some(node) = self.waiting.pop_front() {
             self.is_waiting[node] = false;

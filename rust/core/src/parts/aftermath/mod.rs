@@ -1,8 +1,9 @@
 //! What a fall leaves: heaps, pieces that hang, lean or lie, and where the sky comes in.
 //!
 //! [`Aftermath::of`] is a plain function of when each part goes. A bake keeps its result for each order, and
-//! `shaders/debris.gdshaderinc` reads that.
+//! `shaders/debris.gdshaderinc` reads that. [`AddedDebris::of`] is the same for what hits bring down on top.
 
+mod added;
 mod heaps;
 mod pieces;
 mod poses;
@@ -10,12 +11,13 @@ mod sky;
 #[cfg(test)]
 mod tests;
 
+pub use added::{AddedDebris, HeapRoom, NodeDebris};
 use rayon::prelude::*;
 pub use sky::LATEST as LATEST_SKY;
 
 use super::entrance::Entrance;
 use super::plan::Plan;
-use super::{Aftermath, Grounds, ORDERS, Ruin};
+use super::{Aftermath, Grounds, NEVER, ORDERS, Ruin};
 
 /// Works out each order's.
 pub fn add(ruin: &mut Ruin, plan: Plan, entrances: Vec<Entrance>, is_piece: bool) {
@@ -30,6 +32,13 @@ pub fn add(ruin: &mut Ruin, plan: Plan, entrances: Vec<Entrance>, is_piece: bool
         *values = std::array::from_fn(|order| orders[order][part]);
     }
     (ruin.aftermaths, ruin.grounds) = (aftermaths, Some(grounds));
+}
+
+/// As [`Aftermath::heights`], once all has been knocked down.
+pub fn leveled(ruin: &Ruin, grounds: &Grounds) -> Vec<[u8; 4]> {
+    let values =
+        Vec::from_iter(ruin.parts.iter().map(|own| if own.is_protected { NEVER } else { 0.9 }));
+    heaps::pile(ruin, grounds, &values, 0)
 }
 
 impl Aftermath {

@@ -67,6 +67,19 @@ pub fn lay(
     }
 }
 
+/// Where one part lies on the last stage of the heaps, whatever else does.
+pub fn lay_alone(
+    ruin: &Ruin,
+    grounds: &Grounds,
+    (values, aftermath): (&[f32], &Aftermath),
+    part: usize,
+) -> Option<(Quat, Vec3)> {
+    let mut layer =
+        Layer { ruin, grounds, values, aftermath, lying: Vec::new(), dice: Dice::new(part as u64) };
+    let (rotation, shift, node) = layer.rest(&[part], &Slab::round(ruin, &[part])?, 1.0)?;
+    Some((rotation, shift + Vec3::Y * aftermath.heap_at(grounds, node.into(), 1.0).max(0.0)))
+}
+
 impl Slab {
     fn round(ruin: &Ruin, piece: &[usize]) -> Option<Slab> {
         let points = Vec::from_iter(
@@ -111,13 +124,15 @@ impl Layer<'_> {
     fn pose(&mut self, piece: &[usize]) -> Option<Pose> {
         let (slab, starts) = (Slab::round(self.ruin, piece)?, self.values[piece[0]]);
         let hinge = self.hinge(piece, &slab);
-        let (pivot, turn, drops) = hinge.unwrap_or((slab.center, Vec3::ZERO, starts));
+        let (pivot, turn, drops, holder) =
+            hinge.unwrap_or((slab.center, Vec3::ZERO, starts, u32::MAX));
         let rest = (drops < 1.0).then(|| self.rest(piece, &slab, drops)).flatten();
         let (rotation, shift, node) =
             rest.map_or((Quat::IDENTITY, Vec3::ZERO, None), |own| (own.0, own.1, Some(own.2)));
         (hinge.is_some() || node.is_some()).then_some(Pose {
             starts,
             drops,
+            holder,
             pivot,
             turn,
             rotation,
@@ -164,8 +179,8 @@ impl Layer<'_> {
         is_near
     }
 
-    /// Its pivot, its turn, and when it drops.
-    fn hinge(&mut self, piece: &[usize], slab: &Slab) -> Option<(Vec3, Vec3, f32)> {
+    /// Its pivot, its turn, when it drops, and what holds it.
+    fn hinge(&mut self, piece: &[usize], slab: &Slab) -> Option<(Vec3, Vec3, f32, u32)> {
         let (part, starts) = (&self.ruin.parts[piece[0]], self.values[piece[0]]);
         let holds =
             piece.iter().flat_map(|&own| self.ruin.supports_of(own).map(move |other| (own, other)));
@@ -255,6 +270,7 @@ impl Layer<'_> {
             pivot,
             axis * angle,
             drops,
+            holder as u32,
         ))
     }
 

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::stones::{CHIP_FACES, STONE_FACES, chip, stone};
 use crate::math::turned;
 use crate::model::Kind;
+use crate::parts::aftermath::leveled;
 use crate::parts::plan::STEPS;
 use crate::parts::{Building, Class, Facet, Finish, NEVER, ORDERS, Part, Ruin, STAGES, Stuff};
 use crate::random::Dice;
@@ -21,6 +22,8 @@ const ROLLING_SHARE: f32 = 0.5;
 const PAST_FOOT: [f32; 2] = [-0.9, 0.5];
 /// The share of the triangles that heaps may take.
 const HEAP_SHARE: f32 = 0.9;
+/// Of what age leaves of that, the share for where only hits make heaps.
+const LEVELED_SHARE: f32 = 0.2;
 /// How often the colors of neighboring nodes are mixed.
 const BLURS: usize = 5;
 /// The sRGB color of old timber.
@@ -36,7 +39,7 @@ pub struct Rubble {
     pub heap: Option<(u16, [glam::Vec4; 3])>,
 }
 
-/// At most `room` triangles. The cells that no order has a heap on are taken out of the ruin's grounds.
+/// At most `room` triangles. The cells that can have no heap are taken out of the ruin's grounds.
 pub fn rubble(building: Building, ruin: &mut Ruin, room: usize) -> Vec<Rubble> {
     let mut rubble = heap_faces(building, ruin, (room as f32 * HEAP_SHARE) as usize);
     let (ruin, soup) = (&*ruin, &building.shape.soup);
@@ -149,12 +152,16 @@ fn heap_faces(building: Building, ruin: &mut Ruin, mut room: usize) -> Vec<Rubbl
     let mass = |number: usize| {
         let (part, soup) = (&ruin.parts[number], &building.shape.soup);
         let is_opaque = !soup.material(&soup.triangles[part.donor as usize]).see_through;
-        part.volume * chance(ruin, number) * f32::from(is_shown(building, part) && is_opaque)
+        part.volume
+            * (0.01 + chance(ruin, number))
+            * f32::from(!part.is_floor)
+            * f32::from(is_shown(building, part) && is_opaque)
     };
     let masses = Vec::from_iter((0..ruin.parts.len()).map(mass));
     let donor = (0..masses.len())
         .max_by(|a, b| masses[*a].total_cmp(&masses[*b]))
         .filter(|&at| masses[at] > 0.0);
+    let leveled = ruin.grounds.as_ref().map(|grounds| leveled(ruin, grounds)).unwrap_or_default();
     let (Some(grounds), Some(donor)) = (&mut ruin.grounds, donor) else {
         ruin.grounds.iter_mut().for_each(|grounds| grounds.cells.clear());
         return Vec::new();
@@ -162,8 +169,13 @@ fn heap_faces(building: Building, ruin: &mut Ruin, mut room: usize) -> Vec<Rubbl
     let use_of = |node: u16| -> u32 {
         ruin.aftermaths.iter().flat_map(|own| own.heights[usize::from(node)]).map(u32::from).sum()
     };
-    grounds.cells.retain(|cell| use_of(cell.node) > 0);
-    grounds.cells.sort_by_cached_key(|cell| std::cmp::Reverse(use_of(cell.node)));
+    let rank = |node: u16| (use_of(node), leveled[usize::from(node)][3]);
+    grounds.cells.retain(|cell| rank(cell.node) > (0, 0));
+    grounds.cells.sort_by_cached_key(|cell| std::cmp::Reverse(rank(cell.node)));
+    let aged =
+        grounds.cells.iter().filter(|cell| use_of(cell.node) > 0).map(|cell| cell.faces.len());
+    let aged = aged.sum::<usize>().min(room);
+    room = aged + ((room - aged) as f32 * LEVELED_SHARE) as usize;
     grounds
         .cells
         .retain(|cell| room.checked_sub(cell.faces.len()).map(|left| room = left).is_some());

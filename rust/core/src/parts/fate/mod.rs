@@ -1,6 +1,7 @@
 //! What rests on what, and what follows from that.
 
 mod balance;
+mod collapse;
 mod contacts;
 mod flight;
 mod houses;
@@ -12,6 +13,7 @@ mod supports;
 mod times;
 mod wings;
 
+pub use collapse::{Bonds, Collapse};
 pub use flight::Flight;
 pub(crate) use flight::flights;
 pub use orders::{NEVER, ORDERS, break_values, order_of};

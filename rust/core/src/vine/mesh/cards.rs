@@ -21,7 +21,7 @@ pub fn of(leaves: &[Leaf], pergola: f32, is_far: bool) -> Chunk {
                 code: leaf.foliage as u8 * COLUMN_STEP + row,
                 uv: [f32::from(is_right != is_mirrored), v],
                 sway: leaf.sway,
-                pergola,
+                owner: leaf.life.owner(pergola),
                 fold: (position - leaf.stalk).extend(leaf.birth).into(),
                 link: (position - center).extend(leaf.far_scale).into(),
                 life: leaf.life.to_words(),

@@ -42,9 +42,10 @@ struct VineAttributes {
     tints: [u8; 3],
     code: u8,
     uv: [f32; 2],
-    /// How far the wind carries it, and its pergola's number plus one.
+    /// How far the wind carries it.
     sway: f32,
-    pergola: f32,
+    /// As [`super::Life::owner`].
+    owner: f32,
     /// From its pivot to it, and its birth.
     fold: [f32; 4],
     /// On a card: from the card's middle to it, and the card's scale from afar. On a stem: from its

@@ -5,17 +5,22 @@ use godot::classes::{Image, ImageTexture, Material, Shader, ShaderMaterial};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::asset::BakeVolume;
+use timeworn_core::damage::Table;
+use timeworn_core::noise::PATTERN_SIZE;
 
 use super::error::PlainError;
 use crate::assets::pictures::NOISE;
 use crate::assets::{BakedModel, shaders, shared_texture};
 use crate::render::Uniforms;
+use crate::runtime::building::BuildingNode;
 use crate::scene::uniform_names;
+
+const DAMAGE_WORDS: &str = "timeworn_damage_words";
 
 #[derive(Default)]
 pub struct Copies {
     /// The originals are kept, so that a key is never used twice.
-    shaders: FxHashMap<Gd<Shader>, Gd<Shader>>,
+    shaders: FxHashMap<(Gd<Shader>, bool), Gd<Shader>>,
     materials: FxHashMap<Gd<ShaderMaterial>, Gd<Material>>,
     noise: Option<Gd<ImageTexture>>,
 }
@@ -48,7 +53,8 @@ impl Copies {
         }
         let shader = material.get_shader().ok_or(PlainError::NoShader)?;
         let mut copy = ShaderMaterial::new_gd();
-        copy.set_shader(&self.shader(&shader)?);
+        let shader = self.shader(shader, uniforms.iter().any(|own| own.0 == DAMAGE_WORDS))?;
+        copy.set_shader(&shader);
         copy.set_render_priority(material.get_render_priority());
         let next_pass = material.get_next_pass().map(|next| self.of_any(next, look, uniforms));
         copy.set_next_pass(next_pass.transpose()?.as_ref());
@@ -59,7 +65,7 @@ impl Copies {
             ("timeworn_plain_look", look.to_variant()),
             (shared_texture::UNIFORM, self.noise.to_variant()),
         ];
-        for name in uniform_names(&self.shader(&shader)?) {
+        for name in uniform_names(&shader) {
             let given = plain.iter().chain(uniforms).find(|(known, _)| *known == name);
             let own = || material.get_shader_parameter(&name);
             copy.set_shader_parameter(&name, &given.map_or_else(own, |(_, value)| value.clone()));
@@ -67,27 +73,39 @@ impl Copies {
         Ok(self.materials.entry(material.clone()).or_insert(copy.upcast()).clone())
     }
 
-    fn shader(&mut self, shader: &Gd<Shader>) -> Result<Gd<Shader>, PlainError> {
-        if !self.shaders.contains_key(shader) {
-            let code = format!("#define TIMEWORN_PLAIN\n{}", crate::scene::inlined(shader)?);
-            self.shaders.insert(shader.clone(), shaders::new_shader(&code));
+    fn shader(&mut self, shader: Gd<Shader>, is_damaged: bool) -> Result<Gd<Shader>, PlainError> {
+        let (key, damage) =
+            ((shader, is_damaged), if is_damaged { "#define TIMEWORN_PLAIN_DAMAGE\n" } else { "" });
+        if !self.shaders.contains_key(&key) {
+            let code =
+                format!("#define TIMEWORN_PLAIN\n{damage}{}", crate::scene::inlined(&key.0)?);
+            self.shaders.insert(key.clone(), shaders::new_shader(&code));
         }
-        Ok(self.shaders[shader].clone())
+        Ok(self.shaders[&key].clone())
     }
+}
+
+/// A building's damage once all has come to rest, as `shaders/damage.gdshaderinc` reads it.
+pub fn damage_table(building: &dyn BuildingNode) -> Uniforms {
+    let piece = building.state().piece(building.condition());
+    let table = piece.and_then(|piece| building.shown_damage().damage.table_at_rest(0, &piece));
+    let Some(Table { counts, words }) = table else { return Vec::new() };
+    let mut words = [vec![0, 0, 0, 0, 0, 2, counts[0], counts[1]], words].concat();
+    words.resize(words.len().next_multiple_of(PATTERN_SIZE), 0);
+    let texture = texture_of(PATTERN_SIZE as i32, bytemuck::cast_slice(&words));
+    vec![(DAMAGE_WORDS, texture), ("timeworn_damage_address", 1.to_variant())]
+}
+
+fn texture_of(width: i32, pixels: &[[u8; 4]]) -> Variant {
+    let (height, bytes) = (pixels.len() as i32 / width, pixels.as_flattened().into());
+    let image = Image::create_from_data(width, height, false, Format::RGBA8, &bytes);
+    image.and_then(|image| ImageTexture::create_from_image(&image)).to_variant()
 }
 
 /// The bake's volume with its slices side by side, as `shaders/baked.gdshaderinc` reads it.
 pub fn flat_volume(baked: &BakedModel) -> Uniforms {
     let volume = BakeVolume::new(&baked.bake);
     let (across, pixels) = volume.flattened();
-    let width = (across * volume.size.x) as i32;
-    let image = Image::create_from_data(
-        width,
-        pixels.len() as i32 / width,
-        false,
-        Format::RGBA8,
-        &pixels.as_flattened().into(),
-    );
-    let texture = image.and_then(|image| ImageTexture::create_from_image(&image));
-    vec![("timeworn_fields", texture.to_variant()), ("timeworn_slices_across", across.to_variant())]
+    let texture = texture_of((across * volume.size.x) as i32, &pixels);
+    vec![("timeworn_fields", texture), ("timeworn_slices_across", across.to_variant())]
 }

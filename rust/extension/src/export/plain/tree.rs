@@ -8,10 +8,11 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use timeworn_core::condition::Condition;
+use timeworn_core::condition::{Assembly, Condition};
+use timeworn_core::placed_ruin::PlacedRuin;
 
 use super::error::PlainError;
-use super::materials::{Copies, flat_volume};
+use super::materials::{Copies, damage_table, flat_volume};
 use crate::engine::{self, add_named, addon, to_transform};
 use crate::jobs::Pace;
 use crate::render::{DrawnPiece, Features, MaterialBuilder, MaterialSet, MaterialSettings};
@@ -22,7 +23,8 @@ use crate::scene::{global_transform, mesh_of};
 #[derive(Default)]
 struct Copier {
     materials: Copies,
-    drawn_pieces: FxHashMap<InstanceId, DrawnPiece>,
+    /// Each with how far its parts may lie from their places.
+    drawn_pieces: FxHashMap<InstanceId, (DrawnPiece, f32)>,
     /// For each node whose collision has lost a part, what is left of that.
     shapes: FxHashMap<InstanceId, Gd<Shape3D>>,
 }
@@ -71,6 +73,10 @@ impl Copier {
         let (mut uniforms, numbers) = (flat_volume(baked), building.shown_numbers());
         uniforms.push(("timeworn_night", numbers.night.to_variant()));
         uniforms.push(("timeworn_has_rubble", numbers.rubble.to_variant()));
+        uniforms.extend(damage_table(building));
+        let is_damaged = numbers.damage > 0;
+        let margin =
+            building.shown_parts().map_or(0.0, |parts| parts.margin(Assembly::USUAL, is_damaged));
         let none = MaterialSet::default();
         let mut builder = MaterialBuilder::new(Some(baked), &settings, &none, Pace::Block);
         for (piece, index) in building.state().tracker.fits() {
@@ -78,7 +84,7 @@ impl Copier {
             for material in drawn.materials.iter_mut().chain([&mut drawn.overlay]).flatten() {
                 *material = self.materials.of_any(material.clone(), numbers.look, &uniforms)?;
             }
-            self.drawn_pieces.insert(piece.node, drawn);
+            self.drawn_pieces.insert(piece.node, (drawn, margin));
         }
         Ok(())
     }
@@ -123,6 +129,8 @@ impl Copier {
     ) -> Result<(), PlainError> {
         let to_local = to_transform(global_transform(grower).inverse());
         let (nodes, look) = (grower.dyn_bind().to_nodes(), grower.dyn_bind().numbers().pack());
+        let host = grower.dyn_bind().host_node();
+        let uniforms = host.map(|host| damage_table(&*host.dyn_bind())).unwrap_or_default();
         nodes.iter().for_each(|node| add_named(copy, &node.clone().upcast()));
         for mut node in nodes {
             let place = to_local * node.get_transform();
@@ -130,7 +138,7 @@ impl Copier {
             if let Ok(mut mesh) = node.try_cast::<MeshInstance3D>()
                 && let Some(material) = mesh.get_material_override()
             {
-                mesh.set_material_override(&self.materials.of_any(material, look, &Vec::new())?);
+                mesh.set_material_override(&self.materials.of_any(material, look, &uniforms)?);
             }
         }
         Ok(())
@@ -167,7 +175,7 @@ fn without_scripts(original: &Gd<Node>, copy: Gd<Node>) -> Gd<Node> {
 fn with_aged_mesh(
     original: &Gd<GeometryInstance3D>,
     copy: Gd<Node>,
-    drawn: DrawnPiece,
+    (drawn, margin): (DrawnPiece, f32),
     broken: Option<Gd<Shape3D>>,
 ) -> Gd<Node> {
     let mut node =
@@ -175,6 +183,7 @@ fn with_aged_mesh(
     node.set_mesh(drawn.mesh.map(Gd::upcast).or_else(|| mesh_of(original, false)).as_ref());
     node.set_material_override(Gd::null_arg());
     node.set_material_overlay(drawn.overlay.or(original.get_material_overlay()).as_ref());
+    node.set_extra_cull_margin(original.get_extra_cull_margin() + margin);
     node.set_lod_bias(original.get_lod_bias() * drawn.lod_factor);
     for (surface, material) in (0..).zip(&drawn.materials) {
         node.set_surface_override_material(surface, material.as_ref());
@@ -222,9 +231,9 @@ fn body(building: &DynGd<Node3D, dyn BuildingNode>) -> Option<Gd<StaticBody3D>> 
     let building = building.dyn_bind();
     let (layer, parts) = building.body_layer().zip(building.shown_parts())?;
     let condition = Condition { progress: 1.0, ..parts.placed.condition };
-    let faces = engine::to_points(
-        parts.baked.placed(condition, to_local * parts.placed.to_global).solid_faces(),
-    );
+    let to_global = to_local * parts.placed.to_global;
+    let faces =
+        engine::to_points(PlacedRuin { condition, to_global, ..parts.placed }.solid_faces());
     Some(engine::static_body("Body", layer, [(concave(&faces), Transform3D::IDENTITY)]))
 }
 

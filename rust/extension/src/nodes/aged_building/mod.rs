@@ -1,3 +1,4 @@
+mod damage;
 mod notices;
 mod parts;
 mod refresh;
@@ -9,6 +10,7 @@ use godot::prelude::*;
 pub use surfaces::as_written;
 use timeworn_core::anchor::Anchor;
 use timeworn_core::condition::{Assembly, Condition};
+use timeworn_core::damage::Record;
 use timeworn_core::glam::Affine3A;
 use timeworn_macros::{class_api, with_setters};
 
@@ -22,6 +24,7 @@ use crate::jobs::scheduler::{self, Scheduled};
 use crate::render::LightmapMesh;
 use crate::render::{DOORS_VIEW, SURFACES_VIEW};
 use crate::runtime::building::{BuildingBody, BuildingNode, BuildingState, report};
+use crate::runtime::damage::{FallEffects, ShownDamage};
 use crate::runtime::town::Membership;
 
 /// Ages every mesh below it, as one building.
@@ -71,7 +74,7 @@ pub struct AgedBuilding {
     #[init(val = true)]
     #[setter(then = show_look)]
     rubble: bool,
-    /// At 1, cutting, rafters and rubble add up to 20,000 triangles. More gives a large building smaller
+    /// At 1, cutting, rafters and rubble add up to 54,000 triangles to a house. More gives a large building smaller
     /// blocks. At 0 nothing is cut, and only the model's own parts go or fly.
     #[export(range = (0.0, 4.0, 0.05))]
     #[init(val = 1.0)]
@@ -86,6 +89,20 @@ pub struct AgedBuilding {
     #[init(val = 1)]
     #[setter(then = follow_collision)]
     collision_layer: u32,
+
+    /// Whether what a hit brings down raises dust.
+    #[export_group(name = "Damage")]
+    #[export]
+    #[init(val = true)]
+    dust: bool,
+    /// This many of the largest chunks that are falling are rigid bodies, which push what they meet and emit
+    /// `chunk_struck`. They are on `collision_layer`.
+    #[export(range = (0.0, 64.0, 1.0))]
+    #[setter(clamp = 0..=256)]
+    rigid_chunks: i64,
+    /// Its damage, as the scene keeps it. Scripts use `get_damage_json()`.
+    #[var(get, set, usage_flags = [STORAGE])]
+    saved_damage: PhantomVar<GString>,
 
     /// Where damp rises from, if not from the model's foot: the meshes at and below this node, or its
     /// height if it has none.
@@ -145,6 +162,12 @@ pub struct AgedBuilding {
     /// Those below it. The last one counts.
     assemblers: Vec<(InstanceId, Assembly)>,
     body: BuildingBody,
+    hits: ShownDamage,
+    effects: FallEffects,
+    /// A saved record that it can't read, which is saved again until it is replaced.
+    unread_damage: Option<GString>,
+    /// Why the last hit or record was refused, until one succeeds.
+    refusal: Option<String>,
     /// Whether `rebuilt` waits for the shaders or the collision.
     owes_rebuilt: bool,
     is_in_world: bool,
@@ -157,7 +180,7 @@ pub struct AgedBuilding {
     /// If it is below a batch.
     membership: Option<Membership>,
     /// The bake and the state that `parts_changed` was last emitted for.
-    announced: Option<(Option<InstanceId>, Condition)>,
+    announced: Option<(Option<InstanceId>, Condition, u32)>,
     base: Base<Node3D>,
 }
 
@@ -188,9 +211,21 @@ impl AgedBuilding {
     #[signal]
     fn rebuilt();
 
-    /// Other parts may stand than before: `missing`, the seed, an assembler's progress or the bake changed.
+    /// Other parts may stand than before: `missing`, the seed, the damage, an assembler's progress or the bake changed.
     #[signal]
     fn parts_changed();
+
+    /// A hit has brought these parts down.
+    #[signal]
+    fn parts_fell(parts: PackedInt32Array);
+
+    /// Damage has changed what is solid in this global box, so a navigation mesh may be baked again there.
+    #[signal]
+    fn region_changed(aabb: Aabb);
+
+    /// One of the `rigid_chunks` has run into something, with this momentum in kilograms times units a second.
+    #[signal]
+    fn chunk_struck(collider: Option<Gd<Object>>, position: Vector3, momentum: Vector3);
 
     /// `look` is another resource than before.
     #[signal]
@@ -200,13 +235,14 @@ impl AgedBuilding {
     #[func(gd_self)]
     fn rebuild_now(mut this: Gd<Self>) {
         this.bind_mut().release_anchor();
+        this.bind_mut().stop_falls();
         scheduler::rebuild_now(this);
     }
 
     /// What was left as it was, why, and how to mend it: a line each. Empty when all is well.
     #[func]
     fn get_last_error(&self) -> String {
-        self.state.problems.text()
+        self.state.problems.text_after(self.refusal.as_deref())
     }
 
     /// Whether a bake is running for it, or its result is still being put in place.
@@ -308,6 +344,26 @@ impl AgedBuilding {
         self.use_collision = enabled;
         self.update_collision(Pace::Now);
         self.ask_for_body();
+    }
+
+    #[func]
+    fn get_saved_damage(&self) -> GString {
+        let record = Some(self.hits.damage.record()).filter(|own| !own.is_empty());
+        record
+            .map(|own| GString::from(&own.to_json()))
+            .or(self.unread_damage.clone())
+            .unwrap_or_default()
+    }
+
+    #[func]
+    fn set_saved_damage(&mut self, text: GString) {
+        let record = if text.is_empty() {
+            Ok(Default::default())
+        } else {
+            Record::from_json(&text.to_string())
+        };
+        let is_read = self.replace_damage("saved_damage", record);
+        self.unread_damage = (!is_read).then_some(text);
     }
 
     #[func]

@@ -53,6 +53,7 @@ impl INode3D for AgedBuilding {
             }
             Node3DNotification::EXIT_WORLD => {
                 (self.is_in_world, self.body) = Default::default();
+                self.stop_falls();
                 self.follow_with_model(None);
             }
             Node3DNotification::CHILD_ORDER_CHANGED => self.wake(),

@@ -1,7 +1,7 @@
 //! What an `AgedBuilding` says about its parts, and what follows them.
 
 use godot::prelude::*;
-use timeworn_core::condition::{Assembly, Condition};
+use timeworn_core::condition::Assembly;
 use timeworn_core::look::Look;
 
 use super::AgedBuilding;
@@ -95,8 +95,16 @@ impl AgedBuilding {
     }
 
     pub(super) fn features(&self) -> Features {
-        let Condition { order, missing, .. } = self.condition();
-        let is_open = self.state.baked().is_some_and(|baked| missing > baked.openings[order]);
+        let is_open =
+            self.state.baked().is_some_and(|baked| self.condition().is_open(&baked.site.ruin));
+        let is_open = is_open
+            || self
+                .hits
+                .damage
+                .pieces
+                .iter()
+                .flat_map(|own| &own.motions)
+                .any(|own| own.is_mending());
         let batched = self.membership.as_ref().is_some_and(|membership| membership.is_drawn());
         // A shader that reads the time makes the editor redraw without rest, so there it waits for a lamp.
         let flicker = self.numbers().glow > 0.0 || !engine::is_editor();

@@ -32,13 +32,15 @@ impl Scheduled for AgedBuilding {
     }
 
     fn show_look(&mut self) {
+        self.follow_damage();
         if self.state.features().is_some() {
             self.state.show(self.shown_numbers());
         }
         self.offer();
         self.follow_collision();
         self.follow_with_model(None);
-        let state = (self.state.baked().map(|baked| baked.volume.instance_id()), self.condition());
+        let bake = self.state.baked().map(|baked| baked.volume.instance_id());
+        let state = (bake, self.condition(), self.hits.address(0));
         if self.announced.replace(state) != Some(state) {
             signals::emit(&self.base(), "parts_changed", None);
         }
@@ -74,6 +76,7 @@ impl AgedBuilding {
         let latest = |state: &BuildingState| Some(state.tracker.latest()?.bake.as_ref()?.key);
         let before = latest(&self.state);
         let outcome = self.state.refresh(&root, &settings, pace);
+        self.follow_damage();
         self.fade.advance(self.state.features().is_some(), pace);
         if latest(&self.state) != before {
             wake_growers();
@@ -125,7 +128,11 @@ impl AgedBuilding {
             let batch = membership
                 .batch()
                 .filter(|_| node.is_visible_in_tree() && !is_moving && self.fade.work().is_none());
-            membership.offer(batch.map(|batch| place_below(&batch, &node)), look, self.rubble);
+            membership.offer(
+                batch.map(|batch| place_below(&batch, &node)),
+                look,
+                (self.rubble, self.hits.address(0)),
+            );
         }
         if self.state.features().map_or(is_moving, |shown| shown != self.features()) {
             self.wake();

@@ -12,6 +12,7 @@ use crate::nodes::{BuildingLook, SurfaceRule};
 use crate::physics::BodySettings;
 use crate::render::{MaterialSettings, Numbers};
 use crate::runtime::building::{BuildingNode, BuildingSettings, BuildingState, ShownParts};
+use crate::runtime::damage::ShownDamage;
 use crate::runtime::weather;
 use crate::scene::{GroundSetting, SceneSettings, global_transform};
 
@@ -33,7 +34,8 @@ impl BuildingNode for AgedBuilding {
 
     fn shown_numbers(&self) -> Numbers {
         let assembly = self.assembly();
-        let parts = assembly.is_moving().then(|| self.shown_parts()).flatten();
+        let damage = self.hits.address(0);
+        let parts = (assembly.is_moving() || damage > 0).then(|| self.shown_parts()).flatten();
         Numbers {
             look: self.shown_look().faded(self.fade.share().into()).pack(),
             anchor: self.anchored
@@ -43,10 +45,11 @@ impl BuildingNode for AgedBuilding {
                     .shown()
                     .map(|own| own.from_local.inverse())
                     .unwrap_or_default(),
+            damage,
             night: weather::weather_at(&self.base()).night,
             rubble: self.rubble,
             assembly,
-            margin: parts.map_or(0.0, |parts| parts.flight_margin(assembly)),
+            margin: parts.map_or(0.0, |parts| parts.margin(assembly, damage > 0)),
         }
     }
 
@@ -73,7 +76,13 @@ impl BuildingNode for AgedBuilding {
             progress,
             flying_share,
             has_rubble: self.rubble,
+            rise: 0.0,
+            damage: self.damage_outcome().map_or(0, |own| own.stamp),
         }
+    }
+
+    fn shown_damage(&self) -> &ShownDamage {
+        &self.hits
     }
 
     fn shown_parts(&self) -> Option<ShownParts<'_>> {
@@ -82,7 +91,7 @@ impl BuildingNode for AgedBuilding {
         to_global.is_finite().then(|| ShownParts {
             baked,
             node_bake,
-            placed: baked.placed(self.condition(), to_global),
+            placed: baked.placed(self.condition(), &self.hits.damage, 0, to_global),
         })
     }
 

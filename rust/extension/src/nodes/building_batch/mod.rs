@@ -1,4 +1,5 @@
 mod collision;
+mod damage;
 mod edits;
 mod imports;
 mod models;
@@ -12,12 +13,14 @@ use std::sync::atomic::AtomicBool;
 use godot::classes::Texture2D;
 use godot::prelude::*;
 use timeworn_core::anchor::Anchor;
+use timeworn_core::damage::Record;
 use timeworn_macros::{class_api, with_setters};
 
 use super::vine_grower::DETAIL_DISTANCE;
 use super::{AgingStyle, BuildingLook, SurfaceRule, VineHostMap};
 use crate::engine::{Connection, Problems};
 use crate::jobs::scheduler;
+use crate::runtime::damage::FallEffects;
 use crate::runtime::town::{Batch, BatchBodies, Imports};
 
 const VINE_DISTANCE: f64 = 120.0;
@@ -106,6 +109,20 @@ pub struct BuildingBatch {
     #[setter(clamp = 1.0..=100_000.0)]
     collision_distance: f64,
 
+    /// Whether what a hit brings down raises dust.
+    #[export_group(name = "Damage")]
+    #[export]
+    #[init(val = true)]
+    dust: bool,
+    /// This many of the largest chunks that are falling are rigid bodies, which push what they meet and emit
+    /// `chunk_struck`. They are on `collision_layer`.
+    #[export(range = (0.0, 64.0, 1.0))]
+    #[setter(clamp = 0..=256)]
+    rigid_chunks: i64,
+    /// Its damage, as the scene keeps it. Scripts use `get_damage_json()`.
+    #[var(get, set, usage_flags = [STORAGE])]
+    saved_damage: PhantomVar<GString>,
+
     /// Whether buildings grow vines by their looks.
     #[export_group(name = "Vines")]
     #[export]
@@ -166,6 +183,9 @@ pub struct BuildingBatch {
     /// While it has collision, with what updates that in each physics frame.
     bodies: Option<(BatchBodies, Connection)>,
     imports: Imports,
+    effects: FallEffects,
+    /// A saved record that it can't read, which is saved again until it is replaced.
+    unread_damage: Option<GString>,
     problems: Problems,
     /// Why the last edit was refused, until one succeeds.
     refusal: Option<String>,
@@ -187,8 +207,8 @@ struct Due {
     is_edit: bool,
     survey: Arc<AtomicBool>,
     signal: bool,
-    /// The key of the buildings' places and shapes that the grass knows.
-    shapes: u64,
+    /// The key of the buildings' places and shapes that the grass knows. `None` before its first refresh.
+    shapes: Option<u64>,
 }
 
 #[class_api]
@@ -197,10 +217,23 @@ impl BuildingBatch {
     #[signal]
     fn rebuilt();
 
+    /// A hit has brought these parts down in one building. A kit's pieces are numbered one after the other.
+    #[signal]
+    fn parts_fell(id: i64, parts: PackedInt32Array);
+
+    /// Damage has changed what is solid in this global box, so a navigation mesh may be baked again there.
+    #[signal]
+    fn region_changed(aabb: Aabb);
+
+    /// One of the `rigid_chunks` has run into something, with this momentum in kilograms times units a second.
+    #[signal]
+    fn chunk_struck(collider: Option<Gd<Object>>, position: Vector3, momentum: Vector3);
+
     /// Bakes and grows what has not been, and returns when every building shows.
     #[func(gd_self)]
     fn rebuild_now(mut this: Gd<Self>) {
         this.bind_mut().anchor = Anchor::default();
+        this.bind_mut().stop_falls(true);
         scheduler::rebuild_now(this);
     }
 
@@ -222,6 +255,30 @@ impl BuildingBatch {
         self.imports.is_plan_new |= !path.is_empty() || !self.plan_file.is_empty();
         self.plan_file = path;
         self.wake();
+    }
+
+    #[func]
+    fn get_saved_damage(&self) -> GString {
+        let records = Some(self.batch.records()).filter(|all| !all.is_empty());
+        records
+            .map(|all| GString::from(&Record::town_to_json(all)))
+            .or(self.unread_damage.clone())
+            .unwrap_or_default()
+    }
+
+    #[func]
+    fn set_saved_damage(&mut self, text: GString) {
+        let records = if text.is_empty() {
+            Ok(Vec::new())
+        } else {
+            Record::town_from_json(&text.to_string())
+        };
+        self.unread_damage = records.is_err().then_some(text);
+        match records {
+            Ok(records) => self.batch.replace_records(records),
+            Err(why) => godot_error!("BuildingBatch.saved_damage: {why}."),
+        }
+        self.redraw();
     }
 
     #[func]

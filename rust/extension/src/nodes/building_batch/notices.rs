@@ -44,6 +44,7 @@ impl INode3D for BuildingBatch {
             }
             Node3DNotification::EXIT_WORLD => {
                 self.world = None;
+                self.stop_falls(false);
                 self.switch_collision();
                 self.show_look();
                 self.draw_vines();

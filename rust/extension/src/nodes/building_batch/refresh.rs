@@ -41,13 +41,17 @@ impl Scheduled for BuildingBatch {
     fn show_look(&mut self) {
         weather::follow_wind(self.id());
         let showing = self.showing();
+        self.batch.restyle(self.rubble);
         self.batch.draw(showing);
     }
 
     fn status(&self) -> Status {
         Status {
             is_urgent: self.batch.changes > 0,
-            ..Status::of(self.batch.work(), self.watch_edits)
+            ..Status::of(
+                self.batch.work().chain(self.batch.damages.is_behind().then_some(false)),
+                self.watch_edits,
+            )
         }
     }
 }
@@ -77,9 +81,11 @@ impl BuildingBatch {
         self.update_models();
         self.batch.refresh(&self.settings(), scope, pace);
         let shapes = self.batch.shapes_key();
-        if std::mem::replace(&mut self.due.shapes, shapes) != shapes {
+        if self.due.shapes.replace(shapes) != Some(shapes) {
             wake_growers();
+            self.batch.damages.mark_stale();
         }
+        self.follow_damage(pace);
         self.show_look();
         self.bodies.iter_mut().for_each(|(bodies, _)| bodies.is_urgent |= pace != Pace::Spread);
         let is_busy = self.batch.work().next().is_some();

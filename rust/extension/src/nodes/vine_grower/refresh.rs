@@ -113,6 +113,10 @@ impl VineGrower {
     pub(super) fn follow_look(&mut self) {
         let look = self.numbers();
         let condition = self.host().map(|host| host.bind().condition()).unwrap_or_default();
+        let damage = |host: Gd<AgedBuilding>| {
+            (host.bind().damage_outcome().cloned(), host.bind().shown_damage().address(0))
+        };
+        self.display.damage = self.host().map(damage).unwrap_or_default();
         self.display.follow(look, condition, self.stepped);
         let phase = condition.order % usize::from(VARIANTS);
         if std::mem::replace(&mut self.phase, phase) != phase

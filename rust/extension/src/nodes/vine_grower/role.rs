@@ -64,6 +64,10 @@ impl VineGrowerNode for VineGrower {
         (shown.iter().flat_map(|shown| shown.posts()).collect(), self.post_collision_layer)
     }
 
+    fn host_node(&self) -> Option<DynGd<Node3D, dyn BuildingNode>> {
+        engine::with_trait(&self.host()?)
+    }
+
     fn to_nodes(&self) -> Vec<Gd<Node3D>> {
         self.display.to_nodes()
     }

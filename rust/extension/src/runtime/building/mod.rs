@@ -11,6 +11,8 @@ pub use body::BuildingBody;
 use godot::prelude::*;
 pub use parts::ShownParts;
 pub use role::{BuildingNode, wake_building};
+use timeworn_core::condition::Condition;
+use timeworn_core::damage::Piece;
 use timeworn_core::surface::ScaleJudge;
 
 use crate::assets::bakes::Need;
@@ -96,6 +98,16 @@ impl BuildingState {
     fn steps(&self) -> impl Iterator<Item = bool> {
         let lacks_shaders = self.meshes.is_some() && self.features().is_none();
         self.tracker.work().into_iter().chain(lacks_shaders.then(|| Pool::Engine.is_busy()))
+    }
+
+    /// 0 while it is not drawn.
+    pub fn look_address(&self) -> u32 {
+        self.meshes.as_ref().map_or(0, AgedMeshes::look_address)
+    }
+
+    /// The bake that shows, for its damage.
+    pub fn piece(&self, condition: Condition) -> Option<Piece<'_>> {
+        Some(self.baked()?.piece(condition, self.tracker.shown()?.from_local.inverse()))
     }
 
     pub fn baked(&self) -> Option<&BakedModel> {

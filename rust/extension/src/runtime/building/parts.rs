@@ -103,9 +103,10 @@ impl ShownParts<'_> {
         }
     }
 
-    /// How far a part in flight may be from its place, in global units.
-    pub fn flight_margin(&self, assembly: Assembly) -> f32 {
-        assembly.reach(self.baked.extents)
+    /// How far a part that flies or has been knocked out may be from its place, in global units.
+    pub fn margin(&self, assembly: Assembly, is_damaged: bool) -> f32 {
+        let flown = f32::from(assembly.is_moving()) * assembly.reach(self.baked.extents);
+        flown.max(f32::from(is_damaged) * timeworn_core::damage::reach(self.baked.bounds))
             * axis_lengths(self.placed.to_global.matrix3).max_element()
     }
 }

@@ -9,6 +9,7 @@ use super::{BuildingSettings, BuildingState};
 use crate::engine::{self, addon};
 use crate::jobs::{Pace, scheduler};
 use crate::render::Numbers;
+use crate::runtime::damage::ShownDamage;
 
 pub trait BuildingNode {
     fn state(&self) -> &BuildingState;
@@ -19,6 +20,7 @@ pub trait BuildingNode {
     fn aged_numbers(&self) -> Look;
     fn shown_numbers(&self) -> Numbers;
     fn condition(&self) -> Condition;
+    fn shown_damage(&self) -> &ShownDamage;
     fn shown_parts(&self) -> Option<ShownParts<'_>>;
     /// The layer of its parts' body, if they have one.
     fn body_layer(&self) -> Option<u32>;

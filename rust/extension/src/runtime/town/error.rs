@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use timeworn_core::damage::DamageError;
 use timeworn_core::json::JsonError;
 use timeworn_core::look::TableFull;
 use timeworn_core::town::TownError;
@@ -14,6 +15,8 @@ pub enum EditError {
     Table(#[from] TableFull),
     #[error(transparent)]
     Json(#[from] JsonError),
+    #[error(transparent)]
+    Damage(#[from] DamageError),
     #[error("called on another thread. Use call_deferred()")]
     OtherThread,
     #[error("the {0} is null. Pass a {1}")]

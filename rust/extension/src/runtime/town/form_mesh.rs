@@ -5,6 +5,7 @@ use std::rc::Rc;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use timeworn_core::condition::Assembly;
+use timeworn_core::damage;
 use timeworn_core::glam::Affine3A;
 use timeworn_core::town::{CellKey, Instances, Town};
 
@@ -154,7 +155,8 @@ impl FormMesh {
                 let progress = town.piece_progress(piece);
                 if flies == (progress < 1.0) && progress > 0.0 {
                     // Its rubble lies on the ground.
-                    let mut bounds = bounds;
+                    let mut bounds =
+                        bounds.grown(pages.damage_of(piece).map_or(0.0, |_| damage::reach(bounds)));
                     bounds.min.y -= piece.rise().max(0.0);
                     let custom =
                         pages.custom(piece, 0.0, if flies { progress } else { piece.rise() });

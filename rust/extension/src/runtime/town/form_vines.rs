@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use timeworn_core::glam::Affine3A;
 use timeworn_core::kit::{FLOAT_DISTANCE, Fit, Role};
-use timeworn_core::model::Load;
+
 use timeworn_core::town::{Looks, TownModel};
 use timeworn_core::vine::{self, VARIANTS};
 
@@ -194,9 +194,7 @@ impl FormGrowthRequest<'_> {
             if is_own { Affine3A::IDENTITY } else { self.piece.to_model()?.inverse() * to_model };
         let footing =
             HostRuin { key: own.key.0, site: own.site()?, to_ruin, order: variant.into() };
-        // A wall that never falls needs no footing, so its variants share the host's meshes.
-        let falls = self.piece.stacking.is_none_or(|stacking| stacking.load != Load::Bearing);
-        let growth = growths::request(bake, bake.site()?, settings, falls.then_some(footing));
+        let growth = growths::request(bake, bake.site()?, settings, Some(footing));
         let meters_per_unit = self.settings.for_model(&host.source).0.meters_per_unit;
         let lift = self.piece.stacking.filter(|own| own.is_raised()).map(|own| own.lift());
         Some((GrowthPlace { to_model, meters_per_unit, lift }, growth))

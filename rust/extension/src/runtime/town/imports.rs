@@ -179,6 +179,7 @@ impl Import {
         let going = self.ids.iter().filter(|&&id| batch.slot(id).is_ok()).count();
         layouts.iter().try_for_each(|(layout, _)| layout.check())?;
         batch.make_room(layouts.len().saturating_sub(going))?;
+        batch.set_records_aside(&self.ids);
         batch.remove(&self.ids);
         self.usual = usual;
         self.unstyled = (0..layouts.len()).filter(|&number| layouts[number].1.is_none()).collect();

@@ -41,6 +41,8 @@ struct Offer {
     place: Affine3A,
     look: Look,
     rubble: bool,
+    /// The address of its damage, or 0.
+    damage: u32,
 }
 
 /// A building's side of it.
@@ -128,13 +130,15 @@ impl Membership {
     }
 
     /// `place` is the building's in the batch's space, or `None` if it draws itself for now.
-    pub fn offer(&mut self, place: Option<Affine3A>, look: Look, rubble: bool) {
+    pub fn offer(&mut self, place: Option<Affine3A>, look: Look, (rubble, damage): (bool, u32)) {
         let place = place.filter(|&own| self.anchor.follow(own, engine::game_frame()) == own);
         let offer = self.join_plan.clone().zip(place).and_then(|(join_plan, place)| {
             let place = check_place(place * join_plan.from_local.inverse()).ok()?;
-            Some(Offer { join_plan, place, look, rubble })
+            Some(Offer { join_plan, place, look, rubble, damage })
         });
-        let facts = |offer: &Offer| (offer.join_plan.key, offer.place, offer.look, offer.rubble);
+        let facts = |offer: &Offer| {
+            (offer.join_plan.key, offer.place, offer.look, offer.rubble, offer.damage)
+        };
         if self.offered.as_ref().map(facts) != offer.as_ref().map(facts) {
             self.offered = offer;
             self.link.offers.borrow_mut().insert(self.building, self.offered.clone());
@@ -145,7 +149,7 @@ impl Membership {
 
 impl Drop for Membership {
     fn drop(&mut self) {
-        self.offer(None, Look::default(), false);
+        self.offer(None, Look::default(), (false, 0));
     }
 }
 
@@ -172,11 +176,12 @@ impl Members {
                 || town.check_room(1).is_ok() && pages.reserve(town.count() + 1).is_ok();
             let Some(offer) = offer.filter(|_| slot.is_some() || has_room()) else {
                 known.iter().for_each(|(id, ..)| _ = self.ids.remove(id));
+                slot.into_iter().for_each(|slot| _ = pages.set_damage(slot, 0, 0));
                 slot.into_iter().for_each(|slot| town.remove(slot));
                 self.link.drawn.borrow_mut().remove(&building);
                 continue;
             };
-            let Offer { join_plan, place, look, rubble } = offer;
+            let Offer { join_plan, place, look, rubble, damage } = offer;
             let key = (join_plan.key, place.matrix3.determinant() < 0.0, rubble);
             let form = *self.forms.entry(key).or_insert_with(|| {
                 let (mut form, pieces) = (Form::default(), &join_plan.bake.model.pieces);
@@ -197,6 +202,10 @@ impl Members {
                 }
                 None => town.add(place, &pieces, &look.to_numbers(), None),
             };
+            if let Some(slot) = town.slot(id).ok().filter(|&slot| pages.set_damage(slot, 0, damage))
+            {
+                town.mark_stale(slot);
+            }
             self.ids.insert(id);
             self.placed.insert(building, (id, form, place));
         }

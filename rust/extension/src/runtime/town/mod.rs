@@ -5,9 +5,10 @@
 //! | `source`, `forms`, `form` | The user's models, and the few forms that each is baked in |
 //! | `form_mesh`, `form_vines`, `vine_instances` | A form's mesh and cells, whose vines it has, and drawing those |
 //! | `edits`, `imports`, `plan_file`, `grid_map`, `members` | The ways in which buildings come |
-//! | `shapes`, `collision` | Where they stand, and their bodies |
+//! | `shapes`, `collision`, `damage` | Where they stand, their bodies, and what hits have done to them |
 
 mod collision;
+mod damage;
 mod edits;
 mod error;
 mod form;
@@ -27,6 +28,7 @@ mod vine_instances;
 use std::rc::Rc;
 
 pub use collision::{BatchBodies, CollisionSettings};
+pub use damage::claim;
 pub use error::EditError;
 use godot::prelude::*;
 pub use imports::{Import, ImportTarget, Imports};
@@ -54,9 +56,12 @@ pub struct Batch {
     pub town: Town,
     pub forms: forms::Forms,
     pub members: members::Members,
+    pub damages: damage::Damages,
     /// How often what it draws has changed.
     pub changes: u64,
     pages: LookPages,
+    /// Whether a look has changed since it was last drawn.
+    is_restyled: bool,
     showing: Option<DrawSettings>,
     /// Where the cameras were when the vines were picked. `None` if they must be picked again.
     cameras: Option<Vec<Vec3>>,
@@ -111,6 +116,7 @@ impl Batch {
     pub fn remove(&mut self, ids: &[i64]) {
         for &id in ids {
             if let Ok(slot) = self.slot(id) {
+                self.forget_damage(slot);
                 self.town.remove(slot);
                 self.kits.remove(&slot);
             }
@@ -145,6 +151,10 @@ impl Batch {
         if due.is_empty() {
             return;
         }
+        if scope == Scope::All || due.iter().any(|own| self.forms.all[own].work().next().is_some())
+        {
+            self.damages.mark_stale();
+        }
         let in_use = self.forms.models().map(|model| &model.source);
         let sources: Vec<_> = in_use.chain(&self.forms.hosts).cloned().collect();
         let find = |name: &str| sources.iter().find(|source| source.name == name).cloned();
@@ -158,14 +168,23 @@ impl Batch {
         }
     }
 
+    /// Writes the looks that have changed.
+    pub fn restyle(&mut self, rubble: bool) {
+        let is_cleared = std::mem::replace(&mut self.town.is_cleared, !rubble);
+        if self.pages.write(&mut self.town.looks) || is_cleared == rubble {
+            self.is_restyled = true;
+            self.damages.mark_stale();
+        }
+    }
+
     /// Tells the server only what it doesn't know yet.
     pub fn draw(&mut self, showing: DrawSettings) {
-        let (mut is_stale, mut has_new_cells) = (self.pages.write(&mut self.town.looks), false);
+        let (mut is_stale, mut has_new_cells) = (std::mem::take(&mut self.is_restyled), false);
         for (&group, form) in &mut self.forms.all {
             is_stale |= std::mem::take(&mut form.vines.instances.is_stale);
             has_new_cells |= form.draw(&mut self.town, group, &self.pages, &showing);
         }
-        is_stale |= std::mem::replace(&mut self.town.is_cleared, !showing.rubble) == showing.rubble;
+
         self.changes += u64::from(is_stale || has_new_cells);
         self.cameras
             .take_if(|_| is_stale || has_new_cells || self.showing.as_ref() != Some(&showing));
@@ -220,7 +239,11 @@ impl Batch {
     /// For each of a building's pieces, the vines that show on it.
     pub fn vines_on(&self, slot: Slot, to_global: Affine3A) -> Vec<Option<ShownGrowth<'_>>> {
         let shown = |piece: &Placement| {
-            let (_, shown) = self.forms.all[&piece.group].vines.instances.on(&self.town, piece)?;
+            let (_, shown) = self.forms.all[&piece.group].vines.instances.on(
+                &self.town,
+                piece,
+                self.outcome_of(piece),
+            )?;
             Some(ShownGrowth { to_global: to_global * shown.to_global, ..shown })
         };
         self.town.pieces(slot).map(shown).collect()
@@ -230,7 +253,8 @@ impl Batch {
         let forms = || self.forms.all.values();
         vdict! {
             "buildings" => self.count() as i64,
-            "taken_over" => self.members.drawn_count() as i64,
+            "damaged" => self.damages.count() as i64,
+        "taken_over" => self.members.drawn_count() as i64,
             "pieces" => self.town.piece_count() as i64,
             "cells" => forms().map(|form| form.cell_count() as i64).sum::<i64>(),
             "vines" => forms().map(|form| form.vines.instances.drawn_count() as i64).sum::<i64>(),

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use timeworn_core::damage::{NO_DAMAGE, UNDAMAGED};
 use timeworn_core::glam::{Affine3A, Vec3};
 use timeworn_core::grass::VERGE;
 use timeworn_core::look::Look;
@@ -68,7 +69,16 @@ impl Batch {
     ) -> Option<(u128, PlacedRuin<'_>)> {
         let model = self.forms.all[&piece.group].model.as_ref()?;
         let (baked, place) = (model.tracker.bake()?.baked()?, piece.place() * model.to_model()?);
-        Some((baked.key, baked.placed(self.town.condition(piece), to_global * place)))
+        let damage = self.damages.of(piece.slot).unwrap_or(&NO_DAMAGE);
+        Some((
+            baked.key,
+            baked.placed(
+                self.town.condition(piece),
+                damage,
+                piece.number as usize,
+                to_global * place,
+            ),
+        ))
     }
 
     /// Of all buildings that have an id and a bake.
@@ -77,8 +87,27 @@ impl Batch {
         self.shapes().map(|(group, (bake, _))| self.town.pieces_in(group) * parts(&bake)).sum()
     }
 
-    fn slots_near(&self, region: &[Bounds]) -> BTreeSet<Slot> {
-        let is_near = |bounds: Bounds| region.iter().any(|own| own.touches(&bounds));
+    /// Whether `slots_near` knows of all of its buildings.
+    pub fn knows_shapes(&self) -> bool {
+        self.forms.models().all(|model| model.tracker.latest().is_some())
+    }
+
+    /// As `DamageNode::pick`, in its own space.
+    pub fn pick(&self, from: Vec3, way: Vec3, as_whole: bool) -> Option<Vec3> {
+        let slots = self.slots_where(|bounds| bounds.is_on_ray(from, way));
+        let hits = slots.into_iter().flat_map(|slot| self.town.pieces(slot)).filter_map(|piece| {
+            let placed = self.placed(piece, Affine3A::IDENTITY)?.1;
+            let damage = if as_whole { &UNDAMAGED } else { placed.damage };
+            Some(PlacedRuin { damage, ..placed }.first_hit(from, way)?.1)
+        });
+        hits.min_by(|a, b| a.distance(from).total_cmp(&b.distance(from)))
+    }
+
+    pub(super) fn slots_near(&self, region: &[Bounds]) -> BTreeSet<Slot> {
+        self.slots_where(|bounds| region.iter().any(|own| own.touches(&bounds)))
+    }
+
+    fn slots_where(&self, is_near: impl Fn(Bounds) -> bool + Copy) -> BTreeSet<Slot> {
         let pieces = self.shapes().flat_map(|(group, (bake, to_model))| {
             let own = Placed::bounds_of(bake.model.pieces.iter().map(|piece| &piece.placed));
             self.town.pieces_near(group, own.grown(VERGE).moved(to_model), is_near)

@@ -4,6 +4,7 @@
 
 use std::rc::Rc;
 
+use timeworn_core::damage::{Outcome, UNDAMAGED};
 use timeworn_core::glam::{Affine3A, Vec3};
 use timeworn_core::math::Bounds;
 use timeworn_core::town::{Instances, Placement, Town};
@@ -61,7 +62,12 @@ impl VineInstances {
     }
 
     /// What shows on a piece, if anything does, in the town's space.
-    pub fn on(&self, town: &Town, piece: &Placement) -> Option<(&Grown, ShownGrowth<'_>)> {
+    pub fn on<'a>(
+        &'a self,
+        town: &Town,
+        piece: &Placement,
+        damage: &'a Outcome,
+    ) -> Option<(&'a Grown, ShownGrowth<'a>)> {
         let (look, condition) = (town.looks.shown(piece.slot), town.condition(piece));
         let (place, growth) = self.growths[condition.order % COUNT].as_ref()?;
         let (length, grown) = (grown_at(look.vine, false), growth.grown()?);
@@ -69,7 +75,7 @@ impl VineInstances {
         let shown = ShownGrowth::new(
             &grown.growth,
             look,
-            condition,
+            (condition, damage),
             length,
             piece.place() * place.to_model,
         );
@@ -98,7 +104,7 @@ impl VineInstances {
         );
         let mut lists: [[Option<Instances>; 2]; COUNT] = Default::default();
         for piece in town.pieces_near(group, own, |bounds| gap(bounds) < showing.vine_distance) {
-            let Some((grown, shown)) = self.on(town, piece) else { continue };
+            let Some((grown, shown)) = self.on(town, piece, &UNDAMAGED) else { continue };
             let is_far = gap(grown.bounds.moved(shown.to_global)) > showing.vines.detail_distance;
             let custom = pages.custom(
                 piece,

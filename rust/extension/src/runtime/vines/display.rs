@@ -1,8 +1,11 @@
 //! Shows as much of a grower's growth as its look calls for.
 
+use std::sync::Arc;
+
 use godot::classes::{Engine, Time};
 use godot::prelude::*;
 use timeworn_core::condition::Condition;
+use timeworn_core::damage::{Outcome, UNDAMAGED};
 use timeworn_core::look::Look;
 use timeworn_core::vine::ShownGrowth;
 use timeworn_core::vine::schedule::Reveal;
@@ -28,6 +31,8 @@ pub struct VineDisplay {
     pub fade: FadeIn,
     look: Look,
     condition: Condition,
+    /// That of its building, and its address.
+    pub damage: (Option<Arc<Outcome>>, u32),
     view: Option<VineView>,
     posts: Option<Posts>,
 }
@@ -44,9 +49,16 @@ impl VineDisplay {
         );
     }
 
-    pub fn shown<'a>(&self, growing: &'a VineState) -> Option<ShownGrowth<'a>> {
+    pub fn shown<'a>(&'a self, growing: &'a VineState) -> Option<ShownGrowth<'a>> {
         let (growth, to_global) = (&growing.grown()?.growth, growing.to_global()?);
-        Some(ShownGrowth::new(growth, self.look, self.condition, self.reveal.grown(), to_global))
+        let damage = self.damage.0.as_deref().unwrap_or(&UNDAMAGED);
+        Some(ShownGrowth::new(
+            growth,
+            self.look,
+            (self.condition, damage),
+            self.reveal.grown(),
+            to_global,
+        ))
     }
 
     pub fn draw(&mut self, node: &Gd<Node3D>, growing: &VineState, settings: DisplaySettings) {
@@ -70,10 +82,11 @@ impl VineDisplay {
         }
         let scenario = if is_visible { world.get_scenario() } else { Rid::Invalid };
         let placing = InstanceSettings { scenario, to_global, layers, casts_shadows, light };
+        let (posts, damage) = (shown.posts().collect(), self.damage.1);
         let view = self.view.get_or_insert_with(VineView::new);
-        view.show(grown, &style, VineNumbers { look, stage, is_tended }, placing);
+        view.show(grown, &style, VineNumbers { look, stage, is_tended, damage }, placing);
         let body = BodySettings { owner: node.instance_id(), space: world.get_space(), layer };
-        Posts::update(&mut self.posts, body, shown.posts().collect());
+        Posts::update(&mut self.posts, body, posts);
     }
 
     /// What it draws and what collides, as new nodes whose transforms are global.

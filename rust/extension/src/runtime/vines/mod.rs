@@ -51,6 +51,8 @@ pub trait VineGrowerNode {
 
     /// The vines as new nodes, whose transforms are global.
     fn to_nodes(&self) -> Vec<Gd<Node3D>>;
+    /// The building whose ruin it follows.
+    fn host_node(&self) -> Option<DynGd<Node3D, dyn BuildingNode>>;
 }
 
 #[derive(Default)]
