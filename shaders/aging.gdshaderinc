@@ -16,6 +16,7 @@
 // Define any of these before the include:
 //     TIMEWORN_DOUBLE_SIDED       the shader has cull_disabled or cull_front
 //     TIMEWORN_ALPHA              the shader writes ALPHA, so dust and lamps may cloud its glass
+//     TIMEWORN_CUT_OUT            the shader writes ALPHA, but only to cut holes
 //     TIMEWORN_NORMAL_MAP         the shader writes NORMAL_MAP, so its tangents turn with fallen pieces
 //     TIMEWORN_FLICKER            lamps flicker; this reads TIME
 //     TIMEWORN_NO_INSTANCE_LOOK   it is only used under an AgedBuilding; saves an instance uniform
@@ -240,6 +241,10 @@ vec3 timeworn_bend_normal(inout TimewornSurface surface, TimewornSpot spot, vec3
 #ifdef TIMEWORN_ALPHA
 #define TIMEWORN_READ_ALPHA ALPHA
 #define TIMEWORN_WRITE_ALPHA ALPHA = timeworn_surface.alpha;
+#elif defined(TIMEWORN_CUT_OUT)
+// An added face with no picture of its own is whole, whatever texel it has.
+#define TIMEWORN_READ_ALPHA 1.0
+#define TIMEWORN_WRITE_ALPHA ALPHA = ((timeworn_face.marks >> 16) & 3) != TIMEWORN_SKIN && ((timeworn_face.marks >> 24) & 7) > 0 ? 1.0 : ALPHA;
 #else
 #define TIMEWORN_READ_ALPHA 1.0
 #define TIMEWORN_WRITE_ALPHA

@@ -115,7 +115,7 @@ void timeworn_harm(inout TimewornFate fate) {
 		fate.shows = fate.shows || is_at_rest && timeworn_keeps_debris();
 		return;
 	}
-	fate.hit_bits = ivec2((fate.damage.hits << 7) | (harm.y >> 9), (more >> 11) & 2097151);
+	fate.hit_bits = fate.is_knocked_out ? ivec2(0) : ivec2((fate.damage.hits << 7) | (harm.y >> 9), (more >> 11) & 2097151);
 	fate.past = (harm.y & TIMEWORN_SHATTERED) != 0 ? max(fate.past, 0.01) : fate.past;
 	if (fate.look.missing > fate.goes_at) {
 		fate.shows = fate.shows && (harm.y & TIMEWORN_UNHINGED) == 0;

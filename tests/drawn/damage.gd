@@ -78,3 +78,14 @@ func test_a_batch_and_its_nodes_draw_the_same_hole_in_as_many_calls():
 	batch.damage(WALL, 1.6)
 	between(_changed(await _at_rest(view, batch), wanted), 0, 0.02, "what differs in a batch")
 	equal(calls.call(), before, "the draw calls")
+
+
+func test_heaps_show_whatever_a_cut_out_material_has_at_their_texel():
+	var view = stage(Vector2i(64, 64))
+	view.face(Vector3.ZERO, 4, Vector3.UP)
+	var clear = Shapes.material("Brick", Color(0.6, 0.3, 0.2, 0.0))
+	clear.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR
+	var building = aged(Shapes.box(Vector3(5, 6, 5), Vector3.UP * 3, clear), {}, view)
+	equal(Pictures.covered(await view.picture()), 0, "the pixels of the whole building")
+	building.damage(Vector3.ZERO, 20)
+	equal(Pictures.covered(await _at_rest(view, building)), 64 * 64, "those of its heap")

@@ -96,3 +96,18 @@ func test_rigid_chunks_push_and_report_what_they_strike():
 		equal(crate.position.y < 0.55, count > 0, "whether it was pushed down")
 		crate.free()
 		wall.free()
+
+
+func test_a_ray_reports_the_part_on_a_building_of_several_bodies():
+	var hall = Shapes.box(Vector3(30, 12, 20), Vector3(0, 6, -10))
+	var building = aged(hall, {}, self, {"use_collision": true, "ruin_detail": 4})
+	check(building.damage(Vector3(0, 2, 0), 2) > 0, "nothing fell")
+	await get_tree().physics_frame
+	var bodies = {}
+	for point in [Vector3(5, 1, 0), Vector3(-7, 11, 0), Vector3(3, 6, -20), Vector3(2, 12, -9)]:
+		var hit = _ray(point * 1.1 + Vector3.BACK, point - (point * 0.1 + Vector3.BACK) * 0.1)
+		equal([hit.collider, hit.shape], [building, building.find_part(point)], "what is there")
+		bodies[hit.rid] = true
+	check(bodies.size() > 1, "it has one body")
+	var heap = _ray(Vector3(0, 2, 0.5), Vector3(0, -1, 0.5))
+	equal(heap.shape, building.get_part_count(), "the heap's shape")

@@ -1,17 +1,18 @@
 extends "../../support/bench.gd"
 
 const ROUNDS = 15
+const HALL = Vector3(17, 8, 11)
 
 var _turn = 0
 
 
-## Gives the parts of two halls, the milliseconds of a hit on each, and those of a body for each part
+## Gives the parts of two models, the milliseconds of a hit on each, and those of a body for each part
 ## of the smaller. All include the physics step that follows, less an idle one.
 func test_a_small_hit():
 	OS.low_processor_usage_mode_sleep_usec = 0
 	Engine.physics_ticks_per_second = 2000
 	Engine.max_physics_steps_per_frame = 1
-	var halls = [_hall(Vector3(17, 8, 11), 2, 0), _hall(Vector3(62, 27, 40), 4, 200)]
+	var halls = [_halls(1, 0), _halls(10, 100)]
 	var faces = range(halls[0].get_part_count()).map(halls[0].get_part_faces)
 	var bakes = AgedBuilding.get_bake_count()
 	var tasks = halls.map(func(hall): return _hit.bind(hall))
@@ -21,12 +22,14 @@ func test_a_small_hit():
 	answer(counts + times.slice(0, 3).map(func(time): return time - times[3]))
 
 
-func _hall(size, detail, x):
-	var model = Shapes.box(size, Vector3(0, size.y / 2, -size.z / 2))
-	var settings = {"use_collision": true, "ruin_detail": detail, "watch_edits": false}
+## One model of so many halls in a row.
+func _halls(count, x):
+	var boxes = range(count).map(func(at): return Shapes.box(HALL, Vector3(20 * at, 4, -HALL.z / 2)))
+	var model = Shapes.group(boxes)
+	var settings = {"use_collision": true, "ruin_detail": 2 if count == 1 else 2.4, "watch_edits": false}
 	var hall = aged(model, {}, self, settings.merged({"position": Vector3.RIGHT * x}))
 	# The first hit also opens the interior.
-	hall.damage(hall.position + Vector3(0, 2, -size.z), 1)
+	hall.damage(hall.position + Vector3(0, 2, -HALL.z), 1)
 	return hall
 
 

@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 pub use chunks::Hull;
 pub use dust::{Dust, Puff};
-use glam::{Affine3A, Vec4};
+use glam::{Affine3A, Vec3, Vec4};
 use harm::Harms;
 pub use motions::Motions;
 pub use outcome::{Outcome, UNDAMAGED, state};
@@ -181,6 +181,7 @@ impl Damage {
             return change;
         }
         self.pieces.resize_with(pieces.len(), PieceDamage::default);
+        self.pieces.shrink_to_fit();
         for (own, piece) in self.pieces.iter_mut().zip(pieces) {
             let (key, bake) = (piece.key(), piece.key as u64);
             if own.keys[0] != key {
@@ -256,6 +257,7 @@ impl Damage {
         if !played.is_empty() && self.pieces.iter().all(|own| own.harms.0.is_empty()) {
             self.record = Record::default();
         }
+        self.record.commands.shrink_to_fit();
         self.applied = Some(self.record.commands.len());
         played
     }
@@ -345,9 +347,14 @@ impl Change {
                     |node: u16| other.debris.as_ref().map_or(0, |own| own.at(node.into()).steps);
                 for own in debris.nodes.iter().filter(|own| own.steps != steps(own.node)) {
                     let point = grounds.plan.point(own.node.into());
-                    let top = point.with_y(point.y + f32::from(own.steps) * grounds.height_step);
+                    let aged = ruin.aftermaths[condition.order]
+                        .heap_at(grounds, own.node.into(), condition.missing)
+                        .max(0.0);
+                    let top = point + Vec3::Y * (aged + f32::from(own.steps) * grounds.height_step);
                     bounds.extend(
-                        Bounds::of([point, top]).grown(grounds.plan.lattice.cell).corners(),
+                        Bounds::of([point - Vec3::Y * condition.rise, top])
+                            .grown(1.5 * grounds.plan.lattice.cell)
+                            .corners(),
                     );
                 }
             }

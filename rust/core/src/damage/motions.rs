@@ -13,6 +13,8 @@ use crate::parts::{Flight, NodeDebris};
 /// In seconds: how long a chunk takes to sink into the heap, and a part shakes.
 const SINKS_FOR: f32 = 0.45;
 const SHAKES_FOR: f32 = 0.35;
+/// No fall is shorter, in seconds.
+const LEAST_FALL: f32 = 0.4;
 /// How far it shakes, in meters.
 const SHAKE: f32 = 0.035;
 /// In seconds: a repaired part's flight, the wait for each further part, and the longest wait.
@@ -186,7 +188,8 @@ impl Motions {
             }
             let center = own.motion.transform_point3(chunk.center);
             let floor = floor_under(piece, outcome, center) + 0.15 * chunk.radius;
-            own.share = ramp(chunk.center.y.max(floor + 0.5), floor, center.y);
+            own.share = ramp(chunk.center.y.max(floor + 0.5), floor, center.y)
+                .min((time - chunk.parts_at.min(0.6)) / LEAST_FALL);
             let size = (0.45 + 0.55 * chunk.radius).min(3.0);
             if time > chunk.parts_at
                 && !std::mem::replace(&mut own.has_parted, true)
@@ -194,7 +197,11 @@ impl Motions {
             {
                 self.puffs.push(Puff::new(center, 0.7 * size, Vec3::NEG_Y));
             }
-            if if own.is_driven { time > DRIVEN_FOR } else { center.y < floor && time > 0.3 } {
+            if if own.is_driven {
+                time > DRIVEN_FOR
+            } else {
+                center.y < floor && time > chunk.parts_at.min(0.6) + LEAST_FALL
+            } {
                 let outward = (center - piece.bounds.center()).with_y(0.0).normalize_or_zero();
                 let height = (chunk.center.y - floor).max(0.0).sqrt();
                 self.puffs.extend((chunk.volume > 0.02).then(|| {
@@ -244,7 +251,7 @@ impl Motions {
     /// The heaps and the light as they show for now.
     pub(super) fn nodes(&self, outcome: &Outcome) -> Vec<NodeDebris> {
         let (from, [start, end]) = &self.heaps;
-        let share = if self.clock < *end { ramp(*start, *end, self.clock) } else { 1.0 };
+        let share = if self.clock < *end { smoothstep(*start, *end, self.clock) } else { 1.0 };
         let mut both = BTreeMap::<u16, [NodeDebris; 2]>::new();
         from.iter()
             .filter(|_| share < 1.0)

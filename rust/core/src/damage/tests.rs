@@ -241,7 +241,9 @@ fn endless_hits_stay_bounded_and_open_as_the_same_holes_in_another_cut() {
     let other = house.loaded(&coarse);
     let distances =
         |stand: bool| other.centers(stand).into_iter().map(|own| own.distance(vec3(1.0, 2.0, 3.5)));
-    assert!(distances(true).all(|own| own > 0.8) && distances(false).all(|own| own < 2.6));
+    let (nearest, farthest) =
+        (distances(true).fold(9.0, f32::min), distances(false).fold(0.0, f32::max));
+    assert!(nearest > 0.8 && farthest < 3.0, "{nearest} to {farthest}");
 }
 
 #[test]

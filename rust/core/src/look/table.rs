@@ -66,14 +66,14 @@ impl LookTable {
         self.free_pages.extend(pages);
     }
 
-    /// Gives the first of `length` addresses in a row. That is a power of two.
+    /// Gives the first of `length` addresses in a row. They lie within one page, or start one.
     pub fn take_run(&mut self, length: usize) -> Result<u32, TableFull> {
         let (free, pages) =
             (self.free_runs.entry(length).or_default(), length.div_ceil(PAGE) as u32);
         if free.is_empty() && self.page_count + pages <= MAX_PAGES {
             let first = self.page_count * PAGE as u32;
             self.page_count += pages;
-            free.extend((first..self.page_count * PAGE as u32).step_by(length));
+            free.extend((first..=self.page_count * PAGE as u32 - length as u32).step_by(length));
         }
         free.pop().ok_or(TableFull)
     }

@@ -215,8 +215,8 @@ impl Writer<'_> {
             "ALPHA",
             &[],
         );
-        if !refracts && mode != 0 && !self.is_cut() {
-            self.define("TIMEWORN_ALPHA");
+        if !refracts && mode != 0 {
+            self.define(if self.is_cut() { "TIMEWORN_CUT_OUT" } else { "TIMEWORN_ALPHA" });
         }
     }
 

@@ -21,7 +21,10 @@ impl DamageSlot {
 
     pub fn write(&mut self, Table { counts, mut words }: Table) -> Result<(), TableFull> {
         words.resize(words.len().next_multiple_of(4), 0);
-        let length = (words.len() / 4).next_power_of_two();
+        // Runs come in four lengths to each doubling, so that freed ones are used again.
+        let length = (words.len() / 4)
+            .max(1)
+            .next_multiple_of((words.len() / 4).next_power_of_two().div_ceil(8));
         let first = edit_table(|all| {
             if self.run.is_none_or(|run| run.1 != length) {
                 let last = self.run.replace((all.take_run(length)?, length));

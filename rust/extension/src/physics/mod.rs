@@ -6,6 +6,7 @@ mod movers;
 mod part_body;
 mod posts;
 mod rest;
+mod section;
 mod stand_ins;
 
 pub use chunk_body::ChunkBody;

@@ -1,4 +1,4 @@
-//! A static body with a shape for each part, kept in the physics server alone.
+//! Static bodies with a shape for each part, kept in the physics server alone.
 
 use std::cell::RefCell;
 use std::hash::BuildHasher;
@@ -6,7 +6,6 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use godot::classes::PhysicsServer3D;
-use godot::classes::physics_server_3d::BodyState;
 use godot::prelude::*;
 use rustc_hash::FxBuildHasher;
 use timeworn_core::condition::Condition;
@@ -18,15 +17,17 @@ use timeworn_core::math::rigid;
 use timeworn_core::placed_ruin::PlacedRuin;
 
 use super::rest::Rest;
+use super::section::Section;
 use crate::assets::cache::{self, Asset};
-use crate::engine::{self, PhysicsRid, to_points, to_transform};
+use crate::engine::{PhysicsRid, to_points, to_transform};
 use crate::jobs::Pace;
 
-/// Jolt builds a body's compound again for each shape that is switched while it is in a space. Past
-/// this many it is quicker to take the body out and put it back.
-const FEW_SWITCHES: usize = 3;
+/// A building of up to this many parts has one body. A larger one has one for every so many, up to the third.
+const SECTIONS: [usize; 3] = [3000, 1024, 16];
 /// One step adds parts until they have this many triangles. A shape that exists counts as the second.
 const STEP_TRIANGLES: [usize; 2] = [700, 2];
+/// So many disabled shapes count as one of those.
+const FILLERS_PER_TRIANGLE: usize = 3;
 /// Bodies share their shapes if their scales differ by less than this share.
 const SAME_SCALE: f32 = 1e-3;
 
@@ -47,8 +48,10 @@ struct PartShapes {
 }
 
 pub struct PartBody {
-    /// Before its shapes, so that it is freed first.
-    pub body: PhysicsRid,
+    /// Before their shapes, so that they are freed first. If there are several, the last has the debris alone.
+    sections: Vec<Section>,
+    /// How many parts each has.
+    section_size: usize,
     shapes: Rc<PartShapes>,
     /// For each part that has been added.
     is_on: Vec<bool>,
@@ -61,7 +64,7 @@ pub struct PartBody {
     condition: Option<Condition>,
     /// The pieces whose shapes have been moved, as `follow` takes them.
     moves: Vec<(usize, Affine3A)>,
-    placed: Option<(BodySettings, Affine3A)>,
+    placed: (BodySettings, Affine3A),
 }
 
 #[derive(Default)]
@@ -92,8 +95,10 @@ impl PartBody {
             known.shapes.bake == bake
                 && known.shapes.stretch.abs_diff_eq(stretch, SAME_SCALE * stretch.y_axis.y)
         };
-        let mut own =
-            known.filter(fits).unwrap_or_else(|| PartBody::new(settings.owner, bake, stretch));
+        let mut own = known
+            .filter(fits)
+            .unwrap_or_else(|| PartBody::new(settings, bake, stretch, placed.count()));
+        own.placed = (settings, place);
         let last = own.condition.replace(placed.condition);
         if last != Some(placed.condition) {
             own.switch_shapes(placed, last);
@@ -101,12 +106,12 @@ impl PartBody {
         while !own.is_complete && pace.may_step() {
             own.add_parts(placed, pace);
             // Jolt builds the new shapes now.
-            own.place(settings, place);
+            own.place();
         }
         if own.is_complete && !own.is_current() {
             own.make_debris(placed, pace);
         }
-        own.place(settings, place);
+        own.place();
         Some(own)
     }
 
@@ -116,7 +121,7 @@ impl PartBody {
 
     /// A hit's is made at once, and only age's may wait.
     fn make_debris(&mut self, placed: PlacedRuin, pace: Pace) {
-        let (mut server, start) = (PhysicsServer3D::singleton(), Instant::now());
+        let start = Instant::now();
         let placed = PlacedRuin { to_global: self.shapes.stretch, ..placed };
         let unhinged = placed.damage.with_state(state::UNHINGED).count() as u64;
         let aged = Condition { damage: unhinged, ..placed.condition };
@@ -136,12 +141,11 @@ impl PartBody {
         ];
         let has_any = |all: &[Debris]| all.iter().any(|own| own.shape.is_some());
         let is_changed = has_any(&self.debris) || made.iter().flatten().any(Option::is_some);
+        let Some(section) = self.sections.last_mut() else { return };
         if is_changed {
-            self.leave_space_on_jolt();
-            (self.placed, self.rest) = (None, Rest::after(start));
-        }
-        for index in (placed.count() as i32..server.body_get_shape_count(self.body.0)).rev() {
-            server.body_remove_shape(self.body.0, index);
+            section.leave_space_on_jolt();
+            section.truncate(placed.count());
+            (section.placed, self.rest) = (None, Rest::after(start));
         }
         for ((own, made), condition) in
             self.debris.iter_mut().zip(made).zip([aged, placed.condition])
@@ -150,8 +154,12 @@ impl PartBody {
                 shape: made.unwrap_or_else(|| own.shape.take()),
                 condition: Some(condition),
             };
-            own.shape.iter().for_each(|shape| server.body_add_shape(self.body.0, shape.0));
+            own.shape.iter().for_each(|shape| section.add(shape.0, true));
         }
+    }
+
+    pub fn has_body(&self, body: Rid) -> bool {
+        self.sections.iter().any(|own| own.body.0 == body)
     }
 
     pub fn bake(&self) -> u128 {
@@ -163,33 +171,44 @@ impl PartBody {
         let stretch = self.shapes.stretch;
         moves.iter_mut().for_each(|(_, motion)| *motion = stretch * *motion * stretch.inverse());
         moves.retain(|(_, own)| axis_lengths(own.matrix3).abs_diff_eq(Vec3::ONE, 1e-2));
-        let Some(placed_as) = self.placed.filter(|_| self.is_complete && moves != self.moves)
-        else {
+        if !self.is_complete || moves == self.moves {
             return;
-        };
+        }
         let motion = |moves: &[(usize, Affine3A)], part: usize| {
             let piece = placed.ruin.parts[part].piece as usize;
             moves.iter().find(|own| own.0 == piece).map(|own| own.1).unwrap_or_default()
         };
-        self.leave_space_on_jolt();
         for part in (0..placed.count()).filter(|&at| motion(&moves, at) != motion(&self.moves, at))
         {
-            let place = to_transform(motion(&moves, part)).orthonormalized();
-            PhysicsServer3D::singleton().body_set_shape_transform(self.body.0, part as i32, place);
+            let (section, place) =
+                (&mut self.sections[part / self.section_size], to_transform(motion(&moves, part)));
+            section.leave_space_on_jolt();
+            PhysicsServer3D::singleton().body_set_shape_transform(
+                section.body.0,
+                part as i32,
+                place.orthonormalized(),
+            );
+            section.placed = None;
         }
-        (self.moves, self.placed) = (moves, None);
-        self.place(placed_as.0, placed_as.1);
+        self.moves = moves;
+        self.place();
     }
 
-    fn new(owner: InstanceId, bake: u128, stretch: Affine3A) -> PartBody {
+    fn new(settings: BodySettings, bake: u128, stretch: Affine3A, count: usize) -> PartBody {
         let steps = |share: f32| (share / SAME_SCALE).round() as i32;
         let shape = stretch.to_cols_array().map(|number| steps(number / stretch.y_axis.y));
         let key = (bake, FxBuildHasher.hash_one((shape, steps(stretch.y_axis.y.ln()))));
         let new = || cache::add(key, PartShapes { bake, stretch, made: RefCell::default() });
-        let (body, shapes) = (PhysicsRid::static_body(owner), cache::get(key).unwrap_or_else(new));
+        let section_size = if count > SECTIONS[0] {
+            SECTIONS[1].max(count.div_ceil(SECTIONS[2]))
+        } else {
+            SECTIONS[0]
+        };
+        let sections = if count > section_size { count.div_ceil(section_size) + 1 } else { 1 };
         PartBody {
-            body,
-            shapes,
+            sections: (0..sections).map(|_| Section::new(settings.owner)).collect(),
+            section_size,
+            shapes: cache::get(key).unwrap_or_else(new),
             is_on: Vec::new(),
             is_complete: false,
             debris: Default::default(),
@@ -197,30 +216,13 @@ impl PartBody {
             rest: Rest::default(),
             condition: None,
             moves: Vec::new(),
-            placed: None,
+            placed: (settings, Affine3A::IDENTITY),
         }
     }
 
-    fn place(&mut self, settings: BodySettings, place: Affine3A) {
-        let (mut server, last) =
-            (PhysicsServer3D::singleton(), self.placed.replace((settings, place)));
-        if last != Some((settings, place)) {
-            server.body_set_collision_layer(self.body.0, settings.layer);
-            server.body_set_state(
-                self.body.0,
-                BodyState::TRANSFORM,
-                &to_transform(place).to_variant(),
-            );
-            if last.is_none_or(|(last, _)| last.space != settings.space) {
-                server.body_set_space(self.body.0, settings.space);
-            }
-        }
-    }
-
-    fn leave_space_on_jolt(&mut self) {
-        if engine::is_jolt() && self.placed.take().is_some() {
-            PhysicsServer3D::singleton().body_set_space(self.body.0, Rid::Invalid);
-        }
+    fn place(&mut self) {
+        let used = self.sections.iter_mut().filter(|own| own.count > 0);
+        used.for_each(|own| own.place(self.placed.0, self.placed.1));
     }
 
     fn switch_shapes(&mut self, placed: PlacedRuin, last: Option<Condition>) {
@@ -238,50 +240,57 @@ impl PartBody {
         stale.retain(|&part| {
             self.is_on.get(part).is_some_and(|&is_on| is_on != placed.is_solid(part))
         });
-        if stale.len() > FEW_SWITCHES {
-            self.leave_space_on_jolt();
-        }
         for part in stale {
+            let section = &mut self.sections[part / self.section_size];
+            section.leave_space_on_jolt();
+            self.is_on[part] = placed.is_solid(part);
             PhysicsServer3D::singleton().body_set_shape_disabled(
-                self.body.0,
+                section.body.0,
                 part as i32,
-                self.is_on[part],
+                !self.is_on[part],
             );
-            self.is_on[part] ^= true;
         }
     }
 
     fn add_parts(&mut self, placed: PlacedRuin, pace: Pace) {
-        self.leave_space_on_jolt();
-        let (mut server, mut made) = (PhysicsServer3D::singleton(), self.shapes.made.borrow_mut());
+        let (mut made, last) = (self.shapes.made.borrow_mut(), self.sections.len() - 1);
         let mut room = if pace == Pace::Spread { STEP_TRIANGLES[0] } else { usize::MAX };
-        while let (part, 1..) = (self.is_on.len(), room)
-            && part < placed.count()
-        {
-            if part == made.len() {
-                let faces =
-                    to_points(PlacedRuin { to_global: self.shapes.stretch, ..placed }.faces(part));
-                let data: VarDictionary =
-                    vdict! { "faces" => &faces, "backface_collision" => true };
-                made.push(PhysicsRid(server.concave_polygon_shape_create()));
-                server.shape_set_data(made[part].0, &data.to_variant());
-                room = room.saturating_sub(faces.len() / 3);
+        while room > 0 && !self.is_complete {
+            let part = self.is_on.len();
+            let section = &mut self.sections
+                [if part < placed.count() { part / self.section_size } else { last }];
+            section.leave_space_on_jolt();
+            // Godot Physics shows new shapes to rays only after its next step, or once the body is placed.
+            section.placed = None;
+            if section.count < part {
+                let count = (part - section.count).min(room.saturating_mul(FILLERS_PER_TRIANGLE));
+                (0..count).for_each(|_| section.add(made[0].0, false));
+                room -= count.div_ceil(FILLERS_PER_TRIANGLE);
+            } else if part < placed.count() {
+                if part == made.len() {
+                    made.push(shape_of(&to_points(
+                        PlacedRuin { to_global: self.shapes.stretch, ..placed }.faces(part),
+                    )));
+                    room = room.saturating_sub(placed.ruin.faces_of(part).len());
+                }
+                room = room.saturating_sub(STEP_TRIANGLES[1]);
+                self.is_on.push(placed.is_solid(part));
+                section.add(made[part].0, self.is_on[part]);
             }
-            room = room.saturating_sub(STEP_TRIANGLES[1]);
-            self.is_on.push(placed.is_solid(part));
-            server.body_add_shape_ex(self.body.0, made[part].0).disabled(!self.is_on[part]).done();
+            self.is_complete = self.sections[last].count == placed.count();
         }
-        self.is_complete = self.is_on.len() == placed.count();
-        // Godot Physics shows new shapes to rays only after its next step, or once the body is placed.
-        self.placed.take_if(|_| self.is_complete);
     }
 }
 
 /// `None` if there are no faces.
 fn concave(faces: impl Iterator<Item = Vec3>) -> Option<PhysicsRid> {
-    let (mut server, faces) = (PhysicsServer3D::singleton(), to_points(faces));
-    let shape = (!faces.is_empty()).then(|| server.concave_polygon_shape_create())?;
-    let data: VarDictionary = vdict! { "faces" => &faces, "backface_collision" => true };
+    Some(to_points(faces)).filter(|own| !own.is_empty()).as_ref().map(shape_of)
+}
+
+fn shape_of(faces: &PackedVector3Array) -> PhysicsRid {
+    let mut server = PhysicsServer3D::singleton();
+    let shape = server.concave_polygon_shape_create();
+    let data: VarDictionary = vdict! { "faces" => faces, "backface_collision" => true };
     server.shape_set_data(shape, &data.to_variant());
-    Some(PhysicsRid(shape))
+    PhysicsRid(shape)
 }

@@ -1,33 +1,43 @@
 //! What falls once some parts have been knocked out of a building.
 //!
-//! A part that has lost its supports may be braced by those beside it. Each then has an overhang: the level way
-//! from it to a part that is held as before, found as by Dijkstra. That may be long over a hole, where the
-//! wall is an arch, but only as long as its kind can span where it has no other end.
+//! Each part has a box, seen from above, through which its load reaches the ground, and is sound while its middle
+//! is in that. One in a short, straight row between two sound parts is a bridge, and so is sound too. Any other
+//! falls, unless it juts out by less than its kind can span. Each of these can only be lost by taking a part
+//! away, so a hit brings nothing back.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use glam::{BVec3, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use rustc_hash::FxHashMap;
 
-use super::supports::SIDES;
+use super::supports::{ANY_SIDE, SIDES};
 use crate::math::Bounds;
 use crate::model::Kind;
 use crate::parts::{Class, Part, Ruin};
 
-/// The longest overhang in meters of what is held at both ends: half the widest hole.
-const ARCH: f32 = 2.3;
-/// How often what juts out is taken away, and the rest is judged again.
-const TRIMS: usize = 5;
-/// In meters.
-const SLACK: f32 = 0.1;
-const UNHELD: f32 = f32::INFINITY;
+/// The widest hole that a wall or a roof bridges, in meters.
+const WIDEST: f32 = 4.6;
+/// How far a row may stray to either side, in meters: in a wall, and in a roof.
+const ROW_WIDTHS: [f32; 2] = [0.25, 0.45];
+/// A box that is smaller by no more than this many meters is as it was.
+const SLACK: f32 = 0.08;
+
+/// The least x and z, and minus the greatest. The box round two is then their minimum.
+type Footprint = Vec4;
+const NOWHERE: Footprint = Vec4::INFINITY;
+
+fn footprint(Bounds { min, max }: Bounds) -> Footprint {
+    Vec4::new(min.x, min.z, -max.x, -max.z)
+}
 
 /// The supports, the other way round.
 pub struct Bonds {
     /// For each part, where those that it holds start in the next.
     starts: Vec<u32>,
     held: Vec<u32>,
+    /// For each part, its place after all of its supports.
+    ranks: Vec<u32>,
     protected: Vec<u32>,
 }
 
@@ -45,7 +55,9 @@ impl Bonds {
             }
         }
         let protected = (0..).zip(&ruin.parts).filter(|own| own.1.is_protected).map(|own| own.0);
-        Bonds { starts, held, protected: protected.collect() }
+        let mut ranks = vec![0; count];
+        (0..).zip(&ruin.supports.sequence).for_each(|(rank, &part)| ranks[part as usize] = rank);
+        Bonds { starts, held, ranks, protected: protected.collect() }
     }
 
     fn held_by(&self, part: usize) -> impl Iterator<Item = usize> {
@@ -64,11 +76,23 @@ fn span(part: &Part) -> f32 {
     }
 }
 
+/// Any other part goes with what it is fixed to.
+fn bears(part: &Part) -> bool {
+    !part.is_interior && (part.class <= Class::Roof || part.is_in_passage && part.kind.is_mineral())
+}
+
+/// Whether another part can be in a row with it.
 fn braces(other: &Part, part: &Part) -> bool {
-    !part.is_interior
-        && !other.is_interior
-        && other.class <= part.class
-        && (part.class <= Class::Roof || part.is_in_passage && part.kind.is_mineral())
+    let is_level = || {
+        (other.center.y - part.center.y).abs()
+            < 0.4 * (other.bounds.size().y + part.bounds.size().y)
+    };
+    bears(other)
+        && if is_block(part) { is_block(other) && is_level() } else { other.class <= part.class }
+}
+
+fn is_block(part: &Part) -> bool {
+    !matches!(part.class, Class::Rafter | Class::Roof)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -76,26 +100,26 @@ enum State {
     Held,
     /// It is protected, or holds what is.
     Kept,
-    Loose,
-    /// Its own supports no longer count: its ground has gone, or it is past their edge.
+    /// It stood on another piece of a kit, which has gone from under it.
     Undermined,
-    Gone,
+    Fallen,
+    /// Age has taken it.
+    Missing,
 }
 
 pub struct Collapse<'a> {
     ruin: &'a Ruin,
     bonds: &'a Bonds,
     states: Vec<State>,
-    overhangs: Vec<f32>,
-    /// Those that were there, and are no longer held as they were.
-    affected: Vec<usize>,
+    /// The boxes of the parts that are no longer borne as they were.
+    borne: FxHashMap<usize, Footprint>,
 }
 
 impl<'a> Collapse<'a> {
     /// Of the building as its age has left it.
     pub fn new(ruin: &'a Ruin, order: usize, missing: f32) -> Collapse<'a> {
         let (bonds, count) = (ruin.bonds(), ruin.parts.len());
-        let (mut states, mut overhangs) = (vec![State::Held; count], vec![0.0; count]);
+        let mut states = vec![State::Held; count];
         let value = |part: usize| ruin.values[part][order];
         let mut waiting = Vec::from_iter(bonds.protected.iter().map(|&part| part as usize));
         while let Some(part) = waiting.pop() {
@@ -109,15 +133,19 @@ impl<'a> Collapse<'a> {
             }
         }
         if missing > ruin.openings[order] {
-            for part in (0..count).filter(|&part| value(part) < missing) {
-                (states[part], overhangs[part]) = (State::Gone, UNHELD);
-            }
+            (0..count)
+                .filter(|&part| value(part) < missing)
+                .for_each(|part| states[part] = State::Missing);
         }
-        Collapse { ruin, bonds, states, overhangs, affected: Vec::new() }
+        Collapse { ruin, bonds, states, borne: FxHashMap::default() }
     }
 
     pub fn is_kept(&self, part: usize) -> bool {
         self.states[part] == State::Kept
+    }
+
+    pub fn stands(&self, part: usize) -> bool {
+        !matches!(self.states[part], State::Fallen | State::Missing)
     }
 
     /// Gives, in rising order, the parts that were there and have fallen. `undermined` have lost their ground.
@@ -126,182 +154,156 @@ impl<'a> Collapse<'a> {
         broken: impl Iterator<Item = usize>,
         undermined: &[usize],
     ) -> Vec<usize> {
-        broken.for_each(|part| self.loosen(part, State::Gone));
-        undermined.iter().for_each(|&part| self.loosen(part, State::Undermined));
-        self.settle(0);
-        for _ in 0..TRIMS {
-            let known = self.affected.len();
-            let borne = self.loosen_corbels();
-            if self.affected.len() > known {
-                self.settle(known);
+        let mut fallen = Vec::from_iter(broken.filter(|&part| self.states[part] == State::Held));
+        fallen.iter().for_each(|&part| self.states[part] = State::Fallen);
+        let undermined = Vec::from_iter(
+            undermined.iter().copied().filter(|&own| self.states[own] == State::Held),
+        );
+        undermined.iter().for_each(|&part| self.states[part] = State::Undermined);
+        loop {
+            let loose = self.loosen(&mut fallen, &undermined);
+            self.bridge(&loose);
+            let count = fallen.len();
+            fallen.extend(loose.into_iter().filter(|&part| self.tips(part)));
+            if fallen.len() == count {
+                fallen.sort_unstable();
+                return fallen;
             }
-            let jutting = self.jutting(&borne);
-            if jutting.is_empty() {
-                break;
-            }
-            jutting.into_iter().for_each(|part| self.states[part] = State::Gone);
-            self.find_overhangs();
-        }
-        self.affected.sort_unstable();
-        self.affected.iter().copied().filter(|&part| !self.stands(part)).collect()
-    }
-
-    pub fn stands(&self, part: usize) -> bool {
-        self.overhangs[part] != UNHELD
-    }
-
-    fn loosen(&mut self, part: usize, state: State) {
-        if self.states[part] == State::Held {
-            (self.states[part], self.overhangs[part]) = (state, UNHELD);
-            self.affected.push(part);
+            fallen[count..].iter().for_each(|&part| self.states[part] = State::Fallen);
         }
     }
 
-    /// Loosens all that the affected parts held, from the `next` of those on, and finds what still stands.
-    fn settle(&mut self, mut next: usize) {
-        self.affected.iter().for_each(|&part| self.overhangs[part] = UNHELD);
-        while let Some(&part) = self.affected.get(next) {
-            next += 1;
-            for other in self.bonds.held_by(part) {
-                if self.states[other] == State::Held && self.borne(other) == UNHELD {
-                    self.loosen(other, State::Loose);
-                }
-            }
-        }
-        self.find_overhangs();
-    }
-
-    /// A block may rest on half of its bed, but course after course that makes an overhang. Gives the box
-    /// through which each such block's load still goes down.
-    fn loosen_corbels(&mut self) -> FxHashMap<usize, Bounds> {
-        let (ruin, bonds, mut borne) = (self.ruin, self.bonds, FxHashMap::default());
-        let above = |part: usize| {
-            let blocks = bonds.held_by(part).filter(|&own| ruin.parts[own].class == Class::Wall);
-            blocks.map(|own| Reverse(((ruin.parts[own].center.y * 1024.0) as i64, own)))
-        };
-        let fallen = self.affected.iter().copied().filter(|&part| !self.stands(part));
-        let (mut waiting, mut corbels) =
-            (BinaryHeap::from_iter(fallen.flat_map(above)), Vec::new());
+    /// Finds, from the ground up, the parts that their supports no longer bear as they did. Fittings fall at once.
+    fn loosen(&mut self, fallen: &mut Vec<usize>, undermined: &[usize]) -> Vec<usize> {
+        let (ruin, bonds, mut loose, mut last) = (self.ruin, self.bonds, Vec::new(), None);
+        let turn = |part: usize| Reverse((bonds.ranks[part], part));
+        let held =
+            fallen.iter().flat_map(|&part| bonds.held_by(part)).filter(|&part| self.stands(part));
+        let mut waiting = BinaryHeap::from_iter(held.chain(undermined.iter().copied()).map(turn));
+        self.borne.clear();
         while let Some(Reverse((_, part))) = waiting.pop() {
-            if self.states[part] != State::Held || borne.contains_key(&part) {
+            if last.replace(part) == Some(part) || !self.stands(part) || self.is_kept(part) {
                 continue;
             }
-            let (mut whole, mut left, own) =
-                (Bounds::EMPTY, Bounds::EMPTY, ruin.parts[part].bounds);
-            for other in ruin.supports_of(part) {
-                let all = ruin.parts[other].bounds;
-                let bears = borne.get(&other).unwrap_or(&all);
-                whole.extend([all.min, all.max]);
-                left.extend([bears.min, bears.max].into_iter().filter(|_| self.stands(other)));
+            let (own, borne) = (&ruin.parts[part], self.by_supports(part));
+            if !bears(own) && !self.is_fixed(part) {
+                self.states[part] = State::Fallen;
+                fallen.push(part);
+            } else if borne != footprint(own.bounds) {
+                self.borne.insert(part, borne);
+                loose.push(part);
+            } else {
+                continue;
             }
-            let level = BVec3::new(true, false, true);
-            let min = Vec3::select(
-                left.min.cmpgt(whole.min.max(own.min) + SLACK) & level,
-                left.min,
-                own.min,
-            );
-            let max = Vec3::select(
-                left.max.cmplt(whole.max.min(own.max) - SLACK) & level,
-                left.max,
-                own.max,
-            );
-            if (min, max) != (own.min, own.max) {
-                let is_out = (min - own.center()).max(own.center() - max).max_element() > SLACK;
-                corbels.extend(is_out.then_some(part));
-                borne.insert(part, Bounds { min: min.min(max), max: max.max(min) });
-                waiting.extend(above(part));
+            waiting.extend(bonds.held_by(part).map(turn));
+        }
+        loose
+    }
+
+    /// Finds the bridges, and what those bear, for as long as there are more. `loose` rises from the ground.
+    fn bridge(&mut self, loose: &[usize]) {
+        let mut has_grown = true;
+        while std::mem::take(&mut has_grown) {
+            for &part in loose {
+                let (whole, known) = (footprint(self.ruin.parts[part].bounds), self.borne_by(part));
+                let mut borne = self.by_supports(part).min(known);
+                if borne != whole {
+                    let bridges = self.rows(part).filter(|[one, other]| one.0 + other.0 <= WIDEST);
+                    let held =
+                        bridges.fold(NOWHERE, |held, [one, other]| held.min(one.1).min(other.1));
+                    borne = borne.min(Vec4::select(held.cmpgt(whole + SLACK), held, whole));
+                }
+                has_grown |= borne != known;
+                self.borne.insert(part, borne);
             }
         }
-        corbels.into_iter().for_each(|part| self.loosen(part, State::Undermined));
-        borne
     }
 
-    /// The overhang that it has from its supports: that of the best on its worst side.
-    fn borne(&self, part: usize) -> f32 {
-        let (mut best, mut sides) = ([UNHELD; SIDES], 0);
-        for support in &self.ruin.supports.of[part] {
-            sides |= support.sides;
-            for side in (0..SIDES).filter(|side| support.sides >> side & 1 == 1) {
-                best[side] = best[side].min(self.overhangs[support.part as usize]);
-            }
-        }
-        (0..SIDES).filter(|side| sides >> side & 1 == 1).map(|side| best[side]).fold(0.0, f32::max)
-    }
-
-    fn bracing(&self, part: usize) -> impl Iterator<Item = usize> {
-        let (parts, others) = (&self.ruin.parts, &self.ruin.supports.neighbors[part]);
-        let others = others.iter().map(|&other| other as usize);
-        others.filter(move |&other| self.stands(other) && braces(&parts[other], &parts[part]))
-    }
-
-    fn overhang(&self, part: usize) -> f32 {
+    /// For each row that it lies in, and on either side: how far it is to a sound part, and the box round all of those.
+    fn rows(&self, part: usize) -> impl Iterator<Item = [(f32, Footprint); 2]> {
         let own = &self.ruin.parts[part];
-        let braced = self.bracing(part).map(|other| {
-            let Bounds { min, max } = self.ruin.parts[other].bounds;
-            let way = own.center.max(min).min(max) - own.center;
-            self.overhangs[other] + 2.0 * way.with_y(way.y.max(0.0)).length() + 0.01
-        });
-        let borne = if self.states[part] == State::Loose { self.borne(part) } else { UNHELD };
-        braced.filter(|&own| own <= ARCH).fold(borne, f32::min)
+        let count = if is_block(own) { 1 } else { 2 } * usize::from(bears(own));
+        let ways = [Vec3::Y.cross(own.front), own.front].into_iter().take(count);
+        ways.map(move |way| [way, -way].map(|way| self.way_to_sound(part, way)))
     }
 
-    fn find_overhangs(&mut self) {
-        self.affected.iter().for_each(|&part| self.overhangs[part] = UNHELD);
-        let turn = |own: &Collapse, part: usize| {
-            let is_open =
-                matches!(own.states[part], State::Loose | State::Undermined) && !own.stands(part);
-            let overhang = is_open.then(|| own.overhang(part)).filter(|&own| own != UNHELD);
-            overhang.map(|own| Reverse((own.to_bits(), part)))
-        };
-        let mut waiting =
-            BinaryHeap::from_iter(self.affected.iter().filter_map(|&at| turn(self, at)));
-        while let Some(Reverse((overhang, part))) = waiting.pop() {
-            if !self.stands(part) {
-                self.overhangs[part] = f32::from_bits(overhang);
-                let beside = self.ruin.supports.neighbors[part].iter().map(|&own| own as usize);
-                let others = beside.chain(self.bonds.held_by(part));
-                waiting.extend(others.filter_map(|other| turn(self, other)));
-            }
-        }
-    }
-
-    /// The parts that reach too far past what holds the overhanging stretch that they are in.
-    fn jutting(&self, borne: &FxHashMap<usize, Bounds>) -> Vec<usize> {
-        let parts = &self.ruin.parts;
-        let hangs = |part: usize| self.stands(part) && self.overhangs[part] > 0.0;
-        let (mut is_seen, mut jutting) = (vec![false; parts.len()], Vec::new());
-        for &first in &self.affected {
-            let is_wall = parts[first].class == Class::Wall;
-            if !hangs(first)
-                || !braces(&parts[first], &parts[first])
-                || std::mem::replace(&mut is_seen[first], true)
-            {
-                continue;
-            }
-            let (mut stretch, mut held, mut next) = (vec![first], Bounds::EMPTY, 0);
-            while let Some(&part) = stretch.get(next) {
-                next += 1;
-                let others = self.ruin.supports.neighbors[part].iter().map(|&own| own as usize);
-                for other in others.filter(|&other| self.stands(other) && !parts[other].is_interior)
-                {
-                    let own = &parts[other];
-                    let bears = borne.get(&other).unwrap_or(&own.bounds);
-                    let is_alike =
-                        own.class <= Class::Roof && (own.class == Class::Wall) == is_wall;
-                    if !is_alike || !hangs(other) {
-                        let is_holder =
-                            is_alike || self.ruin.supports_of(part).any(|own| own == other);
-                        held.extend([bears.min, bears.max].into_iter().filter(|_| is_holder));
-                    } else if !std::mem::replace(&mut is_seen[other], true) {
-                        stretch.push(other);
+    fn way_to_sound(&self, part: usize, way: Vec3) -> (f32, Footprint) {
+        let (parts, mut row, mut least, mut next) =
+            (&self.ruin.parts, vec![part], f32::INFINITY, 0);
+        let (own, across, mut held) = (&parts[part], Vec3::Y.cross(way), NOWHERE);
+        while let Some(&last) = row.get(next) {
+            next += 1;
+            for number in self.ruin.neighbors_of(last).filter(|&other| self.stands(other)) {
+                let other = &parts[number];
+                let (offset, half) =
+                    (other.bounds.center() - own.center, other.bounds.size() / 2.0);
+                let [ahead, aside] = [
+                    offset.dot(way) - half.dot(way.abs()),
+                    offset.dot(across).abs() - half.dot(across.abs()),
+                ];
+                let is_in_row = offset.dot(way) > 0.0
+                    && ahead < WIDEST
+                    && aside < ROW_WIDTHS[usize::from(!is_block(own))];
+                if is_in_row && braces(other, own) && !row.contains(&number) {
+                    if self.overhang(number) == 0.0 {
+                        (least, held) =
+                            (least.min(ahead.max(0.0)), held.min(self.borne_by(number)));
                     }
+                    row.push(number);
                 }
             }
-            jutting.extend(stretch.into_iter().filter(|&part| {
-                let center = parts[part].center.xz();
-                center.distance(center.max(held.min.xz()).min(held.max.xz())) > span(&parts[part])
-            }));
         }
-        jutting
+        (least, held)
+    }
+
+    /// How far its middle is outside its box.
+    fn overhang(&self, part: usize) -> f32 {
+        let (center, borne) = (self.ruin.parts[part].center.xz(), self.borne_by(part));
+        (borne.xy() - center).max(center + borne.zw()).max(Vec2::ZERO).length()
+    }
+
+    fn borne_by(&self, part: usize) -> Footprint {
+        match self.stands(part) {
+            true => self
+                .borne
+                .get(&part)
+                .copied()
+                .unwrap_or_else(|| footprint(self.ruin.parts[part].bounds)),
+            false => NOWHERE,
+        }
+    }
+
+    /// Its own box, but for each side on which its supports reach less far than they did.
+    fn by_supports(&self, part: usize) -> Footprint {
+        let (own, supports) =
+            (footprint(self.ruin.parts[part].bounds), &self.ruin.supports.of[part]);
+        let (mut whole, mut left, mut is_held) = (NOWHERE, NOWHERE, false);
+        for support in
+            supports.iter().filter(|own| self.states[own.part as usize] != State::Missing)
+        {
+            let borne = self.borne_by(support.part as usize);
+            whole = whole.min(footprint(self.ruin.parts[support.part as usize].bounds));
+            (left, is_held) =
+                (left.min(borne), is_held || borne != NOWHERE && support.sides & ANY_SIDE > 0);
+        }
+        match is_held {
+            true => Vec4::select(left.cmpgt(whole.max(own) + SLACK), left, own),
+            false => NOWHERE,
+        }
+    }
+
+    /// Whether a support stands on each side that has any.
+    fn is_fixed(&self, part: usize) -> bool {
+        let (all, standing) =
+            self.ruin.supports.of[part].iter().fold((0, 0), |(all, standing), own| {
+                (all | own.sides, standing | own.sides * u8::from(self.stands(own.part as usize)))
+            });
+        all > 0 && all == standing
+    }
+
+    fn tips(&self, part: usize) -> bool {
+        let (own, overhang) = (&self.ruin.parts[part], self.overhang(part));
+        let most = if bears(own) { span(own) } else { f32::MAX };
+        overhang > most && self.rows(part).flatten().all(|way| way.0 > most)
     }
 }

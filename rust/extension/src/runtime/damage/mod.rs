@@ -37,6 +37,7 @@ impl ShownDamage {
     /// Gives the GPU the tables that have changed. `look` is the address of the building's look.
     pub fn send(&mut self, pieces: &[Piece], look: u32) {
         self.slots.resize_with(self.damage.pieces.len(), || None);
+        self.slots.shrink_to_fit();
         for (number, (slot, piece)) in self.slots.iter_mut().zip(pieces).enumerate() {
             if std::mem::take(&mut self.damage.pieces[number].is_stale) {
                 let written = self.damage.table(number, piece).map(|table| {

@@ -94,11 +94,7 @@ impl BatchBodies {
 
     pub fn id_of(&self, body: Rid) -> Option<i64> {
         let has = |(parts, posts): &(Option<PartBody>, Option<Posts>)| {
-            parts
-                .iter()
-                .map(|own| &own.body)
-                .chain(posts.iter().map(|own| &own.body))
-                .any(|own| own.0 == body)
+            parts.iter().any(|own| own.has_body(body)) || posts.iter().any(|own| own.body.0 == body)
         };
         self.buildings.iter().find(|(_, own)| own.pieces.iter().any(has)).map(|(&id, _)| id)
     }
