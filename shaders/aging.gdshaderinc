@@ -40,6 +40,8 @@
 #include "green.gdshaderinc"
 #include "stain.gdshaderinc"
 #include "glass.gdshaderinc"
+#include "burn.gdshaderinc"
+#include "weather.gdshaderinc"
 #ifdef TIMEWORN_DEBUG_VIEW
 #include "debug_view.gdshaderinc"
 #endif
@@ -76,7 +78,9 @@ TimewornSpot timeworn_find_spot(TimewornFace face, float side, vec3 albedo) {
 		fields = timeworn_read_fields(timeworn_built_position.xyz, timeworn_built_normal.xyz * side);
 	}
 	bool is_added = ((face.marks >> 16) & 3) != TIMEWORN_SKIN;
-	spot.room = !is_added ? timeworn_ramp(0.22, 0.08, fields.y) * (1.0 - 0.4 * face.least_exposure) : 0.0;
+	spot.indoors = timeworn_ramp(0.22, 0.08, fields.y);
+	spot.sky = timeworn_ramp(0.29, 0.62 + 0.26 * max(spot.normal.y, 0.0), fields.y);
+	spot.room = !is_added ? spot.indoors * (1.0 - 0.4 * face.least_exposure) : 0.0;
 	fields.y = max(fields.y, is_added ? 0.5 * timeworn_ramp(0.6, 1.0, timeworn_edge_past.w) : face.least_exposure);
 	spot.crevice = fields.x;
 	spot.exposure = fields.y;
@@ -186,8 +190,8 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, TimewornFace
 		if (timeworn_grows_moss(spot.kind)) {
 			timeworn_moss(surface, spot, amounts.z);
 		}
-		if (timeworn_hit_bits.x != 0 && finish < TIMEWORN_CORE) {
-			timeworn_show_hits(surface, spot, timeworn_hit_bits, timeworn_built_position.xyz, timeworn_built_normal.xyz);
+		if (timeworn_event_bits.x != 0 && finish < TIMEWORN_CORE) {
+			timeworn_show_hits(surface, spot, timeworn_event_bits.xy, timeworn_built_position.xyz, timeworn_built_normal.xyz);
 		}
 		surface.albedo = mix(surface.albedo, snow.rgb, finish == TIMEWORN_SKIN ? snow.a : 0.0);
 		if (amounts.w > 0.0) {
@@ -198,6 +202,24 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, TimewornFace
 			timeworn_paint_green(surface, spot, timeworn_green, shift);
 		}
 #endif
+	}
+#endif
+}
+
+// Fire, and then rain and snow. `vertex` and `normal` are in view space.
+void timeworn_show_events(inout TimewornSurface surface, TimewornSpot spot, int marks, float side, mat4 to_world, vec3 vertex, vec3 normal, vec3 view) {
+#ifndef TIMEWORN_DEBUG_VIEW
+	int finish = (marks >> 16) & 3;
+	float burn = float((timeworn_event_bits.z >> 16) & 255) / 255.0;
+	if (burn > 0.0 && spot.kind != TIMEWORN_UNAGED) {
+		vec2 soot = timeworn_baked ? timeworn_read_soot(timeworn_built_position.xyz, timeworn_built_normal.xyz * side) : vec2(0.0, 0.6);
+		timeworn_burn(surface, spot, burn, soot.x, soot.y, finish, finish == TIMEWORN_SKIN ? 0 : (marks >> 24) & 7);
+	}
+	if ((timeworn_event_bits.z & 65535) != 0) {
+		vec3 flat_normal = cross(dFdx(vertex), dFdy(vertex));
+		normal = finish >= TIMEWORN_CORE ? faceforward(flat_normal, flat_normal, -view) : normal;
+		float guess = finish != TIMEWORN_SKIN ? timeworn_ramp(0.75, 0.95, timeworn_edge_past.w) : ((marks & TIMEWORN_DUSTED) != 0 ? 1.0 : -1.0);
+		timeworn_weather(surface, spot, timeworn_event_bits.zw, (to_world * vec4(vertex, 1.0)).xyz, normalize(mat3(to_world) * normal), guess);
 	}
 #endif
 }
@@ -268,6 +290,9 @@ vec3 timeworn_bend_normal(inout TimewornSurface surface, TimewornSpot spot, vec3
 	TimewornFace timeworn_face = timeworn_unpack_face(timeworn_face_bits); \
 	TimewornSpot timeworn_spot = timeworn_find_spot(timeworn_face, timeworn_side, timeworn_surface.albedo); \
 	timeworn_age(timeworn_surface, timeworn_spot, timeworn_face, timeworn_side, VERTEX, VIEW, TIMEWORN_TIME); \
+	if ((timeworn_event_bits.z & 16777215) != 0) { \
+		timeworn_show_events(timeworn_surface, timeworn_spot, timeworn_face.marks, timeworn_side, INV_VIEW_MATRIX, VERTEX, NORMAL, VIEW); \
+	} \
 	NORMAL = timeworn_bend_normal(timeworn_surface, timeworn_spot, VERTEX, NORMAL, VIEW); \
 	ALBEDO = TIMEWORN_OUTPUT(timeworn_surface.albedo); \
 	EMISSION = TIMEWORN_OUTPUT(timeworn_surface.emission); \

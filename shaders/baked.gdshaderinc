@@ -141,14 +141,32 @@ vec4 timeworn_read_slice(vec2 voxel, int slice) {
 }
 #endif
 
-vec4 timeworn_read_fields(vec3 position, vec3 normal) {
-	vec3 at = min((position + normal * timeworn_fields_lift) * timeworn_fields_scale + timeworn_fields_offset, timeworn_fields_end);
+vec3 timeworn_fields_place(vec3 position, vec3 normal) {
+	return min((position + normal * timeworn_fields_lift) * timeworn_fields_scale + timeworn_fields_offset, timeworn_fields_end);
+}
+
+vec4 timeworn_read_volume(vec3 at) {
 #ifdef TIMEWORN_PLAIN
 	vec3 voxel = max(at * timeworn_fields_layout.xyz - 0.5, 0.0);
 	return mix(timeworn_read_slice(voxel.xy, int(voxel.z)), timeworn_read_slice(voxel.xy, int(voxel.z) + 1), fract(voxel.z));
 #else
 	return textureLod(timeworn_fields, at, 0.0);
 #endif
+}
+
+vec4 timeworn_read_fields(vec3 position, vec3 normal) {
+	return timeworn_read_volume(timeworn_fields_place(position, normal));
+}
+
+// The soot, whose slices follow the fields' with a quarter of them in each channel; and the share of the height.
+vec2 timeworn_read_soot(vec3 position, vec3 normal) {
+	vec3 at = timeworn_fields_place(position, normal);
+	float slices = floor(timeworn_fields_end.z * timeworn_fields_layout.z + 1.0);
+	float depth = timeworn_fields_layout.w - slices - 1.0;
+	float slice = max(at.z * timeworn_fields_layout.z - 0.5, 0.0);
+	float quarter = min(floor(slice / depth), 3.0);
+	vec4 soot = timeworn_read_volume(vec3(at.xy, (slices + slice - quarter * depth + 0.5) / timeworn_fields_layout.z));
+	return vec2(soot[int(quarter)], at.y / timeworn_fields_end.y);
 }
 
 vec4 timeworn_halves(vec2 floats) {

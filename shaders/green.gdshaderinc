@@ -24,7 +24,7 @@ varying vec4 timeworn_green;
 
 vec4 timeworn_find_green(TimewornLook look, float height, float meters) {
 	float grown = mix(TIMEWORN_STEM_LENGTHS.x, TIMEWORN_STEM_LENGTHS.y, timeworn_ramp(TIMEWORN_FIRST_VINE, 1.0, look.vine));
-	float shows = look.vine < TIMEWORN_FIRST_VINE ? 0.0 : timeworn_ramp(timeworn_vine_fade.x, timeworn_vine_fade.y, meters);
+	float shows = look.vine < TIMEWORN_FIRST_VINE ? 0.0 : timeworn_ramp(timeworn_vine_fade.x, timeworn_vine_fade.y, meters) * timeworn_ramp(0.5, 0.1, look.burn);
 	return vec4(shows, grown, height - timeworn_ground_level, look.stain > 0.14 ? 4.0 : look.land);
 }
 

@@ -4,6 +4,7 @@
 
 #include "damage.gdshaderinc"
 #include "look.gdshaderinc"
+#include "shelter.gdshaderinc"
 #include "spot.gdshaderinc"
 #include "wind.gdshaderinc"
 
@@ -14,6 +15,8 @@ const int TIMEWORN_MAX_PERGOLAS = 256;
 const int TIMEWORN_PERGOLA_CHANCE = 35;
 const int TIMEWORN_LIFE_STEPS = 126;
 const int TIMEWORN_LIFE_SLOTS = 8;
+// A plant in a ruin grows up over this many of those steps.
+const float TIMEWORN_COMING_STEPS = 3.0;
 const int TIMEWORN_VARIANTS = 4;
 // Plants sicken in patches between these values of stain.
 const vec2 TIMEWORN_SICKENING = vec2(0.02, 0.25);
@@ -26,6 +29,8 @@ uniform float timeworn_missing = 0.0;
 uniform int timeworn_life_slot = 0;
 // Whether someone keeps the pergolas up.
 uniform bool timeworn_tended = false;
+// Without it, nothing grows in a ruin.
+uniform bool timeworn_has_rubble = true;
 // Between these distances in meters, a few leaves take the place of all, and the stems go.
 uniform vec2 timeworn_thinning = vec2(24.0, 36.0);
 uniform float timeworn_meters_per_unit = 1.0;
@@ -55,15 +60,19 @@ struct TimewornSprig {
 	float gust;
 };
 
-// The length that a vertex sees. `pergola` is its pergola's number plus one, or else minus that of its part.
+// The length that a vertex sees. `pergola` is its pergola's number plus one, or else minus that of its part,
+// with the step of `missing` at which it comes in 256ths.
 float timeworn_grown_for(float pergola, float seed, vec2 life, vec4 stage, int damage_address) {
 	if (pergola < 0.5) {
-		if ((timeworn_find_harm(timeworn_find_damage(damage_address), int(0.5 - pergola) - 1).y & TIMEWORN_GONE) != 0) {
+		if ((timeworn_find_harm(timeworn_find_damage(damage_address), int(-pergola) - 1).y & TIMEWORN_GONE) != 0) {
 			return -1.0;
 		}
 		int slot = int(stage.z);
 		int last_step = (floatBitsToInt(slot < 4 ? life.x : life.y) >> (7 * (slot & 3))) & 127;
-		return stage.y * float(TIMEWORN_LIFE_STEPS) > float(last_step) ? -1.0 : stage.x;
+		float now = stage.y * float(TIMEWORN_LIFE_STEPS);
+		float first_step = fract(-pergola) * 256.0;
+		float come = first_step < 0.5 ? 1.0 : timeworn_ramp(0.0, TIMEWORN_COMING_STEPS, now - first_step) * float(timeworn_has_rubble);
+		return now > float(last_step) || come <= 0.0 ? -1.0 : stage.x * come;
 	}
 	uint bits = uint(seed + 0.5) * uint(TIMEWORN_MAX_PERGOLAS) + uint(pergola + 0.5);
 	bits = (bits ^ (bits >> 15u)) * 0x2c1b3c6du;

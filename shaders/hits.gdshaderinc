@@ -12,7 +12,7 @@ const float TIMEWORN_CRACK_REACH = 0.9;
 // A pit is at least and at most this many meters from its middle to its rim.
 const vec2 TIMEWORN_PIT = vec2(0.07, 0.24);
 
-// `bits` are `timeworn_hit_bits`. `position` and `normal` are in the building's space.
+// `bits` are the first two of `timeworn_event_bits`. `position` and `normal` are in the building's space.
 void timeworn_show_hits(inout TimewornSurface surface, TimewornSpot spot, ivec2 bits, vec3 position, vec3 normal) {
 	float harm = float(bits.x & 127) / 127.0;
 	// An old hit is no longer known, and has cracked all of the part.

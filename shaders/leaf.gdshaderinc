@@ -6,6 +6,7 @@
 
 const int TIMEWORN_COLUMNS = 8;
 const int TIMEWORN_SICK_COLUMN = 4;
+const int TIMEWORN_WEED_COLUMN = 6;
 const int TIMEWORN_BLOSSOM_COLUMN = 7;
 const int TIMEWORN_COLUMN_STEP = 32;
 // A leaf opens to half its size over the first of these, in meters of growth, and fills out by the second.
@@ -24,6 +25,8 @@ const vec3 TIMEWORN_SHADED = vec3(0.36, 0.43, 0.46);
 // Sick ivy blackens and shrivels in patches.
 const vec3 TIMEWORN_BLIGHTED = vec3(0.24, 0.18, 0.3);
 const float TIMEWORN_SHRIVELED = 0.7;
+// The color of a dead leaf, at a brightness of 1.
+const vec3 TIMEWORN_DEAD = vec3(1.5, 0.88, 0.4);
 
 group_uniforms set_by_timeworn;
 uniform sampler2D timeworn_leaf_picture : source_color, filter_linear_mipmap, repeat_disable;
@@ -70,6 +73,22 @@ vec3 timeworn_leaf_tint(TimewornSprig sprig, vec3 tints, int column, int health,
 		return tint * (0.75 + 0.45 * along);
 	}
 	return column == TIMEWORN_BLOSSOM_COLUMN ? tint : tint * TIMEWORN_WEED_TINTS[health] * (0.5 + 0.45 * along);
+}
+
+// How far it has died: old ivy in a few large patches, and all in a fire.
+float timeworn_death(TimewornSprig sprig, bool is_ivy, float burn) {
+	float own = timeworn_hash(5.0 * sprig.pivot.xy + sprig.pivot.z);
+	vec3 waves = sin(sprig.pivot * vec3(1.9, 0.8, 1.7) + 1.3 * sin(sprig.pivot.yzx * vec3(1.1, 1.5, 1.3)));
+	float old = timeworn_ramp(1.0, 1.35, waves.x + waves.y + waves.z + 0.9 * (own - 0.5)) * timeworn_ramp(2.0, 2.8, sprig.age + sprig.fold.w);
+	return max(is_ivy ? old : 0.0, timeworn_ramp(0.0, 0.2, burn - 0.05 - 0.2 * own));
+}
+
+// Dry land has spiky rosettes where others have ferns, and cold land has heath. `cell` is a column and a row.
+ivec2 timeworn_native_cell(ivec2 cell, int land) {
+	if (cell.x != TIMEWORN_WEED_COLUMN || land < 2) {
+		return cell;
+	}
+	return land == 2 && cell.y == 0 ? ivec2(TIMEWORN_WEED_COLUMN - 1, 1) : ivec2(cell.x, land == 2 ? cell.y : 2);
 }
 
 // From a card's own UV to the picture's. Its cells are square, so its shape tells how many rows it has.

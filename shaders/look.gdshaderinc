@@ -18,6 +18,7 @@ struct TimewornLook {
 	float value;
 	float seed;
 	float land;
+	float burn;
 };
 
 // An INSTANCE_CUSTOM has an address as two whole numbers below this step, which a half float holds.
@@ -41,11 +42,6 @@ uniform int timeworn_look_address = 0;
 
 int timeworn_address(vec2 halves) {
 	return int(halves.x + 0.5) + int(halves.y + 0.5) * TIMEWORN_ADDRESS_STEP;
-}
-
-// There are four to an address.
-int timeworn_word(int at) {
-	return int(packUnorm4x8(texelFetch(timeworn_shared, ivec3(at & 511, (at >> 9) & 511, (at >> 18) + 1), 0)));
 }
 
 // A look is four texels, so a row has 128 and a layer 65,536.
@@ -95,17 +91,19 @@ group_uniforms;
 // Floats that hold no look give a new building.
 TimewornLook timeworn_unpack(vec4 floats) {
 	if (floats.x <= 0.0) {
-		return TimewornLook(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0);
+		return TimewornLook(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0);
 	}
 	uvec4 bits = floatBitsToUint(floats);
 	vec2 x = unpackHalf2x16(bits.x);
 	vec2 y = unpackHalf2x16(bits.y);
 	vec2 z = unpackHalf2x16(bits.z);
-	float glow = unpackHalf2x16(bits.w & 0xffff0000u).y - 1.0;
+	bool is_burnt = bits.w >= 0x80000000u;
+	float glow = is_burnt ? float((bits.w >> 16u) & 127u) / 127.0 : unpackHalf2x16(bits.w & 0xffff0000u).y - 1.0;
+	float burn = is_burnt ? float((bits.w >> 23u) & 255u) / 254.0 : 0.0;
 	float stain = float(bits.w & 255u) / 255.0;
 	float vine = float((bits.w >> 8u) & 255u) / 255.0;
 	float land = float(((bits.x >> 15u) & 1u) + ((bits.y >> 15u) & 1u) * 2u);
-	return TimewornLook(abs(x.x), x.y - 1.0, abs(y.x), glow, stain, vine, z.x, z.y - 1.0, y.y - 1.0, land);
+	return TimewornLook(abs(x.x), x.y - 1.0, abs(y.x), glow, stain, vine, z.x, z.y - 1.0, y.y - 1.0, land, burn);
 }
 
 #endif

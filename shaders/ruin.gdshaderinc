@@ -29,7 +29,7 @@ bool timeworn_shows(TimewornMarks marks, float goes_at, float missing, float pas
 
 // Wear, grime, vine and stain. `past` is how far `missing` is past the loss of the block beside it.
 vec4 timeworn_local_amounts(TimewornLook look, TimewornMarks marks, float past) {
-	vec4 amounts = vec4(look.wear, look.grime, look.vine, look.stain);
+	vec4 amounts = vec4(look.wear, look.grime, look.vine * timeworn_ramp(0.6, 0.1, look.burn), look.stain);
 	amounts.xyz = min(amounts.xyz * (1.0 + min(marks.wear, 0.0)) + 0.6 * max(marks.wear, 0.0) * vec3(1.0, 1.0, 0.0), 1.0);
 	if (marks.is_rubble) {
 		// It is battered, but has not lain long enough for as much moss.

@@ -21,6 +21,13 @@ float timeworn_float(vec4 texel) {
 	return uintBitsToFloat(packUnorm4x8(texel));
 }
 
+#ifndef TIMEWORN_PLAIN
+// There are four to an address.
+int timeworn_word(int at) {
+	return int(packUnorm4x8(texelFetch(timeworn_shared, ivec3(at & 511, (at >> 9) & 511, (at >> 18) + 1), 0)));
+}
+#endif
+
 vec4 timeworn_noise(vec2 uv, float level) {
 	return textureLod(timeworn_shared, TIMEWORN_NOISE_AT(uv), level);
 }

@@ -15,6 +15,9 @@ struct TimewornSpot {
 	float crevice;
 	float exposure;
 	float outdoors;
+	// As it was built: how far it is indoors, and how much of the rain reaches it.
+	float indoors;
+	float sky;
 	// How far it is the wall, floor or ceiling of a room, even one that has lost its roof.
 	float room;
 	float drip;

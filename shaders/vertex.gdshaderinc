@@ -10,6 +10,7 @@
 #include "debris.gdshaderinc"
 #include "green.gdshaderinc"
 #include "glass.gdshaderinc"
+#include "shelter.gdshaderinc"
 
 group_uniforms aging;
 uniform float timeworn_meters_per_unit = 1.0;
@@ -42,8 +43,9 @@ varying vec4 timeworn_edge_past;
 varying vec4 timeworn_amounts;
 // A TimewornFace, packed.
 varying flat ivec4 timeworn_face_bits;
-// Where the building's hits are, times 128, plus its part's cracks; and the numbers of that part's hits.
-varying flat ivec2 timeworn_hit_bits;
+// Where the building's hits are, times 128, plus its part's cracks; the numbers of that part's hits; and the
+// weather, with the burn in its free byte.
+varying flat ivec4 timeworn_event_bits;
 
 // The numbers that are the same all over a triangle.
 struct TimewornFace {
@@ -276,7 +278,7 @@ vec3 timeworn_fallen(TimewornFate fate, vec3 position, float heap, float rise) {
 		timeworn_edge_past = tw_edges[2]; \
 		timeworn_amounts = timeworn_local_amounts(tw_fate.look, tw_fate.marks, tw_fate.past); \
 		timeworn_face_bits = timeworn_find_face(tw_fate, tw_built, TIMEWORN_IS_NIGHT); \
-		timeworn_hit_bits = tw_fate.hit_bits; \
+		timeworn_event_bits = ivec4(tw_fate.hit_bits, timeworn_find_weather() | ivec2(int(tw_fate.look.burn * 255.0 + 0.5) << 16, 0)); \
 		if (tw_fate.marks.is_rubble || tw_fate.pose.shows) { \
 			mat3 tw_to_built = mat3(tw_built.matrix); \
 			mat3 tw_from_built = inverse(tw_to_built); \

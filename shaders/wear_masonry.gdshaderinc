@@ -151,6 +151,10 @@ void timeworn_wear_paving(inout TimewornSurface surface, TimewornSpot spot, Time
 	surface.albedo = mix(color, TIMEWORN_LINEAR(timeworn_moss_color) * (0.6 + spot.small.a), weeds * spot.outdoors);
 	surface.roughness = mix(surface.roughness, 1.0, wear);
 	surface.relief *= 1.0 - pothole;
+	// Roots and frost heave it along its cracks, and it crazes beside them.
+	float heave = wear * wear * timeworn_ramp(0.16, 0.0, spot.large.b) * spot.large.r;
+	surface.albedo *= 1.0 - min(2.0 * heave, 0.7) * timeworn_ramp(0.06, 0.0, spot.small.b) * timeworn_ramp(0.06, 0.02, spot.pixel);
+	surface.slope += clamp(timeworn_gradient(spot, 0.09 * heave - 0.02 * pothole), -0.8, 0.8);
 }
 
 #endif

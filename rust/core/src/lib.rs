@@ -16,6 +16,7 @@
 //! | [`damage`] | Hits and repairs, and what they bring down |
 //! | [`placed_ruin`] | Those parts where the building stands, for queries and collision |
 //! | [`vine`] | Grows vines, weeds and pergolas on a baked model, and draws their leaves |
+//! | [`shelter`] | What has a roof over it, for rain and snow |
 //! | [`kit`] | What a kit's piece is, what it carries, and whose vines it may borrow |
 //! | [`town`] | Many buildings in cells, and the plans that list them |
 //! | [`grass`] | Where blades stand on a ground, cell by cell |
@@ -50,6 +51,7 @@ pub mod placed_ruin;
 pub mod progress;
 pub mod random;
 pub mod shading;
+pub mod shelter;
 pub mod store;
 pub mod surface;
 #[cfg(test)]

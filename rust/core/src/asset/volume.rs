@@ -1,6 +1,7 @@
 //! A bake's fields and its parts' records in one RGBA8 volume, so that both take one sampler.
 //!
-//! The fields fill the first slices from the corner. The records follow in further slices, a float a
+//! The fields fill the first slices from the corner. The soot follows with a quarter of its slices in each
+//! channel, and one more to filter across. Then come the records, a float a
 //! texel, row after row. `shaders/baked.gdshaderinc` reads both.
 
 use glam::{UVec3, Vec3};
@@ -25,10 +26,12 @@ impl BakeVolume {
             Vec::from_iter(records.chain(bake.parts.aftermaths.iter().copied())),
         );
         let own = fields.grid.size;
+        let quarter = own.z.div_ceil(4);
+        let first_record_slice = own.z + quarter + 1;
         // The shader reads four floats at a time, from one row.
         let mut size = own.with_x(own.x.next_multiple_of(4));
         loop {
-            size.z = own.z + (records.len() as u32).div_ceil(size.x * size.y);
+            size.z = first_record_slice + (records.len() as u32).div_ceil(size.x * size.y);
             if size.z <= MAX_DEPTH {
                 break;
             }
@@ -40,9 +43,20 @@ impl BakeVolume {
             let start = (row / own.y * size.y + row % own.y) * size.x;
             texels[start as usize..][..voxels.len()].copy_from_slice(voxels);
         }
-        let rest = &mut texels[(size.x * size.y * own.z) as usize..];
+        for (z, channel) in (0..=quarter).flat_map(|z| (0..4).map(move |channel| (z, channel))) {
+            let slice = (z + channel * quarter) * own.y;
+            for (y, row) in (0..own.y).zip(fields.soot.chunks(own.x as usize).skip(slice as usize))
+            {
+                let texels = &mut texels[(((own.z + z) * size.y + y) * size.x) as usize..];
+                texels
+                    .iter_mut()
+                    .zip(row)
+                    .for_each(|(texel, &soot)| texel[channel as usize] = soot);
+            }
+        }
+        let rest = &mut texels[(size.x * size.y * first_record_slice) as usize..];
         rest[..records.len()].copy_from_slice(&records);
-        BakeVolume { size, first_record_slice: own.z, texels }
+        BakeVolume { size, first_record_slice, texels }
     }
 
     /// The scale and the offset from the building's meters to texture coordinates, and the highest

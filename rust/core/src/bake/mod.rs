@@ -94,9 +94,10 @@ fn analyze(soup: Soup, classifier: &Classifier, progress: &Progress) -> Option<B
     progress.advance(0.04)?;
     let (edges, windows) = (find_edges(&shape, &ground), Windows::new(&shape, &kinds));
     let sills = windows.painted_sills(&shape, &kinds);
+    let soot = crate::weather::soot(grid, &windows.openings(&shape));
     progress.advance(0.02)?;
     let (fields, cut) = rayon::join(
-        || Fields::new(&shape, grid, &ground, (&edges, &sills), progress),
+        || Fields::new(&shape, grid, &ground, (&edges, &sills), soot, progress),
         || {
             let building = Building {
                 shape: &shape,

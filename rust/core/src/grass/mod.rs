@@ -39,7 +39,7 @@ pub use lattice::GrassCell;
 use lattice::GroundSpot;
 use lattice::{Lattice, LatticeSite};
 pub use meshes::{GroundMesh, Meshes};
-pub use neighborhood::{FoundNeighbor, Neighborhood};
+pub use neighborhood::{FoundNeighbor, Neighborhood, grass_stage};
 use neighbors::Clearance;
 pub use neighbors::{GrassNeighbor, KeepOut, MAX_SLOTS, Neighbors};
 pub use paint::GroundPaint;

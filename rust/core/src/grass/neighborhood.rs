@@ -7,12 +7,23 @@ use glam::Affine3A;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::{Footprint, GrassNeighbor, MAX_SLOTS};
+use crate::condition::Condition;
 use crate::look::Look;
 use crate::math::{Bounds, ramp, to_byte};
-use crate::model::{Model, Placed, snapped};
+use crate::model::{Mesh, Model, Placed, Surface, snapped};
+use crate::placed_ruin::PlacedRuin;
 
 /// The grass under a building has gone when it is assembled this far.
 const CLEARING: f32 = 0.04;
+
+/// Grass follows a ruin in this many steps of `missing`.
+const STAGES: f32 = 16.0;
+
+/// It changes when the grass round a building must grow again.
+pub fn grass_stage(condition: Condition) -> (usize, u32, bool, u64) {
+    let Condition { order, missing, has_rubble, damage, .. } = condition;
+    (order, (missing * STAGES).ceil() as u32, has_rubble, damage)
+}
 
 /// `O` is what tells one building from another. An obstacle has none.
 #[derive(Clone)]
@@ -78,6 +89,26 @@ impl<O: Copy + Eq + Hash> Neighborhood<O> {
         });
         let footprint = self.footprint(hasher.finish(), || meshes.collect());
         Some(FoundNeighbor { owner: Some(owner), footprint, place: place * first, may_lift: false })
+    }
+
+    /// A building that has lost parts, whose `to_global` leads to the field. `key` is its bake's.
+    pub fn ruin(&mut self, owner: O, key: u128, placed: PlacedRuin) -> FoundNeighbor<O> {
+        let mut hasher = FxHasher::default();
+        (key, grass_stage(placed.condition)).hash(&mut hasher);
+        let pieces = || {
+            let own = PlacedRuin { to_global: Affine3A::IDENTITY, ..placed };
+            let positions =
+                Vec::from_iter(own.lifted_skin(0.0, |_| true).into_iter().chain(own.added_faces()));
+            let triangles = (0..positions.len() as u32 / 3)
+                .map(|at| [0, 1, 2].map(|corner| 3 * at + corner))
+                .collect();
+            let mesh = Mesh::new(vec![Surface { positions, triangles, ..Surface::default() }]);
+            Vec::from_iter(
+                mesh.map(|mesh| Placed { mesh: mesh.into(), transform: Affine3A::IDENTITY }),
+            )
+        };
+        let footprint = self.footprint(hasher.finish(), pieces);
+        FoundNeighbor { owner: Some(owner), footprint, place: placed.to_global, may_lift: false }
     }
 
     /// Those of all that were found which reach into `region`. A building keeps its slot while it is near,

@@ -8,9 +8,9 @@ use crate::json::{self, Json, JsonError};
 const VERSION: i64 = 1;
 /// A look is some 200 bytes; anything far longer is another file.
 const MAX_JSON_BYTES: usize = 64 * 1024;
-const KEYS: [&str; 12] = [
-    "version", "wear", "grime", "missing", "glow", "stain", "vine", "hue", "value", "seed", "land",
-    "age",
+const KEYS: [&str; 13] = [
+    "version", "wear", "grime", "missing", "glow", "stain", "vine", "hue", "value", "burn", "seed",
+    "land", "age",
 ];
 
 #[derive(Serialize)]
@@ -24,17 +24,30 @@ struct Written {
     vine: f64,
     hue: f64,
     value: f64,
+    burn: f64,
     seed: i64,
     land: &'static str,
 }
 
 impl Look {
     pub fn to_json(&self) -> String {
-        let Look { wear, grime, missing, glow, stain, vine, hue, value, seed, land } =
+        let Look { wear, grime, missing, glow, stain, vine, hue, value, seed, land, burn } =
             self.clamped();
         let (version, land) = (VERSION, land.name());
-        let written =
-            Written { version, wear, grime, missing, glow, stain, vine, hue, value, seed, land };
+        let written = Written {
+            version,
+            wear,
+            grime,
+            missing,
+            glow,
+            stain,
+            vine,
+            hue,
+            value,
+            burn,
+            seed,
+            land,
+        };
         serde_json::to_string_pretty(&written).expect("finite numbers and plain strings serialize")
     }
 
@@ -50,8 +63,8 @@ impl Look {
         if let Some(age) = age {
             look.set_age(age.number("age")?);
         }
-        let Look { wear, grime, missing, glow, stain, vine, hue, value, .. } = &mut look;
-        let numbers = [wear, grime, missing, glow, stain, vine, hue, value];
+        let Look { wear, grime, missing, glow, stain, vine, hue, value, burn, .. } = &mut look;
+        let numbers = [wear, grime, missing, glow, stain, vine, hue, value, burn];
         for ((number, given), key) in numbers.into_iter().zip(given).zip(&KEYS[1..]) {
             *number = given.map_or(Ok(*number), |given| given.number(key))?;
         }
@@ -79,6 +92,7 @@ mod tests {
         let look = Look {
             wear: 0.1 + 0.2,
             hue: -0.25,
+            burn: 0.75,
             seed: i64::MIN + 1,
             land: Land::Cold,
             ..Look::default()

@@ -51,6 +51,8 @@ pub struct Look {
     pub value: f64,
     pub seed: i64,
     pub land: Land,
+    /// Fire damage. It is in neither the packed floats nor the numbers of a bulk call.
+    pub burn: f64,
 }
 
 /// How many floats a look is in a bulk call.
@@ -60,6 +62,10 @@ pub const NUMBERS: usize = 10;
 const AGE_STOPS: [[f64; 3]; 3] = [[0.0, 0.0, 0.0], [0.6, 0.5, 0.1], [0.9, 0.85, 0.65]];
 const NEGLECT_PER_WEAR: f64 = 1.1;
 const NEGLECT_PER_MISSING: f64 = 0.5;
+
+/// Up to this burn a fire only scorches. At 1 it has taken the glass and the roofs, as this `missing` does.
+const GUTTING_STARTS: f64 = 0.3;
+const GUTTED: f64 = 0.4;
 /// The hours between which lamps are lit.
 const DUSK_HOUR: f64 = 19.0;
 const DAWN_HOUR: f64 = 5.0;
@@ -77,6 +83,7 @@ impl Default for Look {
             value: 1.0,
             seed: 0,
             land: Land::Temperate,
+            burn: 0.0,
         }
     }
 }
@@ -93,6 +100,7 @@ impl Look {
             glow: unit(self.glow),
             stain: unit(self.stain),
             vine: unit(self.vine),
+            burn: unit(self.burn),
             hue: clamp_or(self.hue, -0.5, 0.5, 0.0),
             value: clamp_or(self.value, 0.0, 2.0, 1.0),
             ..self
@@ -101,7 +109,7 @@ impl Look {
 
     /// Wear, grime, missing, glow, stain, vine, hue, value, seed and land, as bulk calls take them.
     pub fn to_numbers(&self) -> [f32; NUMBERS] {
-        let Look { wear, grime, missing, glow, stain, vine, hue, value, seed, land } = *self;
+        let Look { wear, grime, missing, glow, stain, vine, hue, value, seed, land, .. } = *self;
         let (seed, land) = (packed_seed(seed).into(), (land as u8).into());
         [wear, grime, missing, glow, stain, vine, hue, value, seed, land]
             .map(|number| number as f32)
@@ -114,7 +122,13 @@ impl Look {
 
     /// How long no one has cared for it, 0 to 1.
     pub fn neglect(&self) -> f64 {
-        (self.wear * NEGLECT_PER_WEAR + self.missing * NEGLECT_PER_MISSING).clamp(0.0, 1.0)
+        let decayed = (self.missing - self.gutting()).max(0.0);
+        (self.wear * NEGLECT_PER_WEAR + decayed * NEGLECT_PER_MISSING).clamp(0.0, 1.0)
+    }
+
+    /// The `missing` that its fire has left, at least.
+    fn gutting(&self) -> f64 {
+        GUTTED * ((self.burn - GUTTING_STARTS) / (1.0 - GUTTING_STARTS)).max(0.0)
     }
 
     /// Sets wear, grime and missing along the way from peak (0) to decayed (1).
@@ -161,15 +175,17 @@ impl Look {
             stain: stain * share,
             glow: glow * share,
             hue: hue * share,
+            burn: self.burn * share,
             value: 1.0 + (self.value - 1.0) * share,
             ..self
         }
     }
 
-    /// It is as overgrown as before, however little of it may go.
+    /// With what its fire has taken as missing. It is as overgrown as before, however little of it may go.
     #[must_use]
     pub fn capped(self, max_missing: f64) -> Look {
-        Look { missing: self.missing.min(max_missing), vine: self.vine_number(), ..self }
+        let missing = self.missing.max(self.gutting()).min(max_missing);
+        Look { missing, vine: self.vine_number(), ..self }
     }
 
     /// The age that has the present wear.
@@ -217,6 +233,15 @@ mod tests {
         }
         assert_eq!(Look { vine: 0.9, ..look }.vine_number(), 0.9);
         assert_eq!(Look { wear: 1.0, missing: 1.0, ..look }.vine_number(), 0.7);
+    }
+
+    #[test]
+    fn a_fire_scorches_before_it_guts_and_grows_nothing() {
+        let shown = |burn, most| Look { wear: 0.4, burn, ..Look::default() }.capped(most);
+        let missing =
+            [(0.25, 1.0), (1.0, 1.0), (1.0, 0.1)].map(|(burn, most)| shown(burn, most).missing);
+        assert_eq!(missing, [0.0, GUTTED, 0.1]);
+        assert_eq!(shown(1.0, 1.0).vine_number(), shown(0.0, 1.0).vine_number());
     }
 
     #[test]

@@ -8,6 +8,9 @@
 //! | w | the stain byte, then the vine byte | 1 + glow |
 //!
 //! A high half is never below 1, so every float is positive, finite and normal.
+//!
+//! What shaders are sent of a burnt building has a negative w. Its exponent is the burn in 254ths, and the seven
+//! bits below that are the glow.
 
 use glam::{Vec4, vec4};
 use half::f16;
@@ -39,6 +42,32 @@ impl Look {
 
     pub fn pack(&self) -> [f32; 4] {
         Look::pack_numbers(&self.clamped().to_numbers())
+    }
+
+    /// For shaders, with its burn. It has been [`Look::capped`].
+    pub fn pack_shown(&self) -> [f32; 4] {
+        let ([x, y, z, w], Look { burn, glow, .. }) = (self.pack(), self.clamped());
+        let (burn, glow) = ((burn * 254.0).round() as u32, (glow * 127.0).round() as u32);
+        let vine = u32::from(to_byte(self.vine_number() as f32));
+        let burnt = 1 << 31 | burn << 23 | glow << 16 | vine << 8 | w.to_bits() & 255;
+        [x, y, z, if burn > 0 { f32::from_bits(burnt) } else { w }]
+    }
+
+    /// The same, for a mesh that has no building to cap it.
+    pub fn pack_alone(&self) -> [f32; 4] {
+        if self.burn > 0.0 { self.capped(1.0).pack_shown() } else { self.pack() }
+    }
+
+    /// Undoes [`Look::pack_shown`].
+    pub fn unpack_shown([x, y, z, w]: [f32; 4]) -> Option<Look> {
+        let bits = w.to_bits();
+        if w > 0.0 {
+            return Look::unpack([x, y, z, w]);
+        }
+        let unlit = f32::from_bits(u32::from(f16::ONE.to_bits()) << 16 | bits & 0xffff);
+        let (burn, glow) =
+            (f64::from(bits >> 23 & 255) / 254.0, f64::from(bits >> 16 & 127) / 127.0);
+        Some(Look { burn, glow, ..Look::unpack([x, y, z, unlit])? })
     }
 
     /// Packs what [`Look::to_numbers`] gives. It clamps them itself, four at a time, since a town
@@ -98,6 +127,7 @@ impl Look {
             vine: f64::from(low[3] >> 8) / 255.0,
             glow: high[3],
             land: Land::from_index(i64::from(low[0] >> 15 | low[1] >> 15 << 1)),
+            burn: 0.0,
         };
         Some(look.clamped())
     }
@@ -119,11 +149,19 @@ mod tests {
 
         #[test]
         fn any_look_packs_to_normal_floats_and_comes_back(
-            [wear, grime, missing, glow, stain, vine, hue, value] in prop::array::uniform8(any_number()),
+            [wear, grime, missing, glow, stain, vine, hue, value, burn] in prop::array::uniform9(any_number()),
             seed in any::<i64>(),
             land in (0..4i64).prop_map(Land::from_index),
         ) {
-            let look = Look { wear, grime, missing, glow, stain, vine, hue, value, seed, land };
+            let look = Look { wear, grime, missing, glow, stain, vine, hue, value, seed, land, burn };
+            let shown = look.clamped().capped(1.0);
+            let back = Look::unpack_shown(shown.pack_shown()).unwrap();
+            prop_assert!(shown.pack_shown().iter().all(|float| float.is_normal()));
+            for (sent, got) in [(shown.burn, back.burn), (shown.glow, back.glow), (shown.vine, back.vine)] {
+                prop_assert!((sent - got).abs() <= 1.0 / 250.0);
+            }
+            prop_assert_eq!(look.pack(), Look { burn: 0.0, ..look }.pack());
+            let look = Look { burn: 0.0, ..look };
             let floats = look.pack();
             prop_assert_eq!(Look::pack_numbers(&look.to_numbers()), floats);
             prop_assert!(floats.iter().all(|float| float.is_normal() && *float > 0.0));

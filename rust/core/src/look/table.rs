@@ -2,7 +2,7 @@
 //!
 //! A batch takes whole pages, and writes them itself. A node or one instance of a user's MultiMesh
 //! takes a single address, and a building's damage a run of them.
-//! Address 0 says whether it is night.
+//! Address 0 says whether it is night, and has the last weather.
 
 use std::collections::BTreeMap;
 
@@ -116,10 +116,6 @@ impl LookTable {
 
     pub fn write(&mut self, address: u32, packed: [f32; 4]) {
         self.written.insert(address, packed);
-    }
-
-    pub fn set_night(&mut self, is_night: bool) {
-        self.write(0, [f32::from(is_night); 4]);
     }
 
     pub fn take_written(&mut self) -> BTreeMap<u32, [f32; 4]> {

@@ -47,6 +47,9 @@ pub struct Ruin {
     bonds: OnceLock<Bonds>,
     #[serde(skip)]
     pub(super) heap_room: OnceLock<HeapRoom>,
+    /// Made at the first rain or snow.
+    #[serde(skip)]
+    roofs: OnceLock<Vec<Vec<Vec3>>>,
 }
 
 /// A triangle of the user's own surface.
@@ -107,6 +110,7 @@ impl Ruin {
             interior_rays,
             bonds: OnceLock::new(),
             heap_room: OnceLock::new(),
+            roofs: OnceLock::new(),
         }
     }
 
@@ -228,6 +232,10 @@ impl Ruin {
     /// All of a part's triangles, the added ones too, counterclockwise seen from the front.
     pub fn faces_of(&self, part: usize) -> &[[Vec3; 3]] {
         &self.faces[part]
+    }
+
+    pub(crate) fn roofs(&self) -> &[Vec<Vec3>] {
+        self.roofs.get_or_init(|| crate::shelter::roofs(self))
     }
 
     /// The face that is nearest, within `range` meters.

@@ -85,6 +85,7 @@ impl Splicer<'_> {
         let defines = [
             (self.has("cull_disabled") || self.has("cull_front"), "DOUBLE_SIDED"),
             (self.is_certain("ALPHA") && !is_cut, "ALPHA"),
+            (self.is_certain("ALPHA") && is_cut, "CUT_OUT"),
             (self.is_certain("NORMAL_MAP"), "NORMAL_MAP"),
         ];
         let defines = defines.into_iter().filter(|(is_due, _)| *is_due);

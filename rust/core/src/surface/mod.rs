@@ -38,6 +38,7 @@ pub use textured::{
     Classifier, Courses, Evidence, Forest, Odds, PERIODS, Sample, TreeNode, WALL_KINDS, samples,
 };
 pub use verdict::{Reason, Verdict};
+pub(crate) use windows::Opening;
 pub(crate) use windows::Windows;
 
 use crate::mesh::{Shape, Split};

@@ -36,6 +36,16 @@ struct WindowOutline {
     rect: Rect,
 }
 
+/// An upright window. Lengths are meters.
+pub struct Opening {
+    /// The middle of its upper edge.
+    pub head: Vec3,
+    /// Level, and of unit length.
+    pub along: Vec3,
+    pub width: f32,
+    pub height: f32,
+}
+
 /// Where a point is on a pane or a window, in meters across and up from its middle, and half of its size.
 pub type Place = [Vec2; 2];
 
@@ -121,6 +131,20 @@ impl Windows {
             let at = Vec2::from(axes.map(|axis| axis.dot(point))) - rect.center();
             [at * Vec2::new(1.0, -1.0), (rect.size() / 2.0).max(Vec2::splat(1e-3))]
         })
+    }
+
+    pub fn openings(&self, shape: &Shape) -> Vec<Opening> {
+        let mut insides = vec![Vec3::ZERO; self.windows.len()];
+        for (index, triangle) in shape.soup.triangles.iter().enumerate() {
+            self.of(index).inspect(|&window| insides[window as usize] = triangle.center());
+        }
+        let upright = self.windows.iter().zip(insides).filter(|(own, _)| own.axes[1].y < -0.9);
+        let opening = |(&WindowOutline { axes: [along, down], rect }, inside): (_, Vec3)| {
+            let normal = down.cross(along);
+            let head = along * rect.center().x + down * rect.min.y + normal * inside.dot(normal);
+            Opening { head, along, width: rect.size().x, height: rect.size().y }
+        };
+        upright.map(opening).collect()
     }
 
     /// The ends of the lower edge of each upright window that is a picture, and the way that it faces.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use slotmap::{Key, KeyData};
 
-use crate::look::{Look, NUMBERS, PAGE, packed_seed};
+use crate::look::{Look, NUMBERS, PAGE, clamp_or, packed_seed};
 use crate::math::to_byte;
 use crate::vine::schedule::ROWS;
 
@@ -48,6 +48,8 @@ struct Given {
     seed: u8,
     /// `None` if the town's age is in the look already.
     luck: Option<u8>,
+    /// In 65,535ths.
+    burn: u16,
 }
 
 #[derive(Default)]
@@ -79,7 +81,12 @@ impl TownAge {
 
 impl Given {
     fn look(self) -> Look {
-        Look { vine: f64::from(self.vine) / 255.0, ..Look::unpack(self.packed).unwrap_or_default() }
+        let burn = f64::from(self.burn) / f64::from(u16::MAX);
+        Look {
+            vine: f64::from(self.vine) / 255.0,
+            burn,
+            ..Look::unpack(self.packed).unwrap_or_default()
+        }
     }
 }
 
@@ -90,7 +97,7 @@ impl Looks {
 
     /// With its vine number as `vine`.
     pub fn shown(&self, slot: Slot) -> Look {
-        Look::unpack(self.shown[slot.index()]).unwrap_or_default()
+        Look::unpack_shown(self.shown[slot.index()]).unwrap_or_default()
     }
 
     /// Whether any building with this seed, less a multiple of `step`, has had vines.
@@ -121,11 +128,23 @@ impl Looks {
     pub(super) fn open(&mut self, slot: Slot, numbers: &[f32; NUMBERS], luck: Option<u8>) {
         self.given.resize(self.given.len().max(slot.index() + 1), Given::default());
         self.shown.resize(self.given.len().next_multiple_of(PAGE), [0.0; 4]);
-        self.given[slot.index()].luck = luck;
+        self.given[slot.index()] = Given { luck, ..Given::default() };
         self.set(slot, numbers);
     }
 
-    /// `numbers` are as [`Look::to_numbers`] gives them.
+    pub fn set_look(&mut self, slot: Slot, look: &Look) {
+        self.set(slot, &look.to_numbers());
+        self.set_burn(slot, look.burn);
+    }
+
+    pub fn set_burn(&mut self, slot: Slot, burn: f64) {
+        let burn = (clamp_or(burn, 0.0, 1.0, 0.0) * f64::from(u16::MAX)).round() as u16;
+        if std::mem::replace(&mut self.given[slot.index()].burn, burn) != burn {
+            self.show(slot.index(), self.given[slot.index()]);
+        }
+    }
+
+    /// `numbers` are as [`Look::to_numbers`] gives them. Its burn stays.
     #[inline]
     pub fn set(&mut self, slot: Slot, numbers: &[f32; NUMBERS]) {
         let [_wear, _grime, _missing, _glow, _stain, vine, _hue, _value, seed, _land] = *numbers;
@@ -133,16 +152,17 @@ impl Looks {
             packed: Look::pack_numbers(numbers),
             vine: to_byte(vine),
             seed: packed_seed(seed as i64) as u8,
-            luck: self.given[slot.index()].luck,
+            ..self.given[slot.index()]
         };
         self.given[slot.index()] = given;
         self.show(slot.index(), given);
     }
 
     #[inline(always)]
-    fn show(&mut self, index: usize, Given { mut packed, luck, seed, .. }: Given) {
-        if let Some(luck) = luck.filter(|_| self.age.age > 0.0 || self.age.max_missing < 1.0) {
-            packed = self.age.apply(self.given[index].look(), luck).pack();
+    fn show(&mut self, index: usize, Given { mut packed, luck, seed, burn, .. }: Given) {
+        if burn > 0 || luck.is_some() && (self.age.age > 0.0 || self.age.max_missing < 1.0) {
+            let look = self.given[index].look();
+            packed = luck.map_or(look, |luck| self.age.apply(look, luck)).pack_shown();
         }
         self.shown[index] = packed;
         let has_vines = Look::packed_vine_number(packed) >= ROWS[0].0 as f32;

@@ -67,7 +67,7 @@ impl Footing<'_> {
         life
     }
 
-    fn of_part(&self, part: usize) -> Life {
+    pub(super) fn of_part(&self, part: usize) -> Life {
         let step = usize::from(VARIANTS);
         let steps = std::array::from_fn(|slot| {
             match self.ruin.values[part][slot * step + self.order % step] {
@@ -75,6 +75,6 @@ impl Footing<'_> {
                 value => (value * f32::from(LIFE_STEPS)) as u8,
             }
         });
-        Life { steps, part: part as u16 + 1 }
+        Life { steps, part: part as u16 + 1, first: 0 }
     }
 }

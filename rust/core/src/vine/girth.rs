@@ -8,7 +8,7 @@ use super::plant::{Habit, Stem};
 /// The radius of a tip in meters, what each meter of stem that it carries adds, and the most.
 const TIP_RADIUS: f32 = 0.003;
 const RADIUS_PER_ROOT_METER: f32 = 0.0072;
-pub const MAX_RADIUS: f32 = 0.042;
+pub const MAX_RADIUS: f32 = 0.06;
 
 /// A node is as thick as the length of stem that it carries.
 pub fn thicken(stems: &mut [Stem]) {
@@ -32,7 +32,7 @@ pub fn prune(stems: &mut [Stem], mut ends: Vec<usize>) {
     for (index, stem) in stems.iter_mut().enumerate().rev() {
         if stem.habit == Habit::Shoot {
             stem.nodes.truncate(ends[index] + 1);
-        } else if stem.habit == Habit::Main {
+        } else if stem.habit.is_woody() {
             let in_light = stem.nodes.iter().rposition(|node| node.normal.y > -WALL_SLOPE);
             stem.nodes.truncate(ends[index].max(in_light.unwrap_or(0)) + 1);
         }

@@ -141,7 +141,7 @@ struct Stretch<'a> {
 /// The stretches of trunk that show through the leaves.
 pub fn bare_wood(stems: &[Stem], drift: &Drift) -> Nearby {
     let mut bare = Nearby::default();
-    for stem in stems.iter().filter(|stem| stem.habit == Habit::Main) {
+    for stem in stems.iter().filter(|stem| stem.habit.is_woody()) {
         let old = stem.nodes.iter().take_while(|node| node.radius > OLD_WOOD);
         let is_bare = |node: &&Node| {
             node.point.distance(stem.nodes[0].point) < BARE_FOOT

@@ -6,6 +6,8 @@
 //! | `host` | Footing, doors, glass, eaves and kit pieces |
 //! | `roots`, `stems`, `tip`, `crawl`, `room`, `girth` | Where stems start, and how they climb, branch and share the wall |
 //! | `curtains`, `leaves`, `weeds`, [`pergola`] | What grows on them and beside them |
+//! | `history` | Which plants on a whole building are old |
+//! | `ruin_plants`, `tree` | What grows where a ruin lets the sky in |
 //! | `gaps` | Which plants come late |
 //! | `footing`, `life` | When each goes, as the building falls |
 //! | [`mesh`], [`picture`] | The triangles and the leaf picture that draw it all |
@@ -16,6 +18,7 @@ mod drift;
 mod footing;
 mod gaps;
 mod girth;
+mod history;
 mod host;
 mod leaves;
 mod life;
@@ -25,6 +28,7 @@ pub mod picture;
 mod plant;
 mod room;
 mod roots;
+mod ruin_plants;
 pub mod schedule;
 mod settings;
 mod shown;
@@ -32,6 +36,7 @@ mod stems;
 #[cfg(test)]
 mod tests;
 mod tip;
+mod tree;
 mod weeds;
 
 pub use footing::Footing;
@@ -91,7 +96,10 @@ pub fn grow(
     let host = host::Host::new(model, site, settings);
     let (spots, lips) = rayon::join(|| host::Spots::new(&host), || host::Lips::new(&host));
     let (roots, lost_markers) = roots::find(&host, &spots, settings, &drift, &mut dice);
-    if roots.is_empty() {
+    let is_paved = settings.weeds
+        && settings.finds_roots
+        && spots.all.iter().any(|spot| spot.is_paving && spot.is_allowed);
+    if roots.is_empty() && !is_paved {
         let walls = || spots.all.iter().filter(|spot| spot.normal.y.abs() < host::WALL_SLOPE);
         return Err(match walls().next() {
             _ if !settings.finds_roots => GrowError::NoRoots,
@@ -101,6 +109,11 @@ pub fn grow(
     }
     // A kit's stems must meet those of the next piece in time.
     let is_kit_piece = model.stacking.is_some() || host.front.is_some();
+    let roots = if is_kit_piece {
+        roots
+    } else {
+        history::thin_out(&host, roots, settings.density, &mut dice)
+    };
     let gaps = (!is_kit_piece).then(|| gaps::Gaps::new(&drift, &roots));
     let grow_stems = || {
         let room = room::Room::new(&host, &spots, settings.density, settings.leaf_size);
@@ -113,7 +126,12 @@ pub fn grow(
         (settings.weeds && has_soil).then(|| {
             let mut beds = weeds::beds(&host, &spots, &lips, &roots, everywhere, &drift, dice);
             gaps.iter().for_each(|gaps| weeds::postpone(&mut beds, gaps));
-            weeds::grow(&host, &beds, footing, dice)
+            let mut weeds = weeds::grow(&host, &beds, footing, dice);
+            if let Some(footing) = footing.filter(|_| everywhere && !is_kit_piece) {
+                ruin_plants::grow(&host, footing, dice, &mut weeds);
+            }
+            girth::thicken(&mut weeds.stems);
+            weeds
         })
     };
     let (stems::GrownStems { mut stems, room, cut_off }, weeds) =
@@ -162,30 +180,30 @@ pub struct Stage {
     /// The building's.
     pub order: usize,
     pub missing: f32,
+    pub has_rubble: bool,
 }
 
 impl From<f32> for Stage {
     /// On a whole building.
     fn from(grown: f32) -> Stage {
-        Stage { grown, order: 0, missing: 0.0 }
+        Stage { grown, order: 0, missing: 0.0, has_rubble: true }
     }
 }
 
 impl Plants {
     /// The nodes of each stem that shows.
     pub fn stems_at(&self, stage: impl Into<Stage>) -> impl Iterator<Item = &[Node]> {
-        let Stage { grown, order, missing } = stage.into();
-        let shows =
-            move |node: &Node| is_born(node.birth, grown) && node.life.lasts(order, missing);
+        let stage @ Stage { grown, .. } = stage.into();
+        let shows = move |node: &Node| is_born(node.birth, grown) && node.life.lasts(stage);
         let shown =
             self.stems.iter().map(move |stem| &stem.nodes[..stem.nodes.partition_point(shows)]);
         shown.filter(|nodes| nodes.len() > 1)
     }
 
     pub fn leaves_at(&self, stage: impl Into<Stage>) -> impl Iterator<Item = &Leaf> {
-        let Stage { grown, order, missing } = stage.into();
-        self.leaves.iter().filter(move |leaf| {
-            grown > 0.0 && leaf.birth < grown && leaf.life.lasts(order, missing)
-        })
+        let stage @ Stage { grown, .. } = stage.into();
+        self.leaves
+            .iter()
+            .filter(move |leaf| grown > 0.0 && leaf.birth < grown && leaf.life.lasts(stage))
     }
 }

@@ -22,6 +22,8 @@ pub struct Node {
 pub enum Habit {
     /// Climbs from a root.
     Main,
+    /// The trunk or a bough of an old plant, which is as long as its wall needs.
+    Old,
     /// Branches off another stem, to fill the wall.
     Shoot,
     /// Follows an eave or a band.
@@ -94,6 +96,12 @@ pub struct Plants {
 /// The level reach of a storm on something with this sway, in both directions.
 pub fn swing(sway: f32) -> Vec3 {
     Vec3::new(1.3, 0.0, 1.3) * sway
+}
+
+impl Habit {
+    pub fn is_woody(self) -> bool {
+        matches!(self, Habit::Main | Habit::Old)
+    }
 }
 
 impl Node {

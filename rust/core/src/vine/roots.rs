@@ -39,6 +39,8 @@ pub struct Root {
     pub is_at_foot: bool,
     /// False for a marker's.
     pub is_found: bool,
+    /// For an old plant, how long its stems get, in meters at reach 1.
+    pub old_length: Option<f32>,
 }
 
 /// The roots, best first, and the numbers of the markers that found no place.
@@ -114,7 +116,7 @@ pub fn find(
                 feet.add(below);
             }
             let birth = if is_at_foot { 0.0 } else { dice.between(births) };
-            roots.push(Root { crawler, birth, is_at_foot, is_found: true });
+            roots.push(Root { crawler, birth, is_at_foot, is_found: true, old_length: None });
         }
     }
     (roots, lost)
@@ -132,7 +134,7 @@ fn marked(host: &Host, spots: &Spots, point: Vec3) -> Option<Root> {
         let is_at_foot = host.clearance(point) < FOOT && spot.normal.y.abs() < WALL_SLOPE;
         let crawler = land(host, &Spot { point: behind, ..*spot }, is_at_foot)
             .or_else(|| land(host, spot, is_at_foot))?;
-        Some(Root { crawler, birth: 0.0, is_at_foot, is_found: false })
+        Some(Root { crawler, birth: 0.0, is_at_foot, is_found: false, old_length: None })
     })
 }
 

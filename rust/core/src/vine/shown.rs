@@ -30,8 +30,8 @@ impl<'a> ShownGrowth<'a> {
         length: f32,
         to_global: Affine3A,
     ) -> Self {
-        let Condition { order, missing, progress, .. } = condition;
-        let stage = Stage { grown: length * condition.vine_share(), order, missing };
+        let Condition { order, missing, progress, has_rubble, .. } = condition;
+        let stage = Stage { grown: length * condition.vine_share(), order, missing, has_rubble };
         let is_tended = pergola::is_tended(&look) && progress >= 1.0;
         ShownGrowth { growth, stage, damage, is_tended, look, to_global }
     }

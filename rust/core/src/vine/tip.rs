@@ -8,6 +8,7 @@ use super::crawl::Crawler;
 use super::drift::Drift;
 use super::host::{Host, WALL_SLOPE};
 use super::room::Room;
+use super::stems::Bough;
 use crate::math::{along_plane, turned};
 
 /// How hard a step is drawn toward the steepest line, against 1 for going straight on.
@@ -53,6 +54,8 @@ pub struct Tip {
     pub crowded: u8,
     /// How many of its stem's last nodes are such steps.
     pub idle: usize,
+    /// On an old plant.
+    pub bough: Option<Bough>,
 }
 
 impl Tip {
@@ -89,7 +92,8 @@ impl Tip {
             self.lean *= 1.0 - (1.0 - LEAN_KEPT) * moved;
         }
         self.off_wall = if is_under || is_on_top { self.off_wall + moved } else { 0.0 };
-        self.crowded = if room.is_taken(next.point, self.stem) { self.crowded + 1 } else { 0 };
+        self.crowded =
+            if room.is_taken(next.point, self.stem) { self.crowded.saturating_add(1) } else { 0 };
         self.length += moved;
         self.birth += moved / self.pace;
         self.crawler = next;

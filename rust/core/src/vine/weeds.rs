@@ -1,4 +1,4 @@
-//! Tufts, weeds and saplings: at the roots, on ledges and in gutters.
+//! Tufts, weeds and saplings: at the roots, on ledges, in gutters and in paving.
 
 use std::f32::consts::TAU;
 
@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::Footing;
 use super::drift::Drift;
 use super::gaps::{Gaps, postponed};
-use super::girth::thicken;
+
 use super::host::{Host, Lips, Spots, WALL_SLOPE};
 use super::plant::{Foliage, Habit, Leaf, Node, Plants, Stem, Tint};
 use super::roots::Root;
@@ -36,6 +36,10 @@ const FROND_SIZE: [f32; 2] = [0.3, 0.52];
 const SAPLING_HEIGHT: [f32; 2] = [0.8, 1.5];
 const SAPLING_LEAF: [f32; 2] = [0.12, 0.17];
 const STUNTED: f32 = 0.62;
+/// The same on paving.
+const TRODDEN: [f32; 2] = [0.3, 0.6];
+/// Its cracks run where the lushness, at this scale, is within the second of 0.
+const CRACK: (f32, f32) = (0.45, 0.035);
 const SAPLING_SHARE: f32 = 0.1;
 const ROSETTE_SHARE: f32 = 0.36;
 /// How far a wind of strength 1 carries a sapling's top, for each meter of its height.
@@ -43,22 +47,18 @@ const SWAY: f32 = 0.05;
 
 /// A place for one plant.
 pub struct Bed {
-    point: Vec3,
+    pub point: Vec3,
     /// Level, away from the wall.
-    outward: Vec3,
-    birth: f32,
-    scale: f32,
+    pub outward: Vec3,
+    pub birth: f32,
+    pub scale: f32,
 }
 
 pub fn grow(host: &Host, beds: &[Bed], footing: Option<Footing>, dice: &mut Dice) -> Plants {
     let mut plants = Plants::default();
     for bed in beds.iter().take(MAX_WEEDS) {
         let (stems, leaves) = (plants.stems.len(), plants.leaves.len());
-        match dice.roll() {
-            roll if roll < SAPLING_SHARE * bed.scale => sapling(bed, dice, &mut plants),
-            roll if roll > 1.0 - ROSETTE_SHARE => rosette(bed, dice, &mut plants),
-            _ => tuft(bed, dice, &mut plants),
-        }
+        plant(bed, dice, &mut plants);
         let is_free =
             |from: Vec3, to: Vec3| host.rays.connects(from, to) && host.is_within_edges(to);
         let mut steps = plants.stems[stems..].iter().flat_map(|stem| stem.nodes.windows(2));
@@ -81,8 +81,16 @@ pub fn grow(host: &Host, beds: &[Bed], footing: Option<Footing>, dice: &mut Dice
             .iter()
             .for_each(|footing| footing.settle_weed(bed.point, &mut plants, (stems, leaves)));
     }
-    thicken(&mut plants.stems);
     plants
+}
+
+/// Of a kind that chance picks.
+pub fn plant(bed: &Bed, dice: &mut Dice, plants: &mut Plants) {
+    match dice.roll() {
+        roll if roll < SAPLING_SHARE * bed.scale.min(1.0).powi(2) => sapling(bed, dice, plants),
+        roll if roll > 1.0 - ROSETTE_SHARE => rosette(bed, dice, plants),
+        _ => tuft(bed, dice, plants),
+    }
 }
 
 pub fn beds(
@@ -125,7 +133,31 @@ pub fn beds(
     for spot in spots.all.iter().filter(|spot| spot.is_allowed) {
         let mut birth = || 2.0 - 2.6 * drift.swelling(spot.point * 0.5) + dice.within(0.9);
         let height = host.clearance(spot.point);
-        if spot.normal.y.abs() < WALL_SLOPE && height < spots.spacing {
+        if spot.is_paving {
+            let birth = birth().max(0.3);
+            let is_off = |way: Vec3| {
+                host.rays.is_clear(
+                    spot.point + way * 1.2 * spots.spacing + Vec3::Y * 0.02,
+                    Vec3::NEG_Y,
+                    0.09,
+                )
+            };
+            let is_at_edge = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].into_iter().any(is_off);
+            if is_at_edge || drift.lushness(spot.point * CRACK.0).abs() < CRACK.1 {
+                let point = spot.point + Vec3::new(dice.within(0.06), 0.0, dice.within(0.06));
+                let outward = turned(Vec3::X, Vec3::Y, dice.roll() * TAU);
+                add(
+                    soil(host, spot.point, point),
+                    outward,
+                    birth,
+                    dice.between(TRODDEN),
+                    FOOT_SPACING,
+                );
+            }
+        } else if spot.normal.y.abs() < WALL_SLOPE && height < spots.spacing {
+            if host.front.is_none() && drift.lushness(spot.point * 0.7) < -0.05 {
+                continue;
+            }
             let birth = birth().max(0.3);
             let point = spot.point + spot.normal * dice.between(STAND_OFF);
             add(soil(host, spot.point, point), spot.normal, birth, 1.0, FOOT_SPACING);

@@ -43,6 +43,8 @@ pub fn wetness(fields: Vec4) -> f32 {
 pub struct Fields {
     pub grid: Grid,
     pub voxels: Vec<[u8; 4]>,
+    /// What a fire leaves, for each voxel.
+    pub soot: Vec<u8>,
 }
 
 /// Fields times their weight, and the weight: 0 where no reading fell.
@@ -71,6 +73,7 @@ impl Fields {
         grid: Grid,
         ground: &GroundHeights,
         (edges, sills): (&[Edge], &[([Vec3; 2], Vec3)]),
+        soot: Vec<u8>,
         progress: &Progress,
     ) -> Option<Fields> {
         let mut sums = gather(shape, ground, grid, progress)?;
@@ -87,7 +90,7 @@ impl Fields {
                 fields.to_array().map(to_byte)
             })
             .collect();
-        progress.advance(0.05).map(|()| Fields { grid, voxels })
+        progress.advance(0.05).map(|()| Fields { grid, voxels, soot })
     }
 
     /// What the shader reads for a surface at `point`.

@@ -10,6 +10,7 @@ mod fields;
 mod grid;
 mod ground;
 mod probe;
+mod soot;
 
 pub use edge_slots::{EDGE_SLOTS, EdgeSlots, edge_slots};
 pub use edges::{Edge, find_edges};
@@ -18,3 +19,4 @@ pub use fields::{
 };
 pub use grid::Grid;
 pub use ground::GroundHeights;
+pub use soot::soot;

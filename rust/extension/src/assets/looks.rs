@@ -37,6 +37,38 @@ pub struct LookPages {
     damaged: FxHashMap<(Slot, u32), u32>,
 }
 
+/// Whole pages in a row, for words that are no looks.
+pub struct WordPages {
+    first: u32,
+    length: usize,
+}
+
+impl WordPages {
+    /// `None` if the table is full.
+    pub fn new(words: usize) -> Option<WordPages> {
+        let length = words.div_ceil(4).next_multiple_of(PAGE);
+        let first = lock(&TABLE).take_run(length).inspect_err(|full| godot_error!("{full}."));
+        Some(WordPages { first: first.ok()?, length })
+    }
+
+    pub fn page(&self) -> u32 {
+        self.first / PAGE as u32
+    }
+
+    pub fn write(&self, words: &[u32]) {
+        for (address, page) in (self.first..).step_by(PAGE).zip(words.chunks(4 * PAGE)) {
+            shared_texture::write(address, bytemuck::cast_slice(page));
+        }
+        send_later();
+    }
+}
+
+impl Drop for WordPages {
+    fn drop(&mut self) {
+        lock(&TABLE).release_run(self.first, self.length);
+    }
+}
+
 /// Any thread may call.
 pub fn edit_table<T>(edit: impl FnOnce(&mut LookTable) -> T) -> T {
     let result = edit(&mut lock(&TABLE));
@@ -132,7 +164,8 @@ fn send_later() {
     }
 }
 
-fn send() {
+/// Gives the GPU what has been written.
+pub fn send() {
     if IS_DUE.swap(false, Ordering::Relaxed) {
         let written = lock(&TABLE).take_written();
         written.into_iter().for_each(|(address, look)| shared_texture::write(address, &[look]));

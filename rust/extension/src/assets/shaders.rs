@@ -20,6 +20,7 @@ const AGING: &str = "aging";
 pub const VINE: &str = "vine";
 pub const DUST: &str = "dust";
 pub const GRASS: &str = "grass";
+pub const GROUND: &str = "ground_overlay";
 pub const ASSEMBLING: &str = "#define TIMEWORN_ASSEMBLING\n";
 pub const FOLLOWS: &str = "#define TIMEWORN_FOLLOWS\n";
 pub const STILL: &str = "#define TIMEWORN_STILL\n";

@@ -25,9 +25,9 @@ impl<D: ?Sized + 'static> NodeSet<D> {
     }
 
     /// Those that are visible, in the world of `node`.
-    pub fn beside(&self, node: &Gd<Node3D>) -> Vec<DynGd<Node3D, D>> {
-        let world = |node: &Gd<Node3D>| node.get_viewport().and_then(|view| view.find_world_3d());
-        let own = world(node);
+    pub fn beside<T: Inherits<Node>>(&self, node: &Gd<T>) -> Vec<DynGd<Node3D, D>> {
+        let world = |node: &Node| node.get_viewport().and_then(|view| view.find_world_3d());
+        let own = world(node.upcast_ref());
         (self.ids().into_iter())
             .filter_map(|id| Gd::<Node3D>::try_from_instance_id(id).ok())
             .filter(|other| other.is_visible_in_tree() && world(other) == own)

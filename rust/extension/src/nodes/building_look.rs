@@ -46,6 +46,10 @@ pub struct BuildingLook {
     #[export(range = (0.0, 1.0, 0.001))]
     #[setter(inside = numbers, then = change)]
     stain: PhantomVar<f64>,
+    /// Fire damage. Up to 0.3 it scorches. Past that the glass and the roof go, and the plants die.
+    #[export(range = (0.0, 1.0, 0.001))]
+    #[setter(inside = numbers, then = change)]
+    burn: PhantomVar<f64>,
     /// How brightly the windows are lit from 19:00 to 05:00 on a `TimewornWorld`'s clock.
     #[export_group(name = "Light and Color")]
     #[export(range = (0.0, 1.0, 0.001))]
@@ -81,7 +85,7 @@ impl BuildingLook {
     }
 
     /// The look as the four floats that the shader reads. They are bits, not a color: pass them to a
-    /// shader parameter as a `Vector4`.
+    /// shader parameter as a `Vector4`. They leave out `burn`, which `apply_to()` carries.
     #[func]
     fn pack(&self) -> Color {
         let [r, g, b, a] = self.numbers.pack();
@@ -106,7 +110,7 @@ impl BuildingLook {
     /// `aging.gdshaderinc`. Meshes under an `AgedBuilding` don't need it.
     #[func]
     fn apply_to(&self, instance: Option<Gd<GeometryInstance3D>>) {
-        if let Err(problem) = own_meshes::apply_to_node(instance, self.numbers.pack()) {
+        if let Err(problem) = own_meshes::apply_to_node(instance, self.numbers.pack_alone()) {
             godot_error!("BuildingLook.apply_to: {problem}.");
         }
     }
@@ -114,7 +118,7 @@ impl BuildingLook {
     /// Writes the numbers to one instance of a `MultiMesh` that has `use_custom_data` on.
     #[func]
     fn apply_to_instance(&self, multimesh: Option<Gd<MultiMesh>>, index: i64) {
-        if let Err(problem) = apply_to_multimesh(multimesh, index, self.numbers.pack()) {
+        if let Err(problem) = apply_to_multimesh(multimesh, index, self.numbers.pack_alone()) {
             godot_error!("BuildingLook.apply_to_instance: {problem}.");
         }
     }

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use timeworn_core::condition::Assembly;
 use timeworn_core::glam::Affine3A;
 
+use super::Weather;
 use super::material_builder::{DrawnPiece, MaterialBuilder};
 use super::material_set::MaterialSet;
 use super::material_settings::{Features, MaterialSettings};
@@ -27,7 +28,7 @@ pub struct Numbers {
     pub look: [f32; 4],
     /// The address of its damage, or 0.
     pub damage: u32,
-    pub night: bool,
+    pub weather: Weather,
     pub rubble: bool,
     pub assembly: Assembly,
     /// How far parts may be from their places, in global units.
@@ -113,7 +114,8 @@ impl AgedMeshes {
         self.materials.set("timeworn_look_address", self.look.address);
         self.materials.set("timeworn_damage_address", numbers.damage);
         self.materials.set("timeworn_anchor", to_transform(numbers.anchor));
-        self.materials.set("timeworn_night", numbers.night);
+        self.materials.set("timeworn_night", numbers.weather.night);
+        self.materials.set("timeworn_weather_address", numbers.weather.address);
         self.materials.set("timeworn_has_rubble", numbers.rubble);
         if numbers.assembly.is_moving() {
             self.materials.set_assembly(numbers.assembly);

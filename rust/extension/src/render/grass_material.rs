@@ -10,7 +10,8 @@ use timeworn_core::grass::{
 };
 use timeworn_core::look::Land;
 
-use crate::assets::shaders;
+use super::Weather;
+use crate::assets::{shaders, shared_texture};
 use crate::engine::to_vector3;
 
 /// What changes without a blade being grown again. Lengths are meters.
@@ -25,7 +26,7 @@ pub struct GrassStyle {
     pub flowers: f32,
     /// Its alpha is how far it replaces the ground's.
     pub color: Color,
-    pub wind: Vector3,
+    pub weather: Weather,
     pub meters_per_unit: f32,
 }
 
@@ -59,14 +60,16 @@ impl GrassMaterial {
 
     /// `distances` are the detail and the view distance.
     pub fn set_style(&mut self, style: &GrassStyle, distances: [f32; 2]) {
-        let is_still = style.wind == Vector3::ZERO;
+        let is_still = style.weather.wind == Vector3::ZERO;
         if self.is_still.replace(is_still) != Some(is_still) {
             let shader =
                 shaders::variant(shaders::GRASS, if is_still { shaders::STILL } else { "" });
             self.material().set_shader(shader.as_ref());
+            self.set(shared_texture::UNIFORM, shared_texture::texture());
         }
         let Color { r, g, b, a } = style.color;
-        self.set("timeworn_wind", style.wind);
+        self.set("timeworn_wind", style.weather.wind);
+        self.set("timeworn_weather_address", style.weather.address);
         self.set("timeworn_land", style.land as i32);
         self.set("timeworn_blade", Vector2::new(style.width, style.height));
         self.set("timeworn_spacing", 1.0 / style.density.max(DENSITIES[0]).sqrt());

@@ -6,6 +6,7 @@
 mod aged_meshes;
 mod dust_view;
 mod grass_material;
+mod ground_overlay;
 mod instance_batch;
 mod join_plan;
 mod lightmap_mesh;
@@ -20,10 +21,12 @@ pub mod own_meshes;
 mod saved_looks;
 mod vine_material;
 mod vine_view;
+mod weather;
 
 pub use aged_meshes::{AgedMeshes, Numbers};
 pub use dust_view::DustView;
 pub use grass_material::{GrassMaterial, GrassStyle};
+pub use ground_overlay::GroundOverlay;
 pub use instance_batch::InstanceBatch;
 pub use join_plan::JoinPlan;
 pub use lightmap_mesh::LightmapMesh;
@@ -35,3 +38,4 @@ pub use outline::{LineDrawing, box_loops, line_material};
 pub use saved_looks::{apply_to_multimesh, shut_down};
 pub use vine_material::{VineMaterial, VineStyle};
 pub use vine_view::{VineNumbers, VineView};
+pub use weather::Weather;

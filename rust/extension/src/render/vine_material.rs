@@ -3,6 +3,7 @@
 use godot::classes::{ShaderMaterial, Texture2D};
 use godot::prelude::*;
 
+use super::Weather;
 use super::material_set::MaterialSet;
 use crate::assets::{pictures, shaders, shared_texture};
 use crate::jobs::Pace;
@@ -15,7 +16,7 @@ pub struct VineStyle {
     pub picture: Option<Gd<Texture2D>>,
     /// In meters.
     pub detail_distance: f32,
-    pub wind: Vector3,
+    pub weather: Weather,
 }
 
 pub struct VineMaterial {
@@ -32,7 +33,7 @@ impl VineStyle {
     }
 
     fn defines(&self, is_batched: bool) -> String {
-        let still = if self.wind == Vector3::ZERO { shaders::STILL } else { "" };
+        let still = if self.weather.wind == Vector3::ZERO { shaders::STILL } else { "" };
         [if is_batched { shaders::BATCHED } else { "" }, still].concat()
     }
 }
@@ -46,7 +47,7 @@ impl VineMaterial {
     }
 
     pub fn set_style(&mut self, style: &VineStyle, meters_per_unit: f32) {
-        let is_still = style.wind == Vector3::ZERO;
+        let is_still = style.weather.wind == Vector3::ZERO;
         if self.is_still.replace(is_still) != Some(is_still) {
             let shader = shaders::variant(shaders::VINE, &style.defines(self.is_batched));
             self.material.set_shader(shader.as_ref());
@@ -55,7 +56,8 @@ impl VineMaterial {
         let picture = style.picture.clone().or_else(|| pictures::leaf_texture().map(Gd::upcast));
         self.uniforms.set("timeworn_leaf_picture", picture);
         self.uniforms.set("timeworn_thinning", Vector2::new(THINNING, 1.0) * style.detail_distance);
-        self.uniforms.set("timeworn_wind", style.wind);
+        self.uniforms.set("timeworn_wind", style.weather.wind);
+        self.uniforms.set("timeworn_weather_address", style.weather.address);
         self.uniforms.set("timeworn_meters_per_unit", meters_per_unit);
     }
 }

@@ -51,13 +51,14 @@ impl VineView {
     ) {
         let units_per_meter = placing.to_global.matrix3.y_axis.length().max(1e-9);
         self.material.set_style(style, 1.0 / units_per_meter);
-        self.look.set(numbers.look.pack());
+        self.look.set(numbers.look.pack_alone());
         let uniforms = &mut self.material.uniforms;
         uniforms.set("timeworn_look_address", self.look.address);
         uniforms.set("timeworn_damage_address", numbers.damage);
         uniforms.set("timeworn_grown", numbers.stage.grown);
         uniforms.set("timeworn_missing", numbers.stage.missing);
         uniforms.set("timeworn_life_slot", numbers.stage.order as i64 / i64::from(VARIANTS));
+        uniforms.set("timeworn_has_rubble", numbers.stage.has_rubble);
         uniforms.set("timeworn_tended", numbers.is_tended);
         if self.levels.first().is_none_or(|(_, near)| *near != grown.meshes[0].mesh) {
             let material = self.material.material.get_rid();

@@ -5,6 +5,7 @@ pub mod damage;
 pub mod grass;
 pub mod navigation;
 mod outcome;
+pub mod shelter;
 pub mod town;
 pub mod vines;
 pub mod weather;

@@ -1,4 +1,4 @@
-//! The night and the wind, by the `TimewornWorld` nodes in the tree.
+//! The weather, by the `TimewornWorld` nodes in the tree.
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
@@ -8,20 +8,15 @@ use godot::prelude::*;
 use crate::assets::looks;
 use crate::engine::{self, lock};
 use crate::jobs::scheduler;
-
-/// Without a `TimewornWorld` it is day, and still.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Weather {
-    pub night: bool,
-    /// Its direction times its strength.
-    pub wind: Vector3,
-}
+use crate::render::Weather;
 
 struct WeatherNode {
     node: InstanceId,
     /// The `World3D` that it is in.
     world: Option<InstanceId>,
     weather: Weather,
+    /// As shaders read its rain and snow.
+    words: [u32; 2],
 }
 
 /// In the order that they entered the tree.
@@ -30,8 +25,8 @@ static NODES: Mutex<Vec<WeatherNode>> = Mutex::new(Vec::new());
 /// The nodes that have shown the wind since it last changed. No others are told when it does.
 static IN_WIND: Mutex<BTreeSet<InstanceId>> = Mutex::new(BTreeSet::new());
 
-pub fn set(node: &Gd<Node>, weather: Weather) {
-    let own = WeatherNode { node: node.instance_id(), world: world_of(node), weather };
+pub fn set(node: &Gd<Node>, weather: Weather, words: [u32; 2]) {
+    let own = WeatherNode { node: node.instance_id(), world: world_of(node), weather, words };
     let mut nodes = lock(&NODES);
     let last = match nodes.iter_mut().find(|known| known.node == own.node) {
         Some(known) => Some(std::mem::replace(known, own).weather),
@@ -41,9 +36,10 @@ pub fn set(node: &Gd<Node>, weather: Weather) {
         }
     };
     drop(nodes);
+    write_last();
     if last.is_none_or(|last| last.night != weather.night) {
-        announce();
-    } else if last != Some(weather) {
+        scheduler::show_all_looks();
+    } else if last.is_some_and(|last| last.wind != weather.wind) {
         let in_wind = std::mem::take(&mut *lock(&IN_WIND));
         in_wind.into_iter().for_each(scheduler::show_look);
     }
@@ -59,26 +55,29 @@ pub fn follow_wind(node: InstanceId) {
 
 pub fn remove(node: &Gd<Node>) {
     lock(&NODES).retain(|known| known.node != node.instance_id());
-    announce();
+    write_last();
+    scheduler::show_all_looks();
 }
 
 /// By the last `TimewornWorld` in the node's own 3D world, or else in the main window's.
 pub fn weather_at(node: &Gd<Node3D>) -> Weather {
     let nodes = lock(&NODES);
-    if nodes.iter().all(|node| node.weather == Weather::default()) {
-        return Weather::default();
+    if nodes.is_empty() {
+        return Weather::NONE;
     }
     let weather_in =
         |world| nodes.iter().rfind(|node| node.world == world).map(|node| node.weather);
     let main_world = || world_of(&engine::scene_tree()?.get_root()?.upcast());
     let own = weather_in(world_of(&node.clone().upcast()));
-    own.or_else(|| weather_in(main_world())).unwrap_or_default()
+    own.or_else(|| weather_in(main_world())).unwrap_or(Weather::NONE)
 }
 
-fn announce() {
-    let is_night = lock(&NODES).last().is_some_and(|node| node.weather.night);
-    looks::edit_table(|table| table.set_night(is_night));
-    scheduler::show_all_looks();
+/// For the meshes that the user manages.
+fn write_last() {
+    let last = lock(&NODES).last().map(|node| (node.weather.night, node.words));
+    let (is_night, [first, second]) = last.unwrap_or_default();
+    let words = [f32::from(is_night), f32::from_bits(first), f32::from_bits(second), 0.0];
+    looks::edit_table(|table| table.write(0, words));
 }
 
 fn world_of(node: &Gd<Node>) -> Option<InstanceId> {

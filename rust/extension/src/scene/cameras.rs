@@ -9,8 +9,9 @@ use crate::engine;
 const VIEWPORTS: &str = "_viewports";
 
 /// That of the node's own viewport comes first.
-pub fn cameras_on(node: &Gd<Node3D>) -> Vec<Gd<Camera3D>> {
-    let (world, own) = (node.get_world_3d(), node.get_viewport());
+pub fn cameras_on<T: Inherits<Node>>(node: &Gd<T>) -> Vec<Gd<Camera3D>> {
+    let own = node.upcast_ref().get_viewport();
+    let world = own.as_ref().and_then(|view| view.find_world_3d());
     let all =
         engine::scene_tree().map(|tree| tree.get_nodes_in_group(VIEWPORTS)).unwrap_or_default();
     let others = all.iter_shared().filter_map(|node| node.try_cast::<Viewport>().ok());

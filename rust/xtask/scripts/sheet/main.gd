@@ -21,6 +21,7 @@ func _initialize() -> void:
 
 func _draw_all() -> void:
 	root.add_child(_stage)
+	_stage.set_weather(_job.rain, _job.snow)
 	for model: Dictionary in _job.models:
 		var start := Time.get_ticks_msec()
 		print("NOTE ", model.title, ":")
@@ -50,7 +51,7 @@ func _bake(building: AgedBuilding, model: Dictionary) -> bool:
 	else:
 		building.meters_per_unit = building.get_suggested_meters_per_unit()
 	building.slates = _job.slates
-	building.look = BuildingLook.from_json(JSON.stringify({"land": _job.land}))
+	building.look = BuildingLook.from_json(JSON.stringify({"land": _job.land, "burn": _job.burn}))
 	if _job.surfaces:
 		building.debug_view = AgedBuilding.DEBUG_VIEW_SURFACES
 	building.rebuild_now()

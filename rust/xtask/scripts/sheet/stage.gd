@@ -9,6 +9,7 @@ const SUN_TURN := deg_to_rad(-68.0)
 const SUN_ENERGY := 0.9
 ## Compatibility adds a light that casts shadows after converting to sRGB, where less does as much.
 const COMPATIBILITY_SUN_ENERGY := 0.18
+const CLOUD := Color(0.6, 0.64, 0.7)
 const HORIZON := Color(0.76, 0.83, 0.9)
 ## In meters.
 const GROUND_SIZE := 3000.0
@@ -38,6 +39,18 @@ func _init() -> void:
 	_caption.add_theme_constant_override("outline_size", 5)
 	_caption.add_theme_color_override("font_outline_color", Color.BLACK)
 	add_child(_caption)
+
+
+func set_weather(rain: float, snow: float) -> void:
+	var world := TimewornWorld.new()
+	world.wind_strength = 0.0
+	world.rain = rain
+	world.snow = snow
+	world.grounds = [_ground.get_path()]
+	add_child(world)
+	var sky: ProceduralSkyMaterial = _camera.environment.sky.sky_material
+	sky.sky_top_color = sky.sky_top_color.lerp(CLOUD, rain)
+	_sun.light_energy *= 1.0 - 0.5 * maxf(rain, snow)
 
 
 ## Fits the sun and the ground to a building whose `bounds` are in meters.

@@ -33,6 +33,15 @@ pub struct Options {
     /// windows and doors]
     #[arg(long, allow_negative_numbers = true)]
     turn: Option<f64>,
+    /// From 0 to 1, under a gray sky
+    #[arg(long, default_value_t = 0.0)]
+    rain: f64,
+    /// From 0 to 1
+    #[arg(long, default_value_t = 0.0)]
+    snow: f64,
+    /// From 0 to 1
+    #[arg(long, default_value_t = 0.0)]
+    burn: f64,
     /// Draws slates on the roof
     #[arg(long)]
     slates: bool,
@@ -48,7 +57,12 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     ensure!(
-        options.ages.iter().chain(&options.turn).all(|number| number.is_finite()),
+        options
+            .ages
+            .iter()
+            .chain(&options.turn)
+            .chain([&options.rain, &options.snow, &options.burn])
+            .all(|number| number.is_finite()),
         "a number is NaN or infinite. Pass plain numbers"
     );
     let models = models::list(&options.models)?;
@@ -73,6 +87,7 @@ pub fn run(options: &Options) -> Result<()> {
     let job = serde_json::json!({
         "models": entries.collect::<Vec<_>>(), "ages": options.ages, "land": options.land,
         "turn": options.turn, "slates": options.slates, "surfaces": options.surfaces,
+        "rain": options.rain, "snow": options.snow, "burn": options.burn,
         "vines": !options.no_vines && !options.surfaces,
     });
     files::write(&project.folder.join("timeworn_sheet/job.json"), job.to_string().as_bytes())?;

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::Host;
 use crate::bake::Grid;
+use crate::surface::Kind;
 
 /// The lattice's spacing in meters. It widens on a model that would have more than the most points.
 const SPACING: f32 = 0.25;
@@ -20,6 +21,7 @@ pub struct Spot {
     pub area: f32,
     /// False at a door, at glass or in a user's volume.
     pub is_allowed: bool,
+    pub is_paving: bool,
 }
 
 pub struct Spots {
@@ -48,6 +50,7 @@ impl Spots {
                     wetness: host.wetness(point, normal),
                     area: spacing * spacing / normal.abs().max_element(),
                     is_allowed: host.is_allowed(&[point]),
+                    is_paving: normal.y > 0.9 && host.site.faces[index].kind == Kind::Paving,
                 })
             })
             .collect();

@@ -8,6 +8,7 @@ use glam::Vec3;
 
 use super::{Growing, STEP, millimeters};
 use crate::math::{along_plane, ramp, turned};
+use crate::nearby::Nearby;
 use crate::vine::crawl::Crawler;
 use crate::vine::plant::{Habit, Node};
 use crate::vine::tip::Tip;
@@ -29,6 +30,9 @@ const BUD_FOOT: f32 = 0.9;
 const BUD_SEAM: f32 = 0.5;
 /// How far shoots spread from a main stem, in meters, where it is least and most lush.
 const SPREAD: [f32; 2] = [0.4, 2.0];
+
+/// Under this height on a whole building, buds break only within the second plus their height of a root, in meters.
+const FOOT: (f32, f32) = (1.6, 0.1);
 
 /// A place where a side shoot may start.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -54,6 +58,12 @@ impl Growing<'_> {
             let (lushness, spread) =
                 (self.drift.lushness(node.point), self.spread(stem as usize, index as usize));
             if spread > SPREAD[0] + (SPREAD[1] - SPREAD[0]) * ramp(-0.7, 0.7, lushness) {
+                continue;
+            }
+            let height = self.host.clearance(node.point);
+            let is_astray =
+                |feet: &Nearby| !feet.has_any_within(node.point.with_y(0.0), FOOT.1 + height);
+            if height < FOOT.0 && self.feet.as_ref().is_some_and(is_astray) {
                 continue;
             }
             let sector = self.room.sector(node.point, node.normal);

@@ -1,11 +1,13 @@
 //! Grows all stems together, step by step, so that each knows only what was there before it.
 
 mod buds;
+mod old;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use buds::Bud;
+pub use old::Bough;
 
 use super::Settings;
 use super::crawl::Crawler;
@@ -19,6 +21,7 @@ use super::roots::Root;
 use super::schedule::{FULLY_GROWN, ROWS};
 use super::tip::Tip;
 use crate::math::turned;
+use crate::nearby::Nearby;
 use crate::random::Dice;
 
 /// In meters.
@@ -64,6 +67,10 @@ struct Growing<'a> {
     tips: Vec<Tip>,
     /// Nodes that are too young to bud, the oldest first.
     resting: BinaryHeap<Reverse<(i32, u32, u32)>>,
+    /// Under the roots at the foot of a whole building. Elsewhere that stays bare.
+    feet: Option<Nearby>,
+    /// Boughs that start in this round.
+    forks: Vec<Tip>,
     /// For each sector.
     buds: Vec<BinaryHeap<Reverse<Bud>>>,
 }
@@ -93,6 +100,8 @@ pub fn grow(
         tips,
         resting,
         buds,
+        feet: roots.iter().any(|root| root.old_length.is_some()).then(Nearby::default),
+        forks: Vec::new(),
     };
     roots.iter().take(budget / FAN.len()).for_each(|root| growing.sprout(root));
     let rounds = (FULLY_GROWN / STEP).round() as usize;
@@ -100,6 +109,7 @@ pub fn grow(
         growing.break_buds(until - STEP);
         let mut tips = std::mem::take(&mut growing.tips);
         tips.retain_mut(|tip| growing.lengthen(tip, until));
+        tips.append(&mut growing.forks);
         growing.tips = tips;
         growing.hang_curtains(until);
         growing.nodes >= budget
@@ -111,11 +121,22 @@ pub fn grow(
 
 impl Growing<'_> {
     fn sprout(&mut self, root: &Root) {
+        self.feet.iter_mut().for_each(|feet| feet.add(root.crawler.point.with_y(0.0)));
+        if let Some(length) = root.old_length {
+            return self.sprout_old(root, length);
+        }
         let hand = self.dice.side();
         let lushness = self.drift.lushness(root.crawler.point);
         let crosses = self.host.at_crossing(root.crawler.point) > 0.0;
-        let is_weak =
-            root.is_found && !crosses && lushness < VIGOR && self.stems.len() > 2 * FAN.len();
+        let is_weak = root.is_found
+            && !crosses
+            && lushness < VIGOR
+            && self
+                .stems
+                .iter()
+                .filter(|stem| stem.habit == Habit::Main)
+                .nth(2 * FAN.len())
+                .is_some();
         let count = if root.is_at_foot { 2 + usize::from(self.dice.chance(0.5)) } else { 2 };
         for (number, lean) in FAN[..count].iter().enumerate() {
             let lean = lean * (hand + self.dice.within(0.45));
@@ -154,6 +175,7 @@ impl Growing<'_> {
             off_wall: 0.0,
             crowded: 0,
             idle: 0,
+            bough: None,
         }
     }
 
@@ -164,9 +186,10 @@ impl Growing<'_> {
 
     /// Says whether the tip lives on.
     fn lengthen(&mut self, tip: &mut Tip, until: f32) -> bool {
-        let is_main = self.stems[tip.stem].habit == Habit::Main;
+        let is_main = self.stems[tip.stem].habit.is_woody();
         let is_last_round = until + STEP / 2.0 > FULLY_GROWN;
         while tip.birth < until - STEP / 2.0 || is_last_round {
+            self.tend_bough(tip);
             let next_row = ROWS.iter().map(|row| row.1).find(|&row| row > tip.birth + 0.01);
             // A root's first stem has a node right at each row of the table.
             let length = match next_row {
@@ -179,13 +202,15 @@ impl Growing<'_> {
                 && tip.birth + length / tip.pace <= FULLY_GROWN + 1e-4
                 && self.nodes < self.budget
                 && tip.advance(self.host, &self.room, self.drift, length)
-                && tip.crowded <= if is_main { MAIN_PATIENCE } else { SHOOT_PATIENCE };
+                && (tip.bough.is_some()
+                    || tip.crowded <= if is_main { MAIN_PATIENCE } else { SHOOT_PATIENCE });
             let nodes = &mut self.stems[tip.stem].nodes;
             if !lives {
                 // A shoot's last steps among others would fill nothing.
                 let idle = if is_main { 0 } else { tip.idle };
                 nodes.truncate(nodes.len() - idle);
                 self.nodes -= idle;
+                self.go_round(tip);
                 return false;
             }
             nodes.push(Node::new(tip.crawler.point, tip.crawler.normal, tip.birth));
@@ -210,7 +235,7 @@ impl Growing<'_> {
                 index as u32,
             )));
         }
-        if matches!(habit, Habit::Main | Habit::Shoot) {
+        if habit.is_woody() || habit == Habit::Shoot {
             self.curtains.touch(node, (stem, index));
         }
     }

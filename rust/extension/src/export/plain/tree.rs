@@ -71,7 +71,8 @@ impl Copier {
         let features = Features { flicker, assembling: false, batched: false, ..shown.features };
         let settings = MaterialSettings { features, debug_view: 0, ..shown };
         let (mut uniforms, numbers) = (flat_volume(baked), building.shown_numbers());
-        uniforms.push(("timeworn_night", numbers.night.to_variant()));
+        uniforms.push(("timeworn_night", numbers.weather.night.to_variant()));
+        uniforms.push(numbers.weather.plain_uniform());
         uniforms.push(("timeworn_has_rubble", numbers.rubble.to_variant()));
         uniforms.extend(damage_table(building));
         let is_damaged = numbers.damage > 0;
@@ -128,9 +129,12 @@ impl Copier {
         copy: &Gd<Node>,
     ) -> Result<(), PlainError> {
         let to_local = to_transform(global_transform(grower).inverse());
-        let (nodes, look) = (grower.dyn_bind().to_nodes(), grower.dyn_bind().numbers().pack());
+        let (nodes, look) =
+            (grower.dyn_bind().to_nodes(), grower.dyn_bind().numbers().pack_alone());
         let host = grower.dyn_bind().host_node();
-        let uniforms = host.map(|host| damage_table(&*host.dyn_bind())).unwrap_or_default();
+        let mut uniforms = host.map(|host| damage_table(&*host.dyn_bind())).unwrap_or_default();
+        uniforms
+            .push(crate::runtime::weather::weather_at(&grower.clone().into_gd()).plain_uniform());
         nodes.iter().for_each(|node| add_named(copy, &node.clone().upcast()));
         for mut node in nodes {
             let place = to_local * node.get_transform();

@@ -11,8 +11,10 @@ use crate::jobs::scheduler::{Scheduled, Status};
 use crate::runtime::Outcome;
 use crate::runtime::building::{BuildingNode, BuildingState};
 use crate::runtime::grass::registry::wake_growers;
+use crate::runtime::shelter;
 use crate::scene::global_transform;
 use crate::scene::place_below;
+use timeworn_core::grass::grass_stage;
 
 impl Scheduled for AgedBuilding {
     fn refresh(mut this: Gd<Self>, pace: Pace) {
@@ -41,7 +43,12 @@ impl Scheduled for AgedBuilding {
         self.follow_with_model(None);
         let bake = self.state.baked().map(|baked| baked.volume.instance_id());
         let state = (bake, self.condition(), self.hits.address(0));
-        if self.announced.replace(state) != Some(state) {
+        let last = self.announced.replace(state);
+        if last != Some(state) {
+            shelter::mark_stale();
+            if last.is_some_and(|last| grass_stage(last.1) != grass_stage(state.1)) {
+                wake_growers();
+            }
             signals::emit(&self.base(), "parts_changed", None);
         }
     }

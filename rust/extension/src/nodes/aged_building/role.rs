@@ -37,7 +37,7 @@ impl BuildingNode for AgedBuilding {
         let damage = self.hits.address(0);
         let parts = (assembly.is_moving() || damage > 0).then(|| self.shown_parts()).flatten();
         Numbers {
-            look: self.shown_look().faded(self.fade.share().into()).pack(),
+            look: self.shown_look().faded(self.fade.share().into()).pack_shown(),
             anchor: self.anchored
                 * self
                     .state
@@ -46,7 +46,7 @@ impl BuildingNode for AgedBuilding {
                     .map(|own| own.from_local.inverse())
                     .unwrap_or_default(),
             damage,
-            night: weather::weather_at(&self.base()).night,
+            weather: weather::weather_at(&self.base()),
             rubble: self.rubble,
             assembly,
             margin: parts.map_or(0.0, |parts| parts.margin(assembly, damage > 0)),

@@ -72,6 +72,7 @@ impl BuildingBatch {
             let source = this.batch.forms.source(model_in(&model)?, None)?;
             let (rows, to_local) =
                 (rows_of::<12>(&transforms, "transforms", None)?, this.to_local());
+            let burn = if looks.is_empty() { this.usual_look().burn } else { 0.0 };
             let looks =
                 if looks.is_empty() { this.usual_look().to_numbers().into() } else { looks };
             let looks = looks_of(&looks, rows.len())?;
@@ -87,7 +88,13 @@ impl BuildingBatch {
             this.batch.make_room(rows.len())?;
             let scale = this.scale();
             let add = |(rows, look)| this.batch.add(&layout(rows), look, scale);
-            Ok(rows.iter().zip(looks).map(add).collect::<Vec<_>>())
+            let ids = Vec::from_iter(rows.iter().zip(looks).map(add));
+            if burn > 0.0 {
+                this.slots(&ids)?
+                    .into_iter()
+                    .for_each(|slot| this.batch.town.looks.set_burn(slot, burn));
+            }
+            Ok(ids)
         });
         added.unwrap_or_default().into()
     }
@@ -98,13 +105,14 @@ impl BuildingBatch {
         let restyled = self.edit("set_look", false, |this| {
             let look = look.ok_or(EditError::Null("look", "BuildingLook"))?;
             let slot = this.batch.slot(id)?;
-            this.batch.town.looks.set(slot, &look.bind().numbers().to_numbers());
+            this.batch.town.looks.set_look(slot, &look.bind().numbers());
             Ok(())
         });
         restyled.is_some()
     }
 
-    /// Restyles many buildings, or none if it can't restyle all. `looks` is as for `add_many()`.
+    /// Restyles many buildings, or none if it can't restyle all. `looks` is as for `add_many()`. Their
+    /// burn stays.
     #[func]
     fn set_looks(&mut self, ids: PackedInt64Array, looks: PackedFloat32Array) -> bool {
         let restyled = self.edit("set_looks", false, |this| {
@@ -116,6 +124,20 @@ impl BuildingBatch {
             Ok(())
         });
         restyled.is_some()
+    }
+
+    /// Sets the `burn` of many buildings, or of none if it can't set all. `burns` has one for each, or one for all.
+    #[func]
+    fn set_burns(&mut self, ids: PackedInt64Array, burns: PackedFloat32Array) -> bool {
+        let burnt = self.edit("set_burns", false, |this| {
+            let burns = rows_of::<1>(&burns, "burns", (burns.len() != 1).then_some(ids.len()))?;
+            for (slot, &[burn]) in this.slots(ids.as_slice())?.into_iter().zip(burns.iter().cycle())
+            {
+                this.batch.town.looks.set_burn(slot, burn.into());
+            }
+            Ok(())
+        });
+        burnt.is_some()
     }
 
     /// Gives a building another global transform. Returns whether it could.
@@ -195,7 +217,7 @@ impl BuildingBatch {
             layout.check()?;
             this.batch.make_room(1)?;
             let look = look.map_or_else(|| this.usual_look(), |look| look.bind().numbers());
-            Ok(this.batch.add(&layout, &look.to_numbers(), this.scale()))
+            Ok(this.batch.add_look(&layout, &look, this.scale()))
         });
         added.unwrap_or(-1)
     }

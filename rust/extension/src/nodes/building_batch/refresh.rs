@@ -171,10 +171,11 @@ impl BuildingBatch {
     fn vine_style(&self) -> VineStyle {
         let (picture, detail_distance) =
             (self.leaf_picture.clone(), self.vine_detail_distance as f32);
-        VineStyle { picture, detail_distance, wind: weather::weather_at(&self.base()).wind }
+        VineStyle { picture, detail_distance, weather: weather::weather_at(&self.base()) }
     }
 
     fn showing(&mut self) -> DrawSettings {
+        crate::runtime::shelter::mark_stale();
         let node = self.base().clone();
         let place = global_transform(&node);
         let to_global = motion::drawn_offset(&node, self.id()) * place;
@@ -194,7 +195,7 @@ impl BuildingBatch {
             } else {
                 anchor * to_global.inverse()
             },
-            night: weather::weather_at(&node).night,
+
             rubble: self.rubble,
             vines: self.vine_style(),
             vine_distance: self.vine_distance as f32,

@@ -132,7 +132,7 @@ impl GrassGrower {
             neglect_height: self.neglect_height as f32,
             flowers: self.flowers as f32,
             color: self.color.with_alpha(self.color_override as f32),
-            wind: weather::weather_at(&self.base()).wind,
+            weather: weather::weather_at(&self.base()),
             meters_per_unit: self.meters_per_unit as f32,
         }
     }

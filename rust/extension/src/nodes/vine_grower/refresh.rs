@@ -85,7 +85,7 @@ impl VineGrower {
 
     fn style(&self) -> VineStyle {
         let (picture, detail_distance) = (self.leaf_picture.clone(), self.detail_distance as f32);
-        VineStyle { picture, detail_distance, wind: weather::weather_at(&self.base()).wind }
+        VineStyle { picture, detail_distance, weather: weather::weather_at(&self.base()) }
     }
 
     /// Listens to the look in use, and to the buildings whose look or bake it takes.

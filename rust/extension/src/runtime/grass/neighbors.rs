@@ -9,6 +9,7 @@ use timeworn_core::glam::Affine3A;
 use timeworn_core::grass::{FoundNeighbor, Neighborhood, Neighbors};
 use timeworn_core::math::Bounds;
 use timeworn_core::model::snapped;
+use timeworn_core::placed_ruin::PlacedRuin;
 
 use super::GrassRequest;
 use super::registry::{BATCHES, BUILDINGS, KEEP_OUTS};
@@ -65,7 +66,21 @@ impl NeighborSearch {
             let Some(node_bake) = own.state().tracker.latest() else { continue };
             let pieces = node_bake.bake.clone().map(|bake| (bake, node_bake.from_local.inverse()));
             let owner = Owner::Building(building.instance_id());
-            let one = self.building(owner, place, pieces.as_slice());
+            let to_field = place * node_bake.from_local.inverse();
+            let ruin = own.shown_parts().filter(|parts| {
+                let (placed, bounds) = (parts.placed, parts.placed.bounds.moved(to_field));
+                !own.has_assembler()
+                    && region.iter().any(|region| region.touches(&bounds))
+                    && !placed.is_whole()
+            });
+            let one = match ruin {
+                Some(parts) => Some(self.near.ruin(
+                    owner,
+                    parts.baked.key,
+                    PlacedRuin { to_global: to_field, ..parts.placed },
+                )),
+                None => self.building(owner, place, pieces.as_slice()),
+            };
             found.extend(one.map(|one| one.lifting(own.has_assembler())));
         }
         let mut last = std::mem::take(&mut self.batches);

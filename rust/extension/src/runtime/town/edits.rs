@@ -1,7 +1,7 @@
 //! Puts layouts into a batch's town, each piece in the form that suits it.
 
 use timeworn_core::glam::Affine3A;
-use timeworn_core::look::NUMBERS;
+use timeworn_core::look::{Look, NUMBERS};
 use timeworn_core::town::{Content, Scale, Slot, luck_at};
 
 use super::{Batch, EditError, Layout};
@@ -14,6 +14,13 @@ impl Batch {
         if let (Content::Pieces(pieces), Ok(slot)) = (&layout.content, self.town.slot(id)) {
             self.kits.insert(slot, pieces.iter().map(|piece| piece.1.to_cols_array()).collect());
         }
+        id
+    }
+
+    /// The same, with a whole look.
+    pub fn add_look(&mut self, layout: &Layout, look: &Look, scale: Scale) -> i64 {
+        let id = self.add(layout, &look.to_numbers(), scale);
+        self.town.slot(id).into_iter().for_each(|slot| self.town.looks.set_burn(slot, look.burn));
         id
     }
 

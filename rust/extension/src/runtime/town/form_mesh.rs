@@ -120,7 +120,8 @@ impl FormMesh {
         let fade = if has_vines { showing.vine_fade().to_variant() } else { Variant::nil() };
         shown.materials.set("timeworn_vine_fade", fade);
         shown.materials.set("timeworn_anchor", engine::to_transform(showing.anchor));
-        shown.materials.set("timeworn_night", showing.night);
+        shown.materials.set("timeworn_night", showing.vines.weather.night);
+        shown.materials.set("timeworn_weather_address", showing.vines.weather.address);
         shown.materials.set("timeworn_has_rubble", rubble);
         if shown.plan.settings.features.assembling {
             shown.materials.set_assembly(Assembly::USUAL);

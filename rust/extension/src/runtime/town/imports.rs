@@ -163,7 +163,7 @@ impl Import {
         if std::mem::replace(&mut self.usual, *usual) != *usual {
             for &number in &self.unstyled {
                 if let Ok(slot) = batch.slot(self.ids[number]) {
-                    batch.town.looks.set(slot, &seeded(*usual, number).to_numbers());
+                    batch.town.looks.set_look(slot, &seeded(*usual, number));
                 }
             }
         }
@@ -184,7 +184,7 @@ impl Import {
         self.usual = usual;
         self.unstyled = (0..layouts.len()).filter(|&number| layouts[number].1.is_none()).collect();
         let add = |(number, (layout, look)): (usize, (Layout, Option<Look>))| {
-            batch.add(&layout, &look.unwrap_or(seeded(usual, number)).to_numbers(), scale)
+            batch.add_look(&layout, &look.unwrap_or(seeded(usual, number)), scale)
         };
         self.ids = layouts.into_iter().enumerate().map(add).collect();
         Ok(())

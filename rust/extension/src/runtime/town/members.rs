@@ -197,11 +197,11 @@ impl Members {
                     if (last_form, last_place) != (form, place) {
                         town.lay(slot, place, &pieces);
                     }
-                    town.looks.set(slot, &look.to_numbers());
                     id
                 }
                 None => town.add(place, &pieces, &look.to_numbers(), None),
             };
+            town.slot(id).into_iter().for_each(|slot| town.looks.set_look(slot, &look));
             if let Some(slot) = town.slot(id).ok().filter(|&slot| pages.set_damage(slot, 0, damage))
             {
                 town.mark_stale(slot);

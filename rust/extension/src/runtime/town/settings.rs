@@ -41,7 +41,7 @@ pub struct DrawSettings {
     pub placing: InstanceSettings,
     /// From the world to where it was when the batch's pattern was fixed.
     pub anchor: Affine3A,
-    pub night: bool,
+
     pub rubble: bool,
     pub vines: VineStyle,
     /// In meters.

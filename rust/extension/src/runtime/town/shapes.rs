@@ -61,6 +61,18 @@ impl Batch {
             .collect()
     }
 
+    /// With their bakes' keys: the pieces of the buildings that may reach into a global box.
+    pub fn pieces_near(
+        &self,
+        bounds: Bounds,
+        to_global: Affine3A,
+    ) -> impl Iterator<Item = (u128, PlacedRuin<'_>)> {
+        let slots = self.slots_near(&[bounds.moved(to_global.inverse())]).into_iter();
+        slots
+            .flat_map(|slot| self.town.pieces(slot))
+            .filter_map(move |piece| self.placed(piece, to_global))
+    }
+
     /// With its bake's key. `None` until it is baked.
     pub(super) fn placed(
         &self,

@@ -125,6 +125,7 @@ impl VineInstances {
         placing.light.blocks = false;
         let material = self.material.get_or_insert_with(|| VineMaterial::new(true));
         material.set_style(&showing.vines, meters_per_unit);
+        material.uniforms.set("timeworn_has_rubble", showing.rubble);
         material.uniforms.set("timeworn_vine_fade", showing.vine_fade());
         for ((batches, lists), growth) in self.batches.iter_mut().zip(lists).zip(&self.growths) {
             let Some(grown) = growth.as_ref().and_then(|(_, growth)| growth.grown()) else {

@@ -1,0 +1,53 @@
+//! Keeps a few of a whole building's roots, and makes the wettest of those old plants.
+
+use glam::Vec3;
+
+use super::host::Host;
+use super::roots::Root;
+use crate::nearby::Nearby;
+use crate::random::Dice;
+
+/// In meters at density 1: between old plants, from any plant to a young one, and between those above the ground.
+const OLD_SPACING: f32 = 6.6;
+const YOUNG_SPACING: f32 = 4.2;
+const UPPER_SPACING: f32 = 4.5;
+/// Roots are compared this many meters in front of their walls, so that each side has its own.
+const STAND_OFF: f32 = 1.5;
+/// An old stem is this many times as long as its wall is high, plus the second in meters for the roof.
+const LENGTH: [f32; 2] = [1.15, 3.0];
+/// Ivy climbs no higher than this, in meters.
+const HIGHEST: f32 = 15.0;
+/// All but the first old plant have a share of that length.
+const VIGOR: [f32; 2] = [0.7, 1.1];
+
+/// `roots` come best first. So do those that are left.
+pub fn thin_out(host: &Host, mut roots: Vec<Root>, density: f32, dice: &mut Dice) -> Vec<Root> {
+    let place = |root: &Root| root.crawler.point + root.crawler.normal * STAND_OFF;
+    let (mut taken, mut is_first) = (Nearby::default(), true);
+    for root in roots.iter_mut().filter(|root| root.is_found && root.is_at_foot) {
+        if taken.add_if_alone(place(root), OLD_SPACING / density.sqrt()) {
+            let vigor = if std::mem::take(&mut is_first) { VIGOR[1] } else { dice.between(VIGOR) };
+            root.old_length = Some(vigor * (LENGTH[0] * wall_height(host, root) + LENGTH[1]));
+        }
+    }
+    // A young plant grows up wherever the first can, or a small house might have none.
+    let mut is_first = true;
+    roots.retain(|root| {
+        let spacing = if root.is_at_foot { YOUNG_SPACING } else { UPPER_SPACING };
+        root.old_length.is_some()
+            || !root.is_found
+            || taken.add_if_alone(place(root), spacing / density.sqrt())
+            || root.is_at_foot && std::mem::take(&mut is_first)
+    });
+    roots
+}
+
+/// Of the highest roof in the few meters behind a root.
+fn wall_height(host: &Host, root: &Root) -> f32 {
+    let (point, top) = (root.crawler.point, host.bounds().max.y + 1.0);
+    let heights = [0.15, 0.8, 2.0].into_iter().filter_map(|depth| {
+        let from = (point - root.crawler.normal * depth).with_y(top);
+        Some(top - host.rays.first_hit(from, Vec3::NEG_Y, top - point.y)?.distance - point.y)
+    });
+    heights.fold(0.0, f32::max).min(HIGHEST)
+}
