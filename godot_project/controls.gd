@@ -1,5 +1,5 @@
 extends "panel.gd"
-## A slider for each number of the building's look, and for its assembly, the hour and the wind.
+## A slider for each number of the building's look, and for its assembly, the hour and the weather.
 
 const LANDS: Array[String] = ["Temperate", "Wet", "Dry", "Cold"]
 const BUILD_SECONDS := 6.0
@@ -17,7 +17,9 @@ func _ready() -> void:
 	var look := building.look
 	_add_slider(world, "hour", 0.0, 24.0)
 	_add_slider(world, "wind_strength", 0.0, 2.0)
-	for property: String in ["age", "wear", "grime", "missing", "vine", "stain", "glow"]:
+	_add_slider(world, "rain", 0.0, 1.0)
+	_add_slider(world, "snow", 0.0, 1.0)
+	for property: String in ["age", "wear", "grime", "missing", "vine", "stain", "burn", "glow"]:
 		_add_slider(look, property, 0.0, 1.0)
 	_add_slider(look, "hue", -0.5, 0.5)
 	_add_slider(look, "value", 0.0, 2.0)

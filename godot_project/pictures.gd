@@ -16,6 +16,10 @@ const STREET_VIEWS: Array[Array] = [
 	[Vector3(9, 2.2, 3.0), Vector3(34, 4.2, -6.0)],
 ]
 const ISLAND_VIEW: Array[Vector3] = [Vector3(0.5, 4.2, 19), Vector3(0.0, 5.4, -6)]
+## Rain, snow, burn and missing.
+const WEATHERS: Array[Vector4] = [
+	Vector4(1, 0, 0, 0), Vector4(0, 1, 0, 0.25), Vector4(0, 0, 0.3, 0), Vector4(0, 0, 1, 0)
+]
 const ISLAND_CELL := Vector2i(800, 450)
 const ISLANDS_TIME := 0.92
 const STREET_DAY := 13.0
@@ -55,6 +59,15 @@ func _write(folder: String) -> void:
 	for missing in RUINS:
 		await _take(_ruined(missing), STRIP_CELL)
 	_save(RUINS.size(), folder.path_join("ruin.png"))
+
+	var world: TimewornWorld = _demo.get_node("World")
+	for weather in WEATHERS:
+		var look := _ruined(weather.w)
+		world.rain = weather.x
+		world.snow = weather.y
+		look.burn = weather.z
+		await _take(look, STRIP_CELL)
+	_save(WEATHERS.size(), folder.path_join("weather.png"))
 
 	var assembler: BuildingAssembler = _building.get_node("Assembler")
 	for progress in PROGRESSES:

@@ -133,7 +133,7 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, TimewornFace
 #else
 	vec2 shift = fract(face.seed * TIMEWORN_SPREAD);
 	// With MSAA, a sliver is shaded from outside itself.
-	vec4 amounts = clamp(timeworn_amounts, 0.0, 1.2);
+	vec4 amounts = vec4(clamp(timeworn_amounts.xyz, 0.0, 1.2), float((timeworn_event_bits.y >> 21) & 255) / 255.0);
 	if (spot.kind == TIMEWORN_GLASS) {
 		TimewornPane pane = timeworn_find_pane(spot, timeworn_edge_across, timeworn_edge_before, timeworn_edge_past.x, face.breakage);
 		spot.joint = timeworn_on_bar(spot, pane);
@@ -191,15 +191,16 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, TimewornFace
 			timeworn_moss(surface, spot, amounts.z);
 		}
 		if (timeworn_event_bits.x != 0 && finish < TIMEWORN_CORE) {
-			timeworn_show_hits(surface, spot, timeworn_event_bits.xy, timeworn_built_position.xyz, timeworn_built_normal.xyz);
+			timeworn_show_hits(surface, spot, timeworn_event_bits.xy & ivec2(-1, 2097151), timeworn_built_position.xyz, timeworn_built_normal.xyz);
 		}
 		surface.albedo = mix(surface.albedo, snow.rgb, finish == TIMEWORN_SKIN ? snow.a : 0.0);
 		if (amounts.w > 0.0) {
 			timeworn_stain(surface, spot, amounts.w);
 		}
 #ifdef TIMEWORN_HAS_GREEN
-		if (timeworn_green.x > 0.0 && finish == TIMEWORN_SKIN) {
-			timeworn_paint_green(surface, spot, timeworn_green, shift);
+		vec4 green = timeworn_find_green(amounts, timeworn_event_bits.y >> 29, timeworn_amounts.w, length(vertex) * timeworn_meters_per_unit);
+		if (green.x > 0.0 && finish == TIMEWORN_SKIN) {
+			timeworn_paint_green(surface, spot, green, shift);
 		}
 #endif
 	}

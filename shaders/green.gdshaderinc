@@ -19,13 +19,12 @@ const vec3 TIMEWORN_GREEN_COVER = vec3(0.68, 0.85, 0.3);
 // One repeat of the patches, in meters.
 const float TIMEWORN_GREEN_SIZE = 11.0;
 
-// How much of it shows, the stems' length, the height above the ground, and its color's number.
-varying vec4 timeworn_green;
-
-vec4 timeworn_find_green(TimewornLook look, float height, float meters) {
-	float grown = mix(TIMEWORN_STEM_LENGTHS.x, TIMEWORN_STEM_LENGTHS.y, timeworn_ramp(TIMEWORN_FIRST_VINE, 1.0, look.vine));
-	float shows = look.vine < TIMEWORN_FIRST_VINE ? 0.0 : timeworn_ramp(timeworn_vine_fade.x, timeworn_vine_fade.y, meters) * timeworn_ramp(0.5, 0.1, look.burn);
-	return vec4(shows, grown, height - timeworn_ground_level, look.stain > 0.14 ? 4.0 : look.land);
+// How much of it shows, the stems' length, the height above the ground, and its color's number. `amounts` are
+// wear, grime, vine and stain.
+vec4 timeworn_find_green(vec4 amounts, int land, float height, float meters) {
+	float grown = mix(TIMEWORN_STEM_LENGTHS.x, TIMEWORN_STEM_LENGTHS.y, timeworn_ramp(TIMEWORN_FIRST_VINE, 1.0, amounts.z));
+	float shows = amounts.z < TIMEWORN_FIRST_VINE ? 0.0 : timeworn_ramp(timeworn_vine_fade.x, timeworn_vine_fade.y, meters);
+	return vec4(shows, grown, height, amounts.w > 0.14 ? 4.0 : float(land));
 }
 
 void timeworn_paint_green(inout TimewornSurface surface, TimewornSpot spot, vec4 green, vec2 shift) {
@@ -45,10 +44,6 @@ void timeworn_paint_green(inout TimewornSurface surface, TimewornSpot spot, vec4
 }
 
 #define TIMEWORN_HAS_GREEN
-#define TIMEWORN_FIND_GREEN timeworn_green = timeworn_find_green(tw_fate.look, VERTEX.y + TIMEWORN_RISE, \
-		distance((MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz, MAIN_CAM_INV_VIEW_MATRIX[3].xyz) * timeworn_meters_per_unit);
-#else
-#define TIMEWORN_FIND_GREEN
 #endif
 
 #endif

@@ -34,11 +34,13 @@ TimewornCoat timeworn_find_coat(vec3 position, vec3 normal) {
 	// Wind carries both a little way in under the eaves.
 	float sky = 0.25 * shelter.x + 0.75 * shelter.y;
 	float wet = smoothstep(0.0, 0.8, amounts.x * sky);
-	float pool = timeworn_ramp(0.0, 0.03, timeworn_pool_depth(amounts.x * sky, large, small) - 0.05) * timeworn_ramp(0.985, 0.997, normal.y);
+	float hollow = 0.5 * timeworn_wet_zone(vec3(meters.x, 0.0, meters.y) * 0.7, vec2(0.3), 0.5) + 0.36 * large.g;
+	float depth = mix(-1.0, timeworn_pool_depth(amounts.x * sky, hollow, small) - 0.03, timeworn_ramp(0.985, 0.997, normal.y));
+	float pool = timeworn_ramp(0.0, 0.06, depth);
 	float snow = timeworn_ramp(0.0, 0.1, timeworn_snow_depth(amounts.y, sky, timeworn_ramp(0.4, 0.8, normal.y), large, small));
-	vec4 water = mix(vec4(0.0, 0.0, 0.0, 0.4 * wet), vec4(0.04, 0.047, 0.055, 0.85), pool);
+	vec4 water = mix(vec4(0.004, 0.003, 0.002, wet * (0.32 + 0.3 * timeworn_ramp(-0.2, 0.0, depth))), vec4(0.075, 0.08, 0.078, 0.82), pool);
 	float alpha = mix(water.a, 1.0, snow);
-	vec3 color = mix(water.rgb * water.a, TIMEWORN_SNOW * (0.8 + 0.2 * large.g + 0.1 * small.g), snow) / max(alpha, 1e-4);
+	vec3 color = mix(water.rgb * water.a, TIMEWORN_SNOW * (0.91 + 0.1 * large.g + 0.03 * small.g), snow) / max(alpha, 1e-4);
 	return TimewornCoat(vec4(color, alpha), mix(mix(0.55, 0.04, pool), 0.85, snow));
 }
 

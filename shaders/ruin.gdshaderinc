@@ -27,13 +27,13 @@ bool timeworn_shows(TimewornMarks marks, float goes_at, float missing, float pas
 	return missing <= goes_at && (marks.finish == TIMEWORN_SKIN || past > 0.0 || TIMEWORN_IS_ASSEMBLING);
 }
 
-// Wear, grime, vine and stain. `past` is how far `missing` is past the loss of the block beside it.
-vec4 timeworn_local_amounts(TimewornLook look, TimewornMarks marks, float past) {
-	vec4 amounts = vec4(look.wear, look.grime, look.vine * timeworn_ramp(0.6, 0.1, look.burn), look.stain);
-	amounts.xyz = min(amounts.xyz * (1.0 + min(marks.wear, 0.0)) + 0.6 * max(marks.wear, 0.0) * vec3(1.0, 1.0, 0.0), 1.0);
+// Wear, grime and vine. `past` is how far `missing` is past the loss of the block beside it.
+vec3 timeworn_local_amounts(TimewornLook look, TimewornMarks marks, float past) {
+	vec3 amounts = vec3(look.wear, look.grime, look.vine * timeworn_ramp(0.6, 0.1, look.burn));
+	amounts = min(amounts * (1.0 + min(marks.wear, 0.0)) + 0.6 * max(marks.wear, 0.0) * vec3(1.0, 1.0, 0.0), 1.0);
 	if (marks.is_rubble) {
 		// It is battered, but has not lain long enough for as much moss.
-		amounts.xyz *= vec3(1.15, 0.68, 0.62);
+		amounts *= vec3(1.15, 0.68, 0.62);
 	} else if (marks.finish == TIMEWORN_SKIN && !timeworn_is_glass(marks)) {
 		amounts.x = mix(amounts.x, TIMEWORN_BARED, 0.85 * timeworn_ramp(-0.04, 0.0, past) * min(amounts.x * 2.0 + 0.6, 1.0));
 	}

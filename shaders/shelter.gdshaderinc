@@ -81,8 +81,8 @@ float timeworn_snow_depth(float snow, float sky, float upward, vec4 large, vec4 
 }
 
 // Water stands on a flat place where this is over 0.
-float timeworn_pool_depth(float rain, vec4 large, vec4 small) {
-	return 0.6 * large.g + 0.35 * large.r + 0.05 * small.g - 0.95 + 0.42 * rain;
+float timeworn_pool_depth(float rain, float hollow, vec4 small) {
+	return hollow + 0.04 * small.g - 0.97 + 0.33 * rain;
 }
 
 #endif

@@ -39,12 +39,12 @@ varying vec4 timeworn_built_normal;
 varying vec4 timeworn_edge_across;
 varying vec4 timeworn_edge_before;
 varying vec4 timeworn_edge_past;
-// Wear, grime, vine and stain.
+// Wear, grime and vine, and the height above the ground.
 varying vec4 timeworn_amounts;
 // A TimewornFace, packed.
 varying flat ivec4 timeworn_face_bits;
-// Where the building's hits are, times 128, plus its part's cracks; the numbers of that part's hits; and the
-// weather, with the burn in its free byte.
+// Where the building's hits are, times 128, plus its part's cracks; the numbers of that part's hits, with the
+// stain and the land above them; and the weather, with the burn in its free byte.
 varying flat ivec4 timeworn_event_bits;
 
 // The numbers that are the same all over a triangle.
@@ -223,6 +223,11 @@ ivec4 timeworn_find_face(TimewornFate fate, TimewornBuilt built, bool is_night) 
 			look.value, breakage, look.seed, is_night ? look.glow : 0.0, timeworn_least_exposure(fate.marks, look.missing)));
 }
 
+ivec4 timeworn_find_events(TimewornFate fate) {
+	ivec3 bytes = ivec3(vec3(fate.look.stain * 255.0, fate.look.land, fate.look.burn * 255.0) + 0.5);
+	return ivec4(fate.hit_bits, timeworn_find_weather()) | ivec4(0, (bytes.x << 21) | (bytes.y << 29), bytes.z << 16, 0);
+}
+
 // How far a vertex has moved, in the building's space. Rubble is lifted by its `heap`, and what has fallen
 // lies on the ground though its piece of a kit stands `rise` higher than it was baked.
 vec3 timeworn_fallen(TimewornFate fate, vec3 position, float heap, float rise) {
@@ -276,9 +281,9 @@ vec3 timeworn_fallen(TimewornFate fate, vec3 position, float heap, float rise) {
 		timeworn_edge_across = tw_edges[0]; \
 		timeworn_edge_before = tw_edges[1]; \
 		timeworn_edge_past = tw_edges[2]; \
-		timeworn_amounts = timeworn_local_amounts(tw_fate.look, tw_fate.marks, tw_fate.past); \
+		timeworn_amounts = vec4(timeworn_local_amounts(tw_fate.look, tw_fate.marks, tw_fate.past), tw_built.position.y + TIMEWORN_RISE - timeworn_ground_level); \
 		timeworn_face_bits = timeworn_find_face(tw_fate, tw_built, TIMEWORN_IS_NIGHT); \
-		timeworn_event_bits = ivec4(tw_fate.hit_bits, timeworn_find_weather() | ivec2(int(tw_fate.look.burn * 255.0 + 0.5) << 16, 0)); \
+		timeworn_event_bits = timeworn_find_events(tw_fate); \
 		if (tw_fate.marks.is_rubble || tw_fate.pose.shows) { \
 			mat3 tw_to_built = mat3(tw_built.matrix); \
 			mat3 tw_from_built = inverse(tw_to_built); \
@@ -286,7 +291,6 @@ vec3 timeworn_fallen(TimewornFate fate, vec3 position, float heap, float rise) {
 			NORMAL = normalize(timeworn_rotated(tw_fate.pose.rotation, tw_built.normal.xyz) * tw_to_built); \
 			TIMEWORN_TURN_TANGENTS \
 		} \
-		TIMEWORN_FIND_GREEN \
 		TIMEWORN_FLY \
 	} else { \
 		VERTEX = vec3(0.0); \

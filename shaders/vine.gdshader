@@ -24,7 +24,8 @@ void vertex() {
 	if (state.zw != vec2(0.0)) {
 		vec3 shelter = timeworn_shelter(weather, (MODEL_MATRIX * vec4(sprig.pivot, 1.0)).xyz, vec2(0.0), false);
 		state.zw *= 0.3 * shelter.x + 0.7 * shelter.y;
-		state.w *= 0.25 + 0.7 * NORMAL.y + 0.6 * timeworn_hash(3.0 * sprig.pivot.xy + sprig.pivot.z) - 0.35 * (COLOR.g + 1.0 - UV.y);
+		// It lies in caps, on the top of each mass.
+		state.w *= 0.22 + 0.6 * NORMAL.y + 0.3 * timeworn_blight(vec3(0.5, 1.1, 0.5) * sprig.pivot) - 0.3 * (COLOR.g + 1.0 - UV.y);
 	}
 	if (code == TIMEWORN_TIMBER_CODE) {
 		VERTEX *= float(sprig.age > 0.0);
@@ -59,7 +60,7 @@ void fragment() {
 		color = timeworn_read_leaf(UV, right, below) * vec4(clamp(tint, 0.0, 4.0), 1.0);
 	}
 	vec4 shares = clamp(state, 0.0, 1.0);
-	float snow = code >= TIMEWORN_STEM_CODE ? 0.0 : timeworn_ramp(0.4, 0.55, shares.w);
+	float snow = code >= TIMEWORN_STEM_CODE ? 0.0 : 0.2 * shares.w + 0.75 * timeworn_ramp(0.38, 0.6, shares.w) * (1.0 - 0.2 * shares.w);
 	color.rgb = mix(color.rgb, TIMEWORN_DEAD * timeworn_luma(color.rgb), shares.x) * (1.0 - 0.75 * shares.y) * (1.0 - 0.3 * shares.z);
 	ALBEDO = TIMEWORN_OUTPUT(mix(color.rgb, TIMEWORN_SNOW, snow));
 	ALPHA = color.a;

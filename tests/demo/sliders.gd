@@ -17,7 +17,7 @@ func test_the_sliders_change_the_house():
 	demo.get_node("World").wind_strength = 0.0
 	var slider = func(title): return demo.get_node("Controls").find_child(title, true, false)
 	var last = null
-	for move in [["age", 0.0], ["age", 1.0], ["hour", 22.0]]:
+	for move in [["age", 0.0], ["age", 1.0], ["snow", 1.0], ["hour", 22.0]]:
 		slider.call(move[0]).value = move[1]
 		await frames(2)
 		await RenderingServer.frame_post_draw

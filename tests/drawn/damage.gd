@@ -20,7 +20,7 @@ func test_repairing_all_gives_the_picture_from_before():
 		vined(building)
 		view.frame(building)
 		var before = await _at_rest(view, building)
-		building.damage(WALL, 0.08)
+		building.damage(WALL, 0.15)
 		between(
 			_changed(before, await _at_rest(view, building)), 0.0001, 0.03, "a small hit's mark"
 		)

@@ -35,6 +35,23 @@ func test_a_plain_scene_draws_the_same_without_the_extension():
 	between(Pictures.compare(other, theirs.picture).changed, 0.1, 1, "the control")
 
 
+func test_a_plain_scene_keeps_its_snow_and_its_burn():
+	var world = TimewornWorld.new()
+	world.snow = 1.0
+	add_child(world)
+	var building = aged(Shapes.house(), {"burn": 0.3})
+	equal(building.save_plain_scene(scratch("snow.scn"), true), OK, "saving")
+	var view = stage()
+	building.reparent(view)
+	view.frame(building, Vector3(0.5, 0.5, 0.7))
+	var live = await view.picture()
+	world.snow = 0.0
+	between(Pictures.compare(live, await view.picture()).changed, 0.2, 1, "the control")
+	building.free()
+	view.add_child(load(scratch("snow.scn")).instantiate())
+	between(Pictures.compare(live, await view.picture()).changed, 0, 0.03, "what differs")
+
+
 func _row(ages):
 	var node = MultiMeshInstance3D.new()
 	node.material_override = shader_material(BUILDING_SHADER)

@@ -101,7 +101,7 @@ func test_a_building_regrows_only_its_own_cells_and_its_look_none():
 	await until(func(): return grower.get_info().grown > first, "it has made room")
 	var second = grower.get_info().grown
 	between(second - first, 1, first * 0.15, "the blades grown again")
-	building.age = 1.0
+	building.look.wear = 1.0
 	for key in ["land", "blade_height", "color_override", "slope_alignment", "flowers"]:
 		grower.set(key, 1)
 	grower.rebuild_now()

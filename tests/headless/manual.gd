@@ -100,6 +100,9 @@ func test_shaders_compile():
 func test_json_loads():
 	var house = _house("house.tscn").get_file()
 	for sample in _samples("json"):
+		if '"hits"' in sample[1]:
+			check(aged(Shapes.house()).set_damage_json(sample[1]), "a record in " + sample[0])
+			continue
 		if not "buildings" in sample[1]:
 			check(BuildingLook.from_json(sample[1]) != null, "a look in " + sample[0])
 			continue

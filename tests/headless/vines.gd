@@ -6,6 +6,13 @@ func _house(numbers = {"vine": 1.0}, settings = {}):
 	return vined(aged(Shapes.house(), numbers), settings)
 
 
+## A marker's plant is young, and so keeps to the table of lengths.
+func _young(numbers):
+	var building = aged(Shapes.box(Vector3(9, 8, 9), Vector3.UP * 4), numbers)
+	building.add_child(_marker(VineMarker.ROLE_ROOT, Vector3(0, 0, 4.6)))
+	return vined(building, {"find_roots": false})
+
+
 func _look_of(grower):
 	return grower.get_parent().look
 
@@ -19,7 +26,7 @@ func _marker(role, at, size = Vector3.ONE):
 
 
 func test_the_number_reveals_one_growth():
-	var grower = _house()
+	var grower = _young({"vine": 1.0})
 	var count = VineGrower.get_growth_count()
 	for row in [
 		[0.29, 0.0, 0.0], [0.3, 1.4, 1.4], [0.5, 2.2, 1.4], [0.6, 2.6, 2.6], [1.0, 4.2, 4.2]
@@ -36,7 +43,7 @@ func test_the_number_reveals_one_growth():
 
 
 func test_the_land_and_the_neglect_give_the_number():
-	var grower = _house({"age": 1.0, "land": BuildingLook.LAND_DRY})
+	var grower = _young({"wear": 1.0, "land": BuildingLook.LAND_DRY})
 	equal(grower.get_stems(), [], "the stems on dry land")
 	check("dry land: too dry to grow" in grower.vine_report, grower.vine_report)
 	_look_of(grower).land = BuildingLook.LAND_WET
@@ -102,10 +109,10 @@ func test_a_bare_mesh_and_another_target():
 		Vector3(5, 4, 5), Vector3(20, 2, 0), shader_material("shader_type spatial;")
 	)
 	add_child(wall)
-	var below = vined(wall, {"look": look({"vine": 0.6})})
+	var below = vined(wall, {"look": look({"vine": 0.3})})
 	var beside = vined(self, {"look": below.look, "target": wall})
 	equal([below.get_last_error(), beside.get_last_error()], ["", ""], "the errors")
-	near(Ivy.longest(below.get_stems()), 2.6, 0.01, "the longest stem")
+	near(Ivy.longest(below.get_stems()), 1.4, 0.01, "the longest stem")
 	equal(beside.get_stems(), below.get_stems(), "the stems of the grower beside it")
 	var first = below.get_leaves()[0]
 	near(first.origin.x, 20, 2.6, "a leaf's place")
@@ -119,15 +126,16 @@ func test_a_bare_mesh_and_another_target():
 
 func test_miniatures_and_stretched_and_mirrored_buildings():
 	var small = Shapes.box(Vector3(1, 1, 1), Vector3(0, 0.5, 0))
-	var grower = vined(aged(small, {"vine": 1.0}, self, {"meters_per_unit": 6.0}))
-	near(Ivy.longest(grower.get_stems()), 4.2 / 6.0, 0.01, "a miniature's longest stem")
+	var grower = vined(aged(small, {"vine": 0.3}, self, {"meters_per_unit": 6.0}))
+	near(Ivy.longest(grower.get_stems()), 1.4 / 6.0, 0.01, "a miniature's longest stem")
 	var inner = vined(small)
-	near(Ivy.longest(inner.get_stems()), 4.2 / 6.0, 0.01, "the same from below its mesh")
+	near(Ivy.longest(inner.get_stems()), 1.4 / 6.0, 0.01, "the same from below its mesh")
 	for scale in [Vector3(1, 3, 1), Vector3(-1, 1, 1)]:
-		var building = aged(Shapes.box(Vector3(4, 5, 6), Vector3(2, 2.5, 0)), {"vine": 1.0})
+		var building = aged(Shapes.box(Vector3(4, 5, 6), Vector3(2, 2.5, 0)), {"vine": 0.3})
 		building.scale = scale
 		grower = vined(building)
-		near(Ivy.longest(grower.get_stems()), 4.2, 0.01, "the longest stem at %s" % scale)
+		near(Ivy.longest(grower.get_stems()), 1.4, 0.01, "the longest stem at %s" % scale)
+		building.look.vine = 1.0
 		var on_side = grower.get_leaves().filter(
 			func(leaf): return absf(leaf.origin.x) > 3.99 and absf(leaf.origin.z) < 2.5
 		)

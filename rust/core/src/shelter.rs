@@ -6,7 +6,7 @@
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::math::{Bounds, to_byte};
-use crate::parts::Ruin;
+use crate::parts::{Class, Ruin};
 use crate::placed_ruin::PlacedRuin;
 
 /// In cells: the map's side, and the steps in which it follows the camera.
@@ -17,7 +17,7 @@ const HEIGHT_STEPS: f32 = 8.0;
 /// A roof is kept as points this many meters apart, each of which covers its cell and those beside it.
 const SPACING: f32 = 0.35;
 /// Wind carries rain and snow this many cells in from there.
-const BLOWN_IN: usize = 3;
+const BLOWN_IN: usize = 2;
 /// A face that is steeper than this, as a cosine, covers nothing.
 const STEEPEST: f32 = 0.2;
 const NONE: i32 = i32::MIN;
@@ -115,7 +115,10 @@ fn filtered(mut cells: Vec<i32>, reach: usize, pick: impl Fn(i32, i32) -> i32) -
 pub(crate) fn roofs(ruin: &Ruin) -> Vec<Vec<Vec3>> {
     let of_part = |part: usize| {
         let mut points = Vec::new();
-        for &[a, b, c] in ruin.faces_of(part) {
+        // Snow falls between rafters and joists.
+        for &[a, b, c] in
+            ruin.faces_of(part).iter().filter(|_| ruin.parts[part].class != Class::Rafter)
+        {
             let normal = (b - a).cross(c - a);
             if normal.y.abs() <= STEEPEST * normal.length() {
                 continue;

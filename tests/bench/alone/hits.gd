@@ -6,7 +6,8 @@ const HALL = Vector3(17, 8, 11)
 var _turn = 0
 
 
-## Gives the parts of two models, the milliseconds of a hit on each, and those of a body for each part
+## Gives the parts of two models, the milliseconds of a hit on each, and those of a body
+## for each part
 ## of the smaller. All include the physics step that follows, less an idle one.
 func test_a_small_hit():
 	OS.low_processor_usage_mode_sleep_usec = 0
@@ -24,9 +25,13 @@ func test_a_small_hit():
 
 ## One model of so many halls in a row.
 func _halls(count, x):
-	var boxes = range(count).map(func(at): return Shapes.box(HALL, Vector3(20 * at, 4, -HALL.z / 2)))
+	var boxes = range(count).map(
+		func(at): return Shapes.box(HALL, Vector3(20 * at, 4, -HALL.z / 2))
+	)
 	var model = Shapes.group(boxes)
-	var settings = {"use_collision": true, "ruin_detail": 2 if count == 1 else 2.4, "watch_edits": false}
+	var settings = {
+		"use_collision": true, "ruin_detail": 2 if count == 1 else 2.4, "watch_edits": false
+	}
 	var hall = aged(model, {}, self, settings.merged({"position": Vector3.RIGHT * x}))
 	# The first hit also opens the interior.
 	hall.damage(hall.position + Vector3(0, 2, -HALL.z), 1)

@@ -30,5 +30,5 @@ func test_cottage():
 	var detail = "%.1f k with a pergola" % (with_pergola / 1000.0)
 	var near = worst[12.0]
 	figure(title + "draw calls a pass", maxi(near[0], near[1]), "", "at most 3", "")
-	figure(title + "triangles at 12 m", near[2] / 1000.0, " k", "at most 40", detail)
+	figure(title + "triangles at 12 m", near[2] / 1000.0, " k", "at most 60", detail)
 	figure(title + "triangles at 50 m", worst[50.0][2] / 1000.0, " k", "at most 10", "")

@@ -15,6 +15,24 @@ func test_flat_wall():
 	await _compare("flat color", Shapes.material())
 
 
+func test_weather():
+	var views = []
+	for number in ["", "rain", "snow", "burn"]:
+		var view = stage(SIZE)
+		var world = TimewornWorld.new()
+		view.add_child(world)
+		var building = aged(Shapes.house(), {"age": 0.5}, view, {"max_missing": 0.0})
+		(building.look if number == "burn" else world).set(number, 1.0)
+		view.camera.look_at_from_position(Vector3(0, 5.5, 7), Vector3(0, 3.8, 1.5))
+		await view.picture()
+		views.append(view)
+	var times = await race(views.map(func(view): return frame_time.bind(view)), 25)
+	var renderer = RenderingServer.get_current_rendering_method()
+	for at in [1, 2, 3]:
+		var title = "A house with %s, %s" % [["rain", "snow", "burn"][at - 1], renderer]
+		figure(title, times[at] / times[0], "x", "at most 1.15", "%.1f ms without" % times[0])
+
+
 func _compare(title, material):
 	var views = []
 	for age in [null, 0.5, 1.0]:

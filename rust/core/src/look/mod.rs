@@ -65,7 +65,7 @@ const NEGLECT_PER_MISSING: f64 = 0.5;
 
 /// Up to this burn a fire only scorches. At 1 it has taken the glass and the roofs, as this `missing` does.
 const GUTTING_STARTS: f64 = 0.3;
-const GUTTED: f64 = 0.4;
+const GUTTED: f64 = 0.45;
 /// The hours between which lamps are lit.
 const DUSK_HOUR: f64 = 19.0;
 const DAWN_HOUR: f64 = 5.0;

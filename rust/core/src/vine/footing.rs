@@ -37,6 +37,13 @@ impl Footing<'_> {
         }
     }
 
+    /// Whether the wall at `point` is still there at this `missing`, in most orders.
+    pub(super) fn lasts(&self, point: Vec3, missing: f32) -> bool {
+        let steps = self.under(point).steps;
+        steps.iter().filter(|&&step| f32::from(step) > missing * f32::from(LIFE_STEPS)).count() * 4
+            >= steps.len() * 3
+    }
+
     /// A weed goes with what it roots in. `first` is the places of its first stem and its first leaf.
     pub(super) fn settle_weed(&self, root: Vec3, plants: &mut Plants, first: (usize, usize)) {
         let face = self.ruin.nearest(self.to_ruin.transform_point3(root), GRIP);

@@ -16,7 +16,8 @@ const CAUGHT_UP: f32 = ROWS[1].1;
 const GAP_SIZE: f32 = 1.5;
 /// No delay above the first lushness, and all of it below the second.
 const LUSHNESS: [f32; 2] = [0.12, -0.15];
-/// So many of the best roots are never late, nor is a marker's, nor what is within a meter of either.
+/// So many of the best roots are never late, nor is the first young one or a marker's, nor what is within a
+/// meter of those.
 const PUNCTUAL_ROOTS: usize = 2;
 
 pub struct Gaps<'a> {
@@ -27,7 +28,8 @@ pub struct Gaps<'a> {
 impl<'a> Gaps<'a> {
     pub fn new(drift: &'a Drift, roots: &[Root]) -> Gaps<'a> {
         let best = roots.iter().filter(|root| root.is_found).take(PUNCTUAL_ROOTS);
-        let marked = roots.iter().filter(|root| !root.is_found);
+        let young = roots.iter().find(|root| root.is_at_foot && root.old_length.is_none());
+        let marked = roots.iter().filter(|root| !root.is_found).chain(young);
         Gaps { drift, punctual: best.chain(marked).map(|root| root.crawler.point).collect() }
     }
 

@@ -2,26 +2,46 @@
 
 use glam::Vec3;
 
+use super::Footing;
 use super::host::Host;
 use super::roots::Root;
 use crate::nearby::Nearby;
 use crate::random::Dice;
 
 /// In meters at density 1: between old plants, from any plant to a young one, and between those above the ground.
-const OLD_SPACING: f32 = 6.6;
-const YOUNG_SPACING: f32 = 4.2;
+const OLD_SPACING: f32 = 6.0;
+const YOUNG_SPACING: f32 = 3.8;
 const UPPER_SPACING: f32 = 4.5;
 /// Roots are compared this many meters in front of their walls, so that each side has its own.
 const STAND_OFF: f32 = 1.5;
 /// An old stem is this many times as long as its wall is high, plus the second in meters for the roof.
 const LENGTH: [f32; 2] = [1.15, 3.0];
+/// The heights in meters at which the wall over a root is judged, and the `missing` that it should outlast.
+const CLIMB: [f32; 4] = [0.2, 1.0, 2.0, 3.0];
+const LASTING: f32 = 0.5;
 /// Ivy climbs no higher than this, in meters.
 const HIGHEST: f32 = 15.0;
 /// All but the first old plant have a share of that length.
 const VIGOR: [f32; 2] = [0.7, 1.1];
 
 /// `roots` come best first. So do those that are left.
-pub fn thin_out(host: &Host, mut roots: Vec<Root>, density: f32, dice: &mut Dice) -> Vec<Root> {
+pub fn thin_out(
+    host: &Host,
+    mut roots: Vec<Root>,
+    density: f32,
+    footing: Option<Footing>,
+    dice: &mut Dice,
+) -> Vec<Root> {
+    // A plant gets old where it can climb, on a wall that will last.
+    roots.sort_by_cached_key(|root| {
+        let heights = CLIMB.map(|height| root.crawler.point + Vec3::Y * height);
+        let is_fit = |point: &&Vec3| {
+            host.is_allowed(&[**point - 0.1, **point + 0.1])
+                && host.is_backed(**point + root.crawler.normal * 0.1, root.crawler.normal)
+                && footing.is_none_or(|footing| footing.lasts(**point, LASTING))
+        };
+        root.is_found.then(|| CLIMB.len() - heights.iter().take_while(is_fit).count())
+    });
     let place = |root: &Root| root.crawler.point + root.crawler.normal * STAND_OFF;
     let (mut taken, mut is_first) = (Nearby::default(), true);
     for root in roots.iter_mut().filter(|root| root.is_found && root.is_at_foot) {

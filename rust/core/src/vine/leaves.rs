@@ -20,8 +20,8 @@ pub const LEAN: f32 = 0.45;
 /// The rows of the picture.
 pub const SHAPES: u8 = 3;
 /// One leaf in this many stands in for the others from afar, at the first of these scales that fits.
-const FAR_ONE_IN: f32 = 3.5;
-const FAR_SCALES: [f32; 2] = [1.85, 1.4];
+const FAR_ONE_IN: f32 = 4.2;
+const FAR_SCALES: [f32; 2] = [2.05, 1.55];
 /// A card is checked at this share of its size, which leaves room for it to flutter.
 const CHECKED_SIZE: f32 = 1.04;
 /// A leaf that doesn't fit is tried on the other side, and then smaller.

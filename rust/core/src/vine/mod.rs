@@ -112,13 +112,19 @@ pub fn grow(
     let roots = if is_kit_piece {
         roots
     } else {
-        history::thin_out(&host, roots, settings.density, &mut dice)
+        history::thin_out(&host, roots, settings.density, footing, &mut dice)
     };
     let gaps = (!is_kit_piece).then(|| gaps::Gaps::new(&drift, &roots));
-    let grow_stems = || {
-        let room = room::Room::new(&host, &spots, settings.density, settings.leaf_size);
+    let mut grow_at = |leaf_size: f32| {
+        let room = room::Room::new(&host, &spots, settings.density, leaf_size);
         let curtains = curtains::Curtains::new(&host, &lips, settings, &drift, &mut dice);
-        stems::grow(&host, room, curtains, &roots, settings, &drift, &mut dice)
+        (stems::grow(&host, room, curtains, &roots, settings, &drift, &mut dice), leaf_size)
+    };
+    let grow_stems = || {
+        let grown = grow_at(settings.leaf_size);
+        let nodes = grown.0.stems.iter().map(|stem| stem.nodes.len()).sum();
+        let factor = settings.enlargement(nodes);
+        if is_kit_piece || factor <= 1.0 { grown } else { grow_at(settings.leaf_size * factor) }
     };
     let grow_weeds = || {
         let (everywhere, dice) = (settings.finds_roots, &mut Dice::new(key + 1));
@@ -134,10 +140,10 @@ pub fn grow(
             weeds
         })
     };
-    let (stems::GrownStems { mut stems, room, cut_off }, weeds) =
+    let ((stems::GrownStems { mut stems, room, cut_off }, leaf_size), weeds) =
         rayon::join(grow_stems, grow_weeds);
     footing.iter().for_each(|footing| footing.settle_stems(&mut stems));
-    let (leaf_size, bare_wood) = (settings.leaf_size, leaves::bare_wood(&stems, &drift));
+    let bare_wood = leaves::bare_wood(&stems, &drift);
     let setter =
         leaves::Setter { host: &host, room: &room, drift: &drift, bare_wood, leaf_size, key };
     let (mut leaves, of_stems) = setter.leaves(&stems);
@@ -145,7 +151,7 @@ pub fn grow(
     gaps.iter().for_each(|gaps| gaps.postpone(&mut stems, &mut leaves, &counts));
     girth::prune(&mut stems, leafy_ends);
     let pergolas = match settings.pergolas {
-        true => pergola::build(&host, &drift, leaf_size, &mut Dice::new(key + 2)),
+        true => pergola::build(&host, &drift, settings.leaf_size, &mut Dice::new(key + 2)),
         false => Vec::new(),
     };
     let (vines, weeds) = (Plants { stems, leaves }, weeds.unwrap_or_default());

@@ -1,6 +1,6 @@
 //! What grows once the sky comes in: on heaps, on floors and on the tops of broken walls.
 //!
-//! Heaps differ with the order of the fall, so each order has plants of its own. Each comes at one stage of the
+//! Heaps differ with the order of the fall, so a plant shows only in the orders that it fits. Each comes at one stage of the
 //! ruin, and what falls later buries it.
 
 use std::f32::consts::TAU;
@@ -12,22 +12,24 @@ use super::life::{LIFE_STEPS, Life, SLOTS};
 use super::weeds::{self, Bed};
 use super::{Footing, Plants, VARIANTS, tree};
 use crate::math::turned;
-use crate::parts::{Class, Grounds, LATEST_SKY};
+use crate::parts::{Class, Grounds};
 use crate::random::Dice;
 
 /// A value of `missing`, and how many plants come at it in a house.
-const STAGES: [(f32, f32); 5] = [(0.26, 5.0), (0.4, 24.0), (0.52, 5.0), (0.62, 26.0), (0.9, 8.0)];
+const STAGES: [(f32, f32); 4] = [(0.26, 5.0), (0.4, 60.0), (0.62, 32.0), (0.9, 6.0)];
 /// A house's floor in m², and the least and the most that a building has of its plants.
-const HOUSE: (f32, [f32; 2]) = (70.0, [0.3, 1.8]);
-/// Places that are tried for each plant, and the share of those that are on walls.
-const TRIES: usize = 8;
-const ON_WALLS: f32 = 0.3;
+const HOUSE: (f32, [f32; 2]) = (70.0, [0.3, 1.5]);
+/// Places that are tried for each plant, and the share of those that are on walls and upper floors.
+const TRIES: usize = 14;
+const HIGH_SHARE: f32 = 0.7;
 /// Of the size of a weed at a wall's foot.
-const SCALE: [f32; 2] = [1.3, 2.1];
-const WALL_SCALE: [f32; 2] = [0.8, 1.2];
+const SCALE: [f32; 2] = [1.2, 2.0];
+const HIGH_SCALE: [f32; 2] = [0.9, 1.6];
+/// Another order shares a plant if its heap is no more than this many meters higher there.
+const BURIED: f32 = 0.25;
 /// A tree comes at this `missing`, and needs open sky this many meters round its trunk.
 const TREE_STAGE: f32 = 0.6;
-const TREE_ROOM: f32 = 0.5;
+const TREE_ROOM: f32 = 0.3;
 const MAX_TREES: usize = 3;
 /// In meters: how far it stands over the building's top, and its least and greatest height.
 const TREE_HEIGHT: (f32, [f32; 2]) = (1.0, [5.0, 9.5]);
@@ -56,29 +58,37 @@ pub fn grow(host: &Host, footing: Footing, dice: &mut Dice, plants: &mut Plants)
             .for_each(|node| node.life = life);
         plants.leaves[first.1..].iter_mut().for_each(|leaf| leaf.life = life);
     };
-    for (slot, (stage, count)) in (0..SLOTS).flat_map(|slot| STAGES.map(|stage| (slot, stage))) {
-        for _ in 0..(count * share) as usize {
-            let is_on_wall = dice.chance(ON_WALLS);
-            let found =
-                (0..TRIES * (1 + 3 * usize::from(is_on_wall))).find_map(|_| match is_on_wall {
-                    true => site.wall_top(slot, stage, dice.roll()),
-                    false => site.floor(
-                        slot,
-                        stage,
-                        (dice.roll() * (plan.lattice.count() - 1) as f32) as usize,
-                    ),
-                });
-            let Some((point, life)) = found else { continue };
-            let steps = std::array::from_fn(|own| if own == slot { life.steps[own] } else { 0 });
+    for (stage, count) in STAGES {
+        let (wanted, mut counts) = ((count * share) as usize, [0; SLOTS]);
+        for slot in (0..wanted * TRIES).flat_map(|_| 0..SLOTS) {
+            let (is_high, roll) = (dice.chance(HIGH_SHARE), dice.roll());
+            let find = |slot: usize| match is_high {
+                true => site.top(slot, stage, roll),
+                false => {
+                    site.floor(slot, stage, (roll * (plan.lattice.count() - 1) as f32) as usize)
+                }
+            };
+            let Some((point, life)) = (counts[slot] < wanted).then(|| find(slot)).flatten() else {
+                continue;
+            };
+            let steps = std::array::from_fn(|other| {
+                let fits =
+                    find(other).is_some_and(|own| (0.0..BURIED).contains(&(own.0.y - point.y)));
+                counts[other] += usize::from(fits);
+                if fits { life.steps[other] } else { 0 }
+            });
             add(point, Life { steps, first: step_of(stage), ..life }, &mut |point, plants| {
                 let (outward, birth) =
                     (turned(Vec3::X, Vec3::Y, dice.roll() * TAU), dice.between([0.3, 2.4]));
-                let scale = dice.between(if is_on_wall { WALL_SCALE } else { SCALE });
+                let (scale, first) =
+                    (dice.between(if is_high { HIGH_SCALE } else { SCALE }), plants.leaves.len());
                 weeds::plant(&Bed { point, outward, birth, scale }, dice, plants);
+                // They stand in full sun.
+                plants.leaves[first..].iter_mut().for_each(|leaf| leaf.tint.sun += 0.3);
             });
         }
     }
-    let mut places = Vec::from_iter(indoors.iter().step_by(1 + indoors.len() / 60).map(|&node| {
+    let mut places = Vec::from_iter(indoors.iter().step_by(1 + indoors.len() / 100).map(|&node| {
         (plan.point(node), std::array::from_fn::<_, SLOTS, _>(|slot| site.has_room(slot, node)))
     }));
     let middle = places.iter().map(|place| place.0).sum::<Vec3>() / places.len().max(1) as f32;
@@ -111,11 +121,13 @@ impl Site<'_> {
     }
 
     fn sees_sky(&self, slot: usize, stage: f32, point: Vec3) -> bool {
-        let (ruin, order) = (self.footing.ruin, self.order(slot));
-        ruin.first_hit(point + Vec3::Y * 0.1, Vec3::Y, f32::MAX, |part| {
-            ruin.stands(part, order, stage)
-        })
-        .is_none()
+        let (ruin, from) = (self.footing.ruin, point + Vec3::Y * 0.1);
+        let covers = |part: usize| {
+            ruin.stands(part, self.order(slot), stage) && ruin.parts[part].class != Class::Rafter
+        };
+        let mut floors = self.grounds.floors_over(self.grounds.plan.lattice.nearest(point));
+        !floors.any(|part| covers(part) && ruin.parts[part].bounds.min.y > from.y)
+            && ruin.first_hit(from, Vec3::Y, f32::MAX, covers).is_none()
     }
 
     /// On a heap, or on a floor that has lost its roof.
@@ -123,17 +135,18 @@ impl Site<'_> {
         let aftermath = self.footing.ruin.aftermaths.get(self.order(slot))?;
         let heap = aftermath.heap_at(self.grounds, node, stage + 0.02).max(0.0);
         let point = self.grounds.plan.point(node) + Vec3::Y * (heap - 0.03);
-        let is_lit = f32::from(aftermath.skies[node][1]) / 255.0 * LATEST_SKY < stage;
-        let has_soil = if self.grounds.plan.is_indoors[node] { is_lit } else { heap > 0.2 };
+        let has_soil = self.grounds.plan.is_indoors[node] || heap > 0.12;
         (has_soil && self.sees_sky(slot, stage, point)).then_some((point, Life::ENDLESS))
     }
 
-    /// On a block of wall that has lost the one above it. `roll` picks the block.
-    fn wall_top(&self, slot: usize, stage: f32, roll: f32) -> Option<(Vec3, Life)> {
+    /// On an upper floor, or on a block of wall that has lost the one above it. `roll` picks the part.
+    fn top(&self, slot: usize, stage: f32, roll: f32) -> Option<(Vec3, Life)> {
         let (ruin, order) = (self.footing.ruin, self.order(slot));
         let part = (roll * ruin.parts.len().checked_sub(1)? as f32) as usize;
         let own = &ruin.parts[part];
-        if own.class != Class::Wall || own.is_interior || !ruin.stands(part, order, stage + 0.05) {
+        if own.class != (if own.is_interior { Class::Roof } else { Class::Wall })
+            || !ruin.stands(part, order, stage + 0.05)
+        {
             return None;
         }
         let level = ruin
@@ -141,9 +154,10 @@ impl Site<'_> {
             .iter()
             .filter(|[a, b, c]| (*b - *a).cross(*c - *a).normalize_or_zero().y > 0.7);
         let top = level.map(|[a, b, c]| (*a + *b + *c) / 3.0).max_by(|a, b| a.y.total_cmp(&b.y))?;
-        let above = ruin.nearest(top + Vec3::Y * 0.35, 0.3)?.part as usize;
-        (!ruin.stands(above, order, stage) && self.sees_sky(slot, stage, top))
-            .then(|| (top - Vec3::Y * 0.02, self.footing.of_part(part)))
+        let above = ruin.nearest(top + Vec3::Y * 0.35, 0.3).map(|face| face.part as usize);
+        ((own.is_interior || above.is_some_and(|above| !ruin.stands(above, order, stage)))
+            && self.sees_sky(slot, stage, top))
+        .then(|| (top - Vec3::Y * 0.02, self.footing.of_part(part)))
     }
 
     fn has_room(&self, slot: usize, node: usize) -> bool {

@@ -78,6 +78,10 @@ const KIT_DENSITIES: [f32; VARIANTS as usize] = [1.25, 0.75, 1.1, 0.9];
 const UPPER_DENSITY: f32 = 0.68;
 const BEARING_REACH: f32 = 1.3;
 
+/// These make about 42,000 triangles. Leaves grow by at most the second to keep to them.
+const HOUSE_NODES: f32 = 8200.0;
+const MOST_ENLARGED: f32 = 1.5;
+
 impl Settings {
     /// Adapts them to one piece of a building. Vines keep to the front of a piece that is a `wall`.
     pub fn seat(&mut self, stacking: Stacking, wall: Option<Wall>) {
@@ -90,6 +94,13 @@ impl Settings {
     /// Growth stops at this many stem nodes. Smaller leaves make more cards for each.
     pub fn node_budget(&self) -> usize {
         (MAX_NODES as f32 * self.leaf_size.min(1.0)) as usize
+    }
+
+    /// What the leaves' size is multiplied by on a building that would have this many stem nodes, to keep it
+    /// within a house's triangles. Trunks don't get fewer, so it is more than the square root.
+    pub(super) fn enlargement(&self, nodes: usize) -> f32 {
+        let usual = HOUSE_NODES * self.density.max(1.0) / self.leaf_size.min(1.0).powi(2);
+        libm::powf(nodes as f32 / usual, 0.62).min(MOST_ENLARGED)
     }
 
     /// The places of the markers of one role, with their numbers among all markers.

@@ -243,13 +243,13 @@ fn roots_are_where_it_is_wettest() {
     let site = bake(&tower).unwrap().site;
     let stems = grow(&tower, &site, &Settings::default(), None).unwrap().vines.stems;
     let roots: Vec<Node> =
-        stems.iter().filter(|stem| stem.habit == Habit::Main).map(|stem| stem.nodes[0]).collect();
+        stems.iter().filter(|stem| stem.parent.is_none()).map(|stem| stem.nodes[0]).collect();
     let wetness = |point, normal| crate::weather::wetness(site.fields.at(point, normal));
     let plain_wall = wetness(Vec3::new(2.5, 2.5, 5.0), Vec3::Z);
     assert!(roots.iter().all(|root| wetness(root.point, root.normal) > plain_wall + 0.1));
     for heights in [0.0..0.05, 5.0..5.5] {
         assert!(
-            roots.iter().filter(|root| heights.contains(&root.point.y)).count() >= 8,
+            roots.iter().filter(|root| heights.contains(&root.point.y)).count() >= 4,
             "{heights:?}"
         );
     }
@@ -430,15 +430,88 @@ fn bad_hosts_say_why_and_huge_ones_stop_at_the_budget() {
 }
 
 #[test]
-fn a_young_growth_leaves_much_of_the_foot_bare_and_a_full_one_does_not() {
-    let block = model([cuboid([0.0; 3], [24.0, 6.0, 24.0])]);
-    let growth = grown(&block, &Settings::default());
-    let green_share = |grown: f32| {
-        let low = growth.vines.leaves_at(grown).filter(|leaf| leaf.stalk.y < 1.0);
-        let meters: std::collections::BTreeSet<[i32; 2]> =
-            low.map(|leaf| [leaf.stalk.x, leaf.stalk.z].map(|at| at.round() as i32)).collect();
-        meters.len() as f32 / 96.0
+fn a_few_old_plants_reach_the_roof_and_leave_much_of_the_foot_bare() {
+    let block = model([cuboid([0.0; 3], [20.0, 9.0, 20.0])]);
+    let site = bake(&block).unwrap().site;
+    for variant in 0..VARIANTS {
+        let vines =
+            grow(&block, &site, &Settings { variant, ..Settings::default() }, None).unwrap().vines;
+        let squares = |grown: f32, heights: std::ops::Range<f32>| {
+            let all = vines.leaves_at(grown).filter(|leaf| heights.contains(&leaf.stalk.y));
+            let all = all.map(|leaf| {
+                (leaf.stalk.clamp(Vec3::ZERO, Vec3::splat(19.9)) * 2.0).as_ivec3().to_array()
+            });
+            std::collections::BTreeSet::from_iter(all).len() as f32
+                / (320.0 * (heights.end - heights.start))
+        };
+        let [young, foot, wall] = [(1.4, 0.5), (FULLY_GROWN, 0.5), (FULLY_GROWN, 8.5)]
+            .map(|(grown, top)| squares(grown, 0.0..top));
+        assert!(
+            young > 0.05 && (young..0.65).contains(&foot) && (0.35..0.7).contains(&wall),
+            "{young}, {foot}, {wall}"
+        );
+        assert!(vines.leaves.iter().filter(|leaf| leaf.stalk.y > 9.0).count() > 100);
+        assert_eq!(squares(1.4, 4.0..9.0), 0.0);
+        let trunks =
+            vines.stems.iter().filter(|stem| stem.habit == Habit::Old && stem.parent.is_none());
+        assert!((8..=24).contains(&trunks.count()));
+    }
+}
+
+#[test]
+fn plants_stand_on_what_a_ruin_leaves_and_a_tree_only_where_it_is_lush() {
+    let house = model([cuboid([0.0; 3], [9.0, 3.5, 7.0])]);
+    let site = bake(&house).unwrap().site;
+    let footing = Footing { ruin: &site.ruin, to_ruin: Affine3A::IDENTITY, order: 1 };
+    let weeds = grow(&house, &site, &Settings::default(), Some(footing)).unwrap().weeds;
+    for order in [1, 5, 29] {
+        let stage = Stage { grown: FULLY_GROWN, order, missing: 0.65, has_rubble: true };
+        let inside = |stage: Stage| {
+            let all = weeds
+                .leaves_at(stage)
+                .filter(|leaf| is_within(leaf.stalk, [0.5, -1.0, 0.5], [8.5, 20.0, 6.5]));
+            Vec::from_iter(all.filter(|leaf| leaf.life.first > 0))
+        };
+        assert!(
+            inside(Stage { missing: 0.1, ..stage }).is_empty()
+                && inside(Stage { has_rubble: false, ..stage }).is_empty()
+        );
+        let is_crown = |leaf: &&&Leaf| leaf.birth > 3.05 && leaf.stalk.y > 2.5;
+        let crowns = [FULLY_GROWN, 3.0]
+            .map(|grown| inside(Stage { grown, ..stage }).iter().filter(is_crown).count());
+        assert!(crowns[0] > 300 && crowns[1] == 0, "{crowns:?}");
+        let tufts = Vec::from_iter(
+            inside(stage)
+                .into_iter()
+                .filter(|leaf| leaf.foliage == Foliage::Grass && leaf.life.part == 0),
+        );
+        assert!(tufts.len() > 20, "{}", tufts.len());
+        let grounds = site.ruin.grounds.as_ref().unwrap();
+        for tuft in tufts {
+            let heap = site.ruin.aftermaths[order].heap_at(
+                grounds,
+                grounds.plan.lattice.nearest(tuft.stalk),
+                0.65,
+            );
+            assert!(tuft.stalk.y < heap.max(0.0) + 0.05, "it floats: {tuft:?}");
+        }
+    }
+}
+
+#[test]
+fn a_road_grows_weeds_along_its_edges_and_in_cracks() {
+    let road = Model {
+        pieces: vec![solid([0.0; 3], [6.0, 0.12, 20.0], Kind::Paving)],
+        ..Model::default()
     };
-    let [young, full] = [1.4, FULLY_GROWN].map(green_share);
-    assert!((0.35..0.8).contains(&young) && full > 0.9, "{young} and {full}");
+    let weeds = grown(&road, &Settings::default()).weeds;
+    let count = |from: f32, to: f32| {
+        weeds
+            .leaves
+            .iter()
+            .filter(|leaf| is_within(leaf.stalk, [from, 0.1, 1.0], [to, 1.0, 19.0]))
+            .count()
+    };
+    let (edge, middle) = (count(0.0, 0.5), count(2.0, 4.0));
+    assert!(middle > 50 && edge * 4 > middle * 2, "{edge} and {middle}");
 }

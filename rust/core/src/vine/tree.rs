@@ -17,10 +17,10 @@ const CROWN: usize = 7;
 const BOUGHS_PER_NODE: usize = 3;
 const BOUGH_NODES: usize = 4;
 /// The longest bough, as a share of the height.
-const BOUGH_LENGTH: f32 = 0.36;
-const LEAVES_PER_NODE: usize = 7;
+const BOUGH_LENGTH: f32 = 0.42;
+const LEAVES_PER_NODE: usize = 11;
 /// As shares of the height's square root, in meters.
-const LEAF_SIZE: [f32; 2] = [0.17, 0.27];
+const LEAF_SIZE: [f32; 2] = [0.12, 0.19];
 /// How far a wind of strength 1 carries it, for each meter over its foot.
 const SWAY: f32 = 0.012;
 

@@ -87,7 +87,9 @@ pub fn grow(host: &Host, beds: &[Bed], footing: Option<Footing>, dice: &mut Dice
 /// Of a kind that chance picks.
 pub fn plant(bed: &Bed, dice: &mut Dice, plants: &mut Plants) {
     match dice.roll() {
-        roll if roll < SAPLING_SHARE * bed.scale.min(1.0).powi(2) => sapling(bed, dice, plants),
+        roll if roll < SAPLING_SHARE * bed.scale.min(1.0 / bed.scale).powi(2) => {
+            sapling(bed, dice, plants)
+        }
         roll if roll > 1.0 - ROSETTE_SHARE => rosette(bed, dice, plants),
         _ => tuft(bed, dice, plants),
     }

@@ -8,7 +8,7 @@ use crate::random::Dice;
 use crate::surface::Opening;
 
 /// A plume's length: this many times its window's height, within these meters.
-const LENGTH: (f32, [f32; 2]) = (1.7, [0.8, 3.2]);
+const LENGTH: (f32, [f32; 2]) = (2.0, [1.3, 3.6]);
 /// How far it starts beside its window, and how far it reaches out of the wall's plane, in meters.
 const RIM: f32 = 0.3;
 const DEPTH: f32 = 0.55;

@@ -66,6 +66,11 @@ pub fn openings(grounds: &Grounds, values: &[f32]) -> Vec<[u8; 2]> {
 }
 
 impl Grounds {
+    /// The added floors that are over a node.
+    pub fn floors_over(&self, node: usize) -> impl Iterator<Item = usize> {
+        self.covers[node][1].iter().map(|&part| part as usize)
+    }
+
     /// Whether no floor is over this height.
     pub fn is_top_floor(&self, ruin: &Ruin, node: usize, height: f32) -> bool {
         let inner =

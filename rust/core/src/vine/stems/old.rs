@@ -14,7 +14,7 @@ use crate::vine::tip::Tip;
 const TRUNK_LEANS: [f32; 2] = [-0.22, 0.3];
 const BOUGH_LEAN: [f32; 2] = [0.55, 1.15];
 /// An old stem keeps to the schedule's first row, and has its whole length at this much growth.
-const GROWN_UP: f32 = 3.2;
+const GROWN_UP: f32 = 2.9;
 /// Meters between forks, and a bough's share of the length that its stem has left.
 const FORK_GAP: [f32; 2] = [0.8, 1.6];
 const BOUGH_LENGTH: [f32; 2] = [0.5, 1.0];

@@ -1,0 +1,84 @@
+extends "../support/case.gd"
+## Old ivy on the textured models, and what moves into a ruin.
+
+const Site = preload("../support/site.gd")
+const SCALES = {"brick-corner-block": 0.028, "town-building": 1.6, "medieval-house": 0.5}
+## In meters: three storeys, and the side of the squares in which a wall's foot is counted.
+const HOUSE_HEIGHT = 12.5
+const SQUARE = 0.5
+
+
+func test_ivy_reaches_the_eaves_and_leaves_much_of_the_foot_bare():
+	if not has_models():
+		return
+	var files = Site.model_files(MODELS, [])
+	for file in files if OS.has_environment("TIMEWORN_THOROUGH") else files.slice(3, 4):
+		var title = file.get_file().get_basename()
+		var building = aged(load(file).instantiate(), {"vine": 1.0})
+		building.scale *= SCALES.get(title, building.get_suggested_meters_per_unit())
+		building.rebuild_now()
+		var walls = _walls(building)
+		var grower = vined(building)
+		for seed_number in 4:
+			building.look.seed = seed_number
+			grower.rebuild_now()
+			var bare = walls.foot.duplicate()
+			var highest = -INF
+			for leaf in grower.get_leaves():
+				highest = maxf(highest, leaf.origin.y - walls.ground)
+				if leaf.origin.y < walls.ground + SQUARE:
+					bare.erase(_square(leaf.origin))
+			var share = bare.size() / float(walls.foot.size())
+			var name = "%s, seed %d: " % [title, seed_number]
+			var triangles = grower.get_growth_info().triangles
+			print(
+				(
+					"NOTE %s%.1f of %.1f m, %.2f bare, %d"
+					% [name, highest, walls.eaves, share, triangles]
+				)
+			)
+			if title.begins_with("house"):
+				between(triangles, 1e4, 6e4, name + "the triangles")
+			between(share, 0.3, 1, name + "the bare share of the foot")
+			between(highest, minf(walls.eaves, HOUSE_HEIGHT) - 0.3, 30, name + "the highest leaf")
+		building.free()
+
+
+func _square(point):
+	return Vector2i((Vector2(point.x, point.z) / SQUARE + Vector2.ONE * 0.37).floor())
+
+
+## The squares that a wall stands in, and the height under which nine tenths of the wall are.
+func _walls(building):
+	var ground = Site.new(building).bounds.position.y
+	var foot = {}
+	var tops = []
+	for part in building.get_part_count():
+		var info = building.get_part_info(part)
+		if info.role == "wall":
+			tops.append(info.aabb.get_center().y - ground)
+			if info.aabb.position.y < ground + SQUARE:
+				for point in building.get_part_faces(part):
+					foot[_square(point)] = true
+	tops.sort()
+	return {"ground": ground, "foot": foot, "eaves": tops[tops.size() * 9 / 10]}
+
+
+func test_plants_and_grass_move_into_a_ruin():
+	var house = Shapes.box(Vector3(12, 2.6, 12), Vector3.UP * 1.3)
+	var building = aged(house, {"vine": 1.0})
+	var grower = vined(building)
+	var grass = grassed(Shapes.plane(40))
+	var room = AABB(Vector3(-5, -1, -5), Vector3(10, 2.5, 10))
+	var weeds = func(): return Array(grower.get_weed_corners()).filter(room.has_point).size()
+	equal([weeds.call(), grass.get_blade_positions(room).size()], [0, 0], "what grows indoors")
+	building.look.missing = 0.7
+	between(weeds.call(), 200, 9000, "the corners of weeds in the ruin")
+	building.look.missing = 0.0
+	building.rubble = false
+	building.damage(Vector3.ZERO, 30)
+	grass.rebuild_now()
+	between(grass.get_blade_positions(room).size(), 2000, 1e6, "the blades once it is leveled")
+	building.repair_all()
+	grass.rebuild_now()
+	equal(grass.get_blade_positions(room).size(), 0, "those once it is mended")
