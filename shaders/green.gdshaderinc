@@ -15,7 +15,7 @@ const vec3 TIMEWORN_GREENS[5] = {
 const float TIMEWORN_FIRST_VINE = 0.3;
 const vec2 TIMEWORN_STEM_LENGTHS = vec2(1.4, 4.2);
 // The share of a wall that they cover: at its foot at first, there at 1, and above their reach at 1.
-const vec3 TIMEWORN_GREEN_COVER = vec3(0.68, 0.85, 0.3);
+const vec3 TIMEWORN_GREEN_COVER = vec3(0.5, 0.66, 0.28);
 // One repeat of the patches, in meters.
 const float TIMEWORN_GREEN_SIZE = 11.0;
 

@@ -72,7 +72,7 @@ func test_a_kits_roof_shelters_its_floor_and_the_ground():
 	_start()
 	var ground = Shapes.plane(40, Shapes.material("Turf", GRAY))
 	_view.add_child(ground)
-	_world.grounds = [ground.get_path()]
+	_world.grounds.append(ground.get_path())
 	var floor_piece = Towns.scene(_slab(Vector3(4, 0.2, 4), Vector3.UP * 0.1))
 	var roof = Towns.scene(_slab(Vector3(10, 0.2, 5), Vector3.ZERO))
 	var batch = batched(_view)
@@ -90,7 +90,7 @@ func test_a_ground_shader_of_ones_own_takes_it():
 	var code = (
 		'shader_type spatial;\n#include "%s/ground.gdshaderinc"\n' % BUILDING_SHADER.get_base_dir()
 	)
-	var material = shader_material(code + "void fragment() { ALBEDO = vec3(0.2); TIMEWORN_GROUND }")
+	var material = shader_material(code + "void fragment() { ALBEDO = vec3(0.4); TIMEWORN_GROUND }")
 	_view.add_child(Shapes.plane(40, material))
 	_world.apply_to(material)
 	aged(_slab(Vector3(6, 0.2, 6), Vector3(-5, 3, 0)), {}, _view)
@@ -111,7 +111,8 @@ func test_it_nests_on_plants_and_leaves_nothing_behind():
 			_world.snow = snow
 			levels.append(Pictures.brightness(await _view.picture()))
 		check(
-			levels[0] < levels[1] and levels[1] + 4 < levels[2], "snow on %d: %s" % [mask, levels]
+			levels[0] < levels[1] and levels[1] < levels[2] and levels[0] + 8 < levels[2],
+			"snow on %d: %s" % [mask, levels]
 		)
 		_world.snow = 0.0
 		_world.rain = 1.0

@@ -135,7 +135,7 @@ fn kinds_break_in_turn_and_weak_hits_add_up() {
     let hits_to_break = |kind: Kind| {
         let bake = baked([block(vec3(4.0, 3.0, 0.3), kind)], |_| ());
         let mut wall = Building::of(&bake);
-        (1..20).find(|_| wall.run(vec3(0.0, 1.5, 0.15), 1.0, Some(0.1)).fell.len() > 0).unwrap()
+        (1..20).find(|_| !wall.run(vec3(0.0, 1.5, 0.15), 1.0, Some(0.1)).fell.is_empty()).unwrap()
     };
     assert_eq!(
         [Kind::Glass, Kind::Wood, Kind::Brick, Kind::Concrete].map(hits_to_break),

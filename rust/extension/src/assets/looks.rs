@@ -26,7 +26,8 @@ thread_local! {
 pub struct LookSlot {
     /// 0, which reads as a new building, if the table is full.
     pub address: u32,
-    written: Option<[f32; 4]>,
+    /// As bits: with occlusion culling on, the processor takes the smallest floats for 0.
+    written: Option<[u32; 4]>,
 }
 
 /// The addresses of a batch's looks.
@@ -84,7 +85,8 @@ impl LookSlot {
     }
 
     pub fn set(&mut self, packed: [f32; 4]) {
-        if self.written.replace(packed) != Some(packed) && self.address > 0 {
+        let bits = packed.map(f32::to_bits);
+        if self.written.replace(bits) != Some(bits) && self.address > 0 {
             edit_table(|table| table.write(self.address, packed));
         }
     }

@@ -296,7 +296,7 @@ impl<'a> Collapse<'a> {
     fn is_fixed(&self, part: usize) -> bool {
         let (all, standing) =
             self.ruin.supports.of[part].iter().fold((0, 0), |(all, standing), own| {
-                (all | own.sides, standing | own.sides * u8::from(self.stands(own.part as usize)))
+                (all | own.sides, standing | (own.sides * u8::from(self.stands(own.part as usize))))
             });
         all > 0 && all == standing
     }
