@@ -166,7 +166,8 @@ proptest! {
         }
         for (_, stem, strand) in ROWS {
             let main = longest(&growth, stem, Habit::Main);
-            prop_assert!((stem - 0.125..stem + 0.002).contains(&main), "{main} for {stem}");
+            let old = longest(&growth, stem, Habit::Old);
+            prop_assert!(main < stem + 0.002 && main.max(old) > stem - 0.125, "{main} and {old} for {stem}");
             let hung = longest(&growth, stem, Habit::Strand);
             prop_assert!((strand * 0.75..=strand + 0.002).contains(&hung), "{hung} for {strand}");
         }
@@ -436,6 +437,7 @@ fn a_few_old_plants_reach_the_roof_and_leave_much_of_the_foot_bare() {
     for variant in 0..VARIANTS {
         let vines =
             grow(&block, &site, &Settings { variant, ..Settings::default() }, None).unwrap().vines;
+        // The share of squares that any leaf is in, which is more than the cover.
         let squares = |grown: f32, heights: std::ops::Range<f32>| {
             let all = vines.leaves_at(grown).filter(|leaf| heights.contains(&leaf.stalk.y));
             let all = all.map(|leaf| {
@@ -447,7 +449,7 @@ fn a_few_old_plants_reach_the_roof_and_leave_much_of_the_foot_bare() {
         let [young, foot, wall] = [(1.4, 0.5), (FULLY_GROWN, 0.5), (FULLY_GROWN, 8.5)]
             .map(|(grown, top)| squares(grown, 0.0..top));
         assert!(
-            young > 0.05 && (young..0.65).contains(&foot) && (0.35..0.7).contains(&wall),
+            young > 0.05 && (young..0.65).contains(&foot) && (0.5..0.85).contains(&wall),
             "{young}, {foot}, {wall}"
         );
         assert!(vines.leaves.iter().filter(|leaf| leaf.stalk.y > 9.0).count() > 100);

@@ -204,14 +204,17 @@ fn check_types(godot: &Godot) -> Result<()> {
     let project = Project::scratch("types", STRICT_TYPES)?;
     project.add(&files::root().join(addon::FOLDER), addon::FOLDER)?;
     let mut scripts = Vec::new();
-    for source in ["godot_project", "rust/xtask/scripts", "addons"] {
+    // A second copy of one of the addon's scripts would hide its class.
+    for (source, place) in [("godot_project", ""), ("rust/xtask/scripts", ""), ("addons", "addons")]
+    {
         let folder = files::root().join(source);
         for file in files::list(&folder)?
             .into_iter()
             .filter(|file| file.extension().is_some_and(|end| end == "gd" || end == "gdshader"))
         {
-            files::copy(&folder.join(&file), &project.folder.join(&file))?;
-            let path = format!("res://{}", file.to_string_lossy().replace('\\', "/"));
+            let copy = Path::new(place).join(&file);
+            files::copy(&folder.join(&file), &project.folder.join(&copy))?;
+            let path = format!("res://{}", copy.to_string_lossy().replace('\\', "/"));
             scripts.extend(path.ends_with(".gd").then_some(path));
         }
     }
