@@ -5,7 +5,7 @@ extends Node3D
 ## What it must not grow through, besides the buildings.
 @export var paving: Node3D
 
-var grass := GrassGrower.new()
+@onready var grass := GrassGrower.new()
 
 
 func _ready() -> void:
