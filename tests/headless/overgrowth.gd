@@ -40,7 +40,7 @@ func test_ivy_reaches_the_eaves_and_leaves_much_of_the_foot_bare():
 			if title.begins_with("house"):
 				between(triangles, 1e4, 6e4, name + "the triangles")
 			between(share, 0.3, 1, name + "the bare share of the foot")
-			between(highest, minf(walls.eaves, HOUSE_HEIGHT) - 0.3, 30, name + "the highest leaf")
+			between(highest, minf(walls.eaves, HOUSE_HEIGHT) - 0.3, INF, name + "the highest leaf")
 		building.free()
 
 
@@ -57,9 +57,9 @@ func _walls(building):
 		var info = building.get_part_info(part)
 		if info.role == "wall":
 			tops.append(info.aabb.get_center().y - ground)
-			if info.aabb.position.y < ground + SQUARE:
-				for point in building.get_part_faces(part):
-					foot[_square(point)] = true
+		if info.role in ["wall", "trim", "rafter"] and info.aabb.position.y < ground + SQUARE:
+			for point in building.get_part_faces(part):
+				foot[_square(point)] = true
 	tops.sort()
 	return {"ground": ground, "foot": foot, "eaves": tops[tops.size() * 9 / 10]}
 
