@@ -18,7 +18,7 @@
 //     TIMEWORN_ALPHA              the shader writes ALPHA, so dust and lamps may cloud its glass
 //     TIMEWORN_CUT_OUT            the shader writes ALPHA, but only to cut holes
 //     TIMEWORN_NORMAL_MAP         the shader writes NORMAL_MAP, so its tangents turn with fallen pieces
-//     TIMEWORN_FLICKER            lamps flicker; this reads TIME
+//     TIMEWORN_FLICKER            lamps flicker and water runs; this reads TIME
 //     TIMEWORN_NO_INSTANCE_LOOK   it is only used under an AgedBuilding; saves an instance uniform
 #ifndef TIMEWORN_AGING_INCLUDED
 #define TIMEWORN_AGING_INCLUDED
@@ -102,6 +102,7 @@ TimewornSpot timeworn_find_spot(TimewornFace face, float side, vec3 albedo) {
 		// A miniature is smaller than a wet zone, and must not be all wet or all dry by chance.
 		spot.zone = mix(0.3, spot.zone, timeworn_ramp(1.9, 2.4, timeworn_longest_side / timeworn_pattern_size));
 	}
+	spot.plan = timeworn_built_position.xz;
 	spot.rust = timeworn_normal.w;
 	timeworn_read_courses(spot, is_added ? 0 : face.marks >> 24, timeworn_built_position.w, timeworn_built_normal.w, albedo);
 	spot.grain = spot.streaks;
@@ -171,7 +172,7 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, TimewornFace
 			if (stuff == TIMEWORN_HEAP) {
 				// It lies where the bake had open air.
 				spot.kind = TIMEWORN_MASONRY;
-				spot.damp = 0.95 * timeworn_ramp(0.22, 0.0, timeworn_edge_before.x);
+				spot.damp = 0.95 * timeworn_ramp(0.16, 0.0, timeworn_edge_before.x - 0.3 * (spot.large.g - 0.5));
 				spot.crevice = 0.1;
 			}
 		} else if (finish >= TIMEWORN_CORE) {
@@ -207,22 +208,24 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, TimewornFace
 #endif
 }
 
-// Fire, and then rain and snow. `vertex` and `normal` are in view space.
-void timeworn_show_events(inout TimewornSurface surface, TimewornSpot spot, int marks, float side, mat4 to_world, vec3 vertex, vec3 normal, vec3 view) {
+// Fire, and then rain and snow. `vertex` and `normal` are in view space. Gives how far snow covers it.
+float timeworn_show_events(inout TimewornSurface surface, TimewornSpot spot, int marks, float side, mat4 to_world, vec3 vertex, vec3 normal, vec3 view, float time) {
 #ifndef TIMEWORN_DEBUG_VIEW
 	int finish = (marks >> 16) & 3;
 	float burn = float((timeworn_event_bits.z >> 16) & 255) / 255.0;
 	if (burn > 0.0 && spot.kind != TIMEWORN_UNAGED) {
 		vec2 soot = timeworn_baked ? timeworn_read_soot(timeworn_built_position.xyz, timeworn_built_normal.xyz * side) : vec2(0.0, 0.6);
-		timeworn_burn(surface, spot, burn, soot.x, soot.y, finish, finish == TIMEWORN_SKIN ? 0 : (marks >> 24) & 7);
+		timeworn_burn(surface, spot, burn, soot.x, vec2(soot.y, timeworn_amounts.w), finish, finish == TIMEWORN_SKIN ? 0 : (marks >> 24) & 7);
 	}
 	if ((timeworn_event_bits.z & 65535) != 0) {
 		vec3 flat_normal = cross(dFdx(vertex), dFdy(vertex));
 		normal = finish >= TIMEWORN_CORE ? faceforward(flat_normal, flat_normal, -view) : normal;
 		float guess = finish != TIMEWORN_SKIN ? timeworn_ramp(0.75, 0.95, timeworn_edge_past.w) : ((marks & TIMEWORN_DUSTED) != 0 ? 1.0 : -1.0);
-		timeworn_weather(surface, spot, timeworn_event_bits.zw, (to_world * vec4(vertex, 1.0)).xyz, normalize(mat3(to_world) * normal), guess);
+		mat4 edges = mat4(timeworn_edge_across, timeworn_edge_before, timeworn_edge_past, vec4(0.0));
+		return timeworn_weather(surface, spot, timeworn_event_bits.zw, (to_world * vec4(vertex, 1.0)).xyz, normalize(mat3(to_world) * normal), guess, edges, time);
 	}
 #endif
+	return 0.0;
 }
 
 // Of an added face. The bake only knows the sky of the top floor and of the ground, so slabs between get some.
@@ -232,12 +235,12 @@ float timeworn_sky_share(int marks) {
 }
 
 // Bends `normal`, in view space, by the surface's slope. Tiny ledges also catch the sky and shade
-// what is under them, so that they show out of the sun too.
-vec3 timeworn_bend_normal(inout TimewornSurface surface, TimewornSpot spot, vec3 vertex, vec3 normal, vec3 view) {
+// what is under them, so that they show out of the sun too. `snow` points up, as far as snow rounds the rubble.
+vec3 timeworn_bend_normal(inout TimewornSurface surface, TimewornSpot spot, vec3 vertex, vec3 normal, vec3 view, vec3 snow) {
 	mat3 steps = mat3(dFdx(vertex), dFdy(vertex), vec3(0.0));
 	// Breaks and rubble share their corners, which saves two vertices in three.
 	if (((timeworn_face_bits.x >> 16) & 255) >= TIMEWORN_CORE) {
-		normal = normalize(faceforward(cross(steps[0], steps[1]), cross(steps[0], steps[1]), -view));
+		normal = normalize(normalize(faceforward(cross(steps[0], steps[1]), cross(steps[0], steps[1]), -view)) + 1.2 * snow);
 		surface.relief = 0.0;
 	}
 	if (surface.slope == vec2(0.0)) {
@@ -291,10 +294,11 @@ vec3 timeworn_bend_normal(inout TimewornSurface surface, TimewornSpot spot, vec3
 	TimewornFace timeworn_face = timeworn_unpack_face(timeworn_face_bits); \
 	TimewornSpot timeworn_spot = timeworn_find_spot(timeworn_face, timeworn_side, timeworn_surface.albedo); \
 	timeworn_age(timeworn_surface, timeworn_spot, timeworn_face, timeworn_side, VERTEX, VIEW, TIMEWORN_TIME); \
+	float timeworn_snowed = 0.0; \
 	if ((timeworn_event_bits.z & 16777215) != 0) { \
-		timeworn_show_events(timeworn_surface, timeworn_spot, timeworn_face.marks, timeworn_side, INV_VIEW_MATRIX, VERTEX, NORMAL, VIEW); \
+		timeworn_snowed = timeworn_show_events(timeworn_surface, timeworn_spot, timeworn_face.marks, timeworn_side, INV_VIEW_MATRIX, VERTEX, NORMAL, VIEW, TIMEWORN_TIME); \
 	} \
-	NORMAL = timeworn_bend_normal(timeworn_surface, timeworn_spot, VERTEX, NORMAL, VIEW); \
+	NORMAL = timeworn_bend_normal(timeworn_surface, timeworn_spot, VERTEX, NORMAL, VIEW, VIEW_MATRIX[1].xyz * timeworn_snowed); \
 	ALBEDO = TIMEWORN_OUTPUT(timeworn_surface.albedo); \
 	EMISSION = TIMEWORN_OUTPUT(timeworn_surface.emission); \
 	ROUGHNESS = timeworn_surface.roughness; \

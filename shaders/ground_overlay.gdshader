@@ -8,4 +8,6 @@ void fragment() {
 	ALBEDO = TIMEWORN_OUTPUT(coat.color.rgb);
 	ALPHA = coat.color.a;
 	ROUGHNESS = coat.roughness;
+	SPECULAR = 0.6 - 0.45 * coat.roughness;
+	NORMAL = normalize(NORMAL + mat3(VIEW_MATRIX) * coat.tilt);
 }

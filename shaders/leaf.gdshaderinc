@@ -8,6 +8,7 @@ const int TIMEWORN_COLUMNS = 8;
 const int TIMEWORN_SICK_COLUMN = 4;
 const int TIMEWORN_WEED_COLUMN = 6;
 const int TIMEWORN_BLOSSOM_COLUMN = 7;
+const int TIMEWORN_NATIVE_ROW = 3;
 const int TIMEWORN_COLUMN_STEP = 32;
 // A leaf opens to half its size over the first of these, in meters of growth, and fills out by the second.
 const vec2 TIMEWORN_UNFOLDING = vec2(0.1, 0.38);
@@ -26,7 +27,7 @@ const vec3 TIMEWORN_SHADED = vec3(0.36, 0.43, 0.46);
 const vec3 TIMEWORN_BLIGHTED = vec3(0.24, 0.18, 0.3);
 const float TIMEWORN_SHRIVELED = 0.7;
 // The color of a dead leaf, at a brightness of 1.
-const vec3 TIMEWORN_DEAD = vec3(1.5, 0.88, 0.4);
+const vec3 TIMEWORN_DEAD = vec3(1.15, 0.76, 0.44);
 
 group_uniforms set_by_timeworn;
 uniform sampler2D timeworn_leaf_picture : source_color, filter_linear_mipmap, repeat_disable;
@@ -83,18 +84,24 @@ float timeworn_death(TimewornSprig sprig, bool is_ivy, float burn) {
 	return max(is_ivy ? old : 0.0, timeworn_ramp(0.0, 0.2, burn - 0.05 - 0.2 * own));
 }
 
-// Dry land has spiky rosettes where others have ferns, and cold land has heath. `cell` is a column and a row.
-ivec2 timeworn_native_cell(ivec2 cell, int land) {
-	if (cell.x != TIMEWORN_WEED_COLUMN || land < 2) {
-		return cell;
-	}
-	return land == 2 && cell.y == 0 ? ivec2(TIMEWORN_WEED_COLUMN - 1, 1) : ivec2(cell.x, land == 2 ? cell.y : 2);
+// Its cells are square, so its shape tells.
+int timeworn_leaf_rows() {
+	vec2 size = vec2(textureSize(timeworn_leaf_picture, 0));
+	return max(int(float(TIMEWORN_COLUMNS) * size.y / size.x + 0.5), 1);
 }
 
-// From a card's own UV to the picture's. Its cells are square, so its shape tells how many rows it has.
+// Dry and cold land have their own weeds and grass, if the picture has a row for those. `cell` is a column and a row.
+ivec2 timeworn_native_cell(ivec2 cell, int land) {
+	bool is_weed = cell.x == TIMEWORN_WEED_COLUMN;
+	if (land < 2 || !is_weed && cell.x != TIMEWORN_WEED_COLUMN - 1 || timeworn_leaf_rows() <= TIMEWORN_NATIVE_ROW) {
+		return cell;
+	}
+	return ivec2(4 * (land - 2) + (is_weed ? cell.y : 3), TIMEWORN_NATIVE_ROW);
+}
+
+// From a card's own UV to the picture's.
 vec2 timeworn_leaf_uv(vec2 uv, int column, int row) {
-	vec2 size = vec2(textureSize(timeworn_leaf_picture, 0));
-	int rows = max(int(float(TIMEWORN_COLUMNS) * size.y / size.x + 0.5), 1);
+	int rows = timeworn_leaf_rows();
 	return (vec2(float(column), float(row % rows)) + 0.01 + uv * 0.98) / vec2(float(TIMEWORN_COLUMNS), float(rows));
 }
 

@@ -12,7 +12,7 @@ const float TIMEWORN_CELLS_PER_METER = 4.0;
 const float TIMEWORN_HEIGHT_STEPS = 8.0;
 const int TIMEWORN_LOWEST_ROOF = 13;
 // In linear color.
-const vec3 TIMEWORN_SNOW = vec3(0.76, 0.79, 0.85);
+const vec3 TIMEWORN_SNOW = vec3(0.84, 0.87, 0.92);
 
 group_uniforms set_by_timeworn;
 #ifdef TIMEWORN_PLAIN
@@ -78,6 +78,15 @@ vec3 timeworn_shelter(ivec2 weather, vec3 position, vec2 shift, bool is_soft) {
 // Snow lies where this is over 0. `sky` and `upward` are 0 to 1; the noise is at two sizes.
 float timeworn_snow_depth(float snow, float sky, float upward, vec4 large, vec4 small) {
 	return 1.25 * snow * sky * upward - 0.02 - 0.42 * large.g - 0.16 * large.r - 0.14 * small.g;
+}
+
+// The rings that drops make on a pool, from -1 to 1. Only those of the near pixels show.
+float timeworn_ripples(vec2 meters, float pixel, float time) {
+	vec2 at = meters * 3.1 + vec2(0.5 * floor(meters.y * 3.1), 0.0);
+	float own = timeworn_hash(floor(at));
+	float age = fract(time * 1.3 + own * 9.0);
+	float behind = 0.36 * age - length(fract(at) - 0.38 - 0.24 * fract(own * vec2(7.0, 17.0)));
+	return sin(behind * 45.0) * timeworn_ridge(behind - 0.06, 0.1) * (1.0 - age * age) * timeworn_ramp(0.07, 0.02, pixel);
 }
 
 // Water stands on a flat place where this is over 0.

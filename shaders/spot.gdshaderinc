@@ -37,6 +37,8 @@ struct TimewornSpot {
 	float joint;
 	// Where weather is, and where the building stands: +Y is up.
 	vec3 normal;
+	// Seen from above, in the building's meters.
+	vec2 plan;
 	// On the face, in pattern units, with y running down; and a pixel's size in them.
 	vec2 uv;
 	float pixel;

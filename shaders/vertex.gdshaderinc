@@ -124,7 +124,7 @@ void timeworn_harm(inout TimewornFate fate) {
 	} else if ((more & 2047) > 0) {
 		int first = fate.damage.motions + 8 * ((more & 2047) - 1);
 		vec4 place = timeworn_damage_row(first + 4);
-		fate.pose = TimewornPose(true, false, timeworn_damage_row(first), place.xyz, place.w);
+		fate.pose = TimewornPose(true, false, timeworn_damage_row(first), place.xyz, place.w, vec4(0.0));
 		fate.shows = fate.shows && (!is_at_rest || timeworn_keeps_debris());
 		fate.marks.surface |= is_at_rest ? TIMEWORN_DUSTED : 0;
 	} else {
@@ -135,7 +135,7 @@ void timeworn_harm(inout TimewornFate fate) {
 // `salt` is what a kit's piece adds to the seed, so that it has a ruin and a lamp of its own.
 TimewornFate timeworn_find_fate(vec4 floats, vec4 custom, float salt, int damage_address) {
 	TimewornLook look = timeworn_unpack(floats);
-	TimewornPose pose = TimewornPose(false, false, vec4(0.0, 0.0, 0.0, 1.0), vec3(0.0), 1.0);
+	TimewornPose pose = TimewornPose(false, false, vec4(0.0, 0.0, 0.0, 1.0), vec3(0.0), 1.0, vec4(0.0));
 	TimewornDamage damage = timeworn_find_damage(damage_address);
 	if (!timeworn_baked) {
 		TimewornMarks plain = TimewornMarks(0, 0, TIMEWORN_SKIN, false, false, false, timeworn_kind + 129 * 256, 0.0);
@@ -231,7 +231,7 @@ ivec4 timeworn_find_events(TimewornFate fate) {
 // How far a vertex has moved, in the building's space. Rubble is lifted by its `heap`, and what has fallen
 // lies on the ground though its piece of a kit stands `rise` higher than it was baked.
 vec3 timeworn_fallen(TimewornFate fate, vec3 position, float heap, float rise) {
-	vec3 shift = timeworn_rotated(fate.pose.rotation, position) * fate.pose.scale + fate.pose.shift - position;
+	vec3 shift = timeworn_rotated(fate.pose.rotation, timeworn_bent(fate.pose, position)) * fate.pose.scale + fate.pose.shift - position;
 	return shift + vec3(0.0, (fate.marks.is_rubble ? heap : 0.0) - (fate.marks.is_rubble || fate.pose.lies ? rise : 0.0), 0.0);
 }
 

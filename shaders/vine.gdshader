@@ -21,11 +21,13 @@ void vertex() {
 	VERTEX = sprig.pivot + UV2.x * timeworn_swing(sprig, TIMEWORN_WIND_TIME);
 	ivec2 weather = timeworn_find_weather();
 	state = vec4(0.0, timeworn_ramp(0.3, 0.9, look.burn), timeworn_rain_and_snow(weather));
+	float cold = 0.0;
 	if (state.zw != vec2(0.0)) {
 		vec3 shelter = timeworn_shelter(weather, (MODEL_MATRIX * vec4(sprig.pivot, 1.0)).xyz, vec2(0.0), false);
 		state.zw *= 0.3 * shelter.x + 0.7 * shelter.y;
+		cold = 0.45 * timeworn_rain_and_snow(weather).y;
 		// It lies in caps, on the top of each mass.
-		state.w *= 0.22 + 0.6 * NORMAL.y + 0.3 * timeworn_blight(vec3(0.5, 1.1, 0.5) * sprig.pivot) - 0.3 * (COLOR.g + 1.0 - UV.y);
+		state.w *= 0.32 + 0.6 * NORMAL.y + 0.34 * timeworn_blight(vec3(0.5, 1.3, 0.5) * sprig.pivot) - 0.3 * (COLOR.g + 1.0 - UV.y);
 	}
 	if (code == TIMEWORN_TIMBER_CODE) {
 		VERTEX *= float(sprig.age > 0.0);
@@ -38,13 +40,14 @@ void vertex() {
 		int health = is_sick ? TIMEWORN_SICK_COLUMN : int(look.land);
 		vec3 normal = NORMAL;
 		float blight = is_sick && column != TIMEWORN_BLOSSOM_COLUMN ? timeworn_blight(sprig.pivot) : 0.0;
-		state.x = timeworn_death(sprig, column == 0, look.burn);
+		// Frost browns the weeds, and dulls the ivy.
+		state.x = max(timeworn_death(sprig, column == 0, look.burn), column == 0 ? 0.7 * cold : 1.7 * cold);
 		// Many dead leaves have dropped, which shows the wood.
 		sprig.size *= mix(1.0, 0.8, state.x) * step(0.3 * state.x + 0.5 * state.y, timeworn_hash(11.0 * sprig.pivot.zy + sprig.pivot.x));
 		VERTEX += timeworn_unfold_leaf(sprig, column == 0, 1.0 - UV.y, normal, TIMEWORN_WIND_TIME) * mix(1.0, TIMEWORN_SHRIVELED, blight);
 		NORMAL = normal;
-		tint = timeworn_leaf_tint(sprig, COLOR.rgb, column, health, 1.0 - UV.y, normal) * mix(vec3(1.0), TIMEWORN_BLIGHTED, blight);
 		ivec2 cell = timeworn_native_cell(ivec2(column == 0 ? health : column, code % TIMEWORN_COLUMN_STEP), int(look.land));
+		tint = timeworn_leaf_tint(sprig, COLOR.rgb, column, cell.y == TIMEWORN_NATIVE_ROW && !is_sick ? 0 : health, 1.0 - UV.y, normal) * mix(vec3(1.0), TIMEWORN_BLIGHTED, blight);
 		UV = timeworn_leaf_uv(UV, cell.x, cell.y);
 	}
 }

@@ -4,6 +4,7 @@
 
 #include "baked.gdshaderinc"
 #include "wear_front.gdshaderinc"
+#include "wear_paving.gdshaderinc"
 #include "wear_plaster.gdshaderinc"
 #include "wear_masonry.gdshaderinc"
 #include "wear_wood.gdshaderinc"

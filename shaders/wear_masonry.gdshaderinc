@@ -1,4 +1,4 @@
-// Stone, brick, concrete and paving. None of them ever shows another material under it.
+// Stone, brick and concrete. None of them ever shows another material under it.
 #ifndef TIMEWORN_WEAR_MASONRY_INCLUDED
 #define TIMEWORN_WEAR_MASONRY_INCLUDED
 
@@ -138,23 +138,6 @@ void timeworn_wear_concrete(inout TimewornSurface surface, TimewornSpot spot, Ti
 	surface.albedo = color;
 	surface.roughness = mix(surface.roughness, 1.0, min(2.0 * front.fade, 1.0));
 	surface.metallic *= 1.0 - front.fade;
-}
-
-void timeworn_wear_paving(inout TimewornSurface surface, TimewornSpot spot, TimewornFront front, float wear) {
-	vec3 color = mix(surface.albedo, (0.03 + 0.7 * timeworn_luma(surface.albedo)) * TIMEWORN_SILVER, 0.6 * wear);
-	color *= 1.0 + wear * (0.5 * spot.large.g - 0.3);
-	float open = wear * (0.3 + 0.7 * spot.large.r);
-	float crack = timeworn_ramp(0.022 * open + 0.4 * spot.pixel, 0.004, spot.large.b) * min(0.03 * open / (0.004 + spot.pixel), 1.0);
-	float weeds = timeworn_ramp(0.0, 0.05, 0.16 * open * spot.small.g - min(spot.large.b, 0.3 * (1.0 - spot.joint)) - 0.012);
-	float pothole = timeworn_ramp(0.0, 0.02 + front.blur, wear * wear * spot.large.r + 0.12 * spot.small.r - 0.74);
-	color = mix(color, vec3(0.06, 0.05, 0.038) * (0.5 + spot.small.a), pothole) * (1.0 - 0.8 * crack);
-	surface.albedo = mix(color, TIMEWORN_LINEAR(timeworn_moss_color) * (0.6 + spot.small.a), weeds * spot.outdoors);
-	surface.roughness = mix(surface.roughness, 1.0, wear);
-	surface.relief *= 1.0 - pothole;
-	// Roots and frost heave it along its cracks, and it crazes beside them.
-	float heave = wear * wear * timeworn_ramp(0.16, 0.0, spot.large.b) * spot.large.r;
-	surface.albedo *= 1.0 - min(2.0 * heave, 0.7) * timeworn_ramp(0.06, 0.0, spot.small.b) * timeworn_ramp(0.06, 0.02, spot.pixel);
-	surface.slope += clamp(timeworn_gradient(spot, 0.09 * heave - 0.02 * pothole), -0.8, 0.8);
 }
 
 #endif

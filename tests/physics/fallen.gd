@@ -95,6 +95,18 @@ func test_an_agent_with_the_engines_default_settings_gets_in():
 		check(not path.is_empty(), "no path leads in at seed %d" % seed_number)
 
 
+func test_no_bars_close_the_way_into_concrete():
+	var material = Shapes.material("Concrete", Color.GRAY)
+	var model = Shapes.box(Vector3(9, 6.4, 7), Vector3.UP * 3.2, material)
+	var building = aged(model, {"age": 0.8}, self, {"use_collision": true})
+	var site = Site.new(building)
+	var ground = Shapes.plane(40.0)
+	ground.create_trimesh_collision()
+	add_child(ground)
+	await site.settle()
+	check(await site.way_in(self, Vector3.ZERO, NavigationMesh.new()), "no path leads in")
+
+
 func test_a_protected_house_keeps_its_walls():
 	var model = Shapes.group([Shapes.box(Vector3(9, 6.4, 7), Vector3.UP * 3.2), PartMarker.new()])
 	model.get_child(1).protect = true
@@ -114,14 +126,15 @@ func test_real_models():
 	add_child(ground)
 	expect_log("WARNING", false)
 	var ways = []
+	var scales = {}
+	for row in MODELS.values():
+		scales["res://models/" + row[0]] = row[1]
 	for file in Site.model_files(MODELS, RUINS):
 		var building = AgedBuilding.new()
 		building.add_child(load(file).instantiate())
 		building.use_collision = true
 		add_child(building)
-		building.meters_per_unit = building.get_suggested_meters_per_unit()
-		building.scale *= building.meters_per_unit
-		building.meters_per_unit = 1
+		building.scale *= scales.get(file, building.get_suggested_meters_per_unit())
 		building.rebuild_now()
 		var site = Site.new(building)
 		ground.position.y = site.bounds.position.y
@@ -142,8 +155,7 @@ func test_real_models():
 		print("NOTE %s: %d parts, %d added, %s" % [file.get_file(), info.parts, added, found])
 		equal(found.afloat, [0, 0, 0, 0], file + "'s parts afloat")
 		var kept = found.kept.reduce(func(sum, share): return sum + share) / 4.0
-		# The castle misses this target.
-		check(kept >= 70 or "castle" in file, "%s keeps %s%%" % [file, found.kept])
+		check(kept >= 70, "%s keeps %s%%" % [file, found.kept])
 		ways += found.way
 		building.free()
-	between(ways.count(1) / float(ways.size()), 0.9, 1.0, "the share of ruins with a way in")
+	equal(ways.count(0), 0, "the ruins with no way in")

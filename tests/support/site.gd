@@ -49,8 +49,9 @@ func settle():
 		await _building.get_tree().physics_frame
 
 
-func ray(from, to):
+func ray(from, to, hits_backs = true):
 	var query = PhysicsRayQueryParameters3D.create(from, to, 1)
+	query.hit_back_faces = hits_backs
 	return _building.get_world_3d().direct_space_state.intersect_ray(query)
 
 
@@ -109,7 +110,9 @@ func _heap_at(point):
 		if not hit:
 			break
 		if hit.shape == _building.get_part_count():
-			return maxf(hit.position.y - floor_level, 0.0) if absf(hit.normal.y) > 0.7 else 0.0
+			# A piece that hangs has an underside, and a heap has none.
+			var is_heap = not ray(point, hit.position + Vector3.UP * 0.001, false)
+			return maxf(hit.position.y - floor_level, 0.0) if is_heap else 0.0
 		var is_level = absf(hit.normal.y) > 0.9 and hit.position.y < bounds.position.y + 1.2
 		if is_level and _building.get_part_info(hit.shape).goes_at > 1:
 			floor_level = hit.position.y

@@ -87,6 +87,18 @@ impl<'a> PlacedRuin<'a> {
             && (!own.is_interior || self.condition.is_open(self.ruin))
     }
 
+    /// Where a part is that no longer stands, but still sags or hangs on the building.
+    pub fn hanging(&self, part: usize) -> Option<Affine3A> {
+        let Condition { order, missing, progress, has_rubble, .. } = self.condition;
+        let pose = self.ruin.aftermaths.get(order)?.pose_of(part)?;
+        let hangs = has_rubble
+            && progress >= 1.0
+            && missing > self.ruin.values[part][order]
+            && missing <= pose.drops
+            && self.damage.state(part) & state::UNHINGED == 0;
+        pose.at(missing, |_| 0.0).filter(|_| hangs)
+    }
+
     /// Whether any of it is drawn: a shattered pane no longer stands, but its shards do.
     pub fn shows(&self, part: usize) -> bool {
         self.condition.missing <= self.ruin.values[part][self.condition.order]
@@ -131,18 +143,18 @@ impl<'a> PlacedRuin<'a> {
         let down = Affine3A::from_translation(Vec3::NEG_Y * rise);
         self.points(shown.into_iter().flat_map(move |(grounds, aftermath)| {
             let posed = move |part: usize| {
-                let lies = missing > aftermath.pose_of(part)?.drops;
+                let pose = aftermath.pose_of(part)?;
                 let shows = missing > self.ruin.values[part][order]
                     && self.damage.state(part) & state::UNHINGED == 0;
                 let motion = aftermath.motion(grounds, part, missing).filter(|_| shows)?;
-                Some((part, if lies { down * motion } else { motion }))
+                let motion = if missing > pose.drops { down * motion } else { motion };
+                let place = move |at: Vec3| motion.transform_point3(pose.bent(at, missing));
+                Some(self.ruin.faces_of(part).iter().map(move |face| face.map(place)))
             };
             let heaps = aftermath
                 .heap_faces(grounds, missing)
                 .map(move |face| face.map(|at| down.transform_point3(at)));
-            heaps.chain(
-                (0..self.count()).filter_map(posed).flat_map(move |own| self.moved_faces(own)),
-            )
+            heaps.chain((0..self.count()).filter_map(posed).flatten())
         }))
     }
 

@@ -3,10 +3,9 @@
 //! A cell's word has the highest part beside it in its low half, and in its high half the height under which it
 //! is well inside a roof's edge. Heights wrap round, and 0 stands for none. `shaders/shelter.gdshaderinc` reads it.
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, IVec2, Vec3, Vec3Swizzles};
 
 use crate::math::{Bounds, to_byte};
-use crate::parts::{Class, Ruin};
 use crate::placed_ruin::PlacedRuin;
 
 /// In cells: the map's side, and the steps in which it follows the camera.
@@ -14,12 +13,8 @@ pub const SHELTER_SIDE: usize = 512;
 pub const SHELTER_STEP: i32 = 128;
 const CELLS_PER_METER: f32 = 4.0;
 const HEIGHT_STEPS: f32 = 8.0;
-/// A roof is kept as points this many meters apart, each of which covers its cell and those beside it.
-const SPACING: f32 = 0.35;
-/// Wind carries rain and snow this many cells in from there.
+/// Wind carries rain and snow this many cells in from a roof's edge.
 const BLOWN_IN: usize = 2;
-/// A face that is steeper than this, as a cosine, covers nothing.
-const STEEPEST: f32 = 0.2;
 const NONE: i32 = i32::MIN;
 
 /// Where the map lies.
@@ -80,13 +75,20 @@ impl ShelterMap {
 
     pub fn add(&mut self, placed: PlacedRuin) {
         let (scale, corner) = (self.place.cells_per_unit(), self.place.corner * SHELTER_STEP);
-        let roofs = placed.ruin.roofs().iter().enumerate();
-        for &point in roofs.filter(|own| placed.is_solid(own.0)).flat_map(|own| own.1) {
-            let cells = placed.to_global.transform_point3(point) * scale;
-            let cell = cells.xz().floor().as_ivec2().wrapping_sub(corner).as_uvec2();
-            if (cell.max_element() as usize) < SHELTER_SIDE {
-                let height = &mut self.heights[cell.y as usize * SHELTER_SIDE + cell.x as usize];
-                *height = ((cells.y * HEIGHT_STEPS) as i32).max(*height);
+        for (part, points) in placed.ruin.roofs().iter().enumerate() {
+            let motion = placed
+                .is_solid(part)
+                .then_some(Affine3A::IDENTITY)
+                .or_else(|| placed.hanging(part));
+            let Some(to_global) = motion.map(|motion| placed.to_global * motion) else { continue };
+            for &point in points {
+                let cells = to_global.transform_point3(point) * scale;
+                let cell = cells.xz().floor().as_ivec2().wrapping_sub(corner).as_uvec2();
+                if (cell.max_element() as usize) < SHELTER_SIDE {
+                    let height =
+                        &mut self.heights[cell.y as usize * SHELTER_SIDE + cell.x as usize];
+                    *height = ((cells.y * HEIGHT_STEPS) as i32).max(*height);
+                }
             }
         }
     }
@@ -111,43 +113,8 @@ fn filtered(mut cells: Vec<i32>, reach: usize, pick: impl Fn(i32, i32) -> i32) -
     cells
 }
 
-/// For each part, the highest point of it in each square that it covers.
-pub(crate) fn roofs(ruin: &Ruin) -> Vec<Vec<Vec3>> {
-    let of_part = |part: usize| {
-        let mut points = Vec::new();
-        // Snow falls between rafters and joists.
-        for &[a, b, c] in
-            ruin.faces_of(part).iter().filter(|_| ruin.parts[part].class != Class::Rafter)
-        {
-            let normal = (b - a).cross(c - a);
-            if normal.y.abs() <= STEEPEST * normal.length() {
-                continue;
-            }
-            points.push((a + b + c) / 3.0);
-            let Bounds { min, max } = Bounds::of([a, b, c]);
-            let (low, high) =
-                ((min / SPACING).ceil().as_ivec3(), (max / SPACING).floor().as_ivec3());
-            for (x, z) in (low.x..=high.x).flat_map(|x| (low.z..=high.z).map(move |z| (x, z))) {
-                let at = Vec2::new(x as f32, z as f32) * SPACING - a.xz();
-                let [u, v] = [(c - a).xz().perp_dot(at), at.perp_dot((b - a).xz())]
-                    .map(|area| area / normal.y);
-                if u >= -1e-4 && v >= -1e-4 && u + v <= 1.0001 {
-                    points.push(a + (b - a) * u + (c - a) * v);
-                }
-            }
-        }
-        let square = |point: &Vec3| (point.xz() * 2.0 / SPACING).round().as_ivec2().to_array();
-        points.sort_unstable_by(|a, b| square(a).cmp(&square(b)).then(b.y.total_cmp(&a.y)));
-        points.dedup_by_key(|point| square(point));
-        points
-    };
-    (0..ruin.parts.len()).map(of_part).collect()
-}
-
 #[cfg(test)]
 mod tests {
-    use glam::Affine3A;
-
     use super::*;
     use crate::condition::Condition;
     use crate::damage::Outcome;

@@ -8,9 +8,9 @@ use timeworn_core::damage::{DAMAGED, state};
 use timeworn_core::grass;
 use timeworn_core::look::{ADDRESS_STEP, TABLE_ADDRESS};
 use timeworn_core::noise::PATTERN_SIZE;
-use timeworn_core::parts::{Finish, HINGE_SPAN, LATEST_SKY, ORDERS, STAGES, Stuff};
+use timeworn_core::parts::{BEND_LENGTH, Finish, HINGE_SPAN, LATEST_SKY, ORDERS, STAGES, Stuff};
 use timeworn_core::surface::{GRAIN_STEPS, Kind, PERIODS, PROJECTION_SNAP};
-use timeworn_core::vine::{Foliage, LIFE_STEPS, VARIANTS, mesh, pergola, picture, schedule};
+use timeworn_core::vine::{Foliage, LIFE_STEPS, SLAB, VARIANTS, mesh, pergola, picture, schedule};
 
 fn constant(include: &str, name: &str) -> f32 {
     text_of(include, name).parse().unwrap()
@@ -41,6 +41,8 @@ fn shared_constants_agree() {
         ("baked", "TIMEWORN_RECORD_ROWS", RECORD_ROWS as f32),
         ("debris", "TIMEWORN_FIRST_STAGE", STAGES[0]),
         ("debris", "TIMEWORN_HINGE_SPAN", HINGE_SPAN),
+        ("wear_paving", "TIMEWORN_PAVING_SLAB", SLAB),
+        ("debris", "TIMEWORN_BEND_LENGTH", BEND_LENGTH),
         ("debris", "TIMEWORN_LATEST_SKY", LATEST_SKY),
         ("debris", "TIMEWORN_POSE_TEXELS", POSE_TEXELS as f32),
         ("core", "TIMEWORN_BARE", f32::from(Stuff::Bare as u8)),

@@ -8,6 +8,7 @@ use glam::{IVec3, Mat3, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::outlines::vector;
 use crate::bake::Vertex;
 use crate::math::{Bounds, cell_of};
 use crate::mesh::Rays;
@@ -182,10 +183,6 @@ fn seen_at(
     } else {
         seen.into_iter().max_by_key(|&candidate| votes(candidate)).unwrap_or(own)
     }
-}
-
-fn vector([a, b, c]: [Vec3; 3]) -> Vec3 {
-    (c - a).cross(b - a) / 2.0
 }
 
 impl Quadric {

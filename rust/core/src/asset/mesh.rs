@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::buffers::{Attributes, SurfaceBuffers, VertexFormat, VertexWriter};
-use super::{Arrays, far};
+use super::{Arrays, far, outlines};
 use crate::bake::{Bake, Vertex};
 use crate::math::{Bounds, along_plane, to_linear, to_srgb};
 use crate::parts::Finish;
@@ -103,7 +103,11 @@ impl MeshPlan {
         let surfaces: Vec<_> =
             members.iter().map(|member| (&member.vertices[..], &member.levels[0][..])).collect();
         let levels = far::levels(&surfaces, scale, most);
-        members.iter_mut().for_each(|member| member.add_level_without_small_faces(scale));
+        for member in members.iter_mut() {
+            member.add_level_without_small_faces(scale);
+            let outlines = outlines::level(&mut member.vertices, &member.levels[0], scale);
+            member.levels.push(outlines);
+        }
         for level in &levels {
             members.iter_mut().for_each(|member| member.levels.push(Vec::new()));
             let mut known = FxHashMap::default();
@@ -117,7 +121,9 @@ impl MeshPlan {
                 }
             }
         }
-        let errors = [SMALL_FACES[1]].into_iter().chain(levels.iter().map(|level| level.error));
+        let errors = [SMALL_FACES[1], outlines::ERROR]
+            .into_iter()
+            .chain(levels.iter().map(|level| level.error));
         errors.map(|error| error / scale.max_element()).collect()
     }
 
@@ -153,10 +159,10 @@ impl MeshPlan {
         let mut lods: Vec<(f32, &[u32])> =
             errors.iter().copied().zip(levels[1..].iter().map(Vec::as_slice)).collect();
         if matches!(self.usage, MeshUse::Node(_)) && first.aged.is_some() {
-            // The first LOD has all of the user's surface.
-            let errors = errors.iter().skip(1).map(|error| error / SKIN_ONLY_BIAS);
+            // The first two LODs have all of the user's surface.
+            let errors = errors.iter().skip(2).map(|error| error / SKIN_ONLY_BIAS);
             lods.extend(
-                [SKIN_ERROR].into_iter().chain(errors).zip(skins.iter().skip(1).map(Vec::as_slice)),
+                [SKIN_ERROR].into_iter().chain(errors).zip(skins.iter().skip(2).map(Vec::as_slice)),
             );
         }
         (!levels[0].is_empty()).then(|| writer.finish(&levels[0], &lods, bounds))

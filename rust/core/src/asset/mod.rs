@@ -6,6 +6,7 @@ mod arrays;
 mod buffers;
 mod far;
 mod mesh;
+mod outlines;
 #[cfg(test)]
 mod tests;
 mod volume;

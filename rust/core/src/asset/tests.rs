@@ -72,10 +72,14 @@ fn a_nodes_mesh_has_each_level_again_without_added_faces() {
         MeshPlan { groups: vec![vec![member(&house, 0, true)]], usage: MeshUse::Node(Vec3::ONE) };
     let mesh = plan.build(&bake(&house).unwrap());
     let (buffers, far) = (&mesh.surfaces[0].2, mesh.triangles.len() - 1);
-    assert!(far >= 3 && mesh.triangles[2..].iter().sum::<usize>() * 8 < mesh.triangles[0]);
-    assert!(mesh.triangles[1] * 2 < mesh.triangles[0], "{:?}", mesh.triangles);
-    assert!(buffers.lods.len() == 2 * far && buffers.lods.is_sorted_by_key(|lod| lod.0));
-    let (skin, coarsest) = (&buffers.lods[far], &buffers.lods[2 * far - 1]);
+    assert!(far >= 4 && mesh.triangles[3..].iter().sum::<usize>() * 8 < mesh.triangles[0]);
+    assert!(
+        mesh.triangles[1] * 2 < mesh.triangles[0] && mesh.triangles[2] * 5 < mesh.triangles[1] * 4,
+        "{:?}",
+        mesh.triangles
+    );
+    assert!(buffers.lods.len() == 2 * far - 1 && buffers.lods.is_sorted_by_key(|lod| lod.0));
+    let (skin, coarsest) = (&buffers.lods[far], &buffers.lods[2 * far - 2]);
     assert!(skin.1.len() < buffers.indices.len() && skin.0 * SKIN_ONLY_BIAS < 1e-6);
     assert!((volume(buffers, &skin.1) - volume(buffers, &buffers.indices)).abs() < 0.01);
     assert!((volume(buffers, &buffers.lods[0].1) - volume(buffers, &skin.1)).abs() < 0.01);

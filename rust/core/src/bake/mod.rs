@@ -3,6 +3,7 @@
 mod derived;
 mod marks;
 mod site;
+mod soot;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -31,6 +32,10 @@ use crate::weather::{GroundHeights, edge_slots, find_edges};
 
 /// The most mesh nodes in one building.
 pub const MAX_PIECES: usize = 32_768;
+use crate::surface::doorways;
+
+/// In meters over the ground.
+const HIGHEST_DOORSTEP: f32 = 1.3;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum BakeError {
@@ -94,7 +99,10 @@ fn analyze(soup: Soup, classifier: &Classifier, progress: &Progress) -> Option<B
     progress.advance(0.04)?;
     let (edges, windows) = (find_edges(&shape, &ground), Windows::new(&shape, &kinds));
     let sills = windows.painted_sills(&shape, &kinds);
-    let soot = crate::weather::soot(grid, &windows.openings(&shape));
+    let mut openings = doorways(&shape.soup, &kinds.of_triangle, &kinds.regions);
+    openings.retain(|door| ground.clearance(door.head) < door.height + HIGHEST_DOORSTEP);
+    openings.extend(windows.openings(&shape));
+    let soot = soot::soot(grid, &openings);
     progress.advance(0.02)?;
     let (fields, cut) = rayon::join(
         || Fields::new(&shape, grid, &ground, (&edges, &sills), soot, progress),

@@ -74,7 +74,7 @@ impl PartTable {
 fn pose_floats(pose: &Pose) -> [f32; POSE_TEXELS] {
     let node = pose.node.map_or(-1.0, f32::from);
     let rows = [
-        pose.pivot.extend(pose.starts),
+        pose.pivot.extend(if pose.bends { -pose.starts } else { pose.starts }),
         pose.turn.extend(pose.drops),
         pose.rotation.into(),
         pose.shift.extend(node),

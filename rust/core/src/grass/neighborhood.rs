@@ -35,6 +35,18 @@ pub struct FoundNeighbor<O> {
 }
 
 impl<O> FoundNeighbor<O> {
+    pub fn owner(&self) -> Option<O>
+    where
+        O: Copy,
+    {
+        self.owner
+    }
+
+    /// In the field.
+    pub fn bounds(&self) -> Bounds {
+        self.footprint.0.bounds().moved(self.place)
+    }
+
     /// Says whether it may be unbuilt.
     pub fn lifting(self, may_lift: bool) -> Self {
         FoundNeighbor { may_lift, ..self }
@@ -91,14 +103,25 @@ impl<O: Copy + Eq + Hash> Neighborhood<O> {
         Some(FoundNeighbor { owner: Some(owner), footprint, place: place * first, may_lift: false })
     }
 
-    /// A building that has lost parts, whose `to_global` leads to the field. `key` is its bake's.
-    pub fn ruin(&mut self, owner: O, key: u128, placed: PlacedRuin) -> FoundNeighbor<O> {
-        let mut hasher = FxHasher::default();
-        (key, grass_stage(placed.condition)).hash(&mut hasher);
-        let pieces = || {
-            let own = PlacedRuin { to_global: Affine3A::IDENTITY, ..placed };
-            let positions =
-                Vec::from_iter(own.lifted_skin(0.0, |_| true).into_iter().chain(own.added_faces()));
+    /// A building that has lost parts. Each piece has its bake's key, and its `to_global` leads to the field.
+    pub fn ruin(&mut self, owner: O, pieces: &[(u128, PlacedRuin)]) -> Option<FoundNeighbor<O>> {
+        let (place, mut hasher) = (pieces.first()?.1.to_global, FxHasher::default());
+        let pieces = pieces.iter().map(|&(key, own)| {
+            (key, PlacedRuin { to_global: snapped(place.inverse() * own.to_global), ..own })
+        });
+        for (key, own) in pieces.clone() {
+            (
+                key,
+                grass_stage(own.condition),
+                own.to_global.to_cols_array().map(|number| (number + 0.0).to_bits()),
+            )
+                .hash(&mut hasher);
+        }
+        let meshes = || {
+            let faces = pieces.flat_map(|(_, own)| {
+                own.lifted_skin(0.0, |_| true).into_iter().chain(own.added_faces())
+            });
+            let positions = Vec::from_iter(faces);
             let triangles = (0..positions.len() as u32 / 3)
                 .map(|at| [0, 1, 2].map(|corner| 3 * at + corner))
                 .collect();
@@ -107,8 +130,8 @@ impl<O: Copy + Eq + Hash> Neighborhood<O> {
                 mesh.map(|mesh| Placed { mesh: mesh.into(), transform: Affine3A::IDENTITY }),
             )
         };
-        let footprint = self.footprint(hasher.finish(), pieces);
-        FoundNeighbor { owner: Some(owner), footprint, place: placed.to_global, may_lift: false }
+        let footprint = self.footprint(hasher.finish(), meshes);
+        Some(FoundNeighbor { owner: Some(owner), footprint, place, may_lift: false })
     }
 
     /// Those of all that were found which reach into `region`. A building keeps its slot while it is near,
@@ -120,10 +143,7 @@ impl<O: Copy + Eq + Hash> Neighborhood<O> {
     ) -> Vec<GrassNeighbor> {
         self.footprints =
             found.iter().map(|one| (one.footprint.1, one.footprint.0.clone())).collect();
-        found.retain(|one| {
-            let bounds = one.footprint.0.bounds().moved(one.place);
-            region.iter().any(|region| region.touches(&bounds))
-        });
+        found.retain(|one| region.iter().any(|region| region.touches(&one.bounds())));
         let owners = || found.iter().filter_map(|one| one.owner);
         self.slots = owners().filter_map(|owner| Some((owner, *self.slots.get(&owner)?))).collect();
         let taken: FxHashSet<u16> = self.slots.values().copied().collect();

@@ -8,9 +8,9 @@ use glam::{IVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::plan::{Plan, STEPS};
-use super::{Building, Class, Facet, Finish, Part};
+use super::{Building, Class, Facet, Finish, Part, Stuff};
 use crate::math::{Bounds, against_segment};
-use crate::model::Kind;
+use crate::surface::doorways;
 
 /// In meters: a passage's width, and from how high over its floor to how high it is cleared.
 pub const WIDTH: f32 = 1.7;
@@ -25,8 +25,6 @@ const LEAST_HOUSE: [f32; 2] = [7.0, 2.5];
 /// How far in front of the wall it starts, in meters, and how much further it is kept clear.
 const APPROACH: f32 = 1.2;
 const LANE: f32 = 2.6;
-/// A door's least and greatest width, and those of its height, in meters.
-const DOOR: [[f32; 2]; 2] = [[0.65, 5.0], [1.6, 4.0]];
 /// What a passage costs, in m² of wall: a door saves the first, and each meter of its length costs the second.
 const DOOR_GAIN: f32 = 9.0;
 const METER_COST: f32 = 0.3;
@@ -163,6 +161,16 @@ pub fn choose(
     entrances
 }
 
+/// Takes out the bars that reach into a passage from the concrete beside it, and counts their faces.
+pub fn remove_bars(entrances: &[Entrance], facets: &mut Vec<Facet>) -> usize {
+    let is_in = |tip: Vec3| {
+        entrances
+            .iter()
+            .any(|own| own.distance(tip) < WIDTH / 2.0 && tip.y < own.path[0].y + HEIGHTS[1])
+    };
+    facets.extract_if(.., |facet| facet.stuff == Stuff::Rebar && is_in(facet.points[2])).count()
+}
+
 /// The node that is nearest to the house's middle, among those with room round them.
 fn middle_of(plan: &Plan, house: &[usize]) -> usize {
     let lattice = &plan.lattice;
@@ -181,17 +189,9 @@ fn middle_of(plan: &Plan, house: &[usize]) -> usize {
 
 /// On the lattice, the middles of the regions that have a door's size and reach down to the floor.
 fn doors(building: Building, plan: &Plan) -> Vec<Vec2> {
-    let triangles = &building.shape.soup.triangles;
-    let door = |members: Vec<usize>| {
-        let bounds = Bounds::of(members.iter().flat_map(|&face| triangles[face].points));
-        let size = [bounds.size().with_y(0.0).length(), bounds.size().y];
-        let area: f32 = members.iter().map(|&face| triangles[face].area).sum();
-        let kind = building.kinds[members[0]];
-        let is_door = matches!(kind, Kind::Wood | Kind::Metal | Kind::Glass | Kind::Unknown)
-            && (0..2).all(|axis| (DOOR[axis][0]..DOOR[axis][1]).contains(&size[axis]))
-            && area > 0.4 * size[0] * size[1]
-            && bounds.min.y < plan.floors[plan.lattice.nearest(bounds.center())] + 0.5;
-        is_door.then(|| plan.lattice.locate(bounds.center()))
-    };
-    building.regions.members().into_iter().filter_map(door).collect()
+    let all = doorways(&building.shape.soup, building.kinds, building.regions).into_iter();
+    let low = all.filter(|door| {
+        door.head.y - door.height < plan.floors[plan.lattice.nearest(door.head)] + 0.5
+    });
+    low.map(|door| plan.lattice.locate(door.head)).collect()
 }

@@ -10,7 +10,7 @@
 //! | `aftermath`, `remains` | Works out the heaps and the pieces that hang or lie; and what is kept of those |
 //! | `debris` | Rafters, and the meshes of heaps and stones |
 //! | `fate` | What rests on what, when each part goes, what a hit brings down, and when each flies |
-//! | `ruin` | What is kept for queries |
+//! | `ruin`, `roof_points` | What is kept for queries, and what each part keeps dry |
 
 mod aftermath;
 mod authored;
@@ -24,6 +24,7 @@ mod interior;
 mod panes;
 mod plan;
 mod remains;
+mod roof_points;
 mod ruin;
 mod sorting;
 #[cfg(test)]
@@ -37,7 +38,7 @@ pub(crate) use fate::Collapse;
 pub use fate::{Flight, NEVER, ORDERS, order_of};
 use glam::Vec3;
 pub(crate) use panes::{SHATTERINGS, shattering};
-pub use remains::{Aftermath, Grounds, HINGE_SPAN, Pose, STAGES};
+pub use remains::{Aftermath, BEND_LENGTH, Grounds, HINGE_SPAN, Pose, STAGES};
 pub use ruin::{Ruin, SkinFace};
 use serde::{Deserialize, Serialize};
 use sorting::Sorting;
@@ -207,6 +208,11 @@ impl Part {
         names[if is_wall { 0 } else { self.class as usize }]
     }
 
+    /// Whether it was torn from a wall or a roof of metal.
+    fn is_sheet(&self) -> bool {
+        self.kind == Kind::Metal && matches!(self.class, Class::Wall | Class::Roof)
+    }
+
     pub(crate) fn bounds_of(parts: &[Part], chosen: &[usize]) -> Bounds {
         Bounds::of(chosen.iter().flat_map(|&at| [parts[at].bounds.min, parts[at].bounds.max]))
     }
@@ -266,7 +272,7 @@ impl Parts {
             || plan::Plan::new(building),
         );
         progress.advance(0.15)?;
-        let cut_count = facets.len();
+        let mut cut_count = facets.len();
         let room = |facets: &[Facet], share: f32| {
             let left = (soup.triangles.len() + budget as usize).saturating_sub(facets.len());
             (left.min((budget * (1.0 - CUT_SHARE)) as usize) as f32 * share) as usize
@@ -286,6 +292,7 @@ impl Parts {
             chimneys::add_stacks(building, (&plan, &sorting.zones), room, &mut parts, &mut facets);
         }
         let entrances = entrance::choose(building, &plan, &mut parts, &facets);
+        cut_count -= entrance::remove_bars(&entrances, &mut facets);
         panes::choose_shatterings(building, &mut parts);
         progress.advance(0.03)?;
         let mut ruin = Ruin::new(building, parts, &facets, block);

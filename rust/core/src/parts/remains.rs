@@ -13,6 +13,8 @@ pub const STAGES: [f32; 5] = [0.12, 0.3, 0.47, 0.65, 1.0];
 pub const SUNK: f32 = 0.03;
 /// A piece turns about its hinge over this much of `missing`.
 pub const HINGE_SPAN: f32 = 0.07;
+/// Metal bends over this many meters from its hinge.
+pub const BEND_LENGTH: f32 = 1.3;
 
 /// Where a building's parts may come to rest. It doesn't depend on which have fallen.
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -63,6 +65,8 @@ pub struct Pose {
     pub pivot: Vec3,
     /// Its axis times its angle.
     pub turn: Vec3,
+    /// Whether it is sheet metal, which turns less near its hinge.
+    pub bends: bool,
     /// After that it lies here, raised by the heap at this node. With none, it is lost in the heap.
     pub rotation: Quat,
     pub shift: Vec3,
@@ -72,11 +76,24 @@ pub struct Pose {
 impl Pose {
     pub fn at(&self, missing: f32, heap: impl FnOnce(usize) -> f32) -> Option<Affine3A> {
         if missing <= self.drops {
-            let turn = self.turn * smoothstep(self.starts, self.starts + HINGE_SPAN, missing);
-            return Some(about(self.pivot, turn));
+            return Some(about(self.pivot, self.turn_at(missing)));
         }
         let lift = Vec3::Y * heap(self.node?.into());
         Some(Affine3A::from_rotation_translation(self.rotation, self.shift + lift))
+    }
+
+    /// A point of it as it is bent, before [`Pose::at`] moves that.
+    pub fn bent(&self, point: Vec3, missing: f32) -> Vec3 {
+        if !self.bends || missing > self.drops {
+            return point;
+        }
+        let far = (point - self.pivot).cross(self.turn.normalize_or_zero()).length();
+        let back = self.turn_at(missing) * ((far / BEND_LENGTH).min(1.0) - 1.0);
+        about(self.pivot, back).transform_point3(point)
+    }
+
+    fn turn_at(&self, missing: f32) -> Vec3 {
+        self.turn * smoothstep(self.starts, self.starts + HINGE_SPAN, missing)
     }
 }
 

@@ -235,7 +235,7 @@ impl Ruin {
     }
 
     pub(crate) fn roofs(&self) -> &[Vec<Vec3>] {
-        self.roofs.get_or_init(|| crate::shelter::roofs(self))
+        self.roofs.get_or_init(|| super::roof_points::roof_points(self))
     }
 
     /// The face that is nearest, within `range` meters.

@@ -9,6 +9,7 @@
 //! | `windows`, `grain` | Panes and lamps, and which way wood runs |
 //! | `scale` | Which unit the model is in |
 
+mod doorways;
 mod flat;
 mod grain;
 mod materials;
@@ -25,6 +26,7 @@ mod verdict;
 mod windows;
 
 pub use crate::model::Kind;
+pub use doorways::doorways;
 use glam::Vec3;
 pub use grain::{GRAIN_STEPS, PROJECTION_SNAP};
 pub(crate) use grain::{grain_step, grain_steps};

@@ -36,7 +36,7 @@ struct WindowOutline {
     rect: Rect,
 }
 
-/// An upright window. Lengths are meters.
+/// An upright window or door. Lengths are meters.
 pub struct Opening {
     /// The middle of its upper edge.
     pub head: Vec3,

@@ -21,6 +21,11 @@ pub struct Footing<'a> {
 }
 
 impl Footing<'_> {
+    /// The order that a slot of a life stands for.
+    pub(super) fn order_in(&self, slot: usize) -> usize {
+        slot * usize::from(VARIANTS) + self.order % usize::from(VARIANTS)
+    }
+
     /// A stem goes when any part between it and its root goes.
     pub(super) fn settle_stems(&self, stems: &mut [Stem]) {
         stems.par_iter_mut().for_each(|stem| {
@@ -75,12 +80,9 @@ impl Footing<'_> {
     }
 
     pub(super) fn of_part(&self, part: usize) -> Life {
-        let step = usize::from(VARIANTS);
-        let steps = std::array::from_fn(|slot| {
-            match self.ruin.values[part][slot * step + self.order % step] {
-                NEVER => LIFE_STEPS + 1,
-                value => (value * f32::from(LIFE_STEPS)) as u8,
-            }
+        let steps = std::array::from_fn(|slot| match self.ruin.values[part][self.order_in(slot)] {
+            NEVER => LIFE_STEPS + 1,
+            value => (value * f32::from(LIFE_STEPS)) as u8,
         });
         Life { steps, part: part as u16 + 1, first: 0 }
     }

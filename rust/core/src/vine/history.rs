@@ -12,6 +12,8 @@ use crate::random::Dice;
 const OLD_SPACING: f32 = 6.0;
 const YOUNG_SPACING: f32 = 3.8;
 const UPPER_SPACING: f32 = 4.5;
+/// One above the ground has a ledge within this many meters under it, and as much wall on each side.
+const LEDGE: f32 = 0.5;
 /// Roots are compared this many meters in front of their walls, so that each side has its own.
 const STAND_OFF: f32 = 1.5;
 /// An old stem is this many times as long as its wall is high, plus the second in meters for the roof.
@@ -52,6 +54,7 @@ pub fn thin_out(
     }
     // A young plant grows up wherever the first can, or a small house might have none.
     let mut is_first = true;
+    roots.retain(|root| root.is_at_foot || !root.is_found || is_on_ledge(host, root));
     roots.retain(|root| {
         let spacing = if root.is_at_foot { YOUNG_SPACING } else { UPPER_SPACING };
         root.old_length.is_some()
@@ -60,6 +63,14 @@ pub fn thin_out(
             || root.is_at_foot && std::mem::take(&mut is_first)
     });
     roots
+}
+
+/// With a broad wall over it. On a pole, or in the midst of a wall, a plant would look stuck on.
+fn is_on_ledge(host: &Host, root: &Root) -> bool {
+    let (point, normal) = (root.crawler.point + root.crawler.normal * 0.1, root.crawler.normal);
+    let beside = |side: f32| point + Vec3::Y.cross(normal) * side + Vec3::Y * 0.4;
+    !host.rays.is_clear(point, Vec3::NEG_Y, LEDGE)
+        && [-LEDGE, LEDGE].into_iter().all(|side| host.is_backed(beside(side), normal))
 }
 
 /// Of the highest roof in the few meters behind a root.

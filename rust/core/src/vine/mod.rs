@@ -7,7 +7,8 @@
 //! | `roots`, `stems`, `tip`, `crawl`, `room`, `girth` | Where stems start, and how they climb, branch and share the wall |
 //! | `curtains`, `leaves`, `weeds`, [`pergola`] | What grows on them and beside them |
 //! | `history` | Which plants on a whole building are old |
-//! | `ruin_plants`, `tree` | What grows where a ruin lets the sky in |
+//! | `ruin_plants`, `tree`, `windows` | What grows where a ruin lets the sky in, and through its broken glass |
+//! | `paving` | Where the cracks run that weeds stand in |
 //! | `gaps` | Which plants come late |
 //! | `footing`, `life` | When each goes, as the building falls |
 //! | [`mesh`], [`picture`] | The triangles and the leaf picture that draw it all |
@@ -23,6 +24,7 @@ mod host;
 mod leaves;
 mod life;
 pub mod mesh;
+mod paving;
 pub mod pergola;
 pub mod picture;
 mod plant;
@@ -38,12 +40,14 @@ mod tests;
 mod tip;
 mod tree;
 mod weeds;
+mod windows;
 
 pub use footing::Footing;
 pub use host::Door;
 pub use life::{LIFE_STEPS, Life};
 use serde::{Deserialize, Serialize};
 
+pub use paving::SLAB;
 use pergola::Pergola;
 pub use plant::{Foliage, Habit, Leaf, Node, Plants, Stem, Tint};
 pub use roots::MARKER_RANGE;
@@ -154,7 +158,10 @@ pub fn grow(
         true => pergola::build(&host, &drift, settings.leaf_size, &mut Dice::new(key + 2)),
         false => Vec::new(),
     };
-    let (vines, weeds) = (Plants { stems, leaves }, weeds.unwrap_or_default());
+    let (mut vines, weeds) = (Plants { stems, leaves }, weeds.unwrap_or_default());
+    if let Some(footing) = footing.filter(|_| !is_kit_piece) {
+        windows::enter(footing, leaf_size, &mut dice, &mut vines);
+    }
     let cut_off = cut_off.map(|length| (length, settings.node_budget()));
     Ok(Growth { vines, weeds, pergolas, doors: host.doors, cut_off, lost_markers })
 }

@@ -10,18 +10,18 @@ use glam::Vec3;
 use super::host::Host;
 use super::life::{LIFE_STEPS, Life, SLOTS};
 use super::weeds::{self, Bed};
-use super::{Footing, Plants, VARIANTS, tree};
+use super::{Footing, Plants, tree};
 use crate::math::turned;
 use crate::parts::{Class, Grounds};
 use crate::random::Dice;
 
 /// A value of `missing`, and how many plants come at it in a house.
-const STAGES: [(f32, f32); 4] = [(0.26, 5.0), (0.4, 60.0), (0.62, 32.0), (0.9, 6.0)];
+const STAGES: [(f32, f32); 4] = [(0.26, 5.0), (0.4, 56.0), (0.62, 44.0), (0.9, 6.0)];
 /// A house's floor in m², and the least and the most that a building has of its plants.
 const HOUSE: (f32, [f32; 2]) = (70.0, [0.3, 1.5]);
 /// Places that are tried for each plant, and the share of those that are on walls and upper floors.
 const TRIES: usize = 14;
-const HIGH_SHARE: f32 = 0.7;
+const HIGH_SHARE: f32 = 0.6;
 /// Of the size of a weed at a wall's foot.
 const SCALE: [f32; 2] = [1.2, 2.0];
 const HIGH_SCALE: [f32; 2] = [0.9, 1.6];
@@ -116,14 +116,11 @@ fn step_of(missing: f32) -> u8 {
 }
 
 impl Site<'_> {
-    fn order(&self, slot: usize) -> usize {
-        slot * usize::from(VARIANTS) + self.footing.order % usize::from(VARIANTS)
-    }
-
     fn sees_sky(&self, slot: usize, stage: f32, point: Vec3) -> bool {
         let (ruin, from) = (self.footing.ruin, point + Vec3::Y * 0.1);
         let covers = |part: usize| {
-            ruin.stands(part, self.order(slot), stage) && ruin.parts[part].class != Class::Rafter
+            ruin.stands(part, self.footing.order_in(slot), stage)
+                && ruin.parts[part].class != Class::Rafter
         };
         let mut floors = self.grounds.floors_over(self.grounds.plan.lattice.nearest(point));
         !floors.any(|part| covers(part) && ruin.parts[part].bounds.min.y > from.y)
@@ -132,16 +129,16 @@ impl Site<'_> {
 
     /// On a heap, or on a floor that has lost its roof.
     fn floor(&self, slot: usize, stage: f32, node: usize) -> Option<(Vec3, Life)> {
-        let aftermath = self.footing.ruin.aftermaths.get(self.order(slot))?;
+        let aftermath = self.footing.ruin.aftermaths.get(self.footing.order_in(slot))?;
         let heap = aftermath.heap_at(self.grounds, node, stage + 0.02).max(0.0);
         let point = self.grounds.plan.point(node) + Vec3::Y * (heap - 0.03);
-        let has_soil = self.grounds.plan.is_indoors[node] || heap > 0.12;
+        let has_soil = self.grounds.plan.is_indoors[node] || heap > 0.02;
         (has_soil && self.sees_sky(slot, stage, point)).then_some((point, Life::ENDLESS))
     }
 
     /// On an upper floor, or on a block of wall that has lost the one above it. `roll` picks the part.
     fn top(&self, slot: usize, stage: f32, roll: f32) -> Option<(Vec3, Life)> {
-        let (ruin, order) = (self.footing.ruin, self.order(slot));
+        let (ruin, order) = (self.footing.ruin, self.footing.order_in(slot));
         let part = (roll * ruin.parts.len().checked_sub(1)? as f32) as usize;
         let own = &ruin.parts[part];
         if own.class != (if own.is_interior { Class::Roof } else { Class::Wall })

@@ -78,8 +78,8 @@ const KIT_DENSITIES: [f32; VARIANTS as usize] = [1.25, 0.75, 1.1, 0.9];
 const UPPER_DENSITY: f32 = 0.68;
 const BEARING_REACH: f32 = 1.3;
 
-/// These make about 42,000 triangles. Leaves grow by at most the second to keep to them.
-const HOUSE_NODES: f32 = 8200.0;
+/// These make about 38,000 triangles. Leaves grow by at most the second to keep to them.
+const HOUSE_NODES: f32 = 7400.0;
 const MOST_ENLARGED: f32 = 1.5;
 
 impl Settings {

@@ -9,6 +9,7 @@ use super::drift::Drift;
 use super::gaps::{Gaps, postponed};
 
 use super::host::{Host, Lips, Spots, WALL_SLOPE};
+use super::paving::crack_near;
 use super::plant::{Foliage, Habit, Leaf, Node, Plants, Stem, Tint};
 use super::roots::Root;
 use super::schedule::FULLY_GROWN;
@@ -38,8 +39,6 @@ const SAPLING_LEAF: [f32; 2] = [0.12, 0.17];
 const STUNTED: f32 = 0.62;
 /// The same on paving.
 const TRODDEN: [f32; 2] = [0.3, 0.6];
-/// Its cracks run where the lushness, at this scale, is within the second of 0.
-const CRACK: (f32, f32) = (0.45, 0.035);
 const SAPLING_SHARE: f32 = 0.1;
 const ROSETTE_SHARE: f32 = 0.36;
 /// How far a wind of strength 1 carries a sapling's top, for each meter of its height.
@@ -145,8 +144,10 @@ pub fn beds(
                 )
             };
             let is_at_edge = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].into_iter().any(is_off);
-            if is_at_edge || drift.lushness(spot.point * CRACK.0).abs() < CRACK.1 {
-                let point = spot.point + Vec3::new(dice.within(0.06), 0.0, dice.within(0.06));
+            let crack = crack_near(spot.point, 0.6 * spots.spacing)
+                .filter(|_| drift.lushness(spot.point * 0.45) > -0.1);
+            let aside = Vec3::new(dice.within(0.06), 0.0, dice.within(0.06));
+            if let Some(point) = crack.or(is_at_edge.then_some(spot.point + aside)) {
                 let outward = turned(Vec3::X, Vec3::Y, dice.roll() * TAU);
                 add(
                     soil(host, spot.point, point),

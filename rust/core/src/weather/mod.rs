@@ -10,7 +10,6 @@ mod fields;
 mod grid;
 mod ground;
 mod probe;
-mod soot;
 
 pub use edge_slots::{EDGE_SLOTS, EdgeSlots, edge_slots};
 pub use edges::{Edge, find_edges};
@@ -19,4 +18,3 @@ pub use fields::{
 };
 pub use grid::Grid;
 pub use ground::GroundHeights;
-pub use soot::soot;

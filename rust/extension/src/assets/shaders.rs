@@ -23,6 +23,7 @@ pub const GRASS: &str = "grass";
 pub const GROUND: &str = "ground_overlay";
 pub const ASSEMBLING: &str = "#define TIMEWORN_ASSEMBLING\n";
 pub const FOLLOWS: &str = "#define TIMEWORN_FOLLOWS\n";
+pub const FLICKER: &str = "#define TIMEWORN_FLICKER\n";
 pub const STILL: &str = "#define TIMEWORN_STILL\n";
 pub const BATCHED: &str = "#define TIMEWORN_BATCHED\n";
 

@@ -9,7 +9,7 @@ use godot::prelude::*;
 use timeworn_core::glam::Vec3;
 use timeworn_core::math::Bounds;
 
-use super::part_body::BodySettings;
+use super::section::BodySettings;
 use crate::engine::{self, to_bounds};
 use crate::engine::{NodeWatch, to_vec3};
 

@@ -17,7 +17,7 @@ use timeworn_core::math::rigid;
 use timeworn_core::placed_ruin::PlacedRuin;
 
 use super::rest::Rest;
-use super::section::Section;
+use super::section::{BodySettings, Section};
 use crate::assets::cache::{self, Asset};
 use crate::engine::{PhysicsRid, to_points, to_transform};
 use crate::jobs::Pace;
@@ -30,14 +30,6 @@ const STEP_TRIANGLES: [usize; 2] = [700, 2];
 const FILLERS_PER_TRIANGLE: usize = 3;
 /// Bodies share their shapes if their scales differ by less than this share.
 const SAME_SCALE: f32 = 1e-3;
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct BodySettings {
-    /// What rays and contacts report as the collider. They report a part's number as the shape.
-    pub owner: InstanceId,
-    pub space: Rid,
-    pub layer: u32,
-}
 
 /// A body can't be scaled, so its shapes are.
 struct PartShapes {

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use timeworn_core::glam::Affine3A;
 use timeworn_core::math::axis_lengths;
 
-use super::part_body::BodySettings;
+use super::section::BodySettings;
 use crate::engine::{self, PhysicsRid, to_transform, to_vector3};
 
 pub struct Posts {

@@ -8,8 +8,15 @@ use godot::classes::physics_server_3d::BodyState;
 use godot::prelude::*;
 use timeworn_core::glam::Affine3A;
 
-use super::BodySettings;
 use crate::engine::{self, PhysicsRid, to_transform};
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct BodySettings {
+    /// What rays and contacts report as the collider. They report a part's number as the shape.
+    pub owner: InstanceId,
+    pub space: Rid,
+    pub layer: u32,
+}
 
 pub struct Section {
     pub body: PhysicsRid,

@@ -4,6 +4,7 @@ use godot::classes::{GeometryInstance3D, RenderingServer, ShaderMaterial};
 use godot::prelude::*;
 
 use crate::assets::{shaders, shared_texture};
+use crate::engine;
 
 pub struct GroundOverlay {
     material: Gd<ShaderMaterial>,
@@ -14,7 +15,8 @@ impl GroundOverlay {
     /// Nodes that have an overlay keep theirs.
     pub fn new(mut nodes: Vec<Gd<GeometryInstance3D>>, weather_address: u32) -> GroundOverlay {
         let mut material = ShaderMaterial::new_gd();
-        material.set_shader(shaders::variant(shaders::GROUND, "").as_ref());
+        let clock = if engine::is_editor() { "" } else { shaders::FLICKER };
+        material.set_shader(shaders::variant(shaders::GROUND, clock).as_ref());
         material
             .set_shader_parameter(shared_texture::UNIFORM, &shared_texture::texture().to_variant());
         material.set_shader_parameter("timeworn_weather_address", &weather_address.to_variant());

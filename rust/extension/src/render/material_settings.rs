@@ -27,6 +27,7 @@ pub struct MaterialSettings {
 /// What is compiled in, or drawn, only while it is needed.
 #[derive(Clone, Copy, Default, PartialEq, Hash)]
 pub struct Features {
+    /// Whether its shaders may read the time.
     pub flicker: bool,
     pub assembling: bool,
     /// Whether any part has gone.
@@ -72,11 +73,20 @@ impl MaterialSettings {
         chosen([
             (kinds.is_power_of_two() && !is_debug, &only_kind),
             (!self.slates || !has(Kind::Roof), "#define TIMEWORN_NO_SLATES\n"),
-            (self.features.flicker && has(Kind::Glass), "#define TIMEWORN_FLICKER\n"),
+            (
+                self.features.flicker
+                    && Kind::ALL.into_iter().any(|kind| has(kind) && reads_time(kind)),
+                shaders::FLICKER,
+            ),
             (self.authored_wear && has_uv2, "#define TIMEWORN_AUTHORED_WEAR\n"),
             (is_debug, "#define TIMEWORN_DEBUG_VIEW\n"),
         ])
     }
+}
+
+/// Lamps flicker and water runs. Fences and leaves are often cut out, and their shadows would be drawn in every frame.
+fn reads_time(kind: Kind) -> bool {
+    !matches!(kind, Kind::Metal | Kind::Plant | Kind::Cloth | Kind::Unaged)
 }
 
 fn chosen<const N: usize>(lines: [(bool, &str); N]) -> String {

@@ -1,7 +1,7 @@
 //! Keeps the map of what has a roof over it up to date, while it rains or snow lies.
 
 use std::hash::{Hash, Hasher};
-use std::sync::atomic::{AtomicU64, Ordering};
+
 use std::time::Instant;
 
 use godot::classes::Engine;
@@ -10,6 +10,7 @@ use rustc_hash::FxHasher;
 use timeworn_core::placed_ruin::PlacedRuin;
 use timeworn_core::shelter::{ShelterMap, ShelterPlace};
 
+use super::changes;
 use super::grass::registry::{BATCHES, BUILDINGS};
 use crate::assets::looks::WordPages;
 use crate::engine::to_vec3;
@@ -17,13 +18,6 @@ use crate::scene::{cameras_on, global_transform};
 
 /// While buildings change in every frame, the map takes one part in this many of the time.
 const REST: u32 = 10;
-
-static CHANGES: AtomicU64 = AtomicU64::new(1);
-
-/// For when a building may have moved, come, gone, or lost or won a part.
-pub fn mark_stale() {
-    CHANGES.fetch_add(1, Ordering::Relaxed);
-}
 
 #[derive(Default)]
 pub struct Shelter {
@@ -50,7 +44,7 @@ impl Shelter {
         let around = |scale: Option<f32>| {
             ShelterPlace::around(eye.unwrap_or_default(), scale.unwrap_or(1.0))
         };
-        let (changes, start) = (CHANGES.load(Ordering::Relaxed), Instant::now());
+        let (changes, start) = (changes::count(), Instant::now());
         if self.seen.0 == changes && self.place == Some(around(self.meters_per_unit)) {
             return;
         }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use glam::{IVec2, Vec2, Vec3};
 
 use super::Grounds;
-use crate::math::ramp;
+use crate::math::{ramp, turned};
 use crate::parts::entrance::{Entrance, WIDTH};
 use crate::parts::plan::{Plan, STEPS};
 use crate::parts::remains::{HeapCell, STAGES, SUNK};
@@ -26,8 +26,9 @@ const LEAST_STEP: f32 = 0.08;
 const INSIDE_SHARE: f32 = 0.7;
 /// How far from its wall a part lands, in meters, and the added share of the height that it fell.
 const THROW: [f32; 2] = [0.55, 0.07];
-/// Outward, it lands up to this much further for each meter of its fall past the 15th.
-const TOWER_THROW: f32 = 0.2;
+/// What falls further than the first, in meters, lands up to the second further out for each meter more. The third
+/// share of it slides off whatever it meets, into the street.
+const TOWER: [f32; 3] = [15.0, 0.2, 0.75];
 /// A slide of less than this share of a cell is not followed.
 const LEAST_SLIDE: f32 = 0.02;
 /// On either side of a wall's face, the surface ends this many meters behind that face.
@@ -206,10 +207,17 @@ impl<'a> Field<'a> {
             let drop = below.y - grounds.plan.floors[lattice.nearest(below)];
             let side: f32 =
                 if part.class == Class::Wall && dice.chance(inside) { -1.0 } else { 1.0 };
-            let throw = (THROW[0] * ruin.stone_scale.min(1.0) + THROW[1] * drop.min(15.0))
+            let throw = (THROW[0] * ruin.stone_scale.min(1.0) + THROW[1] * drop.min(TOWER[0]))
                 * dice.between([0.6, 1.3])
-                + TOWER_THROW * (drop - 15.0).max(0.0) * side.max(0.0) * dice.roll();
-            let point = below + part.front * side * throw * f32::from(is_upright);
+                + TOWER[1] * (drop - TOWER[0]).max(0.0) * side.max(0.0) * dice.roll();
+            let mut point = below + part.front * side * throw * f32::from(is_upright);
+            if drop > TOWER[0] && dice.chance(TOWER[2]) {
+                let way = turned(part.front, Vec3::Y, dice.within(0.6));
+                let mut line = (0..lattice.size.max_element())
+                    .map(|far| below + way * lattice.cell * far as f32);
+                let street = line.find(|&at| !grounds.plan.is_indoors[lattice.nearest(at)]);
+                point = street.map_or(point, |at| at + way * THROW[0] * dice.between([1.0, 4.0]));
+            }
             self.pour(
                 lattice.nearest(point),
                 BULKING[usize::from(!part.kind.is_mineral())] * part.volume

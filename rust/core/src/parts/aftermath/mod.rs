@@ -7,6 +7,7 @@ mod added;
 mod heaps;
 mod pieces;
 mod poses;
+mod ridge;
 mod sky;
 #[cfg(test)]
 mod tests;

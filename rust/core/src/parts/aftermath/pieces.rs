@@ -1,15 +1,20 @@
 //! Chooses what can still be recognized after its fall: stretches of roof, slabs of wall, fittings and beams.
 
-use super::Grounds;
+use glam::Vec3;
+
+use super::{Grounds, ridge};
 use crate::model::Kind;
 use crate::parts::{Class, Lifetime, Part, Ruin};
 use crate::random::Dice;
 
 /// A pose's number is a byte.
 const MAX_PIECES: usize = 250;
-/// For a roof and for a wall: how many pieces a house gets, and their radius in meters.
-const SLABS: [(Class, usize, [f32; 2]); 2] =
-    [(Class::Roof, 7, [1.2, 2.5]), (Class::Wall, 4, [0.8, 1.4])];
+/// For a roof, a wall and sheet metal: how many pieces a house gets, and their radius in meters.
+const SLABS: [(Option<Class>, usize, [f32; 2]); 3] = [
+    (Some(Class::Roof), 7, [1.2, 2.5]),
+    (Some(Class::Wall), 4, [0.8, 1.4]),
+    (None, 14, [0.7, 1.3]),
+];
 /// How many fittings and beams it gets, and their least and greatest lengths in meters.
 const SINGLES: usize = 44;
 const LENGTHS: [f32; 2] = [0.7, 8.0];
@@ -20,8 +25,23 @@ const TOGETHER: f32 = 0.17;
 /// Most pieces are chosen among what has gone by this value, which is that of age 1.
 const SHOWN_BY: f32 = 0.65;
 
-/// Each piece's parts, which now have one value. The largest come first.
-pub fn choose(ruin: &Ruin, grounds: &Grounds, values: &mut [f32], seed: u64) -> Vec<Vec<usize>> {
+/// Parts that move as one.
+pub struct Piece {
+    pub parts: Vec<usize>,
+    /// For a piece of a sagging ridge. Any other finds its own hinge.
+    pub fold: Option<Fold>,
+}
+
+/// As in a pose.
+#[derive(Clone, Copy)]
+pub struct Fold {
+    pub pivot: Vec3,
+    pub turn: Vec3,
+    pub drops: f32,
+}
+
+/// Each piece's parts now have one value. The largest come first.
+pub fn choose(ruin: &Ruin, grounds: &Grounds, values: &mut [f32], seed: u64) -> Vec<Piece> {
     let (parts, mut dice) = (&ruin.parts, Dice::new(!seed));
     let houses = (parts.iter().map(|part| part.area).sum::<f32>() / HOUSE_AREA).clamp(0.3, 4.0);
     let may_move = |part: &Part| {
@@ -33,7 +53,9 @@ pub fn choose(ruin: &Ruin, grounds: &Grounds, values: &mut [f32], seed: u64) -> 
     };
     let mut free =
         Vec::from_iter((0..parts.len()).filter(|&at| values[at] < 1.0 && may_move(&parts[at])));
-    let mut pieces: Vec<Vec<usize>> = Vec::new();
+    let mut pieces = if grounds.is_piece { Vec::new() } else { ridge::sag(ruin, values, seed) };
+    free.retain(|at| !pieces.iter().any(|piece| piece.parts.contains(at)));
+    let loose = |parts: Vec<usize>| Piece { parts, fold: None };
     for entrance in &grounds.entrances {
         let is_door = |at: &mut usize| {
             entrance.parts.contains(&(*at as u32))
@@ -43,17 +65,18 @@ pub fn choose(ruin: &Ruin, grounds: &Grounds, values: &mut [f32], seed: u64) -> 
         door.retain(|&at| {
             parts[at].normal.dot((entrance.path[0] - entrance.path[1]).normalize_or_zero()) > 0.7
         });
-        pieces.push(door);
+        pieces.push(loose(door));
     }
     for (class, count, radii) in
-        SLABS.into_iter().filter(|slab| !grounds.is_piece || slab.0 == Class::Wall)
+        SLABS.into_iter().filter(|slab| !grounds.is_piece || slab.0 != Some(Class::Roof))
     {
         for number in 0..(count as f32 * houses).round() as usize {
             let is_slab = |&at: &usize| {
                 let part = &parts[at];
-                part.class == class
-                    && !part.is_interior
-                    && (class == Class::Roof) == (part.normal.y > 0.3)
+                let is_own = |class: Class| {
+                    part.class == class && (class == Class::Roof) == (part.normal.y > 0.3)
+                };
+                !part.is_interior && class.map_or(part.is_sheet(), is_own)
             };
             let is_early =
                 |&at: &usize| values[at] > 0.2 && (values[at] < SHOWN_BY || number % 4 == 3);
@@ -70,18 +93,20 @@ pub fn choose(ruin: &Ruin, grounds: &Grounds, values: &mut [f32], seed: u64) -> 
                     && other.normal.dot(own.normal) > 0.75
                     && (values[*at] - values[first]).abs() < TOGETHER
             };
-            pieces.push(free.extract_if(.., is_near).collect());
+            pieces.push(loose(free.extract_if(.., is_near).collect()));
         }
     }
-    for piece in &pieces {
+    for Piece { parts: piece, .. } in &pieces {
         let first = piece.iter().map(|&at| values[at]).fold(f32::MAX, f32::min);
         piece.iter().for_each(|&at| values[at] = first);
     }
     ruin.supports.settle(values);
-    for piece in &mut pieces {
+    for Piece { parts: piece, fold } in &mut pieces {
         let last = piece.iter().map(|&at| values[at]).fold(0.0, f32::max);
         piece.retain(|&at| values[at] == last);
-        *piece = joined(parts, piece);
+        if fold.is_none() {
+            *piece = joined(parts, piece);
+        }
     }
     let length = |at: usize| parts[at].bounds.size().length() / ruin.stone_scale.min(1.0);
     free.retain(|&at| {
@@ -94,9 +119,9 @@ pub fn choose(ruin: &Ruin, grounds: &Grounds, values: &mut [f32], seed: u64) -> 
         Vec::from_iter(free.into_iter().map(|at| (worth(at) + 2.0 * dice.roll(), at)));
     singles.sort_by(|a, b| b.0.total_cmp(&a.0));
     pieces.extend(
-        singles.iter().take((SINGLES as f32 * houses) as usize).map(|single| vec![single.1]),
+        singles.iter().take((SINGLES as f32 * houses) as usize).map(|single| loose(vec![single.1])),
     );
-    pieces.retain(|piece| !piece.is_empty());
+    pieces.retain(|piece| !piece.parts.is_empty());
     pieces.truncate(MAX_PIECES);
     pieces
 }

@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 
+use super::pieces::{Fold, Piece};
 use super::{Aftermath, Grounds};
 use crate::math::{Bounds, against_segment, along_plane, turned};
 use crate::mesh::polygon::sides;
@@ -11,8 +12,9 @@ use crate::parts::remains::{HINGE_SPAN, Pose, about};
 use crate::parts::{Class, NEVER, Ruin};
 use crate::random::Dice;
 
-/// In radians: how far a fitting swings in its wall, a wall leans, and a roof sags at least.
+/// In radians: how far a fitting swings in its wall, a sheet peels off it, a wall leans, and a roof sags at least.
 const SWING: [f32; 2] = [0.25, 0.7];
+const PEEL: [f32; 2] = [0.7, 1.9];
 const LEAN: [f32; 2] = [0.13, 0.22];
 const LEAST_SAG: f32 = 0.4;
 /// A piece that meets nothing turns until it is this steep, as a sine.
@@ -25,6 +27,8 @@ const WALL_DEPTH: f32 = 0.2;
 const LEAST_HOLDER: f32 = 0.1;
 /// A slab of wall only leans if it is this many meters high.
 const LEAST_LEANING: f32 = 1.0;
+/// Half of the depth of the thickest metal that bends, in meters.
+const THICKEST_SHEET: f32 = 0.35;
 const TURN_STEP: f32 = 0.08;
 /// How much of `missing` a piece hangs for, if its hinge lasts that long.
 const HANGS_FOR: [f32; 2] = [0.2, 0.7];
@@ -55,7 +59,7 @@ pub fn lay(
     ruin: &Ruin,
     grounds: &Grounds,
     (values, seed): (&[f32], u64),
-    pieces: &[Vec<usize>],
+    pieces: &[Piece],
     aftermath: &mut Aftermath,
 ) {
     let mut layer =
@@ -63,7 +67,10 @@ pub fn lay(
     let poses = Vec::from_iter(pieces.iter().filter_map(|piece| Some((piece, layer.pose(piece)?))));
     for (piece, pose) in poses {
         aftermath.poses.push(pose);
-        piece.iter().for_each(|&part| aftermath.pose_numbers[part] = aftermath.poses.len() as u8);
+        piece
+            .parts
+            .iter()
+            .for_each(|&part| aftermath.pose_numbers[part] = aftermath.poses.len() as u8);
     }
 }
 
@@ -121,9 +128,15 @@ impl Slab {
 }
 
 impl Layer<'_> {
-    fn pose(&mut self, piece: &[usize]) -> Option<Pose> {
+    fn pose(&mut self, Piece { parts: piece, fold }: &Piece) -> Option<Pose> {
         let (slab, starts) = (Slab::round(self.ruin, piece)?, self.values[piece[0]]);
-        let hinge = self.hinge(piece, &slab);
+        let hinge = match *fold {
+            Some(Fold { pivot, turn, drops }) => self
+                .holder(piece)
+                .map(|(_, holder)| (pivot, turn, drops.min(self.values[holder]), holder as u32))
+                .filter(|own| own.2 > starts && turn.is_finite()),
+            None => self.hinge(piece, &slab),
+        };
         let (pivot, turn, drops, holder) =
             hinge.unwrap_or((slab.center, Vec3::ZERO, starts, u32::MAX));
         let rest = (drops < 1.0).then(|| self.rest(piece, &slab, drops)).flatten();
@@ -135,6 +148,9 @@ impl Layer<'_> {
             holder,
             pivot,
             turn,
+            bends: fold.is_none()
+                && self.ruin.parts[piece[0]].kind == Kind::Metal
+                && slab.half.z < THICKEST_SHEET,
             rotation,
             shift,
             node,
@@ -179,14 +195,19 @@ impl Layer<'_> {
         is_near
     }
 
+    /// The one of its parts that is held longest, and what holds that.
+    fn holder(&self, piece: &[usize]) -> Option<(usize, usize)> {
+        let holds =
+            piece.iter().flat_map(|&own| self.ruin.supports_of(own).map(move |other| (own, other)));
+        holds
+            .filter(|&(_, other)| self.ruin.parts[other].class != Class::Pane)
+            .max_by(|a, b| self.values[a.1].total_cmp(&self.values[b.1]))
+    }
+
     /// Its pivot, its turn, when it drops, and what holds it.
     fn hinge(&mut self, piece: &[usize], slab: &Slab) -> Option<(Vec3, Vec3, f32, u32)> {
         let (part, starts) = (&self.ruin.parts[piece[0]], self.values[piece[0]]);
-        let holds =
-            piece.iter().flat_map(|&own| self.ruin.supports_of(own).map(move |other| (own, other)));
-        let (held, holder) = holds
-            .filter(|&(_, other)| self.ruin.parts[other].class != Class::Pane)
-            .max_by(|a, b| self.values[a.1].total_cmp(&self.values[b.1]))?;
+        let (held, holder) = self.holder(piece)?;
         let mut drops = self.values[holder].min(starts + self.dice.between(HANGS_FOR));
         let is_stone = part.class == Class::Trim && part.kind.is_mineral();
         if drops < starts + HINGE_SPAN || part.is_in_passage || is_stone {
@@ -206,6 +227,9 @@ impl Layer<'_> {
             .filter(|own| gap(own) < WALL_DEPTH && self.touches(holder, *own))?;
         let arm = slab.center - pivot;
         let (axis, most) = match part.class {
+            _ if part.is_sheet() && is_upright => {
+                (arm.cross(slab.axes.z_axis).try_normalize()?, self.dice.between(PEEL))
+            }
             Class::Wall if !is_upright || slab.half.y < LEAST_LEANING / 2.0 => return None,
             Class::Wall => (Vec3::Y.cross(part.front), self.dice.between(LEAN)),
             Class::Trim if is_upright => {

@@ -169,3 +169,63 @@ fn a_wall_of_loose_bricks_falls_gradually() {
         );
     }
 }
+
+/// Ten meters long, with its ridge along X at a height of 6.
+fn gabled() -> Model {
+    let ends = [-5.0, 5.0].map(|x| [vec3(x, 3.0, -3.5), vec3(x, 6.0, 0.0), vec3(x, 3.0, 3.5)]);
+    let shape = |triangles: &[[u32; 3]]| Surface {
+        positions: ends.concat(),
+        triangles: triangles.into(),
+        ..Surface::default()
+    };
+    let (slopes, gables) =
+        (shape(&[[0, 3, 1], [1, 3, 4], [1, 4, 2], [2, 4, 5]]), shape(&[[0, 1, 2], [3, 5, 4]]));
+    built([
+        (cuboid([-5.0, 0.0, -3.5], [5.0, 3.0, 3.5]), Kind::Brick),
+        (gables, Kind::Brick),
+        (slopes, Kind::Roof),
+    ])
+}
+
+#[test]
+fn a_ridge_sags_by_age_0_7() {
+    let bake = bake(&gabled()).unwrap();
+    let ruin = &bake.site.ruin;
+    let sags = |order: usize, missing: f32| {
+        let on_ridge = ruin
+            .parts
+            .iter()
+            .enumerate()
+            .filter(|(_, own)| own.class == Class::Roof && own.center.y > 5.2);
+        let sunk =
+            on_ridge.filter(|own| missing > ruin.values[own.0][order]).filter_map(|(part, own)| {
+                let pose =
+                    ruin.aftermaths[order].pose_of(part).filter(|pose| missing <= pose.drops)?;
+                Some(own.center.y - pose.at(missing, |_| 0.0)?.transform_point3(own.center).y)
+            });
+        sunk.filter(|depth| (0.15..0.8).contains(depth)).count() >= 2
+    };
+    let counts =
+        [0.2, 0.33].map(|missing| (0..ORDERS).filter(|&order| sags(order, missing)).count());
+    assert!(counts[0] < ORDERS / 8 && counts[1] > ORDERS / 2, "{counts:?}");
+}
+
+#[test]
+fn sheet_metal_bends_and_brick_does_not() {
+    let bent = |kind: Kind| {
+        let bake = bake(&built([block(0.0, kind)])).unwrap();
+        let ruin = &bake.site.ruin;
+        let is_bent = |part: usize, aftermath: &Aftermath| {
+            let pose =
+                aftermath.pose_of(part).filter(|pose| (pose.starts..pose.drops).contains(&OLD));
+            let mut points = ruin.faces_of(part).as_flattened().iter();
+            pose.is_some_and(|pose| points.any(|&at| pose.bent(at, OLD).distance(at) > 0.1))
+        };
+        ruin.aftermaths
+            .iter()
+            .map(|own| (0..ruin.parts.len()).filter(|&part| is_bent(part, own)).count())
+            .sum::<usize>()
+    };
+    let counts = [Kind::Metal, Kind::Brick].map(bent);
+    assert!(counts[0] > 2 * ORDERS && counts[1] == 0, "{counts:?}");
+}

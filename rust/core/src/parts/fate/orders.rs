@@ -49,10 +49,10 @@ const LOSS: [f32; 2] = [0.48, 0.58];
 /// This time of the plan is age 1. The outline has then lost between these shares, as far as the loss at 1 stays
 /// under the last.
 const OLD: f32 = 0.84;
-const OUTLINE_LOSS: [f32; 2] = [0.17, 0.4];
+const OUTLINE_LOSS: [f32; 2] = [0.2, 0.42];
 const MOST_LOSS: f32 = 0.63;
 /// A house whose outline has lost less than the first may lose the second.
-const LITTLE_OUTLINE: [f32; 2] = [0.16, 0.8];
+const LITTLE_OUTLINE: [f32; 2] = [0.19, 0.8];
 /// A step toward that multiplies the pace by this, and at most this many go back.
 const PACE_STEP: f32 = 1.12;
 const EASINGS: usize = 6;

@@ -43,6 +43,8 @@ struct Member {
     center: Vec3,
     /// Half of each side.
     sides: [Vec3; 3],
+    /// It is cut off level at this height.
+    top: f32,
     class: Class,
     stuff: Stuff,
     supports: Vec<u32>,
@@ -178,7 +180,7 @@ impl InteriorBuilder<'_> {
     /// It goes with the first of its supports. Gives its number.
     fn push(&mut self, member: Member) -> Option<u32> {
         self.room = self.room.checked_sub(1)?;
-        let Member { center, sides, class, stuff, supports, values } = member;
+        let Member { center, sides, top, class, stuff, supports, values } = member;
         let (number, basis) =
             (self.ruin.parts.len() as u32, Mat3::from_cols(sides[0], sides[1], sides[2]));
         // A partition's slanted foot ends at the floor.
@@ -187,7 +189,9 @@ impl InteriorBuilder<'_> {
         } else {
             f32::MIN
         };
-        let place = |corner: Vec3| (center + basis * corner).max(Vec3::MIN.with_y(floor));
+        let place = |corner: Vec3| {
+            (center + basis * corner).max(Vec3::MIN.with_y(floor)).min(Vec3::MAX.with_y(top))
+        };
         let faces = Vec::from_iter(box_faces(place, basis.determinant() < 0.0));
         let source = &self.building.shape.soup.triangles[self.source as usize];
         let finish = if class == Class::Rafter && stuff != Stuff::Slab {

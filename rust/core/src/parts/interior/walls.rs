@@ -77,11 +77,17 @@ fn add_column(
         .copied()
         .unwrap_or_else(|| builder.rain_at(foot + Vec3::Y));
     let mut dice = Dice::new(builder.ruin.parts.len() as u64);
-    let beds =
+    let mut beds =
         BEDS.map(|bed| height * (bed + if bed % 1.0 > 0.0 { dice.within(0.1) } else { 0.0 }));
-    let (center, half) = builder.fitted(foot + Vec3::Y * height, reach)?;
+    // A door or a window may be set back in the wall.
+    let mut fits = Vec::from_iter(
+        [0.15, 0.5, 0.75, 1.0].map(|share| builder.fitted(foot + Vec3::Y * height * share, reach)),
+    );
+    fits.sort_by_key(|fit| fit.map(|own| own.1.element_product().to_bits()));
+    let (center, half) = fits[0]?;
     // It breaks on a slant, and sinks from one end, so that no column is left alone.
     let slant = Vec3::Y * dice.within(SLANT);
+    beds[3] += 2.0 * slant.y.abs();
     let slants = if half.x > half.y { [slant, Vec3::ZERO] } else { [Vec3::ZERO, slant] };
     let luck = |order: usize| 0.5 + 0.5 * libm::sinf((foot.x + foot.z) * 0.9 + order as f32 * 2.4);
     for (bed, lasts) in beds.windows(2).zip(LASTS) {
@@ -94,6 +100,7 @@ fn add_column(
             ],
             class: Class::Wall,
             stuff: Stuff::InnerWall,
+            top: foot.y + height,
             supports: Vec::from_iter(below),
             values: std::array::from_fn(|order| {
                 rain[order].min(0.6)
@@ -137,6 +144,7 @@ pub fn add_studs(builder: &mut InteriorBuilder, storey: &Storey) {
             sides: [out * STUD / 2.0, Vec3::Y * rise / 2.0, Vec3::Y.cross(out) * STUD / 2.0],
             class: Class::Rafter,
             stuff: Stuff::Own,
+            top: f32::MAX,
             supports: vec![foot],
             values: builder.ruin.values[top as usize].map(|value| value + dice.between(STUDS_LAST)),
         });

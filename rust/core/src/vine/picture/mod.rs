@@ -1,7 +1,8 @@
 //! Draws the leaf picture: a column for each land, then sick ivy, grass, weeds and blossom, and a row
-//! for each shape.
+//! for each shape. One more row has the plants of dry and cold land.
 
 mod canvas;
+mod natives;
 mod shapes;
 
 use canvas::{Canvas, SIDE, Texel, heading};
@@ -15,7 +16,7 @@ use crate::math::{ramp, to_byte};
 pub const COLUMNS: usize = 8;
 pub const SICK_COLUMN: usize = 4;
 pub const WIDTH: usize = COLUMNS * SIDE;
-pub const HEIGHT: usize = SHAPES as usize * SIDE;
+pub const HEIGHT: usize = (SHAPES as usize + 1) * SIDE;
 
 /// In sRGB, the blade and the veins of each land's ivy.
 const IVY: [[Vec3; 2]; 4] = [
@@ -42,6 +43,9 @@ pub fn draw() -> Vec<u8> {
     noise.set_frequency(Some(1.0));
     let mut pixels = vec![[0u8; 4]; WIDTH * HEIGHT];
     pixels.par_chunks_mut(WIDTH * SIDE).enumerate().for_each(|(row, pixels)| {
+        if row == usize::from(SHAPES) {
+            return draw_natives(pixels);
+        }
         let [ivy, grass, weed, blossom] =
             [shapes::ivy, shapes::grass, shapes::weed, shapes::blossom].map(|shape| shape(row));
         for index in 0..SIDE * SIDE {
@@ -64,6 +68,17 @@ pub fn draw() -> Vec<u8> {
         }
     });
     pixels.into_flattened()
+}
+
+fn draw_natives(pixels: &mut [[u8; 4]]) {
+    for (column, colors) in natives::COLORS.into_iter().enumerate() {
+        for (index, texel) in natives::native(column).texels.into_iter().enumerate() {
+            let color = colors[usize::from(texel.tone >= natives::BLOOM)]
+                * relief(Texel { tone: texel.tone % natives::BLOOM, ..texel });
+            pixels[index / SIDE * WIDTH + column * SIDE + index % SIDE] =
+                color.extend(texel.alpha()).to_array().map(to_byte);
+        }
+    }
 }
 
 /// The light and dark of a blade that is folded along its ribs and puffed between its veins.

@@ -10,8 +10,8 @@ use crate::jobs::scheduler;
 use crate::jobs::scheduler::{Scheduled, Status};
 use crate::runtime::Outcome;
 use crate::runtime::building::{BuildingNode, BuildingState};
+use crate::runtime::changes;
 use crate::runtime::grass::registry::wake_growers;
-use crate::runtime::shelter;
 use crate::scene::global_transform;
 use crate::scene::place_below;
 use timeworn_core::grass::grass_stage;
@@ -45,7 +45,7 @@ impl Scheduled for AgedBuilding {
         let state = (bake, self.condition(), self.hits.address(0));
         let last = self.announced.replace(state);
         if last != Some(state) {
-            shelter::mark_stale();
+            changes::note();
             if last.is_some_and(|last| grass_stage(last.1) != grass_stage(state.1)) {
                 wake_growers();
             }

@@ -81,9 +81,12 @@ impl BuildingBatch {
         self.update_models();
         self.batch.refresh(&self.settings(), scope, pace);
         let shapes = self.batch.shapes_key();
-        if self.due.shapes.replace(shapes) != Some(shapes) {
-            wake_growers();
+        let is_reshaped = self.due.shapes.replace(shapes) != Some(shapes);
+        if is_reshaped {
             self.batch.damages.mark_stale();
+        }
+        if is_edit || is_reshaped || self.batch.damages.is_behind() {
+            wake_growers();
         }
         self.follow_damage(pace);
         self.show_look();
@@ -175,7 +178,7 @@ impl BuildingBatch {
     }
 
     fn showing(&mut self) -> DrawSettings {
-        crate::runtime::shelter::mark_stale();
+        crate::runtime::changes::note();
         let node = self.base().clone();
         let place = global_transform(&node);
         let to_global = motion::drawn_offset(&node, self.id()) * place;

@@ -19,6 +19,9 @@ use crate::runtime::building::BuildingNode;
 use crate::runtime::town::BatchNode;
 use crate::scene::{Frame, SceneSettings, Survey, global_transform, place_below};
 
+/// Grass follows the ruins of this many of a batch's buildings, the nearest. It keeps out of the others.
+const FOLLOWED_RUINS: usize = 12;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Owner {
     Building(InstanceId),
@@ -74,11 +77,10 @@ impl NeighborSearch {
                     && !placed.is_whole()
             });
             let one = match ruin {
-                Some(parts) => Some(self.near.ruin(
+                Some(parts) => self.near.ruin(
                     owner,
-                    parts.baked.key,
-                    PlacedRuin { to_global: to_field, ..parts.placed },
-                )),
+                    &[(parts.baked.key, PlacedRuin { to_global: to_field, ..parts.placed })],
+                ),
                 None => self.building(owner, place, pieces.as_slice()),
             };
             found.extend(one.map(|one| one.lifting(own.has_assembler())));
@@ -155,7 +157,7 @@ impl NeighborSearch {
             .chain(snapped(place).to_cols_array())
             .for_each(|number| key.write_u32(number.to_bits()));
         let known = last.filter(|last| last.0 == key.finish()).map(|last| last.1);
-        let found = known.unwrap_or_else(|| {
+        let mut found = known.unwrap_or_else(|| {
             let region: Vec<_> =
                 region.iter().map(|bounds| bounds.moved(place.inverse())).collect();
             let each = own.batch().buildings_near(&region).into_iter();
@@ -163,6 +165,24 @@ impl NeighborSearch {
             each.filter_map(|(id, pieces)| self.building(owner(id), place, &pieces)).collect()
         });
         self.batches.insert(node.instance_id(), (key.finish(), found.clone()));
+        let gap = |one: &Found| {
+            region
+                .iter()
+                .map(|own| own.center().distance(one.bounds().center()))
+                .fold(f32::MAX, f32::min)
+        };
+        let mut nearest =
+            Vec::from_iter(found.iter().map(gap).map(f32::to_bits).zip(0..found.len()));
+        nearest.sort_unstable();
+        for &(_, at) in nearest.iter().take(FOLLOWED_RUINS) {
+            let Some(owner @ Owner::Batched(_, id)) = found[at].owner() else { continue };
+            let pieces = own.batch().pieces_of(id, place);
+            let is_ruin = pieces.iter().all(|own| own.1.condition.progress >= 1.0)
+                && pieces.iter().any(|own| !own.1.is_whole());
+            if let Some(ruin) = is_ruin.then(|| self.near.ruin(owner, &pieces)).flatten() {
+                found[at] = ruin;
+            }
+        }
         found
     }
 

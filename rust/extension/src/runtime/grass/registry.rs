@@ -26,6 +26,6 @@ pub static ACTORS: NodeSet<dyn ActorNode> = NodeSet::new();
 
 /// For when something that grass keeps out of has come, gone or changed its shape.
 pub fn wake_growers() {
-    crate::runtime::shelter::mark_stale();
+    crate::runtime::changes::note();
     GROWERS.ids().into_iter().for_each(scheduler::wake);
 }

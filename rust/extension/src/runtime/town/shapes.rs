@@ -61,6 +61,12 @@ impl Batch {
             .collect()
     }
 
+    /// With their bakes' keys.
+    pub fn pieces_of(&self, id: i64, to_global: Affine3A) -> Vec<(u128, PlacedRuin<'_>)> {
+        let pieces = self.slot(id).into_iter().flat_map(|slot| self.town.pieces(slot));
+        pieces.filter_map(|piece| self.placed(piece, to_global)).collect()
+    }
+
     /// With their bakes' keys: the pieces of the buildings that may reach into a global box.
     pub fn pieces_near(
         &self,

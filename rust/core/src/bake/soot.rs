@@ -1,15 +1,15 @@
-//! The plumes that a fire leaves over the windows.
+//! The plumes that a fire leaves over the windows and doors.
 
 use glam::{UVec3, Vec3};
 
-use super::Grid;
 use crate::math::{Bounds, ramp, to_byte};
 use crate::random::Dice;
 use crate::surface::Opening;
+use crate::weather::Grid;
 
-/// A plume's length: this many times its window's height, within these meters.
+/// A plume's length: this many times its opening's height, within these meters.
 const LENGTH: (f32, [f32; 2]) = (2.0, [1.3, 3.6]);
-/// How far it starts beside its window, and how far it reaches out of the wall's plane, in meters.
+/// How far it starts beside its opening, and how far it reaches out of the wall's plane, in meters.
 const RIM: f32 = 0.3;
 const DEPTH: f32 = 0.55;
 /// How much wider it gets for each meter that it rises, and the most that it leans.
