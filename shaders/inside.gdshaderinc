@@ -57,16 +57,19 @@ vec3 timeworn_boards(TimewornSpot spot, vec2 uv, float wear) {
 // Stones of two sizes, or splintered timber, in the grit that they have shed. `uv` is seen from above.
 void timeworn_heap(inout TimewornSurface surface, TimewornSpot spot, vec2 uv, float height, float timber) {
 	bool is_timber = 0.65 * spot.large.g + 0.35 * spot.small.r < 0.2 + 0.6 * timber && timber > 0.15;
+	// A tower's heap has whole blocks in it.
+	float coarse = height + 6.0 * spot.large.g > 5.2 && height > 1.8 ? 3.4 : 1.0;
+	uv /= coarse;
 	// Splinters lie one way in each small patch.
 	float turn = timeworn_hash(floor(uv * 1.6 + 2.0 * spot.small.rg * 0.2 + spot.large.r * 2.0));
 	vec2 way = normalize(fract(turn * vec2(31.0, 47.0)) - 0.499);
 	vec2 size = is_timber ? vec2(0.6, 0.085) : TIMEWORN_HEAP_STONE * (0.4 + 1.2 * turn * turn * turn);
 	vec4 stone = timeworn_core_stone(vec2(dot(uv, way), uv.y * way.x - uv.x * way.y) / (size * timeworn_stone_scale));
-	float near = timeworn_ramp(0.16, 0.05, spot.pixel / timeworn_stone_scale);
+	float near = timeworn_ramp(0.16, 0.05, spot.pixel / (coarse * timeworn_stone_scale));
 	// In drifts, and toward its foot, the stones sink into the grit.
 	float foot = timeworn_ramp(0.07, 0.02, height);
 	stone.z -= 0.12 * foot + 0.2 * timeworn_ramp(0.45, 0.7, spot.large.r) * fract(stone.w * 3.0);
-	float face = mix(0.65 - 0.3 * foot, timeworn_ramp(0.0, 0.05 + spot.pixel * 3.0, stone.z), near);
+	float face = mix(0.65 - 0.3 * foot, timeworn_ramp(0.0, 0.05 + spot.pixel * 3.0 / coarse, stone.z), near);
 	vec3 mortar = TIMEWORN_LINEAR(timeworn_under_plaster_color) * 0.62;
 	vec3 color = mix(surface.albedo, is_timber ? 2.1 * TIMEWORN_RAFTER : mortar, fract(stone.w * 5.0) < 0.3 ? 0.8 : 0.1);
 	vec3 grit = mix(surface.albedo * 0.7, mortar * vec3(0.42, 0.36, 0.26) * (1.0 - 0.6 * timber), 0.5 + 0.35 * foot) * (1.0 - 0.5 * spot.small.a);

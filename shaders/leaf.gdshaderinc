@@ -20,7 +20,7 @@ const vec3 TIMEWORN_WEED_TINTS[5] = {
 };
 const vec3 TIMEWORN_YOUNG = vec3(1.4, 1.32, 0.95);
 const vec3 TIMEWORN_SUNLIT = vec3(1.4, 1.3, 1.05);
-const vec3 TIMEWORN_DRY = vec3(1.65, 0.62, 0.8);
+const vec3 TIMEWORN_DRY = vec3(1.45, 0.78, 0.9);
 const vec3 TIMEWORN_DULL = vec3(0.55, 0.62, 0.72);
 const vec3 TIMEWORN_SHADED = vec3(0.36, 0.43, 0.46);
 // Sick ivy blackens and shrivels in patches.

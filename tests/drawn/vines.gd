@@ -147,6 +147,23 @@ func test_the_sky_does_not_whiten_them():
 	between(Pictures.color_distance(plain, await _view.picture()), 0.01, 5, "ΔE under a white sky")
 
 
+func test_dry_and_cold_land_have_plants_of_their_own():
+	var image = VineGrower.get_default_leaf_picture()
+	image = image.get_region(Rect2i(0, 0, image.get_width(), image.get_height() * 3 / 4))
+	image.generate_mipmaps()
+	_plant({"vine": 1.0})
+	_view.look_from(Vector3(0, 0.4, 2), 12.0, 4.0)
+	for land in 4:
+		_look.land = land
+		_grower.leaf_picture = null
+		_grower.rebuild_now()
+		var native = await _view.picture()
+		_grower.leaf_picture = ImageTexture.create_from_image(image)
+		_grower.rebuild_now()
+		var changed = _changed(native, await _view.picture())
+		equal(changed > 0.03, land >= 2, "whether the last row shows (%f) on %d" % [changed, land])
+
+
 func test_a_picture_of_the_users_own():
 	var colors = [Color.RED, Color.BLUE, Color.YELLOW, Color.CYAN, Color.MAGENTA]
 	var image = Image.create(64, 8, false, Image.FORMAT_RGBA8)

@@ -145,3 +145,30 @@ func test_soot_rises_from_the_windows_alike_in_a_batch():
 	between(Pictures.compare(burnt, await _view.picture()).changed, 0.1, 1, "the control")
 	batch.set_burns([id], [0.3])
 	between(Pictures.compare(burnt, await _view.picture()).changed, 0, 0.02, "what differs")
+
+
+func test_water_runs_only_in_rain():
+	_start()
+	aged(Shapes.house(), {}, _view)
+	_view.face(Vector3(0, 1.5, 2), 2.5)
+	for rain in [0.0, 1.0]:
+		_world.rain = rain
+		await _view.picture()
+		var first = await _view.picture()
+		await get_tree().create_timer(0.4).timeout
+		equal(
+			(await _view.picture()).get_data() != first.get_data(), rain > 0, "motion at %d" % rain
+		)
+
+
+func test_soot_rises_from_a_door():
+	_start()
+	var building = aged(Shapes.hut(), {}, _view)
+	_view.face(Vector3(0, 2, 2), 6)
+	var new = await _view.picture()
+	building.look.burn = 0.3
+	var burnt = await _view.picture()
+	for row in [[0, 0, 0.6], [1.9, 0.75, 1]]:
+		var corners = [Vector3(row[0] - 0.3, 2.2, 2), Vector3(row[0] + 0.3, 2.5, 2)]
+		var level = func(it): return Pictures.brightness(_view.crop(it, corners[0], corners[1]))
+		between(level.call(burnt) / level.call(new), row[1], row[2], "the light at %s" % row[0])

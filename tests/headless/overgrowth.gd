@@ -23,9 +23,8 @@ func test_ivy_reaches_the_eaves_and_leaves_much_of_the_foot_bare():
 			building.look.seed = seed_number
 			grower.rebuild_now()
 			var bare = walls.foot.duplicate()
-			var highest = -INF
+			var highest = _highest_from_ground(grower, walls.ground)
 			for leaf in grower.get_leaves():
-				highest = maxf(highest, leaf.origin.y - walls.ground)
 				if leaf.origin.y < walls.ground + SQUARE:
 					bare.erase(_square(leaf.origin))
 			var share = bare.size() / float(walls.foot.size())
@@ -40,8 +39,18 @@ func test_ivy_reaches_the_eaves_and_leaves_much_of_the_foot_bare():
 			if title.begins_with("house"):
 				between(triangles, 1e4, 6e4, name + "the triangles")
 			between(share, 0.3, 1, name + "the bare share of the foot")
-			between(highest, minf(walls.eaves, HOUSE_HEIGHT) - 0.3, INF, name + "the highest leaf")
+			between(highest, minf(walls.eaves, HOUSE_HEIGHT) - 0.3, INF, name + "the highest stem")
 		building.free()
+
+
+## Of the plants that root at the ground. A stem comes after the one that it grows from.
+func _highest_from_ground(grower, ground):
+	var reached = {}
+	for stem in grower.get_stems():
+		if stem[0].y < ground + 1.3 or stem[0] in reached:
+			for point in stem:
+				reached[point] = point.y - ground
+	return reached.values().max()
 
 
 func _square(point):
@@ -82,3 +91,39 @@ func test_plants_and_grass_move_into_a_ruin():
 	building.repair_all()
 	grass.rebuild_now()
 	equal(grass.get_blade_positions(room).size(), 0, "those once it is mended")
+
+
+func test_ivy_comes_in_once_a_window_has_broken():
+	var building = aged(Shapes.house(), {"vine": 1.0})
+	var grower = vined(building)
+	var room = AABB(Vector3(-3.1, 0, -1.7), Vector3(6.2, 3.5, 3.45))
+	var counts = [0, 0]
+	for seed_number in 4:
+		building.look.seed = seed_number
+		for broken in 2:
+			building.look.missing = 0.42 * broken
+			grower.rebuild_now()
+			for leaf in grower.get_leaves():
+				counts[broken] += int(room.has_point(leaf.origin))
+	equal(counts[0], 0, "the leaves in the whole house")
+	between(counts[1], 30, 2000, "those in the ruin")
+
+
+func test_grass_follows_a_batch():
+	var batch = batched(self, {"rubble": false})
+	var house = Towns.scene(Shapes.box(Vector3(12, 2.6, 12), Vector3.UP * 1.3))
+	var id = batch.add(house, Towns.at(3), null)
+	var grass = grassed(Shapes.plane(40))
+	var look = BuildingLook.new()
+	var blades = func():
+		batch.rebuild_now()
+		grass.rebuild_now()
+		return grass.get_blade_positions(AABB(Vector3(-2, -1, -5), Vector3(10, 2.5, 10))).size()
+	equal(blades.call(), 0, "the blades indoors")
+	batch.damage(Vector3.ZERO, 30)
+	between(blades.call(), 2000, 1e6, "those once it is leveled")
+	batch.repair_all()
+	equal(blades.call(), 0, "those once it is mended")
+	look.missing = 1.0
+	batch.set_look(id, look)
+	between(blades.call(), 20, 1e6, "those in its ruin")

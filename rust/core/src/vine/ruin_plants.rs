@@ -84,7 +84,7 @@ pub fn grow(host: &Host, footing: Footing, dice: &mut Dice, plants: &mut Plants)
                     (dice.between(if is_high { HIGH_SCALE } else { SCALE }), plants.leaves.len());
                 weeds::plant(&Bed { point, outward, birth, scale }, dice, plants);
                 // They stand in full sun.
-                plants.leaves[first..].iter_mut().for_each(|leaf| leaf.tint.sun += 0.3);
+                plants.leaves[first..].iter_mut().for_each(|leaf| leaf.tint.sun += 0.1);
             });
         }
     }

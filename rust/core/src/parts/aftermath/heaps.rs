@@ -6,6 +6,7 @@ use glam::{IVec2, Vec2, Vec3};
 
 use super::Grounds;
 use crate::math::{ramp, turned};
+use crate::model::Kind;
 use crate::parts::entrance::{Entrance, WIDTH};
 use crate::parts::plan::{Plan, STEPS};
 use crate::parts::remains::{HeapCell, STAGES, SUNK};
@@ -19,6 +20,8 @@ const RAMP: f32 = 0.4;
 const BULKING: [f32; 2] = [1.12, 1.15];
 /// A heap is rough by this share of a cell, and its thinnest skirt by the second in meters.
 const ROUGHNESS: [f32; 2] = [0.17, 0.09];
+/// In meters.
+const MOST_LIFT: f32 = 0.12;
 /// The most that lies in a passage, in meters.
 const PASSAGE_HEIGHT: f32 = 0.2;
 /// A body with no code for stairs gets up a step of this many meters.
@@ -164,10 +167,15 @@ pub fn pile(ruin: &Ruin, grounds: &Grounds, values: &[f32], seed: u64) -> Vec<[u
         let smooth = (0..2).fold(field.heights.clone(), |heights, _| {
             (0..count).map(|node| field.smoothed(&heights, node)).collect()
         });
+        let rough = Vec::from_iter((0..count).map(|node| field.roughened(node, smooth[node])));
+        // What a thin skirt loses under the floor goes on top.
+        let lost = field.heights.iter().sum::<f32>()
+            - rough.iter().map(|own| (own - SUNK).max(0.0)).sum::<f32>();
+        let lift = (lost / rough.iter().filter(|&&own| own > 0.0).count().max(1) as f32)
+            .clamp(0.0, MOST_LIFT);
         let has_ramps = ramp(STAGES[1], STAGES[2], times.end);
         for (node, steps) in steps.iter_mut().enumerate() {
-            let height = field
-                .roughened(node, smooth[node])
+            let height = (rough[node] + lift * f32::from(rough[node] > 0.0))
                 .min(grounds.limits[node][0])
                 .max(grounds.limits[node][1] * has_ramps);
             let own = if height > SUNK { (height / grounds.height_step + 1.5) as u8 } else { 0 };
@@ -200,6 +208,7 @@ impl<'a> Field<'a> {
         let (grounds, lattice) = (self.grounds, &self.grounds.plan.lattice);
         let (size, is_upright) =
             (part.bounds.size(), part.normal.y.abs() < 0.5 && !part.is_interior);
+        let is_heavy = part.kind.thickness() > Kind::Metal.thickness();
         let count = (2.0 * size.x.max(size.z) / lattice.cell).clamp(2.0, 24.0).round();
         for _ in 0..count as usize * usize::from(part.volume > 0.0 && !part.is_hidden) {
             let below =
@@ -209,9 +218,13 @@ impl<'a> Field<'a> {
                 if part.class == Class::Wall && dice.chance(inside) { -1.0 } else { 1.0 };
             let throw = (THROW[0] * ruin.stone_scale.min(1.0) + THROW[1] * drop.min(TOWER[0]))
                 * dice.between([0.6, 1.3])
-                + TOWER[1] * (drop - TOWER[0]).max(0.0) * side.max(0.0) * dice.roll();
+                + TOWER[1]
+                    * (drop - TOWER[0]).max(0.0)
+                    * side.max(0.0)
+                    * f32::from(is_heavy)
+                    * dice.roll();
             let mut point = below + part.front * side * throw * f32::from(is_upright);
-            if drop > TOWER[0] && dice.chance(TOWER[2]) {
+            if is_heavy && drop > TOWER[0] && dice.chance(TOWER[2]) {
                 let way = turned(part.front, Vec3::Y, dice.within(0.6));
                 let mut line = (0..lattice.size.max_element())
                     .map(|far| below + way * lattice.cell * far as f32);

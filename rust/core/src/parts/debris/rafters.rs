@@ -18,6 +18,8 @@ const MIN_LENGTH: f32 = 0.7;
 const BAYS: usize = 2;
 /// Battens lie this far under the roof's lowest tiles, in meters.
 const COVER: f32 = 0.025;
+/// The flat roofs of a building that is taller than this, in meters, are slabs.
+const TALLEST_TIMBERED: f32 = 35.0;
 const MAX_TIMBERS: usize = 4000;
 const FACES: usize = 12;
 
@@ -42,7 +44,10 @@ pub fn add_rafters(
     if most == 0 {
         return;
     }
-    let slopes = slopes(building, sorting);
+    let mut slopes = slopes(building, sorting);
+    slopes.retain(|slope| {
+        slope.normal.y < 0.98 || building.shape.soup.bounds.size().y < TALLEST_TIMBERED
+    });
     let at_scale = |scale: f32| -> Vec<Timber> {
         slopes.iter().flat_map(|slope| timbers(building, slope, scale)).collect()
     };

@@ -11,6 +11,8 @@ use crate::parts::{Class, Part};
 const LEEWAY: [f32; 2] = [0.3, 0.15];
 /// Two rafters lean on each other if their tops are within this many meters.
 const RIDGE_GAP: f32 = 0.8;
+/// A block goes once less than this share of its base stands.
+const LEAST_BASE: f32 = 0.52;
 
 /// Another part, and the least and the greatest corner, seen from above, of where it holds this one.
 type Prop = (u32, [Vec2; 2]);
@@ -20,6 +22,8 @@ pub struct Balance {
     beams: Vec<(Vec2, Vec<Prop>, f32)>,
     /// For each block in the midst of a wall, the blocks beside it. Alone, it carries no others.
     beside: Vec<Vec<u32>>,
+    /// For each block, those within two steps of it that are no higher.
+    bases: Vec<Vec<u32>>,
 }
 
 impl Balance {
@@ -67,7 +71,24 @@ impl Balance {
             let is_amid = part.class == Class::Wall && part.kind.is_mineral() && all.len() > 1;
             if is_amid && !part.is_chimney { all } else { Vec::new() }
         };
+        let base = |(number, part): (usize, &Part)| {
+            let walls = |at: usize| {
+                supports.neighbors[at]
+                    .iter()
+                    .copied()
+                    .filter(|&own| parts[own as usize].class == Class::Wall)
+            };
+            let near = walls(number).filter(|_| part.class == Class::Wall && !part.is_chimney);
+            let mut all = Vec::from_iter(near.flat_map(|own| walls(own as usize).chain([own])));
+            all.retain(|&own| {
+                own as usize != number && parts[own as usize].center.y < part.bounds.max.y
+            });
+            all.sort_unstable();
+            all.dedup();
+            all
+        };
         Balance {
+            bases: parts.iter().enumerate().map(base).collect(),
             beams: parts.iter().enumerate().map(beam).collect(),
             beside: parts.iter().enumerate().map(beside).collect(),
         }
@@ -77,6 +98,13 @@ impl Balance {
         let (middle, props, leeway) = &self.beams[part];
         !props.is_empty()
             && outside(*middle, props.iter().filter(|prop| stands(prop.0 as usize))) > *leeway
+    }
+
+    /// Whether it is a block on a thin remnant of wall.
+    pub fn is_perched(&self, part: usize, stands: impl Fn(usize) -> bool) -> bool {
+        let base = &self.bases[part];
+        (base.iter().filter(|&&other| stands(other as usize)).count() as f32)
+            < LEAST_BASE * base.len() as f32
     }
 
     /// Whether it is a block that has lost all those beside it.

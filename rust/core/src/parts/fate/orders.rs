@@ -30,6 +30,7 @@ const TIMELINE: [(f32, f32); 5] = [(0.0, 0.0), (0.24, 0.1), (0.42, 0.22), (0.84,
 const PASSAGE: f32 = 0.4;
 /// This share of the boards in a wall drop out early, where that brings nothing down.
 const LOOSE_BOARDS: f32 = 0.22;
+const LOOSE_TIMES: [f32; 2] = [0.12, 0.8];
 /// In meters.
 const TALLEST_BOARD: f32 = 0.45;
 /// Nothing goes before this.
@@ -204,10 +205,18 @@ impl Planner<'_> {
                 && part.bounds.size().y < TALLEST_BOARD
                 && biases[number] >= 0.0;
             if is_board && !self.supports.of[number].is_empty() && dice.chance(LOOSE_BOARDS) {
-                let (usual, early) = (values[number], dice.between([0.12, 0.8]));
+                let (usual, early) = (values[number], dice.between(LOOSE_TIMES));
                 values[number] = usual.min(early);
                 let mut others = self.supports.neighbors[number].iter().map(|&own| own as usize);
-                if others.any(|other| self.supports.hold(other, values) < values[other]) {
+                // At a broken edge, it would leave the boards above on next to nothing.
+                let is_at_edge = |other: usize| {
+                    self.parts[other].class == Class::Wall
+                        && (LOOSE_TIMES[1] / 2.0..usual.min(on_timeline(OLD)) - 0.1)
+                            .contains(&values[other])
+                };
+                if others.any(|other| {
+                    is_at_edge(other) || self.supports.hold(other, values) < values[other]
+                }) {
                     values[number] = usual;
                 }
             }

@@ -150,6 +150,7 @@ impl<'a> Spans<'a> {
                     && under.peek().is_some()
                     && under.all(|own| self.balance.is_neck(own, stands));
                 if is_on_neck
+                    || self.balance.is_perched(part, stands)
                     || self.balance.tips(part, stands)
                     || is_loose
                         && self.standing_share(part, values, time, braces) < least_neighbors(own)

@@ -20,7 +20,7 @@ const LOOSE_TRIM: [f32; 2] = [0.04, 0.55];
 const LOOSE_TILES: [f32; 2] = [0.03, 0.5];
 const ROOF: [f32; 2] = [0.2, 1.0];
 const PASSAGE: [f32; 2] = [0.45, 0.9];
-const SHARDS: [f32; 2] = [0.61, 1.1];
+const SHARDS: [f32; 2] = [0.61, 0.9];
 const CHIMNEY: [f32; 2] = [0.95, 1.7];
 const RAFTERS: [f32; 2] = [0.55, 2.6];
 /// The shares that are loose, and go long before what they are fixed to.
