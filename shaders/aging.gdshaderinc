@@ -234,12 +234,16 @@ float timeworn_sky_share(int marks) {
 	return clamp(timeworn_edge_past.w, is_slab ? 0.6 : 0.0, 1.0);
 }
 
+// Breaks and rubble share their corners, which saves two vertices in three.
+bool timeworn_is_faceted() {
+	return ((timeworn_face_bits.x >> 16) & 255) >= TIMEWORN_CORE;
+}
+
 // Bends `normal`, in view space, by the surface's slope. Tiny ledges also catch the sky and shade
 // what is under them, so that they show out of the sun too. `snow` points up, as far as snow rounds the rubble.
 vec3 timeworn_bend_normal(inout TimewornSurface surface, TimewornSpot spot, vec3 vertex, vec3 normal, vec3 view, vec3 snow) {
 	mat3 steps = mat3(dFdx(vertex), dFdy(vertex), vec3(0.0));
-	// Breaks and rubble share their corners, which saves two vertices in three.
-	if (((timeworn_face_bits.x >> 16) & 255) >= TIMEWORN_CORE) {
+	if (timeworn_is_faceted()) {
 		normal = normalize(normalize(faceforward(cross(steps[0], steps[1]), cross(steps[0], steps[1]), -view)) + 1.2 * snow);
 		surface.relief = 0.0;
 	}

@@ -21,31 +21,13 @@ uniform bool timeworn_has_slates = false;
 uniform int timeworn_kind : hint_enum("Plaster", "Masonry", "Wood", "Metal", "Roof", "Glass", "Unaged", "Brick", "Concrete", "Cloth", "Plant", "Paving", "Unknown") = 0;
 group_uniforms;
 
-#ifndef TIMEWORN_PLAIN
 group_uniforms set_by_timeworn;
 // To where the building stood at first, so that the pattern stays on it as it moves: from the world in a
 // batch, and otherwise from the building's space.
 uniform mat4 timeworn_anchor = mat4(1.0);
 group_uniforms;
-#endif
 
-// Where the pattern is projected from, in meters; w is the authored wear threshold.
-varying vec4 timeworn_position;
-// Its w is the rust that runs over it.
-varying vec4 timeworn_normal;
-// The same in the building's space, where the bake is; w is the course, and the texture's lightness.
-varying vec4 timeworn_built_position;
-varying vec4 timeworn_built_normal;
-varying vec4 timeworn_edge_across;
-varying vec4 timeworn_edge_before;
-varying vec4 timeworn_edge_past;
-// Wear, grime and vine, and the height above the ground.
-varying vec4 timeworn_amounts;
-// A TimewornFace, packed.
-varying flat ivec4 timeworn_face_bits;
-// Where the building's hits are, times 128, plus its part's cracks; the numbers of that part's hits, with the
-// stain and the land above them; and the weather, with the burn in its free byte.
-varying flat ivec4 timeworn_event_bits;
+#include "varyings.gdshaderinc"
 
 // The numbers that are the same all over a triangle.
 struct TimewornFace {
@@ -186,9 +168,7 @@ mat4 timeworn_pattern_matrix(TimewornBuilt built, mat4 to_world) {
 	if (timeworn_local_projection) {
 		return built.matrix;
 	}
-#if defined(TIMEWORN_PLAIN)
-	return to_world * timeworn_meters_per_unit;
-#elif defined(TIMEWORN_BATCHED)
+#ifdef TIMEWORN_BATCHED
 	return timeworn_anchor * to_world * timeworn_meters_per_unit;
 #else
 	return (timeworn_baked ? timeworn_anchor * built.matrix : to_world) * timeworn_meters_per_unit;
@@ -273,17 +253,14 @@ vec3 timeworn_fallen(TimewornFate fate, vec3 position, float heap, float rise) {
 		TIMEWORN_UNFOLD \
 		TimewornBuilt tw_built = timeworn_find_built(tw_fate.marks, VERTEX, NORMAL, CUSTOM0, CUSTOM2.xy); \
 		mat4 tw_edges = timeworn_read_edges(tw_fate, CUSTOM0, CUSTOM1, CUSTOM2.x); \
-		mat4 tw_pattern = timeworn_pattern_matrix(tw_built, MODEL_MATRIX); \
-		timeworn_position = vec4((tw_pattern * vec4(VERTEX, 1.0)).xyz, TIMEWORN_THRESHOLD); \
-		timeworn_normal = vec4(painted_normal(mat3(tw_pattern), NORMAL), tw_built.rust); \
 		timeworn_built_position = tw_built.position; \
-		timeworn_built_normal = tw_built.normal; \
 		timeworn_edge_across = tw_edges[0]; \
 		timeworn_edge_before = tw_edges[1]; \
 		timeworn_edge_past = tw_edges[2]; \
-		timeworn_amounts = vec4(timeworn_local_amounts(tw_fate.look, tw_fate.marks, tw_fate.past), tw_built.position.y + TIMEWORN_RISE - timeworn_ground_level); \
 		timeworn_face_bits = timeworn_find_face(tw_fate, tw_built, TIMEWORN_IS_NIGHT); \
 		timeworn_event_bits = timeworn_find_events(tw_fate); \
+		vec3 tw_amounts = timeworn_local_amounts(tw_fate.look, tw_fate.marks, tw_fate.past); \
+		TIMEWORN_PASS_ON \
 		if (tw_fate.marks.is_rubble || tw_fate.pose.shows) { \
 			mat3 tw_to_built = mat3(tw_built.matrix); \
 			mat3 tw_from_built = inverse(tw_to_built); \

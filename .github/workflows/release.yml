@@ -61,7 +61,7 @@ jobs:
           else
             cp "${built[0]}" "$FILE"
           fi
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.platform }}
           path: ${{ matrix.file }}
@@ -76,7 +76,7 @@ jobs:
       - uses: actions/checkout@v5
       - run: rustup update stable --no-self-update && rustup default stable
       # Each library lands in a folder with its platform's name.
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v7
         with:
           path: libraries
       - run: cargo xtask package --strict --libraries libraries

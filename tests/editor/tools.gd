@@ -167,6 +167,30 @@ func test_a_long_bake_shows_progress_takes_sliders_and_can_be_canceled():
 	check(button("Bake Again") == null, "Bake Again stays")
 
 
+func test_a_rough_picture_shows_while_the_first_bake_runs():
+	var view = stage(Vector2i(96, 96))
+	var ball = SphereMesh.new()
+	ball.radial_segments = 600
+	ball.rings = 400
+	ball.radius = 12.0
+	ball.height = 24.0
+	ball.material = Shapes.material()
+	var building = AgedBuilding.new()
+	building.add_child(Shapes.node(ball))
+	view.add_child(building)
+	view.frame(building)
+	var fresh = await view.picture()
+	building.age = 1.0
+	var changed = 0.0
+	while changed < 0.1 and building.get_bake_info().is_empty():
+		changed = Pictures.compare(fresh, await view.picture()).changed
+	check(building.get_bake_info().is_empty(), "nothing aged before the bake had ended")
+	building.cancel_bake()
+	await until(func(): return not building.is_baking(), "it is canceled")
+	await frames(2)
+	equal(Pictures.compare(fresh, await view.picture()).changed, 0.0, "the change once canceled")
+
+
 func test_a_handle_resizes_a_volume_as_one_undo_step():
 	var building = _building()
 	for type in ["RuinVolume", "VineMarker", "GrassKeepOut", "GrassActor"]:
@@ -231,6 +255,26 @@ func test_the_dialog_saves_a_plain_scene_and_asks_before_it_overwrites():
 	questions.filter(func(it): return it.visible)[0].get_ok_button().pressed.emit()
 	await frames(2)
 	check("TIMEWORN_PLAIN" in FileAccess.get_file_as_string(path), "it wasn't saved")
+
+
+func test_the_dialog_exports_gltf_and_can_be_canceled():
+	var building = await open_baked(_building({"age": 0.7}), "exported.tscn")
+	building.export_density = 8
+	await select([building])
+	var path = scratch("asked.glb")
+	for is_canceled in [true, false]:
+		DirAccess.remove_absolute(path)
+		await press("Export glTF")
+		var dialog = EditorInterface.get_base_control().get_child(-1)
+		dialog.current_path = path
+		dialog.get_ok_button().pressed.emit()
+		var window = weakref(EditorInterface.get_base_control().get_child(-1))
+		equal(window.get_ref().title, "Exporting glTF", "the window")
+		if is_canceled:
+			window.get_ref().get_ok_button().pressed.emit()
+		await until(func(): return window.get_ref() == null, "the window has closed")
+		equal(FileAccess.file_exists(path), not is_canceled, "whether there is a file")
+	DirAccess.remove_absolute(path)
 
 
 func test_opening_a_scene_of_every_node_does_not_mark_it_changed():

@@ -82,3 +82,10 @@ func _add(x):
 		func(one): return [one.position.x, one.mesh is ArrayMesh, "is_open" in one]
 	)
 	equal(found, [[0.0, true, false], [5.0, true, false], [2.0, true, true]], "the meshes")
+
+
+func test_gltf_needs_a_display():
+	var building = aged(Shapes.hut())
+	expect_log("headless Godot can't draw")
+	equal(building.export_gltf("user://headless.glb", true), ERR_UNAVAILABLE, "the result")
+	equal(FileAccess.file_exists("user://headless.glb"), false, "whether there is a file")

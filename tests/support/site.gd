@@ -4,6 +4,8 @@ extends RefCounted
 ## The m³ that a m² of each kind leaves, by its number; and that of a roof and of trim.
 const THICKNESS = [0.3, 0.3, 0.12, 0.02, 0.1, 0.0, 0.0, 0.3, 0.3, 0.005, 0.005, 0.12, 0.3]
 const THICKEST = {"roof": 0.1, "trim": 0.12}
+## The meters that a unit stands for, where the suggestion is off.
+const SCALES = {"brick-corner-block": 0.028, "town-building": 1.6, "medieval-house": 0.5}
 const SIDE_RAYS = 48
 const PLAYER = Vector2(0.7, 1.8)
 

@@ -21,6 +21,7 @@
 //! | [`town`] | Many buildings in cells, and the plans that list them |
 //! | [`grass`] | Where blades stand on a ground, cell by cell |
 //! | [`islands`] | Places discs inside walls |
+//! | [`export`] | Turns what the shaders draw into ordinary meshes and textures |
 //! | [`store`] | Bakes and growths as files |
 //! | [`key`] | The hashes that name those files |
 //! | [`anchor`] | Where the pattern of a building that moves is fixed |
@@ -35,6 +36,7 @@ pub mod asset;
 pub mod bake;
 pub mod condition;
 pub mod damage;
+pub mod export;
 pub mod grass;
 pub mod islands;
 pub mod json;

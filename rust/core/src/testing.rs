@@ -6,6 +6,7 @@ use glam::{Affine3A, Vec3};
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::model::{Material, Mesh, Model, Orders, Piece, Placed, Surface};
+use crate::store::Stored;
 
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
@@ -57,4 +58,9 @@ pub fn piece(surface: Surface, material: Material) -> Piece {
 pub fn model(surfaces: impl IntoIterator<Item = Surface>) -> Model {
     let pieces = surfaces.into_iter().map(|surface| piece(surface, Material::default())).collect();
     Model { pieces, ruin_detail: 1.0, ..Model::default() }
+}
+
+/// `cargo xtask test --suite windows` compares these between platforms.
+pub fn print_hash<T: Stored>(result: &T) {
+    println!("HASH {}", T::file_name(postcard::to_stdvec(result).unwrap()));
 }

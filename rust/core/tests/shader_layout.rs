@@ -5,6 +5,7 @@ use timeworn_core::bake::{
     WETNESS_PER_CREVICE, WETNESS_PER_DAMP,
 };
 use timeworn_core::damage::{DAMAGED, state};
+use timeworn_core::export::{Pass, READOUT_ROW};
 use timeworn_core::grass;
 use timeworn_core::look::{ADDRESS_STEP, TABLE_ADDRESS};
 use timeworn_core::noise::PATTERN_SIZE;
@@ -41,6 +42,13 @@ fn shared_constants_agree() {
         ("baked", "TIMEWORN_RECORD_ROWS", RECORD_ROWS as f32),
         ("debris", "TIMEWORN_FIRST_STAGE", STAGES[0]),
         ("debris", "TIMEWORN_HINGE_SPAN", HINGE_SPAN),
+        ("flatten", "TIMEWORN_READOUT_ROW", READOUT_ROW as f32),
+        ("flatten", "TIMEWORN_READOUT_PASS", f32::from(Pass::Readout as u8)),
+        ("flatten", "TIMEWORN_MASK_PASS", f32::from(Pass::Mask as u8)),
+        ("flatten", "TIMEWORN_COLOR_PASS", f32::from(Pass::Color as u8)),
+        ("flatten", "TIMEWORN_NORMAL_PASS", f32::from(Pass::Normal as u8)),
+        ("flatten", "TIMEWORN_ORM_PASS", f32::from(Pass::Orm as u8)),
+        ("flatten", "TIMEWORN_EMISSION_PASS", f32::from(Pass::Emission as u8)),
         ("wear_paving", "TIMEWORN_PAVING_SLAB", SLAB),
         ("debris", "TIMEWORN_BEND_LENGTH", BEND_LENGTH),
         ("debris", "TIMEWORN_LATEST_SKY", LATEST_SKY),

@@ -12,7 +12,7 @@
 //! | `render` | Shows them in the rendering server |
 //! | `physics` | Gives them bodies |
 //! | `runtime` | What a building, a vine grower, a batch and a grass grower each hold |
-//! | `export` | Writes a building as a scene that needs no library |
+//! | `export` | Writes a building as a scene that needs no library, or as glTF |
 //! | `nodes` | The public classes |
 //! | `editor` | The editor's buttons, gizmos and export step |
 
@@ -53,9 +53,16 @@ unsafe extern "C" fn timeworn_init(
 
 #[gdextension(entry_symbol = timeworn_bindings)]
 unsafe impl ExtensionLibrary for Timeworn {
+    fn on_stage_init(stage: InitStage) {
+        if stage == InitStage::Scene {
+            export::gltf::register();
+        }
+    }
+
     fn on_stage_deinit(stage: InitStage) {
         // Caches hold engine objects, which must go while the servers still run.
         if stage == InitStage::Scene {
+            export::gltf::unregister();
             engine::shut_down();
             jobs::scheduler::shut_down();
             jobs::motion::shut_down();

@@ -19,7 +19,7 @@ const UNOPTIMIZED: &str = "[profile.release.package]\n\
 
 /// Makes an empty project in `folder`, and unzips the working tree's package into it.
 pub fn from_zip(folder: &Path) -> Result<Project> {
-    unzip(&package::run(&package::Options::default())?, folder)
+    unzip(&package::run(&package::Options { native: true, ..Default::default() })?, folder)
 }
 
 /// The same with the package that a clone of the last commit builds.
@@ -34,7 +34,7 @@ pub fn from_clone(folder: &Path) -> Result<Project> {
     let target = clone.join("target");
     lend_dependencies(&files::target(), &target)?;
     let mut cargo = files::cargo();
-    cargo.current_dir(&clone).env("CARGO_TARGET_DIR", &target).args(["xtask", "package"]);
+    cargo.current_dir(&clone).env("CARGO_TARGET_DIR", &target).args(["xtask", "package", "--native"]);
     // Not shown, since it warns of the unoptimized library's size.
     let built = cargo.output().context("can't start cargo")?;
     ensure!(

@@ -21,7 +21,7 @@ const CORE: [&str; 13] = [
     "asset condition",
     "damage",
     "vine placed_ruin",
-    "kit shelter grass",
+    "kit shelter grass export",
     "store",
     "town",
 ];

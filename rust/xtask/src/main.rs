@@ -6,7 +6,7 @@
 //! | `addon` | Builds the addon |
 //! | `shaders` | The includes as the addon has them |
 //! | `project` | Scratch Godot projects under `target/` |
-//! | `demo`, `film`, `test`, `sheet`, `kinds`, `bench`, `package` | One command each |
+//! | `demo`, `example`, `film`, `test`, `sheet`, `kinds`, `bench`, `package` | One command each; `sheet` also has `export` |
 //! | `install` | New projects outside the checkout, for the tests |
 //! | `layers` | The test of which modules may use which |
 //! | `webp` | The clip's container |
@@ -17,6 +17,7 @@ mod addon;
 mod bench;
 mod cache;
 mod demo;
+mod example;
 mod files;
 mod film;
 mod godot;
@@ -40,12 +41,16 @@ use clap::Parser;
 enum Task {
     /// Opens the demo; with no display, writes its pictures instead
     Demo(demo::Options),
+    /// Generates the example's farmhouse again
+    Example,
     /// Films the showcase into target/film
     Film(film::Options),
     /// Runs every test
     Test(test::Options),
     /// Draws a model at several ages into one PNG
     Sheet(sheet::Options),
+    /// Ages a model and writes it as glTF
+    Export(sheet::export::Options),
     /// Scores the kinds of surface against the labelled points, model by model
     Kinds(kinds::Options),
     /// Prints every performance figure beside its baseline
@@ -57,9 +62,11 @@ enum Task {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Demo(options) => demo::run(&options),
+        Task::Example => example::run(),
         Task::Film(options) => film::run(&options),
         Task::Test(options) => test::run(&options),
         Task::Sheet(options) => sheet::run(&options),
+        Task::Export(options) => sheet::export::run(&options),
         Task::Kinds(options) => kinds::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Package(options) => {

@@ -64,6 +64,20 @@ impl VertexFormat {
     /// Timeworn's own channels: four floats, four more, and two.
     pub const OWN_CUSTOMS: [Option<u8>; 4] = [Some(7), Some(7), Some(5), None];
 
+    pub fn from_bits(bits: u64) -> VertexFormat {
+        let has = |at: u64| bits >> at & 1 == 1;
+        let customs = [0, 1, 2, 3]
+            .map(|channel| has(6 + channel).then_some((bits >> (13 + 3 * channel) & 7) as u8));
+        VertexFormat {
+            normals: has(1),
+            tangents: has(2),
+            colors: has(3),
+            uvs: has(4),
+            uv2s: has(5),
+            customs,
+        }
+    }
+
     /// As the engine's `ArrayFormat`.
     pub fn bits(self) -> u64 {
         const INDEXED_VERSION_2: u64 = 1 << 12 | 1 << 35;
@@ -77,6 +91,46 @@ impl VertexFormat {
 }
 
 impl SurfaceBuffers {
+    pub fn index_numbers(&self) -> Vec<u32> {
+        let number = |bytes: &[u8]| {
+            bytes.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte))
+        };
+        self.indices
+            .chunks_exact((self.indices.len() / self.index_count.max(1)).max(1))
+            .map(number)
+            .collect()
+    }
+
+    /// A triangle for each three corners. A corner is a copy of a vertex, with two more floats as `CUSTOM3`.
+    pub fn spread(&self, corners: &[(u32, Vec2)]) -> SurfaceBuffers {
+        let (positions, directions) = self.vertices.split_at(size_of::<Vec3>() * self.vertex_count);
+        let of = |bytes: &[u8], vertex: u32, into: &mut Vec<u8>| {
+            let stride = bytes.len() / self.vertex_count;
+            into.extend_from_slice(&bytes[vertex as usize * stride..][..stride]);
+        };
+        let (mut vertices, mut attributes, mut format) = (Vec::new(), Vec::new(), self.format);
+        for bytes in [positions, directions] {
+            corners.iter().for_each(|corner| of(bytes, corner.0, &mut vertices));
+        }
+        for (vertex, place) in corners {
+            of(&self.attributes, *vertex, &mut attributes);
+            attributes.extend_from_slice(bytes_of(place));
+        }
+        format.customs[3] = VertexFormat::OWN_CUSTOMS[2];
+        let count = corners.len();
+        let indices = index_bytes(&Vec::from_iter(0..count as u32), count);
+        SurfaceBuffers {
+            format,
+            vertex_count: count,
+            vertices,
+            attributes,
+            index_count: count,
+            indices,
+            lods: Vec::new(),
+            ..*self
+        }
+    }
+
     pub fn byte_count(&self) -> usize {
         let lods: usize = self.lods.iter().map(|(_, indices)| indices.len()).sum();
         self.vertices.len() + self.attributes.len() + self.indices.len() + lods

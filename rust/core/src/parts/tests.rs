@@ -377,7 +377,9 @@ fn the_thread_count_changes_nothing() {
             .unwrap()
             .install(|| bake(&house()))
     };
-    assert!(on(1) == on(5));
+    let one = on(1);
+    assert!(one == on(5));
+    crate::testing::print_hash(&one);
 }
 
 proptest! {

@@ -5,10 +5,12 @@
 //! | `standard`, `maps` | The defines with which `building.gdshader` draws a `BaseMaterial3D` |
 //! | `facts` | What such a material tells the bake |
 //! | `splice`, `tokens` | Puts the aging into the text of the user's own shader |
+//! | `flatten` | A copy of a shader that draws textures for an export |
 //! | `uniforms` | What that text declares |
 //! | `includes` | Writes a shader's includes into its text |
 
 mod facts;
+mod flatten;
 mod includes;
 mod maps;
 mod splice;
@@ -19,6 +21,7 @@ mod tokens;
 mod uniforms;
 
 pub use facts::{FACT_MAPS, facts};
+pub use flatten::flatten;
 use glam::Vec4;
 pub use includes::{MissingInclude, inline};
 pub use maps::PACKED_MAPS;

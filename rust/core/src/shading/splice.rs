@@ -21,8 +21,8 @@ const TO_MODEL: &str = "VERTEX = (inverse(MODEL_MATRIX) * vec4(VERTEX, 1.0)).xyz
 const TO_WORLD: &str = "VERTEX = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz; \
     NORMAL = MODEL_NORMAL_MATRIX * NORMAL;";
 
-struct Splicer<'a> {
-    tokens: Vec<Token<'a>>,
+pub(super) struct Splicer<'a> {
+    pub tokens: Vec<Token<'a>>,
     /// What replaces each stretch of the code.
     edits: Vec<(Range<usize>, String)>,
 }
@@ -37,7 +37,7 @@ pub fn spliced_name(name: &str) -> Cow<'_, str> {
 
 /// The copy has [`AGING_MARK`] in it.
 pub fn splice(code: &str) -> Result<String, MaterialFault> {
-    let mut splicer = Splicer { tokens: tokens(code), edits: Vec::new() };
+    let mut splicer = Splicer::new(code);
     splicer.declare()?;
     let defaults = splicer.vertex()? + &splicer.fragment()?;
     for token in &splicer.tokens {
@@ -45,21 +45,41 @@ pub fn splice(code: &str) -> Result<String, MaterialFault> {
             splicer.edits.push((token.at..token.end(), name));
         }
     }
-    splicer.edits.sort_by_key(|(stretch, _)| (stretch.start, stretch.end));
-    let (mut spliced, mut from) = (String::new(), 0);
-    for (stretch, text) in &splicer.edits {
-        spliced.extend([&code[from..stretch.start], text]);
-        from = stretch.end;
-    }
-    Ok(spliced + &code[from..] + &defaults)
+    Ok(splicer.edited(code) + &defaults)
 }
 
-impl Splicer<'_> {
-    fn insert(&mut self, at: usize, text: String) {
-        self.edits.push((at..at, text));
+impl<'a> Splicer<'a> {
+    pub fn new(code: &'a str) -> Splicer<'a> {
+        Splicer { tokens: tokens(code), edits: Vec::new() }
     }
 
-    fn is_certain(&self, word: &str) -> bool {
+    pub fn edited(mut self, code: &str) -> String {
+        self.edits.sort_by_key(|(stretch, _)| (stretch.start, stretch.end));
+        let (mut edited, mut from) = (String::new(), 0);
+        for (stretch, text) in &self.edits {
+            edited.extend([&code[from..stretch.start], text]);
+            from = stretch.end;
+        }
+        edited + &code[from..]
+    }
+
+    pub fn insert(&mut self, at: usize, text: String) {
+        self.replace(at..at, text);
+    }
+
+    pub fn replace(&mut self, stretch: Range<usize>, text: String) {
+        self.edits.push((stretch, text));
+    }
+
+    /// Where the line that names its type ends.
+    pub fn header(&self) -> Result<usize, MaterialFault> {
+        let is_header = |three: &&[Token]| {
+            three.iter().map(|token| token.text).eq(["shader_type", "spatial", ";"])
+        };
+        Ok(self.tokens.windows(3).find(is_header).ok_or(MaterialFault::NotSpatial)?[2].end())
+    }
+
+    pub fn is_certain(&self, word: &str) -> bool {
         self.tokens.iter().any(|token| token.text == word && !token.is_uncertain)
     }
 
@@ -77,10 +97,7 @@ impl Splicer<'_> {
         if let Some(channel) = CUSTOM_CHANNELS.into_iter().find(|channel| self.has(channel)) {
             return Err(MaterialFault::ReadsCustom(channel.into()));
         }
-        let is_header = |three: &&[Token]| {
-            three.iter().map(|token| token.text).eq(["shader_type", "spatial", ";"])
-        };
-        let header = self.tokens.windows(3).find(is_header).ok_or(MaterialFault::NotSpatial)?;
+        let header = self.header()?;
         let is_cut = self.has("ALPHA_SCISSOR_THRESHOLD") || self.has("ALPHA_HASH_SCALE");
         let defines = [
             (self.has("cull_disabled") || self.has("cull_front"), "DOUBLE_SIDED"),
@@ -91,7 +108,7 @@ impl Splicer<'_> {
         let defines = defines.into_iter().filter(|(is_due, _)| *is_due);
         let defines: String =
             defines.map(|(_, name)| format!("\n#define TIMEWORN_{name}")).collect();
-        self.insert(header[2].end(), defines + AGING_MARK);
+        self.insert(header, defines + AGING_MARK);
         Ok(())
     }
 
@@ -106,7 +123,7 @@ impl Splicer<'_> {
         } else {
             ""
         };
-        self.wrap("vertex", |_| {
+        self.wrap("vertex", "HAS", |_| {
             (format!("{start}\nif (timeworn_is_shown) {{"), format!("}} {hides}"))
         })
     }
@@ -114,7 +131,7 @@ impl Splicer<'_> {
     /// The aging takes derivatives, which are undefined after a `discard`, so that is put off.
     fn fragment(&mut self) -> Result<String, MaterialFault> {
         let mut put_off = Vec::new();
-        let default = self.wrap("fragment", |body| {
+        let default = self.wrap("fragment", "HAS", |body| {
             // A loop may have no other end.
             let may_wait = body.iter().all(|token| token.text != "while");
             let discards =
@@ -135,14 +152,15 @@ impl Splicer<'_> {
     }
 
     /// Puts text before and after the body of each definition of a function. Behind an `#if` there may be
-    /// several or none, so it returns one more for the case of none.
-    fn wrap(
+    /// several or none, so it returns one more for the case of none. `mark` goes into the name of the define that tells.
+    pub fn wrap(
         &mut self,
         function: &str,
+        mark: &str,
         mut around: impl FnMut(&[Token]) -> (String, String),
     ) -> Result<String, MaterialFault> {
         let (all, found) =
-            (self.tokens.clone(), format!("TIMEWORN_HAS_{}", function.to_uppercase()));
+            (self.tokens.clone(), format!("TIMEWORN_{mark}_{}", function.to_uppercase()));
         let is_start = |&at: &usize| all[at - 1].text == "void" && all[at].text == function;
         for start in (1..all.len()).filter(is_start) {
             if all[start].is_directive {

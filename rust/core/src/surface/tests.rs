@@ -191,6 +191,7 @@ fn the_bake_is_the_same_on_any_thread_count() {
         pool.install(|| bake(&house).unwrap())
     });
     assert!(one == many);
+    crate::testing::print_hash(&one);
 }
 
 #[test]

@@ -14,6 +14,8 @@ const YOUNG_SPACING: f32 = 3.8;
 const UPPER_SPACING: f32 = 4.5;
 /// One above the ground has a ledge within this many meters under it, and as much wall on each side.
 const LEDGE: f32 = 0.5;
+/// A deck is under this height, and at least this wide, in meters.
+const DECK: [f32; 2] = [7.0, 0.9];
 /// Roots are compared this many meters in front of their walls, so that each side has its own.
 const STAND_OFF: f32 = 1.5;
 /// An old stem is this many times as long as its wall is high, plus the second in meters for the roof.
@@ -50,6 +52,21 @@ pub fn thin_out(
         if taken.add_if_alone(place(root), OLD_SPACING / density.sqrt()) {
             let vigor = if std::mem::take(&mut is_first) { VIGOR[1] } else { dice.between(VIGOR) };
             root.old_length = Some(vigor * (LENGTH[0] * wall_height(host, root) + LENGTH[1]));
+        }
+    }
+    // Few stems get round the edge of a deck or a terrace, so those have old plants of their own.
+    let mut on_decks = Nearby::default();
+    for root in roots.iter_mut().filter(|root| root.is_found && !root.is_at_foot) {
+        let is_on_deck = host.clearance(root.crawler.point) < DECK[0]
+            && is_on_ledge(host, root)
+            && !host.rays.is_clear(
+                root.crawler.point + root.crawler.normal * DECK[1],
+                Vec3::NEG_Y,
+                LEDGE,
+            );
+        if is_on_deck && on_decks.add_if_alone(place(root), 1.5 * OLD_SPACING / density.sqrt()) {
+            (root.birth, root.old_length) =
+                (0.0, Some(LENGTH[0] * wall_height(host, root) + LENGTH[1]));
         }
     }
     // A young plant grows up wherever the first can, or a small house might have none.

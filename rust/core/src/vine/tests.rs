@@ -368,7 +368,9 @@ fn a_variant_is_the_same_on_any_thread_count() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| grown(&house, &Settings { variant, pergolas: true, ..Settings::default() }))
     };
-    assert!(on(1, 2) == on(5, 2) && on(1, 2) != on(1, 3));
+    let one = on(1, 2);
+    assert!(one == on(5, 2) && one != on(1, 3));
+    crate::testing::print_hash(&one);
 }
 
 #[test]

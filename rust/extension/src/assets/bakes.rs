@@ -27,6 +27,8 @@ pub struct SharedBake {
     /// Without its textures' pixels.
     pub model: Arc<Model>,
     pub progress: Arc<Progress>,
+    /// Whether it is only read from a file, which is quick.
+    pub is_stored: bool,
     job: Job<Arc<Bake>>,
     slices: Staged<VolumeSlices>,
     baked: OnceCell<Result<BakedModel, WorkError>>,
@@ -151,13 +153,17 @@ pub fn request(
     let progress = Arc::new(Progress::default());
     let ((lookup, pool), told) =
         (disk::look_up(Bake::file_name(key.0), &STARTED), progress.clone());
+    let is_stored = lookup.has_file();
     let job = Job::start(pool, move || {
         NOISE.prepare();
         Ok(lookup.or_make(|| bake_with(&given, &told))?)
     });
     let plans = RefCell::new(survey.pieces.iter().enumerate().map(plan_of).collect());
     let (slices, baked, meshes) = Default::default();
-    Some(cache::add(key, SharedBake { key, model, progress, job, slices, baked, plans, meshes }))
+    Some(cache::add(
+        key,
+        SharedBake { key, model, progress, is_stored, job, slices, baked, plans, meshes },
+    ))
 }
 
 /// A group for each of its surfaces, unless none of them ages.

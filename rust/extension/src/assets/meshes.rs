@@ -3,14 +3,14 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use godot::classes::ArrayMesh;
+use godot::classes::{ArrayMesh, Mesh, RenderingServer};
 use godot::prelude::*;
 use rayon::prelude::*;
-use timeworn_core::asset::{MeshBuffers, MeshPlan, SurfaceBuffers};
+use timeworn_core::asset::{MeshBuffers, MeshPlan, Primitive, SurfaceBuffers, VertexFormat};
 use timeworn_core::bake::Bake;
 use timeworn_core::math::Bounds;
 
-use crate::engine::to_aabb;
+use crate::engine::{to_aabb, to_bounds};
 use crate::jobs::{Job, Pace, Pool, Staged, Work, WorkError};
 
 /// A mesh of more bytes is copied on another thread, if the work is spread.
@@ -101,6 +101,24 @@ impl PackedMesh {
         mesh.set("_surfaces", &surfaces.to_variant());
         ModelMesh { mesh, surfaces: Vec::new(), bounds, triangles: vec![triangles], bytes }
     }
+}
+
+/// Of a mesh that was made here.
+pub fn buffers_of(mesh: &Gd<Mesh>, surface: i32) -> Option<SurfaceBuffers> {
+    let own = RenderingServer::singleton().mesh_get_surface(mesh.get_rid(), surface);
+    let number = |name: &str| own.get(name)?.try_to::<i64>().ok();
+    let bytes = |name: &str| Some(own.get(name)?.try_to::<PackedByteArray>().ok()?.to_vec());
+    Some(SurfaceBuffers {
+        primitive: Primitive::Triangles,
+        format: VertexFormat::from_bits(number("format")? as u64),
+        vertex_count: number("vertex_count")? as usize,
+        vertices: bytes("vertex_data")?,
+        attributes: bytes("attribute_data")?,
+        index_count: number("index_count")? as usize,
+        indices: bytes("index_data")?,
+        lods: Vec::new(),
+        bounds: to_bounds(own.get("aabb")?.try_to().ok()?),
+    })
 }
 
 fn to_variant(buffers: &SurfaceBuffers) -> Variant {

@@ -16,6 +16,6 @@ mod tracker;
 
 pub use baked_model::BakedModel;
 pub use damage_slot::DamageSlot;
-pub use meshes::{MeshJob, ModelMesh};
+pub use meshes::{MeshJob, ModelMesh, PackedMesh, buffers_of};
 pub use packed_maps::packed_maps;
 pub use tracker::{NodeBake, Tracker};

@@ -149,7 +149,7 @@ fn start(code: String) -> Job<Handed<Gd<Shader>>> {
 /// The Mobile renderer waits for a shader while it holds a lock that pipelines need, and deadlocks if
 /// those fill its threads (godotengine/godot#123060). So this waits, without the lock, until the
 /// shader's own tasks have threads.
-fn compiled(code: &str) -> Gd<Shader> {
+pub fn compiled(code: &str) -> Gd<Shader> {
     let shader = new_shader(code);
     shader.get_rid();
     if RenderingServer::singleton().get_current_rendering_method() == "mobile" {

@@ -1,4 +1,4 @@
-//! The buttons at the top of the inspector: presets, lands, a new seed, a scale, vines, a plain scene,
+//! The buttons at the top of the inspector: presets, lands, a new seed, a scale, vines, exports,
 //! and the tool that corrects surfaces.
 
 use godot::classes::text_server::AutowrapMode;
@@ -12,7 +12,7 @@ use timeworn_core::surface::ScaleOffer;
 
 use super::surface_tool::TimewornSurfaceTool;
 use super::widgets::{button, choice, editor_icon, keep_up, legend, own_icon, row};
-use super::{damage_brush, looks, plain_dialog, surface_tool, wrap};
+use super::{damage_brush, looks, save_dialogs, surface_tool, wrap};
 use crate::engine::UndoStep;
 use crate::engine::{self, addon};
 use crate::nodes::{AgedBuilding, VineGrower, as_written};
@@ -70,9 +70,9 @@ impl IEditorInspectorPlugin for TimewornInspector {
         if let Some(building) = &building {
             scale_offer(building, &targets).inspect(|offer| panel.add_child(offer));
             actions.extend(add_vines(building, &targets));
-            actions.push(save_plain(building));
         }
         panel.add_child(&row(actions));
+        building.iter().for_each(|own| panel.add_child(&row([save_plain(own), export_gltf(own)])));
         if let Some((building, tool)) = building.zip(self.surface_tool.as_ref()) {
             panel.add_child(&surface_controls(building.instance_id(), tool.instance_id()));
             panel.add_child(&damage_brush::controls(building.instance_id()));
@@ -198,8 +198,18 @@ fn save_plain(building: &Gd<AgedBuilding>) -> Gd<Button> {
     let tooltip =
         "Save as plain scene: ordinary meshes, textures and shaders that run without Timeworn.";
     let id = building.instance_id();
-    let mut button = button("Save Plain...", tooltip, move || plain_dialog::open(id));
+    let mut button = button("Save Plain...", tooltip, move || save_dialogs::plain_scene(id));
     button.set_button_icon(editor_icon("Save").as_ref());
+    button.set_clip_text(true);
+    button
+}
+
+fn export_gltf(building: &Gd<AgedBuilding>) -> Gd<Button> {
+    let tooltip =
+        "Export as glTF: ordinary meshes with baked textures, for Blender, the Web or any engine.";
+    let id = building.instance_id();
+    let mut button = button("Export glTF...", tooltip, move || save_dialogs::gltf(id));
+    button.set_button_icon(editor_icon("ExternalLink").as_ref());
     button.set_clip_text(true);
     button
 }

@@ -7,7 +7,7 @@ mod gizmos;
 mod inspector;
 mod links;
 mod looks;
-mod plain_dialog;
+mod save_dialogs;
 mod surface_tool;
 mod toolbar;
 mod widgets;

@@ -26,6 +26,7 @@ struct Queued {
 pub enum Argument {
     Bool(bool),
     Int(i64),
+    Float(f64),
     Parts(Vec<u32>),
     Box(Aabb),
     Vector(Vector3),
@@ -37,6 +38,7 @@ impl Argument {
         match self {
             Argument::Bool(own) => own.to_variant(),
             Argument::Int(own) => own.to_variant(),
+            Argument::Float(own) => own.to_variant(),
             Argument::Parts(all) => {
                 PackedInt32Array::from_iter(all.iter().map(|&own| own as i32)).to_variant()
             }

@@ -37,6 +37,21 @@ pub struct Numbers {
     pub anchor: Affine3A,
 }
 
+impl Numbers {
+    /// `look` is the address at which the look is kept.
+    pub fn show(self, look: u32, materials: &mut MaterialSet) {
+        materials.set("timeworn_look_address", look);
+        materials.set("timeworn_damage_address", self.damage);
+        materials.set("timeworn_anchor", to_transform(self.anchor));
+        materials.set("timeworn_night", self.weather.night);
+        materials.set("timeworn_weather_address", self.weather.address);
+        materials.set("timeworn_has_rubble", self.rubble);
+        if self.assembly.is_moving() {
+            materials.set_assembly(self.assembly);
+        }
+    }
+}
+
 pub struct AgedMeshes {
     /// Before the materials, so that the server lets go of them before they are freed.
     overrides: FxHashMap<InstanceId, MeshOverride>,
@@ -111,15 +126,7 @@ impl AgedMeshes {
 
     pub fn show(&mut self, numbers: Numbers) {
         self.look.set(numbers.look);
-        self.materials.set("timeworn_look_address", self.look.address);
-        self.materials.set("timeworn_damage_address", numbers.damage);
-        self.materials.set("timeworn_anchor", to_transform(numbers.anchor));
-        self.materials.set("timeworn_night", numbers.weather.night);
-        self.materials.set("timeworn_weather_address", numbers.weather.address);
-        self.materials.set("timeworn_has_rubble", numbers.rubble);
-        if numbers.assembly.is_moving() {
-            self.materials.set_assembly(numbers.assembly);
-        }
+        numbers.show(self.look.address, &mut self.materials);
         if std::mem::replace(&mut self.margin, numbers.margin) != numbers.margin {
             self.overrides.values_mut().for_each(|own| own.set_margin(numbers.margin));
         }

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use rustc_hash::FxBuildHasher;
 use timeworn_core::asset::SKIN_ONLY_BIAS;
 use timeworn_core::shading::PACKED_MAPS;
-use timeworn_core::surface::Kind;
+use timeworn_core::surface::{Kind, kind_in_name};
 
 use super::material_set::{MaterialSet, Uniforms};
 use super::material_settings::{Features, MaterialSettings};
@@ -77,6 +77,7 @@ impl<'a> MaterialBuilder<'a> {
     pub fn drawn(&mut self, piece: &SurveyedPiece, index: Option<usize>) -> Option<DrawnPiece> {
         let (fit, Features { assembling, is_open, .. }) =
             (self.baked.zip(index), self.settings.features);
+        let is_rough = self.settings.is_rough && !assembling;
         // Glass that keeps the user's own material can't break pane by pane.
         let is_broken = |surface: usize| {
             let kinds = fit.filter(|_| is_open && !piece.is_aged(surface));
@@ -103,15 +104,19 @@ impl<'a> MaterialBuilder<'a> {
                     .filter(|_| derived.surfaces.iter().all(|&(_, kinds)| kinds != 0))
                     .map(|overlay| self.pass(overlay)),
             }),
-            None => (assembling || (0..piece.materials.len()).any(is_broken)).then(|| {
-                let materials = (0..piece.materials.len()).map(|surface| material(&(surface, 0)));
-                DrawnPiece {
-                    mesh: None,
-                    lod_factor: 1.0,
-                    materials: materials.collect(),
-                    overlay: None,
-                }
-            }),
+            None => {
+                (assembling || is_rough || (0..piece.materials.len()).any(is_broken)).then(|| {
+                    let kinds = |surface| if is_rough { named_kinds(piece, surface) } else { 0 };
+                    let materials = (0..piece.materials.len())
+                        .map(|surface| material(&(surface, kinds(surface))));
+                    DrawnPiece {
+                        mesh: None,
+                        lod_factor: 1.0,
+                        materials: materials.collect(),
+                        overlay: None,
+                    }
+                })
+            }
         }
     }
 
@@ -215,4 +220,10 @@ impl<'a> MaterialBuilder<'a> {
         }
         material
     }
+}
+
+/// The bit of the kind that its name tells, or else all bits. So its shader is mostly the one that the bake will need.
+fn named_kinds(piece: &SurveyedPiece, surface: usize) -> u16 {
+    let named = kind_in_name(&name_of(piece.materials[surface].material.as_ref()));
+    named.or(piece.named_kind).map_or(u16::MAX, |kind| 1 << kind as u8)
 }

@@ -20,6 +20,8 @@ pub struct MaterialSettings {
     pub slates: bool,
     pub authored_wear: bool,
     pub debug_view: i64,
+    /// Whether the user's own meshes are aged, as well as can be without a bake.
+    pub is_rough: bool,
     pub features: Features,
     pub style: Uniforms,
 }
@@ -48,6 +50,7 @@ impl MaterialSettings {
         all.extend(
             self.style.iter().chain(baked.iter().flat_map(|baked| &baked.uniforms)).cloned(),
         );
+        all.extend(self.is_rough.then(|| ("timeworn_kind", (Kind::Unknown as u8).to_variant())));
         let doors = baked.filter(|_| self.debug_view == DOORS_VIEW).map(BakedModel::doors);
         all.extend(doors.map(|doors| ("timeworn_doors", doors.to_variant())));
         if self.debug_view == SURFACES_VIEW {

@@ -1,4 +1,4 @@
-extends SceneTree
+extends "job.gd"
 ## Draws each model of `job.json` into a PNG, for `cargo xtask sheet`.
 
 const Cameras := preload("cameras.gd")
@@ -9,9 +9,6 @@ const Survey := preload("survey.gd")
 const OVER_HEAP := 0.7
 const HIGHEST_HEAP := 14.0
 
-var _job: Dictionary = JSON.parse_string(
-	FileAccess.get_file_as_string("res://timeworn_sheet/job.json")
-)
 var _stage := Stage.new()
 
 
@@ -21,60 +18,30 @@ func _initialize() -> void:
 
 func _draw_all() -> void:
 	root.add_child(_stage)
-	_stage.set_weather(_job.rain, _job.snow)
-	for model: Dictionary in _job.models:
+	_stage.set_weather(job.rain, job.snow)
+	for model: Dictionary in job.models:
 		var start := Time.get_ticks_msec()
 		print("NOTE ", model.title, ":")
 		var building := AgedBuilding.new()
 		_stage.add_child(building)
-		if _bake(building, model):
+		building.slates = job.slates
+		building.look = BuildingLook.from_json(JSON.stringify({"land": job.land, "burn": job.burn}))
+		if job.surfaces:
+			building.debug_view = AgedBuilding.DEBUG_VIEW_SURFACES
+		if bake(building, model):
 			var sheet := await _draw(building)
 			if sheet.save_png(model.out) == OK:
 				var seconds := (Time.get_ticks_msec() - start) / 1000.0
 				print("NOTE Wrote %s in %.1f s" % [model.out, seconds])
 				print("WROTE ", model.out)
 		building.free()
-	# Godot can deadlock if it quits with pipelines queued for compiling, so wait behind them.
-	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(Time.get_ticks_msec))
-	quit()
-
-
-## Returns whether there is anything to draw.
-func _bake(building: AgedBuilding, model: Dictionary) -> bool:
-	var content := _load(model.path)
-	if content == null:
-		_note("Godot can't open the model. Export it again as glTF.")
-		return false
-	building.add_child(content)
-	if model.meters_per_unit != null:
-		building.meters_per_unit = model.meters_per_unit
-	else:
-		building.meters_per_unit = building.get_suggested_meters_per_unit()
-	building.slates = _job.slates
-	building.look = BuildingLook.from_json(JSON.stringify({"land": _job.land, "burn": _job.burn}))
-	if _job.surfaces:
-		building.debug_view = AgedBuilding.DEBUG_VIEW_SURFACES
-	building.rebuild_now()
-	_note("Meters per unit: " + String.num(building.meters_per_unit, 4))
-	_note(building.found_surfaces + "\n" + building.get_last_error())
-	return not building.get_bake_info().is_empty()
-
-
-func _load(path: String) -> Node:
-	var resource := load(path)
-	if resource is PackedScene:
-		return (resource as PackedScene).instantiate()
-	if resource is Mesh:
-		var instance := MeshInstance3D.new()
-		instance.mesh = resource
-		return instance
-	return null
+	finish()
 
 
 func _draw(building: AgedBuilding) -> Image:
 	# It finds the doors, so it also grows unseen: the cameras are the same with and without vines.
 	var grower := VineGrower.new()
-	grower.visible = _job.vines
+	grower.visible = job.vines
 	building.add_child(grower)
 	grower.rebuild_now()
 	var survey := Survey.new(building, grower.get_doors())
@@ -82,11 +49,11 @@ func _draw(building: AgedBuilding) -> Image:
 	# Rays find a new body only after a step of the physics.
 	await physics_frame
 	await physics_frame
-	var cameras := Cameras.new(survey, Stage.SIZE.aspect(), _job.turn)
+	var cameras := Cameras.new(survey, Stage.SIZE.aspect(), job.turn)
 	_stage.surround(survey.bounds, cameras.turn, building.meters_per_unit)
 	survey.free()
 
-	var layout := Layout.new(_job.ages)
+	var layout := Layout.new(job.ages)
 	var size := layout.size * Stage.SIZE
 	var sheet := Image.create(size.x, size.y, false, Image.FORMAT_RGB8)
 	for cell: Layout.Cell in layout.cells:
@@ -127,8 +94,3 @@ func _first_debris(building: AgedBuilding, from: Vector3, reach: float) -> float
 		ray.from = hit.position + Vector3.UP * 0.01 / meters
 		hit = space.intersect_ray(ray)
 	return hit.position.y * meters if hit else -INF
-
-
-func _note(text: String) -> void:
-	for line: String in text.split("\n", false):
-		print("NOTE   ", line)

@@ -12,7 +12,7 @@ mod archive;
 mod library;
 mod licenses;
 mod notices;
-mod windows;
+pub mod windows;
 
 use std::path::{Path, PathBuf};
 
@@ -26,9 +26,12 @@ pub const ZIP: &str = "package/timeworn.zip";
 
 #[derive(clap::Args, Default)]
 pub struct Options {
-    /// Also cross-builds the Windows x86-64 library, on Linux
+    /// Fails if it can't cross-build the Windows x86-64 library [default: on Linux, adds that if it can]
     #[arg(long)]
     pub windows: bool,
+    /// Builds for this platform alone
+    #[arg(long, conflicts_with = "windows")]
+    pub native: bool,
     /// Builds nothing, and zips the libraries in this folder, which is laid out like the addon's bin/
     #[arg(long, value_name = "FOLDER", conflicts_with = "windows")]
     pub libraries: Option<PathBuf>,
@@ -40,7 +43,7 @@ pub struct Options {
 /// Returns the zip's path.
 pub fn run(options: &Options) -> Result<PathBuf> {
     // First, so that a missing tool is reported before any long build.
-    let cross = options.windows.then(windows::build).transpose()?;
+    let cross = windows_tools(options)?.map(|tools| tools.build()).transpose()?;
     let mut libraries = match &options.libraries {
         Some(folder) => libraries_in(folder)?,
         None => {
@@ -61,6 +64,15 @@ pub fn run(options: &Options) -> Result<PathBuf> {
     let path = files::target().join(ZIP);
     files::write(&path, &archive::zip(&contents)?)?;
     Ok(path)
+}
+
+fn windows_tools(options: &Options) -> Result<Option<windows::Tools>> {
+    if options.windows {
+        return windows::Tools::find().map(Some);
+    }
+    let tries = cfg!(target_os = "linux") && !options.native && options.libraries.is_none();
+    let note = |why: &anyhow::Error| eprintln!("note: the zip has no Windows library: {why:#}");
+    Ok(tries.then(windows::Tools::find).and_then(|tools| tools.inspect_err(note).ok()))
 }
 
 fn libraries_in(folder: &Path) -> Result<Vec<(&'static Platform, PathBuf)>> {

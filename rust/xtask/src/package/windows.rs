@@ -24,35 +24,54 @@ pub struct Built {
     pub license: Option<String>,
 }
 
-pub fn build() -> Result<Built> {
-    ensure!(
-        cfg!(target_os = "linux"),
-        "--windows cross-builds on Linux only. On Windows, leave it out"
-    );
-    let gcc = which::which(GCC).or_else(|_| unpack_mingw()).with_context(|| {
-        format!("can't unpack MinGW. Run `apt-get update`, or install the package that has {GCC}")
-    })?;
-    if !has_target() {
-        files::run(Command::new("rustup").args(["target", "add", TARGET])).with_context(|| {
-            format!("Rust has no standard library for {TARGET}. Install it, or install rustup")
+/// MinGW, with Rust's standard library for it.
+pub struct Tools {
+    gcc: PathBuf,
+}
+
+impl Tools {
+    /// Installs what is missing.
+    pub fn find() -> Result<Tools> {
+        ensure!(cfg!(target_os = "linux"), "the Windows library is cross-built on Linux only");
+        let gcc = which::which(GCC).or_else(|_| unpack_mingw()).with_context(|| {
+            format!(
+                "can't unpack MinGW. Run `apt-get update`, or install the package that has {GCC}"
+            )
         })?;
+        if !has_target() {
+            files::run(Command::new("rustup").args(["target", "add", TARGET])).with_context(
+                || {
+                    format!(
+                        "Rust has no standard library for {TARGET}. Install it, or install rustup"
+                    )
+                },
+            )?;
+        }
+        Ok(Tools { gcc })
     }
-    // Rustc looks for MinGW's dlltool on PATH.
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let path = std::env::split_paths(&path).chain(gcc.parent().map(PathBuf::from));
-    let mut cargo = files::cargo();
-    cargo
-        .env("PATH", std::env::join_paths(path)?)
-        .env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_LINKER", &gcc)
-        .arg("rustc")
-        .args(addon::CARGO_ARGS)
-        .args(["--target", TARGET, "--", "-Clink-arg=-Wl,--no-insert-timestamp"]);
-    files::run(&mut cargo)?;
-    let license = gcc.with_file_name("../share/doc/mingw-w64-common/copyright");
-    Ok(Built {
-        library: files::target().join(TARGET).join("release/timeworn.dll"),
-        license: std::fs::read_to_string(license).ok(),
-    })
+
+    /// One of Cargo's commands, for Windows.
+    pub fn cargo(&self, command: &str) -> Result<Command> {
+        // Rustc looks for MinGW's dlltool on PATH.
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let path = std::env::split_paths(&path).chain(self.gcc.parent().map(PathBuf::from));
+        let mut cargo = files::cargo();
+        cargo
+            .env("PATH", std::env::join_paths(path)?)
+            .env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_LINKER", &self.gcc)
+            .args([command, "--target", TARGET]);
+        Ok(cargo)
+    }
+
+    pub fn build(&self) -> Result<Built> {
+        let same_bytes = ["--", "-Clink-arg=-Wl,--no-insert-timestamp"];
+        files::run(self.cargo("rustc")?.args(addon::CARGO_ARGS).args(same_bytes))?;
+        let license = self.gcc.with_file_name("../share/doc/mingw-w64-common/copyright");
+        Ok(Built {
+            library: files::target().join(TARGET).join("release/timeworn.dll"),
+            license: std::fs::read_to_string(license).ok(),
+        })
+    }
 }
 
 fn has_target() -> bool {

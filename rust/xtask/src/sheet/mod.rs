@@ -1,15 +1,19 @@
-//! `cargo xtask sheet`. The scripts in `scripts/sheet/` do the drawing.
+//! `cargo xtask sheet` and `export`, which age models with no project. The scripts in `scripts/sheet/` do the drawing.
 
 mod copies;
+pub mod export;
 mod models;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
+use models::Model;
 
 use crate::godot::{Godot, Mode, RENDERERS};
 use crate::project::Project;
 use crate::{addon, files};
+
+const LANDS: [&str; 4] = ["temperate", "wet", "dry", "cold"];
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -27,7 +31,7 @@ pub struct Options {
     /// For the models that are given none of their own [default: what the building suggests]
     #[arg(long, value_parser = models::parse_scale)]
     meters_per_unit: Option<f64>,
-    #[arg(long, default_value = "temperate", value_parser = ["temperate", "wet", "dry", "cold"])]
+    #[arg(long, default_value = "temperate", value_parser = LANDS)]
     land: String,
     /// The cameras' direction round the model, in degrees [default: 30 past the side with the most
     /// windows and doors]
@@ -69,15 +73,7 @@ pub fn run(options: &Options) -> Result<()> {
     let sheets = models::sheets(&models, options.out.as_deref())?;
     sheets.iter().filter_map(|sheet| sheet.parent()).try_for_each(std::fs::create_dir_all)?;
 
-    let godot = Godot::find()?;
-    let project = Project::scratch("sheet", "")?;
-    let paths = copies::copy_models(&models, &project.folder)?;
-    project.add(&addon::build()?, addon::FOLDER)?;
-    project.add(&files::root().join("rust/xtask/scripts/sheet"), "timeworn_sheet")?;
-    // Someone else's model may well import with warnings.
-    if let Err(error) = project.import(&godot) {
-        eprintln!("{error:#}");
-    }
+    let (godot, project, paths) = prepare(&models)?;
     let entries = models.iter().zip(&paths).zip(&sheets).map(|((model, path), sheet)| {
         serde_json::json!({
             "title": model.file.to_string_lossy(), "path": path, "out": sheet.to_string_lossy(),
@@ -90,22 +86,41 @@ pub fn run(options: &Options) -> Result<()> {
         "rain": options.rain, "snow": options.snow, "burn": options.burn,
         "vines": !options.no_vines && !options.surfaces,
     });
+    let written = run_script((&godot, &project), "main.gd", &job, &options.renderer)?;
+    ensure!(written == models.len(), "Godot drew {written} of {} models", models.len());
+    Ok(())
+}
+
+/// A project with the addon, the scripts and the models, and each model's path in it.
+fn prepare(models: &[Model]) -> Result<(Godot, Project, Vec<String>)> {
+    let godot = Godot::find()?;
+    let project = Project::scratch("sheet", "")?;
+    let paths = copies::copy_models(models, &project.folder)?;
+    project.add(&addon::build()?, addon::FOLDER)?;
+    project.add(&files::root().join("rust/xtask/scripts/sheet"), "timeworn_sheet")?;
+    // Someone else's model may well import with warnings.
+    if let Err(error) = project.import(&godot) {
+        eprintln!("{error:#}");
+    }
+    Ok((godot, project, paths))
+}
+
+/// Returns how many files it wrote.
+fn run_script(
+    (godot, project): (&Godot, &Project),
+    script: &str,
+    job: &serde_json::Value,
+    renderer: &str,
+) -> Result<usize> {
     files::write(&project.folder.join("timeworn_sheet/job.json"), job.to_string().as_bytes())?;
-    let log = godot.run(
-        &project,
-        Mode::Drawn(&options.renderer),
-        &["--script", "res://timeworn_sheet/main.gd"],
-    )?;
+    let script = format!("res://timeworn_sheet/{script}");
+    let log = godot.run(project, Mode::Drawn(renderer), &["--script", &script])?;
     log.lines_after("NOTE ").for_each(|note| println!("{note}"));
     // A shader that doesn't compile still leaves a picture, which must not pass for the real one.
     if let Err(error) = log.require_clean() {
         eprintln!("{error:#}");
     }
-    let written = log.lines_after("WROTE ").count();
-    if written < models.len() {
-        bail!("Godot drew {written} of {} models", models.len());
-    }
-    Ok(())
+    Ok(log.lines_after("WROTE ").count())
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {

@@ -1,6 +1,7 @@
 //! `cargo xtask test`. The engine tests themselves are in `tests/`.
 
 mod tally;
+mod windows;
 
 use std::path::Path;
 use std::time::Instant;
@@ -53,6 +54,7 @@ enum Suite {
     Install,
     Demo,
     Film,
+    Windows,
 }
 
 /// Two of about equal length, which run side by side: a suite mostly waits for one shader to compile.
@@ -61,7 +63,7 @@ const LANES: [&[Suite]; 2] = {
     use Suite::*;
     [
         &[ForwardPlus, Mobile, Compatibility, Optimized, Shipped],
-        &[Rust, Types, Headless, Physics, Editor, Install, Demo, Film],
+        &[Rust, Types, Headless, Physics, Editor, Install, Demo, Film, Windows],
     ]
 };
 
@@ -135,7 +137,8 @@ impl Suite {
             Suite::Film if options.thorough && "film".contains(filter) => {
                 tally.add_check(film::check(godot))
             }
-            Suite::Film => {}
+            Suite::Windows if options.suite.contains(&self) => tally.add_check(windows::check()),
+            Suite::Film | Suite::Windows => {}
             Suite::Headless => tally.add_run(script(Mode::Headless, "headless")),
             Suite::Physics => {
                 for engine in PHYSICS_ENGINES {

@@ -8,9 +8,9 @@ use timeworn_core::asset::BakeVolume;
 use timeworn_core::damage::Table;
 use timeworn_core::noise::PATTERN_SIZE;
 
-use super::error::PlainError;
 use crate::assets::pictures::NOISE;
 use crate::assets::{BakedModel, shaders, shared_texture};
+use crate::export::ExportError;
 use crate::render::Uniforms;
 use crate::runtime::building::BuildingNode;
 use crate::scene::uniform_names;
@@ -32,7 +32,7 @@ impl Copies {
         material: Gd<Material>,
         look: [f32; 4],
         uniforms: &Uniforms,
-    ) -> Result<Gd<Material>, PlainError> {
+    ) -> Result<Gd<Material>, ExportError> {
         let is_ours = |own: &Gd<ShaderMaterial>| {
             !own.get_shader_parameter(shared_texture::UNIFORM).is_nil()
                 || shaders::veil() == Some(own.clone().upcast())
@@ -47,11 +47,11 @@ impl Copies {
         material: &Gd<ShaderMaterial>,
         look: [f32; 4],
         uniforms: &Uniforms,
-    ) -> Result<Gd<Material>, PlainError> {
+    ) -> Result<Gd<Material>, ExportError> {
         if let Some(known) = self.materials.get(material) {
             return Ok(known.clone());
         }
-        let shader = material.get_shader().ok_or(PlainError::NoShader)?;
+        let shader = material.get_shader().ok_or(ExportError::NoShader)?;
         let mut copy = ShaderMaterial::new_gd();
         let shader = self.shader(shader, uniforms.iter().any(|own| own.0 == DAMAGE_WORDS))?;
         copy.set_shader(&shader);
@@ -73,7 +73,7 @@ impl Copies {
         Ok(self.materials.entry(material.clone()).or_insert(copy.upcast()).clone())
     }
 
-    fn shader(&mut self, shader: Gd<Shader>, is_damaged: bool) -> Result<Gd<Shader>, PlainError> {
+    fn shader(&mut self, shader: Gd<Shader>, is_damaged: bool) -> Result<Gd<Shader>, ExportError> {
         let (key, damage) =
             ((shader, is_damaged), if is_damaged { "#define TIMEWORN_PLAIN_DAMAGE\n" } else { "" });
         if !self.shaders.contains_key(&key) {

@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 use timeworn_core::condition::{Assembly, Condition};
 use timeworn_core::placed_ruin::PlacedRuin;
 
-use super::error::PlainError;
 use super::materials::{Copies, damage_table, flat_volume};
 use crate::engine::{self, add_named, addon, to_transform};
+use crate::export::ExportError;
 use crate::jobs::Pace;
 use crate::render::{DrawnPiece, Features, MaterialBuilder, MaterialSet, MaterialSettings};
 use crate::runtime::building::BuildingNode;
@@ -30,7 +30,7 @@ struct Copier {
 }
 
 /// The copy owns all its nodes, stands at the origin, and is the caller's to free.
-pub fn copy(root: &Gd<Node3D>) -> Result<Gd<Node>, PlainError> {
+pub fn copy(root: &Gd<Node3D>) -> Result<Gd<Node>, ExportError> {
     let (mut copier, original) = (Copier::default(), root.clone().upcast::<Node>());
     for building in buildings(root) {
         copier.note_drawn_pieces(&*building.dyn_bind())?;
@@ -50,13 +50,13 @@ pub fn copy(root: &Gd<Node3D>) -> Result<Gd<Node>, PlainError> {
 }
 
 /// `root`, and those below it.
-pub fn buildings(root: &Gd<Node3D>) -> Vec<DynGd<Node3D, dyn BuildingNode>> {
+fn buildings(root: &Gd<Node3D>) -> Vec<DynGd<Node3D, dyn BuildingNode>> {
     let below = engine::below_named(&root.clone().upcast(), addon::BUILDING);
     engine::with_trait(root).into_iter().chain(below).collect()
 }
 
 impl Copier {
-    fn note_drawn_pieces(&mut self, building: &dyn BuildingNode) -> Result<(), PlainError> {
+    fn note_drawn_pieces(&mut self, building: &dyn BuildingNode) -> Result<(), ExportError> {
         let Some(baked) = building.state().baked() else { return Ok(()) };
         if let Some((mut parts, survey)) =
             building.shown_parts().zip(building.state().tracker.survey())
@@ -73,6 +73,7 @@ impl Copier {
         let (mut uniforms, numbers) = (flat_volume(baked), building.shown_numbers());
         uniforms.push(("timeworn_night", numbers.weather.night.to_variant()));
         uniforms.push(numbers.weather.plain_uniform());
+        uniforms.push(("timeworn_anchor", to_transform(numbers.anchor).to_variant()));
         uniforms.push(("timeworn_has_rubble", numbers.rubble.to_variant()));
         uniforms.extend(damage_table(building));
         let is_damaged = numbers.damage > 0;
@@ -91,7 +92,11 @@ impl Copier {
     }
 
     /// Returns what stands in the copy's place.
-    fn convert(&mut self, original: &Gd<Node>, mut copy: Gd<Node>) -> Result<Gd<Node>, PlainError> {
+    fn convert(
+        &mut self,
+        original: &Gd<Node>,
+        mut copy: Gd<Node>,
+    ) -> Result<Gd<Node>, ExportError> {
         if makes_meshes(original) {
             copy = without_scripts(original, copy);
         }
@@ -127,7 +132,7 @@ impl Copier {
         &mut self,
         grower: &DynGd<Node3D, dyn VineGrowerNode>,
         copy: &Gd<Node>,
-    ) -> Result<(), PlainError> {
+    ) -> Result<(), ExportError> {
         let to_local = to_transform(global_transform(grower).inverse());
         let (nodes, look) =
             (grower.dyn_bind().to_nodes(), grower.dyn_bind().numbers().pack_alone());

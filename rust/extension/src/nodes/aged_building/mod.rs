@@ -1,4 +1,5 @@
 mod damage;
+mod export;
 mod notices;
 mod parts;
 mod refresh;
@@ -17,7 +18,7 @@ use timeworn_macros::{class_api, with_setters};
 use super::{AgingStyle, BuildingLook, SurfaceRule};
 use crate::assets::bakes;
 use crate::engine::{Connection, signals};
-use crate::export::plain;
+use crate::export::{ExportError, plain};
 use crate::jobs::FadeIn;
 use crate::jobs::Pace;
 use crate::jobs::scheduler::{self, Scheduled};
@@ -154,6 +155,14 @@ pub struct AgedBuilding {
     #[init(val = true)]
     watch_edits: bool,
 
+    /// How many texels a meter `export_gltf()` gives its textures. Twice as many make them four times as large.
+    #[export(range = (4.0, 512.0, 1.0, suffix = "px/m"))]
+    #[init(val = 64.0)]
+    #[setter(clamp = 4.0..=512.0)]
+    export_density: f64,
+
+    /// Whether an export is running, and has not been canceled.
+    is_exporting: bool,
     /// An id, since the node may be freed first.
     ground_id: Option<InstanceId>,
     look_connection: Option<Connection>,
@@ -227,6 +236,10 @@ impl AgedBuilding {
     #[signal]
     fn chunk_struck(collider: Option<Gd<Object>>, position: Vector3, momentum: Vector3);
 
+    /// `export_gltf()` has come this far, from 0 to 1. A handler may call `cancel_export()`.
+    #[signal]
+    fn export_progressed(share: f64);
+
     /// `look` is another resource than before.
     #[signal]
     fn look_replaced();
@@ -275,6 +288,30 @@ impl AgedBuilding {
         let saved = plain::save(&this.upcast(), &path, overwrite);
         let saved = saved.inspect_err(|why| godot_error!("AgedBuilding.save_plain_scene: {why}."));
         saved.map_or_else(|why| why.code(), |()| Error::OK)
+    }
+
+    /// Writes it as it is now, with its vines, as one `.glb` or `.gltf` file of ordinary meshes and textures. It blocks,
+    /// and can't run headless. Returns `ERR_ALREADY_EXISTS` if the file is there and `overwrite` is off. Errors are logged.
+    #[func(gd_self)]
+    fn export_gltf(
+        this: Gd<Self>,
+        path: GString,
+        #[opt(default = false)] overwrite: bool,
+    ) -> Error {
+        match Self::export_now(this, &path, overwrite) {
+            Ok(()) => Error::OK,
+            Err(why @ ExportError::Canceled) => why.code(),
+            Err(why) => {
+                godot_error!("AgedBuilding.export_gltf: {why}.");
+                why.code()
+            }
+        }
+    }
+
+    /// Stops the running `export_gltf()`, which then writes nothing and returns `ERR_SKIP`.
+    #[func]
+    fn cancel_export(&mut self) {
+        self.is_exporting = false;
     }
 
     /// The bake that shows: `bytes` on the GPU, `vertices`, `parts`, `regions`, `windows`, `voxel_size` in meters,

@@ -62,6 +62,7 @@ impl BuildingNode for AgedBuilding {
                 slates: self.slates,
                 authored_wear: self.use_authored_wear,
                 debug_view: self.debug_view,
+                is_rough: false,
                 features: self.features(),
                 style: self.style.as_ref().map(|style| style.bind().uniforms()).unwrap_or_default(),
             },
@@ -105,6 +106,10 @@ impl BuildingNode for AgedBuilding {
         let shown = settings.and_then(|_| self.shown_parts());
         body.update(settings, shown.zip(self.state.tracker.survey()), pace);
         self.body = body;
+    }
+
+    fn export_density(&self) -> f32 {
+        self.export_density as f32
     }
 
     fn has_assembler(&self) -> bool {

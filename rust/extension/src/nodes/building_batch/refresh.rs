@@ -157,6 +157,7 @@ impl BuildingBatch {
                 slates: self.slates,
                 authored_wear: false,
                 debug_view: 0,
+                is_rough: false,
                 features: Features { flicker, ..Features::default() },
                 style: self.style.as_ref().map(|style| style.bind().uniforms()).unwrap_or_default(),
             },

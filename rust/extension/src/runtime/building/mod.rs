@@ -117,7 +117,12 @@ impl BuildingState {
     /// Shows the last bake on each node that still has the mesh that it was baked with.
     pub fn show_bake(&mut self, root: &Gd<Node3D>, settings: &MaterialSettings, pace: Pace) {
         let mut meshes = self.meshes.take();
-        let is_needed = self.baked().is_some() || settings.features.assembling;
+        // A game fades the finished result in, but a user who has just asked for it should see something at once.
+        let is_rough = engine::is_editor()
+            && self.baked().is_none()
+            && self.tracker.awaited().is_some_and(|bake| !bake.is_stored);
+        let settings = &MaterialSettings { is_rough, ..settings.clone() };
+        let is_needed = self.baked().is_some() || settings.features.assembling || is_rough;
         self.meshes = self.tracker.survey().filter(|_| is_needed).map(|_| {
             let id = root.instance_id();
             let mut meshes =

@@ -28,6 +28,8 @@ pub trait BuildingNode {
     fn update_body(&mut self, pace: Pace);
 
     fn has_assembler(&self) -> bool;
+    /// In texels a meter.
+    fn export_density(&self) -> f32;
 }
 
 /// Wakes the building that a node is under.
