@@ -20,6 +20,9 @@ const LEAF_ALPHA: f32 = 0.6;
 /// Colors within this much sRGB are one at first. That grows by the second until the tiles are enough.
 const COLOR_STEP: [f32; 2] = [0.02, 1.15];
 
+/// glTF has no light that shines through a leaf, so leaves are this much lighter.
+const TRANSLUCENCE: Vec3 = Vec3::new(1.13, 1.16, 1.06);
+
 /// The leaf picture, with a tile's pixels to each cell.
 pub struct LeafPicture {
     /// Linear, with the alpha.
@@ -94,9 +97,8 @@ impl LeafPicture {
         for face in faces {
             let own = quads[&quad(face)];
             let number = numbers[&own.key(step)];
-            // glTF turns the normal of a back face round, so the front is the side that the normals are on.
-            let outward: Vec3 = face.corners.iter().map(|own| own.normal).sum();
-            for at in if face.vector().dot(outward) < 0.0 { [0, 1, 2] } else { [0, 2, 1] } {
+            // Each side has its own face, since a double-sided material would turn the normals of one round.
+            for at in [0, 1, 2, 0, 2, 1] {
                 let corner = face.corners[at];
                 let inside = own.cell.map_or(Vec2::splat(0.5), |cell| {
                     corner.uv * self.size.as_vec2() - UVec2::from(cell).as_vec2()
@@ -120,7 +122,7 @@ impl LeafPicture {
     }
 
     fn paint(&self, tile: &Sample, place: UVec2, picture: &mut [[u8; 4]]) {
-        let mean = tile.cell.map_or(Vec3::ONE, |cell| self.mean(cell));
+        let mean = tile.cell.map_or(Vec3::ONE, |cell| self.mean(cell) / TRANSLUCENCE);
         for at in texels() {
             let own = tile.cell.map_or(Vec4::ONE, |cell| self.pixel(cell, at));
             let sum = tile.ends[0].lerp(tile.ends[1], (at.y as f32 + 0.5) / TILE as f32);

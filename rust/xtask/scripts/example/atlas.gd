@@ -73,7 +73,7 @@ func _stone(at: Vector2) -> Color:
 
 
 func _plaster(at: Vector2) -> Color:
-	return Color(0.86, 0.81, 0.69) * (1.0 + 0.035 * _grain(at, 1.1) + 0.035 * _grain(at, 24.0))
+	return Color(0.84, 0.78, 0.66) * (1.0 + 0.09 * _grain(at, 1.6) + 0.12 * _grain(at, 22.0))
 
 
 func _tile(at: Vector2) -> Color:

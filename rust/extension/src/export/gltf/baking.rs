@@ -117,7 +117,7 @@ impl Baker {
         let faces = self.read_faces().await?;
         if let Some(leaves) = &self.subject.leaves {
             let (mesh, picture) = leaves.export(&faces);
-            let coat = Coat { opacity: Opacity::CutOut, is_double_sided: true };
+            let coat = Coat { opacity: Opacity::CutOut, is_double_sided: false };
             let mut material = material(coat, texture(&picture, LeafPicture::EXPORTED_WIDTH, 1));
             material.set_name("Plants");
             material.set_alpha_scissor_threshold(LEAF_CUTOFF);
