@@ -20,6 +20,18 @@ const ISLAND_VIEW: Array[Vector3] = [Vector3(0.5, 4.2, 19), Vector3(0.0, 5.4, -6
 const WEATHERS: Array[Vector4] = [
 	Vector4(1, 0, 0, 0), Vector4(0, 1, 0, 0.25), Vector4(0, 0, 0.3, 0), Vector4(0, 0, 1, 0)
 ]
+## The example's age, rain, snow and burn. It is hit in the fourth.
+const FARM_STATES: Array[Vector4] = [
+	Vector4(0, 0, 0, 0),
+	Vector4(0.55, 0, 0, 0),
+	Vector4(1, 0, 0, 0),
+	Vector4(0.3, 1, 0, 0),
+	Vector4(0.62, 0, 0.9, 0),
+	Vector4(0.15, 0, 0, 0.9)
+]
+const FARM_VIEW: Array[Vector3] = [Vector3(10.5, 4.5, 19), Vector3(0.3, 3.7, 0)]
+const FARM_HIT := Vector3(2.3, 1.6, 3.2)
+const FARM_CELL := Vector2i(600, 420)
 const ISLAND_CELL := Vector2i(800, 450)
 const ISLANDS_TIME := 0.92
 const STREET_DAY := 13.0
@@ -42,6 +54,7 @@ func _write(folder: String) -> void:
 	_viewport.render_target_update_mode = SubViewport.UPDATE_DISABLED
 	root.size = Vector2i(64, 64)
 	root.add_child(_viewport)
+	await _write_farmhouse(folder)
 	_open("res://house.tscn")
 	_building = _demo.get_node("Building")
 	_vines = _building.get_node("Vines")
@@ -95,6 +108,28 @@ func _write(folder: String) -> void:
 	quit()
 
 
+func _write_farmhouse(folder: String) -> void:
+	_open("res://addons/timeworn/example/example.tscn", "Panel")
+	_demo.get_node("Neighbor").free()
+	var world: TimewornWorld = _demo.get_node("Wind")
+	world.name = "World"
+	var building: AgedBuilding = _demo.get_node("Building")
+	var camera: Camera3D = _demo.get_node("Camera")
+	camera.look_at_from_position(building.to_global(FARM_VIEW[0]), building.to_global(FARM_VIEW[1]))
+	for state in FARM_STATES:
+		building.repair_all()
+		building.age = state.x
+		world.rain = state.y
+		world.snow = state.z
+		building.look.burn = state.w
+		if state == FARM_STATES[3]:
+			building.damage(building.to_global(FARM_HIT), 2.2)
+		building.rebuild_now()
+		(building.get_node("Vines") as VineGrower).rebuild_now()
+		await _photograph(FARM_CELL, DAY)
+	_save(3, folder.path_join("farmhouse.png"))
+
+
 func _write_street(folder: String) -> void:
 	_open("res://street.tscn")
 	(_demo.get_node("Town") as BuildingBatch).rebuild_now()
@@ -122,11 +157,11 @@ func _write_islands(folder: String) -> void:
 	_save(2, folder.path_join("grass.png"))
 
 
-func _open(scene: String) -> void:
+func _open(scene: String, controls: String = "Controls") -> void:
 	if _demo:
 		_demo.free()
 	_demo = (load(scene) as PackedScene).instantiate()
-	_demo.get_node("Controls").free()
+	_demo.get_node(controls).free()
 	_viewport.add_child(_demo)
 
 

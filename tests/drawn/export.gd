@@ -75,7 +75,7 @@ func test_a_vined_ruin_with_damage_and_snow():
 	world.wind_strength = 0.0
 	world.snow = 0.5
 	_view.add_child(world)
-	var building = aged(Shapes.house(), {"age": 0.75}, _view, {"export_density": 32})
+	var building = aged(Shapes.house(), {"age": 0.75}, _view)
 	building.transform = Transform3D(Basis(Vector3.UP, 0.4).scaled(Vector3(-1, 1, 1)), Vector3.ONE)
 	vined(building)
 	building.damage(Vector3(1, 2, 3), 1.2)

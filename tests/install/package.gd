@@ -25,11 +25,12 @@ func test_the_slider_of_the_example_ages_its_house():
 	# So that only the slider changes the picture.
 	example.get_node("Wind").free()
 	view.add_child(example)
-	for path in ["Building", "Building/Vines", "Ground/Grass"]:
+	for path in ["Building", "Building/Vines", "Neighbor", "Ground/Grass"]:
 		var node = example.get_node(path)
 		node.rebuild_now()
 		equal(node.get_last_error(), "", "the error of " + path)
 	var slider = example.get_node("Panel/Row/Age")
+	check("glass" in example.get_node("Building").found_surfaces, "its windows were not found")
 	slider.value = 0.0
 	var fresh = await view.picture()
 	slider.value = 1.0

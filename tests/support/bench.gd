@@ -1,3 +1,4 @@
+@tool
 extends "case.gd"
 ## What a benchmark extends. Each figure is a ratio of two things measured in turns within one run.
 

@@ -5,7 +5,7 @@ const Runner = preload("runner.gd")
 
 
 func _enter_tree():
-	if not OS.get_cmdline_user_args().has("editor"):
+	if not Array(OS.get_cmdline_user_args()).any(func(it): return it.ends_with("editor")):
 		return
 	await get_tree().create_timer(1.0).timeout
 	while EditorInterface.get_resource_filesystem().is_scanning():

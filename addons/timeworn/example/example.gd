@@ -6,6 +6,7 @@ extends Node3D
 const COMPATIBILITY_SUN_SHARE: float = 0.25
 
 @onready var _building: AgedBuilding = $Building
+@onready var _neighbor: AgedBuilding = $Neighbor
 @onready var _slider: HSlider = $Panel/Row/Age
 @onready var _sun: DirectionalLight3D = $Sun
 
@@ -31,3 +32,4 @@ func _sun_share() -> float:
 
 func _on_age_value_changed(age: float) -> void:
 	_building.age = age
+	_neighbor.age = age

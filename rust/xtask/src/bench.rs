@@ -42,11 +42,14 @@ pub fn run(options: &Options) -> Result<()> {
     }
     let usual_patience = godot.patience;
     let drawn = RENDERERS.map(|renderer| ("bench/drawn", Mode::Drawn(renderer)));
-    for (suite, mode) in [("bench/headless", Mode::Headless)].into_iter().chain(drawn) {
+    let editor = ("bench/editor", Mode::Drawn(RENDERERS[2]));
+    for (suite, mode) in [("bench/headless", Mode::Headless), editor].into_iter().chain(drawn) {
         // A drawn one may compile shaders for longer than that.
         godot.patience = if matches!(mode, Mode::Headless) { PATIENCE } else { usual_patience };
+        let start: &[&str] =
+            if suite == editor.0 { &["--editor"] } else { &["--script", test::RUNNER] };
         let attempt =
-            || godot.run(&project, mode, &["--script", test::RUNNER, "--", suite, &options.filter]);
+            || godot.run(&project, mode, &[start, &["--", suite, &options.filter]].concat());
         let ended = |outcome: &Result<_>| !outcome.as_ref().is_err_and(anyhow::Error::is::<Hung>);
         let log = (1..ATTEMPTS).map(|_| attempt()).find(ended).unwrap_or_else(attempt)?;
         log.lines_after("FIGURE ").for_each(|figure| println!("{figure}"));

@@ -34,7 +34,10 @@ pub fn from_clone(folder: &Path) -> Result<Project> {
     let target = clone.join("target");
     lend_dependencies(&files::target(), &target)?;
     let mut cargo = files::cargo();
-    cargo.current_dir(&clone).env("CARGO_TARGET_DIR", &target).args(["xtask", "package", "--native"]);
+    cargo
+        .current_dir(&clone)
+        .env("CARGO_TARGET_DIR", &target)
+        .args(["xtask", "package", "--native"]);
     // Not shown, since it warns of the unoptimized library's size.
     let built = cargo.output().context("can't start cargo")?;
     ensure!(

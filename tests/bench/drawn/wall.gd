@@ -52,4 +52,4 @@ func _compare(title, material):
 	var renderer = RenderingServer.get_current_rendering_method()
 	var detail = "plain %.1f ms, age 0.5 %.1f ms, age 1 %.1f ms" % times
 	var ratio = maxf(times[1], times[2]) / times[0]
-	figure("Aged wall, %s, %s" % [title, renderer], ratio, "x", "at most 1.7", detail)
+	figure("Aged wall, %s, %s" % [title, renderer], ratio, "x", "at most 1.5", detail)

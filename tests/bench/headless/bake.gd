@@ -15,10 +15,12 @@ func test_cottage():
 		_bake.bind("cottage", _street.bind(1)),
 		_bake.bind("ten", _street.bind(10)),
 		_bake.bind("dense", _dense),
+		alone.bind("firsts.cottage"),
 	]
 	var times = await race(tasks, 5)
 	var detail = "lightmap_unwrap %d ms, bake %d ms" % times.slice(0, 2)
-	figure("Cottage bake over lightmap_unwrap", times[1] / times[0], "x", "at most 8", detail)
+	figure("Cottage bake over lightmap_unwrap", times[1] / times[0], "x", "at most 4", detail)
+	figure("The same as the first bake", times[4] / times[0], "x", "at most 5", "%d ms" % times[4])
 	var uncut = aged(model("cottage"), {}, self, {"ruin_detail": 0}).get_bake_info().bytes
 	detail = "%.1f MB with ruin_detail at 0" % (uncut / 1e6)
 	figure("Cottage bake, meshes and textures", _bytes.cottage / 1e6, " MB", "at most 4", detail)
@@ -61,6 +63,24 @@ func test_atlas_houses_against_another_build():
 		figure(
 			title + " bake over the other build", times[1] / times[0], "x", "at most 1.5", detail
 		)
+
+
+func test_half_a_million_triangles_against_another_build():
+	var other = OS.get_environment("TIMEWORN_OTHER_PROJECT")
+	if other.is_empty():
+		skipped = "pass --against"
+		return
+	var runs = [[], []]
+	for turn in 3:
+		runs[0].append(alone("firsts.half", other))
+		runs[1].append(alone("firsts.half"))
+		print("ROUND ", turn)
+	for row in [[0, "time", "at most 1", "ms", 1.0], [1, "memory", "at most 0.5", "MB", 1e6]]:
+		var both = runs.map(
+			func(all): return _median(all.map(func(it): return it[row[0]] / row[4]))
+		)
+		var detail = "%d there, %d here, in %s" % (both + [row[3]])
+		figure("500,000 triangles, " + row[1], both[1] / both[0], "x", row[2], detail)
 
 
 func _median(values):

@@ -15,6 +15,19 @@ func test_level():
 	TimewornCache.set_folder("")
 
 
+func test_size_of_a_house():
+	if not has_models():
+		return
+	TimewornCache.set_folder(scratch("bench cache"))
+	TimewornCache.clear()
+	vined(aged(load("res://models/textured/house-1.glb").instantiate(), {"age": 0.8}))
+	TimewornCache.flush()
+	figure(
+		"house-1 with its vines, stored", TimewornCache.get_bytes() / 1e6, " MB", "at most 2", ""
+	)
+	TimewornCache.set_folder("")
+
+
 func _load(is_cold):
 	if is_cold:
 		TimewornCache.clear()

@@ -48,10 +48,10 @@ func test_placing():
 		[rays, grow.bind(1), grow.bind(2)].map(func(it): return timed.bind(it)), 5
 	)
 	var each = range(3).map(func(at): return times[at] / counts[at] * 1000.0)
-	for row in [[1, "placing"], [2, "placing, coloring and sending"]]:
+	for row in [[1, "placing", "at least 20"], [2, "placing, coloring and sending", "at least 30"]]:
 		var detail = "%.3f µs a blade of %d, against %.1f µs of %d"
 		detail %= [each[row[0]], counts[row[0]], each[0], counts[0]]
-		figure("Grass: %s, over rays" % row[1], each[0] / each[row[0]], "×", "at least 20", detail)
+		figure("Grass: %s, over rays" % row[1], each[0] / each[row[0]], "×", row[2], detail)
 
 
 func test_memory():

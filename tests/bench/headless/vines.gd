@@ -13,9 +13,10 @@ func test_against_ivy_gen():
 	var ours = func():
 		var time = _grow("cube", grower)
 		return time / (_infos.cube.nodes + _infos.cube.leaves)
-	var times = await race([_ivy_gen, ours], 7)
+	var times = await race([_ivy_gen, ours, alone.bind("firsts.growth")], 7)
 	var detail = "IvyGen %d, ours %d a second" % [1000 / times[0], 1000 / times[1]]
-	figure("Nodes and leaves a second over IvyGen", times[0] / times[1], "x", "at least 10", detail)
+	figure("Nodes and leaves a second over IvyGen", times[0] / times[1], "x", "at least 25", detail)
+	figure("The same as the first growth", times[0] / times[2], "x", "at least 8", "")
 
 
 func test_changing_the_number():

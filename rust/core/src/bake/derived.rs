@@ -1,8 +1,10 @@
 //! The mesh that is drawn in a user's place: their triangles as they were cut, and the added ones.
 
+use std::hash::BuildHasher;
+
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use super::marks::{FAR, Marks, Picture, WEAR_STEPS, to_halves};
@@ -163,13 +165,10 @@ impl Analysis<'_> {
                 origin.sort_unstable();
                 let normal =
                     (!marks.is_shaded_flat()).then(|| (vertex.normal * 1e3).round().as_ivec3());
-                let key = (
-                    origin,
-                    point.to_array().map(f32::to_bits),
-                    (normal, vertex.node.to_bits()),
-                    (vertex.uv * 1e5).round().as_ivec2(),
-                    marks,
-                );
+                // As a hash, since whole keys would take more memory than the vertices.
+                let (uv, node) = ((vertex.uv * 1e5).round().as_ivec2(), vertex.node.to_bits());
+                let rest = FxBuildHasher.hash_one((origin, normal, node, uv, marks));
+                let key = (point.to_array().map(f32::to_bits), rest);
                 let index = *known.entry(key).or_insert_with(|| {
                     vertex.marks.picture.rust += to_byte(self.rust_run(facet, point));
                     derived.vertices.push(Vertex {
@@ -187,6 +186,7 @@ impl Analysis<'_> {
         for vertex in derived.vertices.iter_mut().filter(|vertex| vertex.marks.is_shaded_flat()) {
             vertex.normal = vertex.normal.normalize_or(Vec3::Y);
         }
+        derived.vertices.shrink_to_fit();
         let from_building = soup.model.pieces[first.piece as usize].placed.transform.inverse();
         derived.reach =
             Some(reach.moved(from_building)).filter(|own| (own.min + own.max).is_finite());

@@ -1,5 +1,6 @@
 //! The whole model as one set of triangles.
 
+mod box_tree;
 mod facing;
 mod junctions;
 mod patches;

@@ -1,25 +1,19 @@
 //! Ray and nearest-point queries against a set of triangles, from either side.
 
 use std::f32::consts::TAU;
-use std::time::Duration;
 
-use glam::{UVec2, Vec3, Vec3A};
-use obvhs::BvhBuildParams;
-use obvhs::aabb::Aabb;
-use obvhs::cwbvh::{CwBvh, builder::build_cwbvh_from_tris};
-use obvhs::ray::{Ray, RayHit};
+use glam::{Vec3, Vec3A};
 
 use super::Triangle;
+use super::box_tree::BoxTree;
 
 /// Triangles are widened by this share, or rays would slip between two that share an edge.
 const OVERLAP: f32 = 1e-5;
-/// A search for the nearest triangle starts with this range in meters, and widens it fourfold.
-const FIRST_RANGE: f32 = 0.0625;
 const FEW: usize = 8;
 const GOLDEN_TURN: f32 = 0.618_034;
 
 pub struct Rays {
-    bvh: Option<CwBvh>,
+    tree: BoxTree,
     /// In the order of the tree's leaves.
     targets: Vec<Target>,
 }
@@ -43,24 +37,10 @@ impl Rays {
     }
 
     pub fn of_points(triangles: impl Iterator<Item = (usize, [Vec3; 3])>) -> Rays {
-        let (numbers, shapes): (Vec<_>, Vec<_>) = triangles
-            .map(|(number, points)| {
-                let [v0, v1, v2] = points.map(Vec3A::from);
-                (number as u32, obvhs::triangle::Triangle { v0, v1, v2 })
-            })
-            .unzip();
-        let bvh = (!shapes.is_empty()).then(|| {
-            build_cwbvh_from_tris(&shapes, BvhBuildParams::fast_build(), &mut Duration::default())
-        });
-        let leaves = bvh.iter().flat_map(|bvh| &bvh.primitive_indices);
-        let targets = leaves
-            .map(|&leaf| {
-                let shape = &shapes[leaf as usize];
-                let sides = [shape.v1 - shape.v0, shape.v2 - shape.v0];
-                Target { corner: shape.v0, sides, triangle: numbers[leaf as usize] }
-            })
-            .collect();
-        Rays { bvh, targets }
+        let (numbers, shapes): (Vec<_>, Vec<_>) =
+            triangles.map(|(number, points)| (number as u32, points)).unzip();
+        let (tree, order) = BoxTree::new(&shapes);
+        Rays { tree, targets: order.map(|at| Target::new(shapes[at], numbers[at])).collect() }
     }
 
     pub fn first_hit(&self, from: Vec3, direction: Vec3, range: f32) -> Option<Hit> {
@@ -76,22 +56,25 @@ impl Rays {
         range: f32,
         counts: impl Fn(usize) -> bool,
     ) -> Option<Hit> {
-        let mut hit = RayHit::none();
-        self.bvh.as_ref()?.ray_traverse(ray(from, direction, range), &mut hit, |ray, leaf| {
-            let target = &self.targets[leaf];
-            match target.distance(ray) {
-                distance if distance < ray.tmax && counts(target.triangle as usize) => distance,
-                _ => f32::INFINITY,
+        let (mut hit, ray) = (None, [from, direction].map(Vec3A::from));
+        self.tree.along::<true>((from, direction), range, |leaf, range| {
+            let Target { triangle, .. } = self.targets[leaf];
+            let distance = self.targets[leaf].crossing(ray[0], ray[1]);
+            if distance < *range && counts(triangle as usize) {
+                (*range, hit) = (distance, Some(Hit { distance, triangle: triangle as usize }));
             }
         });
-        let target = self.targets.get(hit.primitive_id as usize)?;
-        Some(Hit { distance: hit.t, triangle: target.triangle as usize })
+        hit
     }
 
     pub fn is_clear(&self, from: Vec3, direction: Vec3, range: f32) -> bool {
-        let ray = ray(from, direction, range);
-        let distance = |ray: &Ray, leaf: usize| self.targets[leaf].distance(ray);
-        self.bvh.as_ref().is_none_or(|bvh| bvh.ray_traverse_miss(ray, distance))
+        let (mut is_clear, ray) = (true, [from, direction].map(Vec3A::from));
+        self.tree.along::<false>((from, direction), range, |leaf, range| {
+            if is_clear && self.targets[leaf].crossing(ray[0], ray[1]) < *range {
+                (*range, is_clear) = (-1.0, false);
+            }
+        });
+        is_clear
     }
 
     /// Whether nothing lies between two points.
@@ -102,9 +85,7 @@ impl Rays {
 
     /// From a point to one triangle, if that is within `range`.
     pub fn distance_to(triangle: [Vec3; 3], point: Vec3, range: f32) -> Option<f32> {
-        let [corner, b, c] = triangle.map(Vec3A::from);
-        let target = Target { corner, sides: [b - corner, c - corner], triangle: 0 };
-        target.nearest(point.into(), range).map(|own| own.distance(point.into()))
+        Target::new(triangle, 0).nearest(point.into(), range).map(|own| own.distance(point.into()))
     }
 
     /// The nearest point of any triangle within `range`, and that triangle.
@@ -112,13 +93,9 @@ impl Rays {
         self.nearest_where(to, range, |_| true)
     }
 
-    /// The nearest of the triangles that count, for a point that may be far from all of them.
+    /// The nearest of the triangles that count.
     pub fn search(&self, to: Vec3, range: f32, counts: impl Fn(usize) -> bool) -> Option<usize> {
-        let ranges =
-            std::iter::successors(Some(FIRST_RANGE), |&last| (last < range).then_some(last * 4.0));
-        let found =
-            ranges.take(14).find_map(|tried| self.nearest_where(to, tried.min(range), &counts));
-        found.map(|(_, triangle)| triangle)
+        self.nearest_where(to, range, counts).map(|(_, triangle)| triangle)
     }
 
     #[inline]
@@ -128,18 +105,14 @@ impl Rays {
         range: f32,
         counts: impl Fn(usize) -> bool,
     ) -> Option<(Vec3, usize)> {
-        let (bvh, to) = (self.bvh.as_ref()?, Vec3A::from(to));
-        let (mut around, mut least, mut best) = (Aabb::new(to - range, to + range), range, None);
-        let mut state = bvh.new_traversal(Vec3A::ONE);
-        let mut node;
-        obvhs::traverse!(bvh, node, state, node.intersect_aabb(&around, state.oct_inv4), {
-            let target = &self.targets[state.primitive_id as usize];
+        let (mut least, mut best) = (range, None);
+        self.tree.around::<true>(to, range * range, |leaf, square| {
+            let target = &self.targets[leaf];
             if let Some(point) =
-                target.nearest(to, least).filter(|_| counts(target.triangle as usize))
+                target.nearest(to.into(), least).filter(|_| counts(target.triangle as usize))
             {
-                least = point.distance(to);
-                around = Aabb::new(to - least, to + least);
-                best = Some((point.into(), target.triangle as usize));
+                least = point.distance(to.into());
+                (*square, best) = (least * least, Some((point.into(), target.triangle as usize)));
             }
         });
         best
@@ -147,13 +120,9 @@ impl Rays {
 
     /// Calls `visit` with the nearest point of each triangle within `range`, and that triangle.
     pub fn each_near(&self, to: Vec3, range: f32, mut visit: impl FnMut(Vec3, usize)) {
-        let (Some(bvh), to) = (&self.bvh, Vec3A::from(to)) else { return };
-        let around = Aabb::new(to - range, to + range);
-        let mut state = bvh.new_traversal(Vec3A::ONE);
-        let mut node;
-        obvhs::traverse!(bvh, node, state, node.intersect_aabb(&around, state.oct_inv4), {
-            let target = &self.targets[state.primitive_id as usize];
-            if let Some(point) = target.nearest(to, range) {
+        self.tree.around::<false>(to, range * range, |leaf, _| {
+            let target = &self.targets[leaf];
+            if let Some(point) = target.nearest(to.into(), range) {
                 visit(point.into(), target.triangle as usize);
             }
         });
@@ -171,21 +140,16 @@ impl<'a> Vicinity<'a> {
     /// For rays that stay within `range` of `center`.
     pub fn new(rays: &'a Rays, center: Vec3, range: f32) -> Vicinity<'a> {
         let (mut few, mut count) = ([0; FEW], 0);
-        if let Some(bvh) = &rays.bvh {
-            let center = Vec3A::from(center);
-            let around = Aabb::new(center - range, center + range);
-            let mut state = bvh.new_traversal(Vec3A::ONE);
-            let mut node;
-            obvhs::traverse!(bvh, node, state, node.intersect_aabb(&around, state.oct_inv4), {
-                if rays.targets[state.primitive_id as usize].nearest(center, range).is_some() {
-                    let Some(slot) = few.get_mut(count) else {
-                        return Vicinity { rays, few: None };
-                    };
-                    (*slot, count) = (state.primitive_id, count + 1);
+        rays.tree.around::<false>(center, range * range, |leaf, square| {
+            if rays.targets[leaf].nearest(center.into(), range).is_some() {
+                match few.get_mut(count) {
+                    Some(slot) => *slot = leaf as u32,
+                    None => *square = -1.0,
                 }
-            });
-        }
-        Vicinity { rays, few: Some((few, count)) }
+                count += 1;
+            }
+        });
+        Vicinity { rays, few: (count <= FEW).then_some((few, count)) }
     }
 
     pub fn connects(&self, from: Vec3, to: Vec3) -> bool {
@@ -195,15 +159,10 @@ impl<'a> Vicinity<'a> {
     }
 }
 
-fn ray(from: Vec3, direction: Vec3, range: f32) -> Ray {
-    // Adding zero turns −0 into 0. The tree misses everything with a −0 in the direction.
-    Ray::new(from.into(), (direction + 0.0).into(), 0.0, range)
-}
-
 impl Target {
-    #[inline]
-    fn distance(&self, ray: &Ray) -> f32 {
-        self.crossing(ray.origin, ray.direction)
+    fn new(points: [Vec3; 3], triangle: u32) -> Target {
+        let [corner, b, c] = points.map(Vec3A::from);
+        Target { corner, sides: [b - corner, c - corner], triangle }
     }
 
     /// Möller and Trumbore's test, in lengths of `way`; infinite on a miss.
@@ -254,9 +213,39 @@ pub fn cosine_direction(normal: Vec3, index: usize, count: usize, turn: f32) -> 
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
     use crate::mesh::Soup;
-    use crate::testing::{cuboid, model};
+    use crate::testing::{cuboid, model, seeded};
+
+    /// On a coarse lattice, so that triangles are doubled or flat, and rays run along their boxes.
+    fn point() -> impl Strategy<Value = Vec3> {
+        prop::array::uniform3(-4..5i8).prop_map(|own| Vec3::from(own.map(f32::from)))
+    }
+
+    proptest! {
+        #![proptest_config(seeded(400))]
+
+        #[test]
+        fn the_tree_finds_what_trying_all_does(
+            all in prop::collection::vec(prop::array::uniform3(point()), 0..120),
+            (from, direction, range) in (point(), point(), 0.0f32..9.0),
+        ) {
+            let rays = Rays::of_points(all.iter().copied().enumerate());
+            let hits = rays.targets.iter().map(|own| own.crossing(from.into(), direction.into()));
+            let first = hits.filter(|&own| own < range).reduce(f32::min);
+            prop_assert_eq!(rays.first_hit(from, direction, range).map(|hit| hit.distance), first);
+            prop_assert_eq!(rays.is_clear(from, direction, range), first.is_none());
+
+            let near = Vec::from_iter(all.iter().filter_map(|&own| Rays::distance_to(own, from, range)));
+            let mut count = 0;
+            rays.each_near(from, range, |_, _| count += 1);
+            prop_assert_eq!(count, near.len());
+            let found = rays.nearest(from, range).map_or(range, |own| own.0.distance(from));
+            prop_assert!((found - near.into_iter().fold(range, f32::min)).abs() < 1e-4);
+        }
+    }
 
     #[test]
     fn rays_along_the_axes_hit_even_on_a_diagonal() {

@@ -184,7 +184,7 @@ mod tests {
     fn the_notices_name_what_is_linked() {
         let text = text(None).unwrap();
         let names = |name: &str| text.contains(&format!("\n\n{name} "));
-        for linked in ["godot-core", "rayon-core", "obvhs", "libc", "The Rust standard"] {
+        for linked in ["godot-core", "rayon-core", "glam", "libc", "The Rust standard"] {
             assert!(names(linked), "{linked} is missing");
         }
         for other in ["proptest", "godot-codegen", "serde_derive", "clap", "timeworn-core"] {
