@@ -205,7 +205,12 @@ ivec4 timeworn_find_face(TimewornFate fate, TimewornBuilt built, bool is_night) 
 
 ivec4 timeworn_find_events(TimewornFate fate) {
 	ivec3 bytes = ivec3(vec3(fate.look.stain * 255.0, fate.look.land, fate.look.burn * 255.0) + 0.5);
-	return ivec4(fate.hit_bits, timeworn_find_weather()) | ivec4(0, (bytes.x << 21) | (bytes.y << 29), bytes.z << 16, 0);
+#ifdef TIMEWORN_PLAIN
+	int amounts = int(packUnorm2x16(timeworn_local_amounts(fate.look, fate.marks, fate.past).yz));
+#else
+	int amounts = 0;
+#endif
+	return ivec4(fate.hit_bits, timeworn_find_weather()) | ivec4(0, (bytes.x << 21) | (bytes.y << 29), bytes.z << 16, amounts);
 }
 
 // How far a vertex has moved, in the building's space. Rubble is lifted by its `heap`, and what has fallen
@@ -245,6 +250,7 @@ vec3 timeworn_fallen(TimewornFate fate, vec3 position, float heap, float rise) {
 #define TIMEWORN_TURN_TANGENTS
 #endif
 
+// Mesa 26's software driver drops a batch's triangles on AVX-512 if the places come last in this.
 // Only vertex() itself may write a varying, hence a macro. What doesn't show shrinks to a point.
 #define TIMEWORN_VERTEX bool timeworn_is_shown; { \
 	TimewornFate tw_fate = timeworn_find_fate(TIMEWORN_PACKED_LOOK, CUSTOM1, TIMEWORN_SALT, TIMEWORN_DAMAGE_ADDRESS); \
@@ -253,14 +259,14 @@ vec3 timeworn_fallen(TimewornFate fate, vec3 position, float heap, float rise) {
 		TIMEWORN_UNFOLD \
 		TimewornBuilt tw_built = timeworn_find_built(tw_fate.marks, VERTEX, NORMAL, CUSTOM0, CUSTOM2.xy); \
 		mat4 tw_edges = timeworn_read_edges(tw_fate, CUSTOM0, CUSTOM1, CUSTOM2.x); \
+		TIMEWORN_PASS_PLACE \
 		timeworn_built_position = tw_built.position; \
 		timeworn_edge_across = tw_edges[0]; \
 		timeworn_edge_before = tw_edges[1]; \
 		timeworn_edge_past = tw_edges[2]; \
+		TIMEWORN_PASS_AMOUNTS(timeworn_local_amounts(tw_fate.look, tw_fate.marks, tw_fate.past)) \
 		timeworn_face_bits = timeworn_find_face(tw_fate, tw_built, TIMEWORN_IS_NIGHT); \
 		timeworn_event_bits = timeworn_find_events(tw_fate); \
-		vec3 tw_amounts = timeworn_local_amounts(tw_fate.look, tw_fate.marks, tw_fate.past); \
-		TIMEWORN_PASS_ON \
 		if (tw_fate.marks.is_rubble || tw_fate.pose.shows) { \
 			mat3 tw_to_built = mat3(tw_built.matrix); \
 			mat3 tw_from_built = inverse(tw_to_built); \

@@ -1,6 +1,8 @@
 extends "../support/case.gd"
 ## A building as glTF, read back and compared with the live one.
 
+const Game = preload("../support/game.gd")
+const Photographer = preload("../support/photographer.gd")
 const Site = preload("../support/site.gd")
 const FILE = "res://scratch/aged.glb"
 const SIDES = [Vector3(0.5, 0.2, 0.85), Vector3(-0.6, 0.6, -0.5)]
@@ -19,6 +21,11 @@ func _read(path = FILE):
 	var state = GLTFState.new()
 	state.set_handle_binary_image(GLTFState.HANDLE_BINARY_EMBED_AS_UNCOMPRESSED)
 	equal(document.append_from_file(path, state), OK, "the result of reading " + path)
+	# As the editor's import does.
+	for texture in state.get_images():
+		var image = texture.get_image()
+		image.generate_mipmaps()
+		texture.set_image(image)
 	return document.generate_scene(state)
 
 
@@ -33,7 +40,7 @@ func _pictures(framed):
 ## In 255ths, the mean over the pixels that either covers, from the side on which it is larger.
 func _distance(first, second):
 	var worst = 0.0
-	for side in SIDES.size():
+	for side in first.size():
 		var pair = [first[side].get_data(), second[side].get_data()]
 		var sum = Vector2.ZERO
 		for at in range(0, pair[0].size(), 4):
@@ -89,6 +96,21 @@ func test_a_vined_ruin_with_damage_and_snow():
 	copy.free()
 	check("Plants" in names and not "Glass" in names, "the materials are %s" % [names])
 	await _check(building, "the ruin")
+
+
+func test_a_project_without_the_addon_imports_it():
+	var building = aged(Shapes.house(), {"age": 0.75}, self, {"export_density": 24})
+	equal(building.export_gltf(scratch("alone.glb"), true), OK, "the result")
+	var game = Game.new(self, false)
+	game.add(scratch("alone.glb"))
+	game.import()
+	var renderer = RenderingServer.get_current_rendering_method()
+	var theirs = [game.photograph(scratch("alone.glb"), renderer).picture]
+	remove_child(building)
+	between(_distance([await Photographer.photograph(self, building)], theirs), 0, 8, "it")
+	between(
+		_distance([await Photographer.photograph(self, Shapes.house())], theirs), 12, 255, "new"
+	)
 
 
 func test_a_shader_of_ones_own_in_godots_own_export():

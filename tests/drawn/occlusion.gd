@@ -3,6 +3,9 @@ extends "../support/case.gd"
 
 
 func test_what_is_behind_a_gap_is_drawn():
+	if not can_cull_by_occlusion():
+		skipped = "this Godot crashes with occlusion culling on this CPU"
+		return
 	var view = stage()
 	view.use_occlusion_culling = true
 	view.look_from(Vector3(0, 2, 0), 12.0, 5.0)

@@ -90,7 +90,7 @@ func test_a_toon_shader_with_an_outline():
 ## All of a small game at once, with what one click gives and no setting.
 func test_a_game_is_the_same_when_new_and_its_agent_walks_into_the_ruin():
 	var view = stage(Vector2i(96, 96))
-	view.use_occlusion_culling = true
+	view.use_occlusion_culling = can_cull_by_occlusion()
 	var toon = _toon()
 	toon.next_pass = shader_material(OUTLINE)
 	var model = Shapes.group([Shapes.box(Vector3(6, 4, 6), Vector3.UP * 2, toon)])

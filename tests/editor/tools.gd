@@ -274,7 +274,7 @@ func test_the_dialog_exports_gltf_and_can_be_canceled():
 			window.get_ref().get_ok_button().pressed.emit()
 		await until(func(): return window.get_ref() == null, "the window has closed")
 		equal(FileAccess.file_exists(path), not is_canceled, "whether there is a file")
-	DirAccess.remove_absolute(path)
+	await until(func(): return ResourceLoader.exists(path), "the editor has imported it")
 
 
 func test_opening_a_scene_of_every_node_does_not_mark_it_changed():

@@ -84,4 +84,4 @@ func test_csg():
 	block.position.y = 2
 	block.use_collision = true
 	block.collision_layer = 4
-	await _check_follows(aged(block), [block, 0])
+	await _check_follows(aged(block, {}, self, {"rubble": false}), [block, 0])

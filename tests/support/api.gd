@@ -14,8 +14,8 @@ const PUBLIC_SHADERS = [
 static func classes():
 	var is_ours = func(type): return ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION
 	var all = Array(ClassDB.get_class_list()).filter(is_ours)
-	# The editor's own.
-	for base in ["Control", "Window"]:
+	# The editor's and the exporter's own.
+	for base in ["Control", "Window", "GLTFDocumentExtension"]:
 		all = all.filter(func(type): return not ClassDB.is_parent_class(type, base))
 	return all
 

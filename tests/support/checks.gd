@@ -49,3 +49,11 @@ func is_thorough():
 	if not OS.has_environment("TIMEWORN_THOROUGH"):
 		skipped = "it runs with --thorough"
 	return skipped.is_empty()
+
+
+## A Godot that links the system's Embree crashes on AVX-512 as it culls, also without any addon.
+func can_cull_by_occlusion():
+	var has = func(path, word):
+		var file = FileAccess.open(path, FileAccess.READ)
+		return file and word in file.get_buffer(1 << 20).get_string_from_ascii()
+	return not (has.call("/proc/cpuinfo", "avx512") and has.call("/proc/self/maps", "libembree"))

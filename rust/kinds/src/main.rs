@@ -6,6 +6,14 @@
 //! | `generated` | Random buildings whose kinds are known |
 //! | `examples`, `forest` | The fit |
 //! | `score` | Bakes each model with a fit that saw nothing by its author |
+//!
+//! # Method
+//!
+//! Each label file has 60 seeded points of a model's visible surface, ten on windows, and its doors, in the
+//! model's units. They are model-labelled, from pictures, and name the model's author. The models are CC BY,
+//! and the textures CC0, by ambientCG, Poly Haven and Screaming Brain Studios; neither is part of this project.
+//! `--textures` names a folder of `.jpg` files in `brick`, `cloth`, `concrete`, `metal`, `paving`, `plant`,
+//! `plaster`, `roof`, `stone` and `wood`. Fit again after any change to the evidence.
 
 mod examples;
 mod forest;

@@ -1,4 +1,22 @@
 //! Analyzes a model once, and lays the results out for `shaders/baked.gdshaderinc`.
+//!
+//! # Method
+//!
+//! One analysis of all the triangles under the node, in meters with +Y up. It is cached by content, and
+//! the building's place and heading are no part of that, so copies share it. It gives the same result on
+//! any number of threads.
+//!
+//! | Result | Found by | Stored in |
+//! |---|---|---|
+//! | Crevice, exposure, drip and damp | Rays from each point where the volume's lattice crosses a surface, so the triangulation doesn't show | An RGBA8 volume, one voxel in front of the surface, which keeps the two sides of a thin wall apart |
+//! | Convex edges | Angles between welded triangles; rays drop the stretches that another piece covers | Each vertex: its distances to four edges, which are exact in every pixel |
+//! | Kinds, courses, windows and wood grain | `surface` | Each vertex |
+//! | Parts | `parts` | Further slices of that volume: each part's matrix to the building, its value of `missing` in 32 orders, and its pivot, axis, order and side; then each order's poses, heaps and sky |
+//!
+//! Lengths such as the height of damp are stated for a house, and shrink for models under 8 m.
+//!
+//! Vertex data is whole floats that hold pairs of halves, because Compatibility reads half and byte
+//! custom channels short.
 
 mod derived;
 mod marks;

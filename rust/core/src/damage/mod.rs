@@ -7,6 +7,20 @@
 //! | `outcome`, `kit` | Which parts are down, and the heaps; and what the pieces of a kit stand on |
 //! | `chunks`, `motions`, `dust` | What moves for a few seconds after a change. Nothing else depends on it |
 //! | `table` | All of that, laid out for `shaders/damage.gdshaderinc` |
+//!
+//! # Method
+//!
+//! The record gives each part's harm, which doesn't depend on the age. The harm and the condition give the outcome. Only the
+//! record is saved, and what moves is only drawn.
+//!
+//! | Step | Method | Why |
+//! |---|---|---|
+//! | Record | The last hits as they were given, and the older ones as the boxes of the parts that they harmed | It is small at first and bounded in the end, and names no part |
+//! | Collapse | Each part's box of support is carried up from what fell, until it is whole again. A short straight row between two sound parts is a bridge | The work stays near the hit, and no further hit can bring a part back |
+//! | Kits | A piece's foot loses its ground when the nearest part of a lower piece falls | Each piece has a bake of its own |
+//! | Table | Sorted lists of the parts and heap nodes that differ, among the looks. The vertex shader searches them | A damaged building needs no material, shader or draw call of its own, so a first hit compiles nothing but the dust |
+//! | Falls | The CPU moves a few hundred chunks, and writes their motions into that table | A rigid body can drive a chunk the same way |
+//! | Collision | A building of over 3,000 parts has up to 17 bodies | Both engines go through all of a body's shapes for each change |
 
 mod chunks;
 mod dust;

@@ -8,6 +8,21 @@
 //! | `blades` | Clumps, and the buffer that `shaders/grass.gdshader` reads |
 //! | `eye`, `stream` | Which cells some cameras need |
 //! | `dents` | Where actors have pushed it aside |
+//!
+//! # Method
+//!
+//! Nothing is baked: a cell's blades follow from the ground and a hash of their place, on threads of their own, so
+//! that a camera never waits behind a town's bakes. A cell is one MultiMesh, and a blade one instance.
+//!
+//! | Step | Method | Why |
+//! |---|---|---|
+//! | Places | One in each square of a lattice. Each block of 2 × 2 hands one up to the next level | A far cell holds some of a near one's blades, and is made without the others |
+//! | Thinning | Each blade has the distance by which the shader has shrunk it away, and its rows merge before a coarser mesh takes over | Cells swap unseen, and the blades on screen are equally dense everywhere |
+//! | Ground | Each triangle takes the places under it | It is quicker than rays, and finds every ledge |
+//! | Buildings | Each is drawn from above into columns with their lowest and highest points. A covered column with walls on three sides is indoors | It needs no closed mesh and no floor |
+//! | Age | A blade names its building's slot in a small texture | Aging and assembly grow nothing again |
+//! | Cover | Each blade has two short companions, and nearby a flat dark triangle | The ground's own material is never changed, yet the roots stand in shade |
+//! | Actors | Dents go into one image that repeats over the world, and each pixel names its repeat | The shader's work is the same for any number of actors, anywhere |
 
 mod blades;
 mod dents;

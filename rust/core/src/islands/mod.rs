@@ -1,4 +1,12 @@
 //! Places discs inside walls, one at a time, by gradient descent on a penalty. Gaps are edge to edge.
+//!
+//! # Method
+//!
+//! Islands are placed one at a time, the largest first. Each descends from a seeded random start, with a line search,
+//! on the sum of three squares: how far it is inside the margin, how far its nearest gap is out of range, and
+//! `evenness` times the difference between its two nearest gaps. A last descent leaves the third out. A place that
+//! fails the final check starts again, up to 96 times, and a small layout with a misfit is tried up to 8 times.
+//! It is a search, so it can miss a tight packing that exists.
 
 mod descent;
 mod placed;

@@ -11,6 +11,30 @@
 //! | `debris` | Rafters, and the meshes of heaps and stones |
 //! | `fate` | What rests on what, when each part goes, what a hit brings down, and when each flies |
 //! | `ruin`, `roof_points` | What is kept for queries, and what each part keeps dry |
+//!
+//! # Method
+//!
+//! | Step | Method | Why |
+//! |---|---|---|
+//! | Cells | Each course, and the roof, is the Voronoi diagram of sites on its own surface | Joints run across a wall whichever way it faces, and its two sides get the same ones |
+//! | Cutting | Triangles are clipped in doubles, and get a vertex wherever another ends on their sides. Small ones go whole to one cell | T-junctions would show as pinholes |
+//! | Thickness | A ball is pushed inward from each corner of a patch, until it is free or wedged | It needs no closed mesh, and finds the middle of a solid wall |
+//! | Closing | Each loop of a patch's outline gets a rim and a lining. A closure that would hide the outside is tried deeper, then thinner, and its last such faces are dropped | A closed surface shows a front face from every side, however tangled it is |
+//! | Rafters | Planes are fitted to the roof's heights, seen from above | Modeled tiles have no useful normals |
+//! | Supports | Parts touch where they share a small voxel. They are ranked from the ground up, and a part needs an earlier one on each side that has any | No two parts hold each other, and no beam hangs by one end |
+//! | Orders | Each part has a time, cut short by its supports. The walls' pace is searched for until about half is gone and the outline has changed | Any model ends as a ruin, neither whole nor flat |
+//! | Spans | Each part has the box, seen from above, through which its load reaches the ground. One too far from that falls, as does a beam whose middle is outside what still touches it | Contacts alone would let a wall corbel out without end |
+//! | Plan | A lattice along the walls. Rays from each node tell outdoors from a room, and a room from a hollow | It needs no closed mesh |
+//! | Chimneys | A narrow cluster of masonry that has roof round its foot, over a hollow, gets a stack down to the floor | Models only stand them on the roof, so they would fall with it |
+//! | Way in | The cheapest straight passage, by the area in it. Its parts become fittings, which hold nothing up | The wall over it stands, as over a door |
+//! | Interior | Storeys are voted for by the windows. Each member goes a while after the sky has reached it | It holds nothing of the model up, so it can be added last |
+//! | Aftermath | Fallen volume is poured on the plan and slides to its angle of rest, at four values of `missing`. Pieces turn on a hinge until they meet something, and are then laid on the heap | It is a plain function of when each part goes, so any set of fallen parts can be given to it |
+//! | Rubble | One height field and a set of stones, which the vertex shader lifts by the order's heights | One fixed mesh serves all 32 orders |
+//!
+//! Added faces are in the user's own surfaces, so they cost no draw call and have the same material. They
+//! are stored as a point, which only our shader unfolds, and a second run of LODs leaves them out while nothing has gone.
+//! The first LOD of a ruin leaves out the stones, and the smallest of them.
+//! No triangle spans two parts, so the vertex shader can collapse or move each by its number.
 
 mod aftermath;
 mod authored;

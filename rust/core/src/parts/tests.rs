@@ -379,7 +379,7 @@ fn the_thread_count_changes_nothing() {
     };
     let one = on(1);
     assert!(one == on(5));
-    crate::testing::print_hash(&one);
+    crate::testing::print_hash(&one.unwrap());
 }
 
 proptest! {

@@ -8,6 +8,19 @@
 //! | `regions` | Joins labelled triangles into regions, and applies the user's rules |
 //! | `windows`, `grain` | Panes and lamps, and which way wood runs |
 //! | `scale` | Which unit the model is in |
+//!
+//! # Method
+//!
+//! | Step | Method | Why |
+//! |---|---|---|
+//! | Charts | Joined, nearly flat triangles are drawn into a raster in meters, at 5 cm or within a budget of pixels | The UVs may tile, mirror or overlap, and one texel may be a wall here and a floor there |
+//! | Segments | Each raster is split where its color or its busyness changes. Segments that look alike form a group | A strip between two windows is judged with the rest of the wall |
+//! | Evidence | Pattern by autocorrelation at two scales; size, place, and what rays see beside it | Windows and roofs are told by where they are, more than by how they look |
+//! | Kinds | One forest of randomized trees names the look, and a second weighs that with the rest | It only compares and adds, so every platform agrees, and it takes microseconds |
+//! | Pooling | Each segment's odds are mixed with its group's, and those with all groups' of a like color | A building has few materials, so what looks alike votes together |
+//! | Borders | Segments become rectangles, along which the triangles are cut | A kind is then a vertex's, which costs no sampler, and a pane can be a part |
+//! | Panes | Lines across painted glass find the ridges of lightness that most of them share | Each pane between the bars breaks by itself, and the bars stay |
+//! | Courses | A Fourier search makes the period exact over the whole wall | Wear stays in step with the painted joints |
 
 mod doorways;
 mod flat;

@@ -12,6 +12,25 @@
 //! | `gaps` | Which plants come late |
 //! | `footing`, `life` | When each goes, as the building falls |
 //! | [`mesh`], [`picture`] | The triangles and the leaf picture that draw it all |
+//!
+//! # Method
+//!
+//! A growth reads the bake's fields, kinds and edges, and is cached by the model, the settings and the
+//! variant. Everything in it has a birth: the stem length at which it comes. One uniform reveals it.
+//!
+//! | Step | Method | Why |
+//! |---|---|---|
+//! | Doors | Each wall is scanned with rays for upright strips that are open, recessed or of a minor material | Names don't tell a door from the wall that holds it |
+//! | Stems | A 9 cm ball rolls over the triangles, and the stem follows where it touches | It needs no shared edges, bridges joints, and fits through no crack |
+//! | Side shoots | All stems grow in step, and each side of the model has an allowance of cover that rises with the length | Growth nests, and a wall with windows gets as much as a plain one |
+//! | Leaves | Up to four a step, in layers that come as the wall round the node fills | Tips stay sparse while old growth gets deep |
+//! | Ruin | Each vertex has the least life of the parts between it and its root, for the eight orders that its growth meets | The seed picks both, so no lookup is needed |
+//! | Old plants | The wettest roots, 6 m apart on walls that last, get trunks that fork, start again where they are barred, and grow faster than the rest | One number still reveals all |
+//! | Plants in a ruin | They are set on the heaps at a few stages, and each shows in the orders of the fall that it fits. Later falls bury them | The shader needs no heights |
+//! | Far mesh | One leaf in four, enlarged. The shader shrinks the others by distance before the meshes swap | The cover stays the same, with no pop |
+//!
+//! Leaves, stems and timber are one surface and one shader. The workers write it in the engine's own buffer
+//! format, since `add_surface_from_arrays` would take a quarter of a growth's time on the main thread.
 
 mod crawl;
 mod curtains;

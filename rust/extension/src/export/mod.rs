@@ -1,4 +1,17 @@
 //! Writes a building as a file that needs no library, and checks what both kinds of file need.
+//!
+//! # Method
+//!
+//! The editor runs the same nodes as a game. `editor/` only adds buttons, gizmos and the export step, and
+//! records each of its edits as one undo step.
+//!
+//! | Piece | Method | Why |
+//! |---|---|---|
+//! | Cache | Bakes and growths are stored as core's plain buffers, named by their input and by a hash of core's source | They fit every renderer, and no version number can be forgotten |
+//! | Export | Each scene is built once in a hidden world, and the files that it read or wrote are packed | The keys are those that the game will ask for |
+//! | Textures | An export records each one's key by its path, and for a server its pixels | A GPU gives other pixels back on each platform, and a server has none |
+//! | Plain scenes | Includes are pasted into each shader, and what the server was given is copied into resources | It is the same shader, so it draws the same |
+//! | A user's MultiMesh | Its looks are also kept in its metadata, and written again after a load | Text scenes round floats, and on Compatibility the data is an address in one run's table |
 
 mod error;
 pub mod gltf;

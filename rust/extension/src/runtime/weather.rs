@@ -1,4 +1,12 @@
 //! The weather, by the `TimewornWorld` nodes in the tree.
+//!
+//! # Method
+//!
+//! | Step | Method | Why |
+//! |---|---|---|
+//! | Rain and snow | Each `TimewornWorld` has an address in the table of looks | Animating them touches no material |
+//! | Shelter | While either is on, the standing parts round the camera are drawn from above into 512² cells of 25 cm, in that table, when any has changed | One map serves holes, kits, plants and grounds, with no further sampler |
+//! | Soot | Plumes are drawn over the windows into the bake's volume, four slices to a texel | The shader can't search for windows |
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;

@@ -6,6 +6,19 @@
 //! | `form_mesh`, `form_vines`, `vine_instances` | A form's mesh and cells, whose vines it has, and drawing those |
 //! | `edits`, `imports`, `plan_file`, `grid_map`, `members` | The ways in which buildings come |
 //! | `shapes`, `collision`, `damage` | Where they stand, their bodies, and what hits have done to them |
+//!
+//! # Method
+//!
+//! A form is one model at one size, and for a kit's piece at one height and under one load.
+//! It has one bake, one joined mesh and four growths. Its pieces are drawn cell by cell.
+//!
+//! | Step | Method | Why |
+//! |---|---|---|
+//! | Joining | All meshes go into the bake's space, a surface for each material | Instances are then rigid and never mirrored, so the engine's normals and culling are right |
+//! | Cells | Stretches of the Z-order curve, which split when full | Draw calls follow the count, at any spacing |
+//! | Collision | Bodies are made within `collision_distance` of each moving body, ahead of its motion. Copies share their shapes | Memory follows the bodies, and not the town |
+//! | Vines | They are picked before a frame is drawn, when a camera has moved 2 m or a look has changed | A restyle needs no work on cells, and far buildings need no memory for vines |
+//! | Seams | A wall piece grows on strips that stand for its neighbors, and stems cross storeys at two fixed places. Its outline gets no edge wear | Any piece then carries on any other's vines |
 
 mod collision;
 mod damage;
