@@ -68,7 +68,7 @@ void timeworn_burn(inout TimewornSurface surface, TimewornSpot spot, float burn,
 		surface.roughness = mix(surface.roughness, 1.0, reached);
 		surface.metallic *= 1.0 - reached;
 	}
-	float plume = begun * smoothstep(0.0, 0.62, soot * (0.2 + 0.35 * spot.small.g + 1.0 * spot.streaks.r + 0.25 * spot.joint) - 0.62 + 0.57 * timeworn_ramp(0.0, 0.5, burn));
+	float plume = begun * smoothstep(0.0, 0.62, soot * (0.48 + 0.3 * spot.small.g + 0.65 * spot.streaks.r + 0.25 * spot.joint) - 0.62 + 0.57 * timeworn_ramp(0.0, 0.5, burn));
 	plume = spot.kind == TIMEWORN_GLASS ? max(plume, timeworn_ramp(0.0, 0.5, burn) * 0.85) : plume * (is_added ? 0.6 : 1.0);
 	// A thin smoke is brown.
 	surface.albedo *= mix(vec3(1.0), vec3(0.74, 0.66, 0.57), min(3.0 * plume, 1.0));

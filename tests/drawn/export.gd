@@ -69,11 +69,11 @@ func _distances(building, path = FILE):
 	return [_distance(live, read), _distance(live, new)]
 
 
-func _check(building, what, path = FILE):
+func _check(building, what, path = FILE, most = 8):
 	var found = await _distances(building, path)
 	print("NOTE %s: %.1f/255, and new %.1f/255" % [what, found[0], found[1]])
-	between(found[0], 0, 8, "the distance of " + what)
-	between(found[1], 12, 255, "that of its control")
+	between(found[0], 0, most, "the distance of " + what)
+	between(found[1], 1.5 * most, 255, "that of its control")
 
 
 func test_a_vined_ruin_with_damage_and_snow():
@@ -95,7 +95,8 @@ func test_a_vined_ruin_with_damage_and_snow():
 			names.append(node.mesh.surface_get_material(surface).resource_name)
 	copy.free()
 	check("Plants" in names and not "Glass" in names, "the materials are %s" % [names])
-	await _check(building, "the ruin")
+	# Dark leaves on snow show each texel by which their edges differ.
+	await _check(building, "the ruin", FILE, 12)
 
 
 func test_a_project_without_the_addon_imports_it():

@@ -100,8 +100,7 @@ impl Godot {
                     .args(["--auto-servernum", "--server-args=-screen 0 1600x900x24"])
                     .arg(&self.program);
             }
-            // Compatibility caches its binaries, and would warn when it next ran without this.
-            if !self.optimizes_shaders && renderer != "gl_compatibility" {
+            if !self.optimizes_shaders {
                 command.env("GALLIVM_PERF", "nopt");
             }
             command.args(["--audio-driver", "Dummy", "--rendering-method", renderer]);
@@ -113,8 +112,10 @@ impl Godot {
             File::create(&path).with_context(|| format!("can't write {}", path.display()))?;
         command.arg("--path").arg(&project.folder).args(args).envs(self.env.iter().cloned());
         // The editor must not touch the user's own settings and list of projects.
+        // Compatibility caches its binaries there, and warns of those from the driver's other mode.
+        let home = if self.optimizes_shaders { "home" } else { "unoptimized-home" };
         for variable in ["XDG_CONFIG_HOME", "XDG_DATA_HOME"] {
-            command.env(variable, files::target().join(format!("{}-home", self.name)));
+            command.env(variable, files::target().join(format!("{}-{home}", self.name)));
         }
         let mut child =
             command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file).spawn()?;

@@ -79,7 +79,7 @@ pub fn prepare(godot: &Godot) -> Result<Project> {
         files::copy(&docs.join(page), &project.folder.join("manual").join(page))?;
     }
     project.add_models()?;
-    for left_over in ["scratch", "override.cfg"] {
+    for left_over in ["scratch", "override.cfg", ".godot/shader_cache"] {
         files::remove(&project.folder.join(left_over))?;
     }
     // Or the editor would open the scenes of the last run's tests.
@@ -124,7 +124,7 @@ impl Suite {
             godot.env.push(("TIMEWORN_SLOW_RENDERER", "1".into()));
         }
         godot.env.extend(options.thorough.then(|| ("TIMEWORN_THOROUGH", "1".into())));
-        // It doubles the time that Vulkan takes to compile.
+        // It doubles the time that a shader takes to compile.
         godot.optimizes_shaders = self == Suite::Optimized;
         let godot = &godot;
         let script =
@@ -161,7 +161,7 @@ impl Suite {
             }
             Suite::Compatibility => tally.add_run(script(compatibility, "drawn")),
             Suite::Optimized => {
-                [forward_plus, mobile]
+                [forward_plus, mobile, compatibility]
                     .into_iter()
                     .for_each(|mode| tally.add_run(script(mode, "optimized")));
             }
