@@ -209,7 +209,8 @@ fn leaves_lean_up_and_face_out_of_each_wall() {
     assert!(growth.vines.stems_at(FULLY_GROWN).filter(rounds_corner).count() >= 4);
     for leaf in growth.vines.leaves.iter().filter(|leaf| leaf.stalk.y < 8.0) {
         let leaned = (wall_of(leaf.stalk) + Vec3::Y * leaves::LEAN).normalize();
-        let is_at_corner = leaf.stalk.x.abs().min(leaf.stalk.z.abs()) > 4.65;
+        let is_at_corner =
+            [leaf.stalk, leaf.center()].iter().any(|at| at.x.abs().min(at.z.abs()) > 4.7);
         assert!(leaf.normal.dot(leaned) > if is_at_corner { 0.0 } else { 0.9 }, "{leaf:?}");
         let middle = leaf.center().abs();
         assert!(middle.x.min(middle.z) < 5.25, "it juts out: {leaf:?}");

@@ -26,7 +26,7 @@ pub struct Built {
 
 /// MinGW, with Rust's standard library for it.
 pub struct Tools {
-    gcc: PathBuf,
+    pub gcc: PathBuf,
 }
 
 impl Tools {

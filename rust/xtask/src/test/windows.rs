@@ -1,6 +1,7 @@
 //! Runs the Windows build under Wine: all of core's tests, and the library's entry point.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -17,11 +18,12 @@ pub fn check() -> Result<()> {
         which::which("wine").context("Wine is missing. Run `apt-get install wine wine64`")?;
     let tools = Tools::find()?;
     let library = tools.build()?.library;
+    let missing = add_missing_library(&tools)?;
     let test = || -> Result<Command> {
         let mut cargo = tools.cargo("test")?;
         cargo.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", &wine).args(CORE);
         cargo.env("WINEPREFIX", files::target().join("wine")).env("WINEDEBUG", "-all");
-        cargo.env("TIMEWORN_LIBRARY", &library);
+        cargo.env("TIMEWORN_LIBRARY", &library).env("WINEPATH", &missing);
         Ok(cargo)
     };
     files::run(test()?.args(["--tests", "--", "--include-ignored"]))?;
@@ -30,6 +32,18 @@ pub fn check() -> Result<()> {
     ensure!(here.len() > 1, "the tests printed no hashes");
     ensure!(here == there, "Windows has the hashes {there:?}, and Linux {here:?}");
     Ok(())
+}
+
+/// Rust's standard library needs one that Windows 10 has and Wine 8 lacks. Gives the folder.
+fn add_missing_library(tools: &Tools) -> Result<PathBuf> {
+    let folder = files::target().join("wine-libraries");
+    files::write(
+        &folder.join("exports.def"),
+        b"EXPORTS\nProcessPrng = advapi32.SystemFunction036\n",
+    )?;
+    let args = ["-shared", "-o", "bcryptprimitives.dll", "exports.def"];
+    files::run(Command::new(&tools.gcc).current_dir(&folder).args(args))?;
+    Ok(folder)
 }
 
 fn hashes(command: &mut Command) -> Result<BTreeSet<String>> {
