@@ -36,9 +36,12 @@ TimewornCoat timeworn_find_coat(vec3 position, vec3 normal, float time) {
 	// Wind carries both a little way in under the eaves.
 	float sky = 0.25 * shelter.x + 0.75 * shelter.y;
 	float wet = smoothstep(0.0, 0.8, amounts.x * sky);
-	float hollow = 0.6 * timeworn_wet_zone(vec3(meters.x, 0.0, meters.y) * 1.1, vec2(0.3), 0.5) + 0.2 * large.g;
+	// Pools of all sizes gather in a few low stretches of the land.
+	vec2 land = timeworn_noise(meters / (11.0 * TIMEWORN_LARGE_SIZE), 1.0).gr;
+	vec2 bent = meters * vec2(0.55, 0.9) + 7.0 * land + 1.5 * large.gr;
+	float hollow = (0.15 + 0.6 * timeworn_ramp(0.35, 0.8, land.x)) * timeworn_wet_zone(vec3(bent.x, 0.0, bent.y), vec2(0.3), 0.5) + 0.25 * large.g;
 	// Eaves drip on the line where their shelter ends.
-	hollow += 0.5 * (shelter.y - shelter.x) * large.g;
+	hollow += 0.9 * (shelter.y - shelter.x) * large.g;
 	float depth = mix(-1.0, timeworn_pool_depth(amounts.x * sky, hollow, small) - 0.05, timeworn_ramp(0.985, 0.997, normal.y));
 	float pool = timeworn_ramp(0.0, 0.05, depth);
 	float ripples = pool * timeworn_ripples(meters, length(fwidth(meters)) * 0.5, time);
@@ -48,6 +51,8 @@ TimewornCoat timeworn_find_coat(vec3 position, vec3 normal, float time) {
 	float mud = timeworn_ramp(-0.14, 0.0, depth);
 	vec4 water = vec4(vec3(0.004, 0.004, 0.002) + mud * vec3(0.014, 0.008, 0.004), wet * (0.36 + 0.4 * mud));
 	water = mix(water, vec4(vec3(0.02, 0.019, 0.014) + vec3(0.04, 0.045, 0.05) * max(ripples, 0.0), 0.72 + 0.2 * timeworn_ramp(0.0, 0.12, depth)), pool);
+	// What the snow spares is no longer green.
+	water = mix(water, vec4(vec3(0.085, 0.07, 0.058) * (0.6 + 0.8 * small.g), 0.7), timeworn_ramp(0.2, 0.8, amounts.y));
 	// Wind has laid the snow in long drifts.
 	float drift = sin(dot(meters, vec2(1.1, 0.5)) + 7.0 * large.g) * large.r;
 	float alpha = mix(water.a, 1.0, snow);

@@ -41,7 +41,7 @@ void vertex() {
 		vec3 normal = NORMAL;
 		float blight = is_sick && column != TIMEWORN_BLOSSOM_COLUMN ? timeworn_blight(sprig.pivot) : 0.0;
 		// Frost browns the weeds, and dulls the ivy.
-		state.x = max(timeworn_death(sprig, column == 0, look.burn), column == 0 ? 0.7 * cold : 1.7 * cold);
+		state.x = max(timeworn_death(sprig, column == 0, look.burn), column == 0 ? 1.3 * cold : 1.7 * cold);
 		// Many dead leaves have dropped, which shows the wood.
 		sprig.size *= mix(1.0, 0.8, state.x) * step(0.3 * state.x + 0.5 * state.y, timeworn_hash(11.0 * sprig.pivot.zy + sprig.pivot.x));
 		VERTEX += timeworn_unfold_leaf(sprig, column == 0, 1.0 - UV.y, normal, TIMEWORN_WIND_TIME) * mix(1.0, TIMEWORN_SHRIVELED, blight);

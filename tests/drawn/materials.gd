@@ -64,7 +64,7 @@ func test_the_commonest_materials():
 
 func test_the_other_materials():
 	expect_log("only available when using the Forward+ renderer", false)
-	if has_time():
+	if is_thorough():
 		for title in Cases.all().keys().filter(func(title): return title not in COMMON):
 			await _check_material(title)
 

@@ -8,7 +8,15 @@ func _collider(from, to):
 
 
 func test_it_is_solid_in_every_frame_until_its_ruin_takes_over():
+	# With no body near, it would wait for a frame that has time.
+	var player = CharacterBody3D.new()
+	player.position = Vector3(8, 1, 3)
+	player.add_child(CollisionShape3D.new())
+	player.get_child(0).shape = SphereShape3D.new()
+	add_child(player)
 	await frames(2)
+	await get_tree().physics_frame
+	await frames()
 	var building = AgedBuilding.new()
 	building.use_collision = true
 	building.look = look({"missing": 1.0})

@@ -13,7 +13,7 @@ const EXTENSION: [&str; 9] =
 const CORE: [&str; 13] = [
     "math random json progress key",
     "nearby look noise islands model anchor",
-    "mesh testing shading",
+    "mesh shading",
     "weather",
     "surface",
     "parts",
@@ -84,8 +84,11 @@ impl Crate {
     fn read(folder: &str) -> Crate {
         let folder = files::root().join(folder);
         let names = files::list(&folder).unwrap().into_iter();
-        let sources = names
-            .filter(|name| name.extension() == Some("rs".as_ref()) && !name.ends_with("tests.rs"));
+        let sources = names.filter(|name| {
+            name.extension() == Some("rs".as_ref())
+                && !name.ends_with("tests.rs")
+                && !name.ends_with("testing.rs")
+        });
         Crate::parse(sources.map(|name| {
             (name.to_string_lossy().into(), std::fs::read_to_string(folder.join(&name)).unwrap())
         }))
