@@ -51,8 +51,6 @@ TimewornCoat timeworn_find_coat(vec3 position, vec3 normal, float time) {
 	float mud = timeworn_ramp(-0.14, 0.0, depth);
 	vec4 water = vec4(vec3(0.004, 0.004, 0.002) + mud * vec3(0.014, 0.008, 0.004), wet * (0.36 + 0.4 * mud));
 	water = mix(water, vec4(vec3(0.02, 0.019, 0.014) + vec3(0.04, 0.045, 0.05) * max(ripples, 0.0), 0.72 + 0.2 * timeworn_ramp(0.0, 0.12, depth)), pool);
-	// What the snow spares is no longer green.
-	water = mix(water, vec4(vec3(0.085, 0.07, 0.058) * (0.6 + 0.8 * small.g), 0.7), timeworn_ramp(0.2, 0.8, amounts.y));
 	// Wind has laid the snow in long drifts.
 	float drift = sin(dot(meters, vec2(1.1, 0.5)) + 7.0 * large.g) * large.r;
 	float alpha = mix(water.a, 1.0, snow);
