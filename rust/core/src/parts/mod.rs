@@ -9,7 +9,8 @@
 //! | `plan`, `entrance`, `chimneys`, `interior` | What is indoors, the way in, and the stacks and floors of a hollow model |
 //! | `aftermath`, `remains` | Works out the heaps and the pieces that hang or lie; and what is kept of those |
 //! | `debris` | Rafters, and the meshes of heaps and stones |
-//! | `fate` | What rests on what, when each part goes, what a hit brings down, and when each flies |
+//! | `fate` | What rests on what, when each part goes, and when each flies |
+//! | `collapse` | What a hit brings down |
 //! | `ruin`, `roof_points` | What is kept for queries, and what each part keeps dry |
 //!
 //! # Method
@@ -40,6 +41,7 @@ mod aftermath;
 mod authored;
 mod budget;
 mod chimneys;
+mod collapse;
 mod cut;
 mod debris;
 mod entrance;
@@ -57,8 +59,8 @@ mod zones;
 
 pub use aftermath::{AddedDebris, LATEST_SKY, NodeDebris};
 pub use budget::TRIANGLE_BUDGET;
+pub(crate) use collapse::Collapse;
 pub(crate) use debris::Rubble;
-pub(crate) use fate::Collapse;
 pub use fate::{Flight, NEVER, ORDERS, order_of};
 use glam::Vec3;
 pub(crate) use panes::{SHATTERINGS, shattering};

@@ -46,6 +46,14 @@ pub struct Aftermath {
     pub poses: Vec<Pose>,
 }
 
+/// Where the heaps' mesh is.
+pub struct HeapRoom {
+    /// As [`Grounds::limits`]: they fall to nothing where the mesh ends, but keep no passage clear.
+    pub limits: Vec<[f32; 2]>,
+    /// For each node, the number of the cell whose first corner it is.
+    pub cells: Vec<u16>,
+}
+
 /// One square of the lattice. A wall that crosses it parts the heap outside from the one inside.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct HeapCell {

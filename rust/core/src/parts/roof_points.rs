@@ -10,8 +10,14 @@ const SPACING: f32 = 0.35;
 /// A face that is steeper than this, as a cosine, covers nothing.
 const STEEPEST: f32 = 0.2;
 
-/// For each part, the highest point of it in each square that it covers.
-pub(super) fn roof_points(ruin: &Ruin) -> Vec<Vec<Vec3>> {
+impl Ruin {
+    /// For each part, the highest point of it in each square that it covers.
+    pub(crate) fn roofs(&self) -> &[Vec<Vec3>] {
+        self.roofs.get_or_init(|| roof_points(self))
+    }
+}
+
+fn roof_points(ruin: &Ruin) -> Vec<Vec<Vec3>> {
     let of_part = |part: usize| {
         let mut points = Vec::new();
         // Snow falls between rafters and joists.

@@ -6,9 +6,9 @@ use std::sync::OnceLock;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::aftermath::HeapRoom;
 use super::fate::{ANY_SIDE, Bonds, Supports, break_values, flights};
 use super::panes::{drop_posters, shatters_at};
+use super::remains::HeapRoom;
 use super::{Aftermath, Grounds};
 use super::{Building, Facet, Finish, Flight, NEVER, ORDERS, Part};
 use crate::math::Bounds;
@@ -49,7 +49,7 @@ pub struct Ruin {
     pub(super) heap_room: OnceLock<HeapRoom>,
     /// Made at the first rain or snow.
     #[serde(skip)]
-    roofs: OnceLock<Vec<Vec<Vec3>>>,
+    pub(super) roofs: OnceLock<Vec<Vec<Vec3>>>,
 }
 
 /// A triangle of the user's own surface.
@@ -142,7 +142,7 @@ impl Ruin {
     }
 
     pub(super) fn bonds(&self) -> &Bonds {
-        self.bonds.get_or_init(|| Bonds::new(self))
+        self.bonds.get_or_init(|| Bonds::new(&self.parts, &self.supports))
     }
 
     /// All that touch it.
@@ -232,10 +232,6 @@ impl Ruin {
     /// All of a part's triangles, the added ones too, counterclockwise seen from the front.
     pub fn faces_of(&self, part: usize) -> &[[Vec3; 3]] {
         &self.faces[part]
-    }
-
-    pub(crate) fn roofs(&self) -> &[Vec<Vec3>] {
-        self.roofs.get_or_init(|| super::roof_points::roof_points(self))
     }
 
     /// The face that is nearest, within `range` meters.

@@ -8,7 +8,6 @@ use super::crawl::Crawler;
 use super::drift::Drift;
 use super::host::{Host, WALL_SLOPE};
 use super::room::Room;
-use super::stems::Bough;
 use crate::math::{along_plane, turned};
 
 /// How hard a step is drawn toward the steepest line, against 1 for going straight on.
@@ -56,6 +55,18 @@ pub struct Tip {
     pub idle: usize,
     /// On an old plant.
     pub bough: Option<Bough>,
+}
+
+/// What the tip of an old plant has besides.
+#[derive(Clone, Copy)]
+pub struct Bough {
+    /// Its pace from the first row on.
+    pub pace: f32,
+    /// Its length at its next fork, and the side of that.
+    pub forks_at: f32,
+    pub side: f32,
+    pub generation: u8,
+    pub tries: u8,
 }
 
 impl Tip {

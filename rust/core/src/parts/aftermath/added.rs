@@ -9,7 +9,7 @@ use super::poses::lay_alone;
 use super::{Aftermath, Grounds};
 use crate::model::Kind;
 use crate::parts::plan::STEPS;
-use crate::parts::remains::SUNK;
+use crate::parts::remains::{HeapRoom, SUNK};
 use crate::parts::{Class, NEVER, Ruin};
 use crate::random::{Dice, mix};
 
@@ -21,14 +21,6 @@ const LENGTHS: [f32; 2] = [0.3, 6.0];
 /// The most light, and what a hole in a wall lets in. It falls to nothing over this many meters.
 const LIGHT: [u8; 2] = [15, 13];
 const SPREAD: f32 = 3.0;
-
-/// Where the heaps' mesh is.
-pub struct HeapRoom {
-    /// As [`Grounds::limits`]: they fall to nothing where the mesh ends, but keep no passage clear.
-    limits: Vec<[f32; 2]>,
-    /// For each node, the number of the cell whose first corner it is.
-    cells: Vec<u16>,
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct NodeDebris {

@@ -5,6 +5,7 @@
 
 mod added;
 mod heaps;
+mod piece;
 mod pieces;
 mod poses;
 mod ridge;
@@ -12,7 +13,7 @@ mod sky;
 #[cfg(test)]
 mod tests;
 
-pub use added::{AddedDebris, HeapRoom, NodeDebris};
+pub use added::{AddedDebris, NodeDebris};
 use rayon::prelude::*;
 pub use sky::LATEST as LATEST_SKY;
 

@@ -1,7 +1,6 @@
 //! Chooses what can still be recognized after its fall: stretches of roof, slabs of wall, fittings and beams.
 
-use glam::Vec3;
-
+use super::piece::Piece;
 use super::{Grounds, ridge};
 use crate::model::Kind;
 use crate::parts::{Class, Lifetime, Part, Ruin};
@@ -24,21 +23,6 @@ const HOUSE_AREA: f32 = 500.0;
 const TOGETHER: f32 = 0.17;
 /// Most pieces are chosen among what has gone by this value, which is that of age 1.
 const SHOWN_BY: f32 = 0.65;
-
-/// Parts that move as one.
-pub struct Piece {
-    pub parts: Vec<usize>,
-    /// For a piece of a sagging ridge. Any other finds its own hinge.
-    pub fold: Option<Fold>,
-}
-
-/// As in a pose.
-#[derive(Clone, Copy)]
-pub struct Fold {
-    pub pivot: Vec3,
-    pub turn: Vec3,
-    pub drops: f32,
-}
 
 /// Each piece's parts now have one value. The largest come first.
 pub fn choose(ruin: &Ruin, grounds: &Grounds, values: &mut [f32], seed: u64) -> Vec<Piece> {

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 
-use super::pieces::{Fold, Piece};
+use super::piece::{Fold, Piece};
 use super::{Aftermath, Grounds};
 use crate::math::{Bounds, against_segment, along_plane, turned};
 use crate::mesh::polygon::sides;

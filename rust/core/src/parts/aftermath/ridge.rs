@@ -4,7 +4,7 @@
 
 use glam::Vec3;
 
-use super::pieces::{Fold, Piece};
+use super::piece::{Fold, Piece};
 use crate::parts::{Class, Lifetime, Part, Ruin};
 use crate::random::Dice;
 

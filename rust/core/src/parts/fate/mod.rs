@@ -1,7 +1,7 @@
 //! What rests on what, and what follows from that.
 
 mod balance;
-mod collapse;
+mod bonds;
 mod contacts;
 mod flight;
 mod houses;
@@ -13,8 +13,8 @@ mod supports;
 mod times;
 mod wings;
 
-pub use collapse::{Bonds, Collapse};
+pub use bonds::Bonds;
 pub use flight::Flight;
 pub(crate) use flight::flights;
 pub use orders::{NEVER, ORDERS, break_values, order_of};
-pub use supports::{ANY_SIDE, Supports};
+pub use supports::{ANY_SIDE, SIDES, Supports};

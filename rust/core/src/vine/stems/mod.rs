@@ -7,7 +7,6 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use buds::Bud;
-pub use old::Bough;
 
 use super::Settings;
 use super::crawl::Crawler;

@@ -8,7 +8,7 @@ use crate::vine::crawl::Crawler;
 use crate::vine::plant::{Habit, Node};
 use crate::vine::roots::Root;
 use crate::vine::schedule::{FIRST_GROWN, FULLY_GROWN};
-use crate::vine::tip::Tip;
+use crate::vine::tip::{Bough, Tip};
 
 /// The angles of the trunks that leave a root, and of a bough, from the steepest line in radians.
 const TRUNK_LEANS: [f32; 2] = [-0.22, 0.3];
@@ -25,17 +25,6 @@ const TRIES: u8 = 4;
 const BACK: f32 = 12.0;
 /// How far it goes on under eaves, in meters.
 const DARING: f32 = 2.2;
-
-#[derive(Clone, Copy)]
-pub struct Bough {
-    /// Its pace from the first row on.
-    pace: f32,
-    /// Its length at its next fork, and the side of that.
-    forks_at: f32,
-    side: f32,
-    generation: u8,
-    tries: u8,
-}
 
 impl Growing<'_> {
     pub(super) fn sprout_old(&mut self, root: &Root, length: f32) {

@@ -11,7 +11,7 @@ use std::collections::BinaryHeap;
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use rustc_hash::FxHashMap;
 
-use super::supports::{ANY_SIDE, SIDES};
+use super::fate::{ANY_SIDE, Bonds, SIDES};
 use crate::math::Bounds;
 use crate::model::Kind;
 use crate::parts::{Class, Part, Ruin};
@@ -29,41 +29,6 @@ const NOWHERE: Footprint = Vec4::INFINITY;
 
 fn footprint(Bounds { min, max }: Bounds) -> Footprint {
     Vec4::new(min.x, min.z, -max.x, -max.z)
-}
-
-/// The supports, the other way round.
-pub struct Bonds {
-    /// For each part, where those that it holds start in the next.
-    starts: Vec<u32>,
-    held: Vec<u32>,
-    /// For each part, its place after all of its supports.
-    ranks: Vec<u32>,
-    protected: Vec<u32>,
-}
-
-impl Bonds {
-    pub fn new(ruin: &Ruin) -> Bonds {
-        let (supports, count) = (&ruin.supports.of, ruin.parts.len());
-        let mut starts = vec![0u32; count + 1];
-        supports.iter().flatten().for_each(|own| starts[own.part as usize] += 1);
-        (0..count).for_each(|part| starts[part + 1] += starts[part]);
-        let mut held = vec![0; starts[count] as usize];
-        for (part, all) in (0..).zip(supports) {
-            for own in all {
-                starts[own.part as usize] -= 1;
-                held[starts[own.part as usize] as usize] = part;
-            }
-        }
-        let protected = (0..).zip(&ruin.parts).filter(|own| own.1.is_protected).map(|own| own.0);
-        let mut ranks = vec![0; count];
-        (0..).zip(&ruin.supports.sequence).for_each(|(rank, &part)| ranks[part as usize] = rank);
-        Bonds { starts, held, ranks, protected: protected.collect() }
-    }
-
-    fn held_by(&self, part: usize) -> impl Iterator<Item = usize> {
-        let own = self.starts[part] as usize..self.starts[part + 1] as usize;
-        self.held[own].iter().map(|&other| other as usize)
-    }
 }
 
 /// How far a part may jut out past all that holds it, in meters.
