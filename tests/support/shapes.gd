@@ -104,3 +104,13 @@ static func texture(seed_number, low = Color.BLACK, high = Color.WHITE, side = 8
 		image.set_pixel(at % side, at / side, low + (high - low) * roll)
 	image.generate_mipmaps()
 	return ImageTexture.create_from_image(image)
+
+
+## Of 500,000 triangles.
+static func dense_ball():
+	var ball = SphereMesh.new()
+	ball.radius = 10
+	ball.height = 20
+	ball.radial_segments = 500
+	ball.rings = 499
+	return node(ball)

@@ -22,13 +22,8 @@ func test_growth():
 
 ## Gives the milliseconds of the bake, and the most bytes that the process has held.
 func test_half_a_million_triangles():
-	var ball = SphereMesh.new()
-	ball.radius = 10
-	ball.height = 20
-	ball.radial_segments = 500
-	ball.rings = 499
 	var building = AgedBuilding.new()
-	building.add_child(Shapes.node(ball))
+	building.add_child(Shapes.dense_ball())
 	add_child(building)
 	var time = timed(building.rebuild_now)
 	check(building.get_part_count() > 0, "it has no parts")

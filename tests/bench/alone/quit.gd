@@ -3,13 +3,8 @@ extends "../../support/bench.gd"
 
 ## Gives the time at which the test ends, and the runner quits.
 func test_while_baking():
-	var ball = SphereMesh.new()
-	ball.radius = 10
-	ball.height = 20
-	ball.radial_segments = 500
-	ball.rings = 499
 	var building = AgedBuilding.new()
-	building.add_child(Shapes.node(ball))
+	building.add_child(Shapes.dense_ball())
 	# Not below the test, which is freed before the runner quits.
 	get_parent().add_child(building)
 	await until(building.is_baking, "it bakes")

@@ -46,12 +46,7 @@ func test_cached_buildings():
 
 
 func test_collision_for_500000_triangles():
-	var ball = SphereMesh.new()
-	ball.radius = 10
-	ball.height = 20
-	ball.radial_segments = 500
-	ball.rings = 499
-	var building = aged(Shapes.node(ball))
+	var building = aged(Shapes.dense_ball())
 	await _frame()
 	building.use_collision = true
 	var times = [await _frame()]
