@@ -43,15 +43,21 @@ func test_random_edits_leave_no_error_no_leak_and_flat_memory():
 		await _check_that_it_works()
 		world.free()
 		samples.append(await _measure())
-		print("ROUND ", samples[-1])
 	TimewornCache.set_folder("")
 	check(freed_in_mid_bake > 100 and bakes_shown > 100, "too few bakes were met")
 	equal(samples[-1].orphans, samples[0].orphans, "the orphaned nodes")
 	# The first rounds fill the caches of shaders and the allocator's pools.
 	near(samples[-1].objects, samples[4].objects, 5, "the objects")
-	between((samples[-1].engine - samples[4].engine) / 1e6, -9, 2, "the engine's MB gained")
-	between((samples[-1].process - samples[4].process) / 1e6, -999, 16, "the process's MB gained")
+	between(_usual_gain(samples, "engine"), -1, 0.1, "the engine's MB gained in a round")
+	between(_usual_gain(samples, "process"), -99, 3.2, "the process's MB gained in a round")
 	print("NOTE halfway %s, at the end %s" % [samples[4], samples[-1]])
+
+
+## A leak grows in every round. A shader that is first needed late, or a table that doubles, in one.
+func _usual_gain(samples, key):
+	var gains = range(1, ROUNDS).map(func(at): return samples[at][key] - samples[at - 1][key])
+	gains.sort()
+	return gains[gains.size() / 2] / 1e6
 
 
 func _check_that_it_works():
