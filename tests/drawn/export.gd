@@ -162,12 +162,15 @@ func test_real_models():
 	if not has_models() or not is_thorough():
 		return
 	_start()
+	# The engine's default window.
+	_view.size = Vector2i(1152, 648)
 	expect_log("WARNING", false)
 	for file in Site.model_files(MODELS, []):
 		var building = aged(load(file).instantiate(), {"age": 0.8}, _view)
 		building.name = file.get_file().get_basename()
 		building.scale *= Site.SCALES.get(building.name, building.get_suggested_meters_per_unit())
-		vined(building)
+		# The file has every leaf, so the live vines mustn't thin with distance.
+		vined(building).detail_distance = 1000.0
 		building.rebuild_now()
 		var path = "res://scratch/%s.glb" % building.name
 		equal(building.export_gltf(path, true), OK, "the result")

@@ -27,6 +27,8 @@
 //! | [`anchor`] | Where the pattern of a building that moves is fixed |
 //! | [`progress`] | How far a bake has come, and canceling it |
 //! | [`shading`] | The shader that draws one of the user's materials with the aging |
+//! | `columns` | Stores long lists field by field |
+//! | `ranking` | Sorts by one number |
 //! | `nearby` | The points near a point |
 //!
 //! Lengths are meters and +Y is up. Results don't depend on the number of threads.
@@ -34,6 +36,7 @@
 pub mod anchor;
 pub mod asset;
 pub mod bake;
+mod columns;
 pub mod condition;
 pub mod damage;
 pub mod export;
@@ -52,6 +55,7 @@ pub mod parts;
 pub mod placed_ruin;
 pub mod progress;
 pub mod random;
+mod ranking;
 pub mod shading;
 pub mod shelter;
 pub mod store;

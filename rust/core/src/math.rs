@@ -1,6 +1,6 @@
 //! Small numeric helpers.
 
-use glam::{Affine3A, BVec3, IVec3, Mat3, Vec3};
+use glam::{Affine3A, BVec3, IVec3, IVec4, Mat3, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 /// 0 at `from`, 1 at `to`, straight between and flat outside. `from` may be the larger.
@@ -20,6 +20,7 @@ pub fn turned(vector: Vec3, axis: Vec3, angle: f32) -> Vec3 {
 }
 
 /// `vector` laid into the plane of the unit `normal`, at unit length.
+#[inline]
 pub fn along_plane(vector: Vec3, normal: Vec3) -> Vec3 {
     let flat = vector.reject_from_normalized(normal);
     if flat.length_squared() > 1e-6 { flat.normalize() } else { normal.any_orthonormal_vector() }
@@ -33,6 +34,7 @@ pub fn against_segment(point: Vec3, from: Vec3, to: Vec3) -> (f32, f32) {
 }
 
 /// The cell of a unit lattice that `point` is in. `floor` is a library call on plain x86-64.
+#[inline]
 pub fn cell_of(point: Vec3) -> IVec3 {
     let cut = point.as_ivec3();
     cut.saturating_sub(IVec3::from(cut.as_vec3().cmpgt(point)))
@@ -78,10 +80,26 @@ pub fn to_linear(srgb: f32) -> f32 {
     if srgb < 0.04045 { srgb / 12.92 } else { libm::powf((srgb + 0.055) / 1.055, 2.4) }
 }
 
+/// To the nearest multiple of `step`, which is a power of two. The low bits are then zeros, which take no room in a file.
+#[inline]
+pub fn rounded(value: f32, step: f32) -> f32 {
+    // A float of this size has no finer bits. `round` is a library call on plain x86-64.
+    let large = step * (3 << 22) as f32;
+    value + large - large
+}
+
 /// 0 to 1 as a byte.
 #[inline]
 pub fn to_byte(unit: f32) -> u8 {
     (unit * 255.0 + 0.5) as u8
+}
+
+/// Four bytes, each from 0 to 255. They stay where they are in the word, so that one instruction serves all.
+#[inline]
+pub fn unpacked(bytes: [u8; 4]) -> Vec4 {
+    let (word, masks) = (i32::from_le_bytes(bytes), [0xff, 0xff << 8, 0xff << 16, 0xff << 23]);
+    let shifted = IVec4::new(word, word, word, word >> 1) & IVec4::from(masks);
+    shifted.as_vec4() / Vec4::new(1.0, 256.0, 65_536.0, 8_388_608.0)
 }
 
 /// An axis-aligned box.

@@ -21,6 +21,16 @@ impl RTreeParams for QuickInsertion {
 }
 
 impl Nearby {
+    /// Quicker to make and to search than one that they are added to.
+    pub fn of(points: impl Iterator<Item = Vec3>) -> Nearby {
+        let all = points.enumerate().map(|(number, point)| GeomWithData::new(point.into(), number));
+        Nearby(RTree::bulk_load_with_params(all.collect()))
+    }
+
+    pub fn points_within(&self, of: Vec3, range: f32) -> impl Iterator<Item = Vec3> {
+        self.0.locate_within_distance(of.into(), range * range).map(|point| (*point.geom()).into())
+    }
+
     pub fn add(&mut self, point: Vec3) {
         self.0.insert(GeomWithData::new(point.into(), self.0.size()));
     }

@@ -24,6 +24,7 @@ impl Dice {
         Dice(Pcg32::new(mix(key), 0))
     }
 
+    #[inline]
     pub fn roll(&mut self) -> f32 {
         (self.0.next_u32() >> 8) as f32 / (1 << 24) as f32
     }

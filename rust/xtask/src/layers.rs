@@ -11,7 +11,7 @@ use crate::files;
 const EXTENSION: [&str; 9] =
     ["engine", "jobs", "scene", "assets", "render physics", "runtime", "export", "nodes", "editor"];
 const CORE: [&str; 13] = [
-    "math random json progress key",
+    "math random json progress key ranking columns",
     "nearby look noise islands model anchor",
     "mesh shading",
     "weather",

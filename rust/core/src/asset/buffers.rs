@@ -164,12 +164,13 @@ impl VertexWriter {
         customs.into_iter().for_each(|bytes| self.attributes.extend_from_slice(bytes));
     }
 
-    pub fn finish(self, indices: &[u32], lods: &[(f32, &[u32])], bounds: Bounds) -> SurfaceBuffers {
+    pub fn finish(
+        self,
+        indices: &[u32],
+        lods: Vec<(f32, Vec<u8>)>,
+        bounds: Bounds,
+    ) -> SurfaceBuffers {
         let vertex_count = self.positions.len();
-        // The engine takes no empty LOD, so that is one triangle with no area.
-        let lod = |&(error, indices): &(f32, &[u32])| {
-            (error, index_bytes(if indices.is_empty() { &[0; 3] } else { indices }, vertex_count))
-        };
         SurfaceBuffers {
             primitive: self.primitive,
             format: self.format,
@@ -178,7 +179,7 @@ impl VertexWriter {
             attributes: self.attributes,
             index_count: indices.len(),
             indices: index_bytes(indices, vertex_count),
-            lods: lods.iter().map(lod).collect(),
+            lods,
             bounds,
         }
     }

@@ -36,7 +36,6 @@ pub struct FarLevel {
     pub triangles: Vec<FarTriangle>,
 }
 
-#[derive(Clone, Copy)]
 pub struct FarTriangle {
     pub surface: usize,
     /// The vertices of that surface that its corners are like.
@@ -45,13 +44,21 @@ pub struct FarTriangle {
     pub points: [Vec3; 3],
 }
 
-struct TrueTriangle {
-    whole: FarTriangle,
-    /// Its normal times its area.
-    vector: Vec3,
-    is_skin: bool,
-    is_rubble: bool,
+/// The triangles that the levels stand for, with all surfaces' vertices in one list.
+#[derive(Default)]
+struct Sources {
+    /// In meters.
+    points: Vec<Vec3>,
+    is_rubble: Vec<bool>,
+    /// Where each surface's points start.
+    firsts: Vec<u32>,
+    /// Those of the user's surface come first.
+    triangles: Vec<[u32; 3]>,
+    skin_count: usize,
 }
+
+/// A true triangle's number, and where its corners come to lie.
+type Merged = (usize, [Vec3; 3]);
 
 /// The planes of the triangles that have a corner in one cell.
 #[derive(Clone, Copy)]
@@ -69,114 +76,137 @@ pub fn levels(surfaces: &[(&[Vertex], &[u32])], scale: Vec3, mut budget: usize) 
     if budget < MIN_BUDGET || surfaces.is_empty() {
         return Vec::new();
     }
-    let sources: Vec<TrueTriangle> = (surfaces.iter().enumerate())
-        .flat_map(|(surface, &(vertices, indices))| {
-            indices.as_chunks().0.iter().filter_map(move |&like: &[u32; 3]| {
-                let points = like.map(|at| vertices[at as usize].position * scale);
-                let marks = vertices[like[0] as usize].marks;
-                // The inside of a break would come to lie in the wall's face.
-                (marks.is_heap || marks.finish != Finish::Core && !marks.is_rubble).then(|| {
-                    TrueTriangle {
-                        whole: FarTriangle { surface, like, points },
-                        vector: vector(points),
-                        is_skin: marks.finish == Finish::Skin,
-                        is_rubble: marks.is_rubble,
-                    }
-                })
-            })
-        })
-        .collect();
-    let skin = || sources.iter().enumerate().filter(|(_, source)| source.is_skin);
-    let bounds = Bounds::of(skin().flat_map(|(_, source)| source.whole.points));
-    let rays = Rays::of_points(skin().map(|(number, source)| (number, source.whole.points)));
+    let sources = Sources::new(surfaces, scale);
+    let bounds = Bounds::of((0..sources.skin_count).flat_map(|number| sources.corners(number)));
     let cells = CELLS_ALONG.map(|count| bounds.size().max_element() / count);
     let mut levels = Vec::new();
-    for cell in cells.into_iter().rev().filter(|&cell| cell >= MIN_CELL) {
-        let triangles = merged(&sources, &rays, bounds, cell);
-        let Some(left) = budget.checked_sub(triangles.len()) else { break };
-        // The next level has about four times as many, and is not worth trying if that can't fit.
-        let is_last = left < 2 * triangles.len();
-        levels.insert(0, FarLevel { error: cell * ERROR_PER_CELL, triangles });
-        budget = left;
-        if is_last {
-            break;
+    let merge = || {
+        for cell in cells.into_iter().rev().filter(|&cell| cell >= MIN_CELL) {
+            let triangles = merged(&sources, bounds, cell);
+            let Some(left) = budget.checked_sub(triangles.len()) else { break };
+            // The next level has about four times as many, and is not worth trying if that can't fit.
+            let is_last = left < 2 * triangles.len();
+            levels.insert(0, (cell, triangles));
+            budget = left;
+            if is_last {
+                break;
+            }
         }
-    }
-    let mut most = sources.len();
-    levels.retain(|level| {
-        let saves = level.triangles.len() as f32 <= SAVING * most as f32;
-        most = if saves { level.triangles.len() } else { most };
+    };
+    let skin = || Rays::of_each(sources.skin_count, |number| (number, sources.corners(number)));
+    let (rays, ()) = rayon::join(skin, merge);
+    let mut most = sources.triangles.len();
+    levels.retain(|(_, triangles)| {
+        let saves = triangles.len() as f32 <= SAVING * most as f32;
+        most = if saves { triangles.len() } else { most };
         saves
     });
-    levels
+    let level = |(cell, triangles): (f32, Vec<Merged>)| {
+        let far = |&(own, points): &Merged| {
+            let is_skin = own < sources.skin_count;
+            let seen = if is_skin { seen_at(points, own, &sources, &rays, cell) } else { own };
+            let surface = sources.surface(seen);
+            let like = sources.triangles[seen].map(|at| at - sources.firsts[surface]);
+            FarTriangle { surface, like, points }
+        };
+        FarLevel {
+            error: cell * ERROR_PER_CELL,
+            triangles: triangles.par_iter().map(far).collect(),
+        }
+    };
+    levels.into_iter().map(level).collect()
 }
 
-fn merged(sources: &[TrueTriangle], rays: &Rays, bounds: Bounds, cell: f32) -> Vec<FarTriangle> {
+impl Sources {
+    fn new(surfaces: &[(&[Vertex], &[u32])], scale: Vec3) -> Sources {
+        let (mut all, mut added) = (Sources::default(), Vec::new());
+        for &(vertices, indices) in surfaces {
+            let first = all.points.len() as u32;
+            all.firsts.push(first);
+            all.points.extend(vertices.iter().map(|vertex| vertex.position * scale));
+            all.is_rubble.extend(vertices.iter().map(|vertex| vertex.marks.is_rubble));
+            for corners in indices.as_chunks::<3>().0 {
+                let (marks, own) =
+                    (vertices[corners[0] as usize].marks, corners.map(|at| first + at));
+                if marks.finish == Finish::Skin {
+                    all.triangles.push(own);
+                } else if marks.is_heap || marks.finish != Finish::Core && !marks.is_rubble {
+                    // The inside of a break would come to lie in the wall's face.
+                    added.push(own);
+                }
+            }
+        }
+        all.skin_count = all.triangles.len();
+        all.triangles.extend(added);
+        all
+    }
+
+    fn corners(&self, triangle: usize) -> [Vec3; 3] {
+        self.triangles[triangle].map(|at| self.points[at as usize])
+    }
+
+    fn surface(&self, triangle: usize) -> usize {
+        self.firsts.partition_point(|&first| first <= self.triangles[triangle][0]) - 1
+    }
+}
+
+fn merged(sources: &Sources, bounds: Bounds, cell: f32) -> Vec<Merged> {
     // At least two each way, so that a thin wall keeps both of its faces.
     let counts = (bounds.size() / cell).round().max(Vec3::splat(2.0));
     let size = bounds.size().max(Vec3::splat(1e-4)) / counts;
-    let key = |source: &TrueTriangle, point: Vec3| match source.is_rubble {
-        true => (true, cell_of((point - bounds.min) / cell)),
-        false => {
-            let inside = cell_of((point - bounds.min) / size);
-            (false, inside.clamp(IVec3::ZERO, counts.as_ivec3() - 1))
-        }
+    let mut numbers = FxHashMap::default();
+    let number = |(&point, &is_rubble): (&Vec3, &bool)| {
+        let key = match is_rubble {
+            true => cell_of((point - bounds.min) / cell),
+            false => cell_of((point - bounds.min) / size).clamp(IVec3::ZERO, counts.as_ivec3() - 1),
+        };
+        let next = numbers.len() as u32;
+        *numbers.entry((is_rubble, key)).or_insert(next)
     };
-    let (mut numbers, mut clusters) = (FxHashMap::default(), Vec::new());
-    let corners: Vec<[usize; 3]> = (sources.iter())
-        .map(|source| {
-            source.whole.points.map(|point| {
-                let number = *numbers.entry(key(source, point)).or_insert_with(|| {
-                    clusters.push(Quadric::EMPTY);
-                    clusters.len() - 1
-                });
-                clusters[number].add(point, source);
-                number
-            })
-        })
-        .collect();
-    let points: Vec<Vec3> = clusters.iter().map(|cluster| cluster.point(bounds)).collect();
-
-    // Of the triangles that come to lie alike, the user's own and then the largest stays.
-    let (mut places, mut kept) = (FxHashMap::default(), Vec::<usize>::new());
-    for (number, &[a, b, c]) in corners.iter().enumerate() {
-        if vector([a, b, c].map(|corner| points[corner])).length() > MIN_AREA * cell * cell {
-            let turns = [[a, b, c], [b, c, a], [c, a, b]];
-            let place = *places.entry(turns.into_iter().min()).or_insert_with(|| {
-                kept.push(number);
-                kept.len() - 1
-            });
-            let rank =
-                |source: usize| (sources[source].is_skin, sources[source].vector.length_squared());
-            kept[place] = if rank(number) > rank(kept[place]) { number } else { kept[place] };
+    let cluster_of = Vec::from_iter(sources.points.iter().zip(&sources.is_rubble).map(number));
+    let clusters_of = |corners: &[u32; 3]| corners.map(|at| cluster_of[at as usize] as usize);
+    let mut clusters = vec![Quadric::EMPTY; numbers.len()];
+    for (number, corners) in sources.triangles.iter().enumerate() {
+        let points = sources.corners(number);
+        let (normal, area) = vector(points).normalize_and_length();
+        // Added faces are hidden in a whole building, and mustn't draw its walls in.
+        let weight = area * if number < sources.skin_count { 1.0 } else { 0.001 } + 1e-12;
+        for (cluster, point) in clusters_of(corners).into_iter().zip(points) {
+            clusters[cluster].add(point, normal, weight);
         }
     }
-    let far = |&number: &usize| {
-        let points = corners[number].map(|cluster| points[cluster]);
-        let seen = sources[number].is_skin.then(|| seen_at(points, number, sources, rays, cell));
-        FarTriangle { points, ..sources[seen.unwrap_or(number)].whole }
-    };
-    kept.par_iter().map(far).collect()
+    let points: Vec<Vec3> = clusters.iter().map(|cluster| cluster.point(bounds)).collect();
+    // Of the triangles that come to lie alike, the user's own and then the largest stays.
+    let rank =
+        |own: usize| (own < sources.skin_count, vector(sources.corners(own)).length_squared());
+    let (mut places, mut kept) = (FxHashMap::default(), Vec::<Merged>::new());
+    for (number, [a, b, c]) in sources.triangles.iter().map(clusters_of).enumerate() {
+        let corners = [a, b, c].map(|corner| points[corner]);
+        if a != b && b != c && vector(corners).length() > MIN_AREA * cell * cell {
+            let turns = [[a, b, c], [b, c, a], [c, a, b]];
+            let place = *places.entry(turns.into_iter().min()).or_insert(kept.len());
+            match kept.get_mut(place) {
+                Some(known) if rank(number) > rank(known.0) => *known = (number, corners),
+                Some(_) => {}
+                None => kept.push((number, corners)),
+            }
+        }
+    }
+    kept
 }
 
 /// The true triangle that is seen where a far one lies: tiles, and not the boards under them.
-fn seen_at(
-    points: [Vec3; 3],
-    own: usize,
-    sources: &[TrueTriangle],
-    rays: &Rays,
-    cell: f32,
-) -> usize {
+fn seen_at(points: [Vec3; 3], own: usize, sources: &Sources, rays: &Rays, cell: f32) -> usize {
     let normal = vector(points).normalize_or(Vec3::Y);
     let seen = SAMPLES.map(|weights| {
         let from = Mat3::from_cols(points[0], points[1], points[2]) * Vec3::from(weights);
-        let faces_us = |other: usize| sources[other].vector.dot(normal) > 0.0;
+        let faces_us = |other: usize| vector(sources.corners(other)).dot(normal) > 0.0;
         let hit = rays.first_hit_where(from + normal * cell, -normal, 2.0 * cell, faces_us);
         hit.map_or(own, |hit| hit.triangle)
     });
-    let surface = |number: usize| sources[number].whole.surface;
-    let votes =
-        |number: usize| seen.iter().filter(|&&other| surface(other) == surface(number)).count();
+    let votes = |number: usize| {
+        seen.iter().filter(|&&other| sources.surface(other) == sources.surface(number)).count()
+    };
     let is_itself = seen.contains(&own) && votes(own) > 1;
     if is_itself {
         own
@@ -194,10 +224,7 @@ impl Quadric {
         bounds: Bounds::EMPTY,
     };
 
-    fn add(&mut self, point: Vec3, source: &TrueTriangle) {
-        let (normal, area) = source.vector.normalize_and_length();
-        // Added faces are hidden in a whole building, and mustn't draw its walls in.
-        let weight = area * if source.is_skin { 1.0 } else { 0.001 } + 1e-12;
+    fn add(&mut self, point: Vec3, normal: Vec3, weight: f32) {
         let weighted = normal * weight;
         self.planes +=
             Mat3::from_cols(weighted * normal.x, weighted * normal.y, weighted * normal.z);

@@ -2,6 +2,7 @@
 //!
 //! A building has one such mesh for each of its nodes, and a batch joins all of a model into one.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use bytemuck::cast_slice;
@@ -9,7 +10,8 @@ use glam::{Affine3A, Mat3, Vec3, Vec4};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::buffers::{Attributes, SurfaceBuffers, VertexFormat, VertexWriter};
+use super::buffers::{Attributes, SurfaceBuffers, VertexFormat, VertexWriter, index_bytes};
+use super::vertices::Vertices;
 use super::{Arrays, far, outlines};
 use crate::bake::{Bake, Vertex};
 use crate::math::{Bounds, along_plane, to_linear, to_srgb};
@@ -65,8 +67,8 @@ pub struct MeshBuffers {
 }
 
 /// A member in the new mesh's space. One that doesn't age has no vertices here, and one level.
-struct Geometry {
-    vertices: Vec<Vertex>,
+struct Geometry<'a> {
+    vertices: Vertices<'a>,
     /// The indices of the whole surface, and then those of each far level.
     levels: Vec<Vec<u32>>,
     /// Round where the shader may move it.
@@ -77,15 +79,18 @@ impl MeshPlan {
     pub fn build(&self, bake: &Bake) -> MeshBuffers {
         let place = |group: &Vec<MeshMember>| group.iter().map(|one| one.geometry(bake)).collect();
         let mut groups: Vec<Vec<Geometry>> = self.groups.par_iter().map(place).collect();
-        let mut aged: Vec<&mut Geometry> =
-            groups.iter_mut().flatten().filter(|member| !member.vertices.is_empty()).collect();
+        let mut aged: Vec<&mut Geometry> = groups
+            .iter_mut()
+            .flatten()
+            .filter(|member| !member.vertices.baked().is_empty())
+            .collect();
         let errors = self.add_far_levels(&mut aged);
         let count = |level: usize| -> usize {
             groups.iter().flatten().map(|member| member.level(level).len() / 3).sum()
         };
         let surfaces = (self.groups.par_iter().zip(&groups).enumerate())
             .filter_map(|(number, (members, geometry))| {
-                let vertices = geometry.iter().flat_map(|member| &member.vertices);
+                let vertices = geometry.iter().flat_map(|member| member.vertices.baked());
                 let kinds = vertices.fold(0, |kinds, vertex| kinds | 1 << vertex.marks.kind as u8);
                 Some((number, kinds, self.write(members, geometry, &errors)?))
             })
@@ -101,7 +106,7 @@ impl MeshPlan {
             MeshUse::Batch => (Vec3::ONE, usize::MAX),
         };
         let surfaces: Vec<_> =
-            members.iter().map(|member| (&member.vertices[..], &member.levels[0][..])).collect();
+            members.iter().map(|member| (member.vertices.baked(), &member.levels[0][..])).collect();
         let levels = far::levels(&surfaces, scale, most);
         for member in members.iter_mut() {
             member.add_level_without_small_faces(scale);
@@ -137,45 +142,53 @@ impl MeshPlan {
         let errors = if first.aged.is_some() { errors } else { &[] };
         let (mut writer, mut bounds) =
             (VertexWriter::new(first.format(), first.arrays.primitive), Bounds::EMPTY);
-        let mut levels = vec![Vec::new(); errors.len() + 1];
-        let mut skins = levels.clone();
+        let mut written = Vec::new();
         for (member, geometry) in members.iter().zip(geometry) {
-            let start = writer.count();
             if geometry.levels[0].is_empty() {
                 continue;
             }
-            for (number, (all, skin)) in levels.iter_mut().zip(&mut skins).enumerate() {
-                let indices = geometry.level(number).iter();
-                all.extend(indices.clone().map(|index| start + index));
-                skin.extend(indices.filter(|&&at| geometry.is_skin(at)).map(|index| start + index));
-            }
+            written.push((writer.count(), geometry));
             match member.aged {
                 Some(aged) => member.write_aged(&geometry.vertices, aged, &mut writer),
                 None => member.write_plain(&mut writer, &mut bounds),
             }
-            bounds.extend(geometry.vertices.iter().map(|vertex| vertex.position));
+            bounds.extend(geometry.vertices.all().map(|own| own.0.position));
             bounds.extend(geometry.reach.iter().flat_map(|own| [own.min, own.max]));
         }
-        let mut lods: Vec<(f32, &[u32])> =
-            errors.iter().copied().zip(levels[1..].iter().map(Vec::as_slice)).collect();
+        let count = writer.count() as usize;
+        let level = |number: usize, is_skin_only: bool| {
+            let mut indices = Vec::new();
+            for &(start, geometry) in &written {
+                let own = geometry.level(number).as_chunks::<3>().0.iter();
+                let own = own.filter(|corners| !is_skin_only || geometry.is_skin(corners[0]));
+                indices.extend(own.flatten().map(|index| start + index));
+            }
+            indices
+        };
+        // The engine takes no empty LOD, so that is one triangle with no area.
+        let lod = |error: f32, own: Vec<u32>| {
+            (error, index_bytes(if own.is_empty() { &[0; 3] } else { &own }, count))
+        };
+        let mut lods =
+            Vec::from_iter((1..).zip(errors).map(|(at, &error)| lod(error, level(at, false))));
         if matches!(self.usage, MeshUse::Node(_)) && first.aged.is_some() {
             // The first two LODs have all of the user's surface.
-            let errors = errors.iter().skip(2).map(|error| error / SKIN_ONLY_BIAS);
-            lods.extend(
-                [SKIN_ERROR].into_iter().chain(errors).zip(skins.iter().skip(2).map(Vec::as_slice)),
-            );
+            let far = errors.iter().skip(2).map(|error| error / SKIN_ONLY_BIAS);
+            let errors = (2..).zip([SKIN_ERROR].into_iter().chain(far));
+            lods.extend(errors.map(|(at, error)| lod(error, level(at, true))));
         }
-        (!levels[0].is_empty()).then(|| writer.finish(&levels[0], &lods, bounds))
+        (!written.is_empty()).then(|| writer.finish(&level(0, false), lods, bounds))
     }
 }
 
-impl Geometry {
+impl Geometry<'_> {
     fn level(&self, level: usize) -> &[u32] {
         self.levels.get(level).unwrap_or(&self.levels[0])
     }
 
     fn is_skin(&self, index: u32) -> bool {
-        self.vertices.get(index as usize).is_some_and(|vertex| vertex.marks.finish == Finish::Skin)
+        !self.vertices.baked().is_empty()
+            && self.vertices[index as usize].marks.finish == Finish::Skin
     }
 
     /// It needs no vertices of its own, and changes nothing of the user's surface.
@@ -194,8 +207,7 @@ impl Geometry {
     /// Adds a far vertex that shows what a true one does, and gives its index.
     fn add_like(&mut self, like: u32, position: Vec3) -> u32 {
         let stands_for = self.is_skin(like).then_some(self.vertices[like as usize].position);
-        self.vertices.push(Vertex { position, stands_for, ..self.vertices[like as usize] });
-        self.vertices.len() as u32 - 1
+        self.vertices.add(Vertex { position, ..self.vertices[like as usize] }, stands_for)
     }
 }
 
@@ -206,7 +218,7 @@ impl MeshMember {
         if self.aged.is_some() { aged } else { own }
     }
 
-    fn geometry(&self, bake: &Bake) -> Geometry {
+    fn geometry<'a>(&self, bake: &'a Bake) -> Geometry<'a> {
         let Arrays { positions, indices, .. } = &*self.arrays;
         let (vertices, mut indices) = match self.aged {
             Some(aged) => {
@@ -217,13 +229,17 @@ impl MeshMember {
                     normal: (to_normal * vertex.normal).normalize_or(Vec3::Y),
                     ..*vertex
                 });
-                (placed.collect(), derived.indices.clone())
+                let vertices = match self.place == Affine3A::IDENTITY {
+                    true => Cow::from(&derived.vertices),
+                    false => placed.collect(),
+                };
+                (Vertices::new(vertices), derived.indices.clone())
             }
             None => {
                 let is_sound =
                     positions.iter().all(|&at| self.place.transform_point3(at).is_finite())
                         && indices.iter().all(|&index| (index as usize) < positions.len());
-                (Vec::new(), if is_sound { indices.clone() } else { Vec::new() })
+                (Vertices::default(), if is_sound { indices.clone() } else { Vec::new() })
             }
         };
         if self.arrays.has_faces() && self.place.matrix3.determinant() < 0.0 {
@@ -233,24 +249,25 @@ impl MeshMember {
         Geometry { vertices, levels: vec![indices], reach: reach.map(|own| own.moved(self.place)) }
     }
 
-    fn write_aged(&self, vertices: &[Vertex], aged: AgedSurface, writer: &mut VertexWriter) {
+    fn write_aged(&self, vertices: &Vertices, aged: AgedSurface, writer: &mut VertexWriter) {
         let convert = |color: Vec4, way: fn(f32) -> f32| match aged.blends_linear {
             true => color.truncate().map(way).extend(color.w),
             false => color,
         };
         let colors: Vec<Vec4> =
             self.arrays.colors.iter().map(|&own| convert(own, to_linear)).collect();
-        for vertex in vertices {
+        for (vertex, stands_for) in vertices.all() {
             let is_skin = vertex.marks.finish == Finish::Skin;
+            let normal = vertex.normal.normalize_or(Vec3::Y);
             let tangent = self.turned(mixed(&self.arrays.tangents, vertex));
             let along = match is_skin {
-                true => tangent.truncate().normalize_or(vertex.normal.any_orthonormal_vector()),
-                false => along_plane(tangent.truncate(), vertex.normal),
+                true => tangent.truncate().normalize_or(normal.any_orthonormal_vector()),
+                false => along_plane(tangent.truncate(), normal),
             };
             let attributes = Attributes {
                 // Only our shader unfolds the added faces, so an overlay or a next pass doesn't draw them.
                 position: if is_skin { vertex.position } else { vertices[0].position },
-                normal: vertex.normal,
+                normal,
                 tangent: along.extend(if (tangent.w < 0.0) == vertex.is_reversed {
                     1.0
                 } else {
@@ -260,7 +277,7 @@ impl MeshMember {
                 uv: vertex.uv,
                 uv2: mixed(&self.arrays.uv2s, vertex),
             };
-            let (custom, picture) = (vertex.custom(), vertex.marks.picture.to_floats());
+            let (custom, picture) = (vertex.custom(stands_for), vertex.marks.picture.to_floats());
             writer.push(attributes, [cast_slice(&custom), cast_slice(&picture)]);
         }
     }

@@ -9,6 +9,7 @@ mod mesh;
 mod outlines;
 #[cfg(test)]
 mod tests;
+mod vertices;
 mod volume;
 
 pub use arrays::{Arrays, CustomChannel};

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::bake::Vertex;
+use super::vertices::Vertices;
 use crate::math::Bounds;
 use crate::parts::Finish;
 
@@ -21,7 +21,7 @@ const HEAP_CELLS: (f32, f32) = (330.0, 1.2);
 type Triangle = [u32; 3];
 
 /// The level's indices. `scale` takes the vertices to meters.
-pub fn level(vertices: &mut Vec<Vertex>, indices: &[u32], scale: Vec3) -> Vec<u32> {
+pub fn level(vertices: &mut Vertices, indices: &[u32], scale: Vec3) -> Vec<u32> {
     let point = |index: u32| vertices[index as usize].position * scale;
     let (mut kept, mut heap, mut sides) = (Vec::new(), Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for &triangle in indices.as_chunks::<3>().0 {
@@ -67,7 +67,7 @@ fn outline(mut side: Vec<Triangle>, point: impl Fn(u32) -> Vec3 + Copy) -> Vec<T
 }
 
 /// Each corner moves to the vertex that is nearest to its cell's middle, and so rises with that one's node.
-fn coarse_heap(vertices: &mut Vec<Vertex>, heap: &[Triangle], scale: Vec3) -> Vec<Triangle> {
+fn coarse_heap(vertices: &mut Vertices, heap: &[Triangle], scale: Vec3) -> Vec<Triangle> {
     let point = |index: u32| vertices[index as usize].position * scale;
     let bounds = Bounds::of(heap.iter().flatten().map(|&at| point(at)));
     // A mesh may lie on its side in its own space.
@@ -103,8 +103,7 @@ fn coarse_heap(vertices: &mut Vec<Vertex>, heap: &[Triangle], scale: Vec3) -> Ve
         own.map(|at| {
             let mut vertex = vertices[at as usize];
             vertex.marks.other = other;
-            vertices.push(vertex);
-            vertices.len() as u32 - 1
+            vertices.add(vertex, None)
         })
     };
     coarse.iter().zip(showing).map(copied).collect()

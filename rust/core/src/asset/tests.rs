@@ -115,8 +115,13 @@ fn the_volume_holds_every_field_and_record() {
     }
     let records =
         &volume.texels[(volume.size.x * volume.size.y * volume.first_record_slice) as usize..];
-    assert!(records.len() >= bake.parts.floats.len() && volume.size.x % 4 == 0);
     assert!(
-        records.iter().zip(&bake.parts.floats).all(|(texel, float)| *texel == float.to_le_bytes())
+        records.len() >= crate::bake::PartTable::new(&bake).floats.len() && volume.size.x % 4 == 0
+    );
+    assert!(
+        records
+            .iter()
+            .zip(&crate::bake::PartTable::new(&bake).floats)
+            .all(|(texel, float)| *texel == float.to_le_bytes())
     );
 }

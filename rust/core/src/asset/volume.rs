@@ -6,7 +6,7 @@
 
 use glam::{UVec3, Vec3};
 
-use crate::bake::Bake;
+use crate::bake::{Bake, PartTable};
 
 /// Slices are made larger until the volume is no deeper than this.
 const MAX_DEPTH: u32 = 512;
@@ -15,16 +15,17 @@ pub struct BakeVolume {
     pub size: UVec3,
     /// The slice in which the records start.
     pub first_record_slice: u32,
+    /// As [`PartTable::layout`].
+    pub debris_layout: [u32; 4],
     pub texels: Vec<[u8; 4]>,
 }
 
 impl BakeVolume {
     pub fn new(bake: &Bake) -> BakeVolume {
-        let records = bake.parts.floats.iter().map(|float| float.to_le_bytes());
-        let (fields, records) = (
-            &bake.site.fields,
-            Vec::from_iter(records.chain(bake.parts.aftermaths.iter().copied())),
-        );
+        let table = PartTable::new(bake);
+        let records = table.floats.iter().map(|float| float.to_le_bytes());
+        let (fields, records) =
+            (&bake.site.fields, Vec::from_iter(records.chain(table.aftermaths.iter().copied())));
         let own = fields.grid.size;
         let quarter = own.z.div_ceil(4);
         let first_record_slice = own.z + quarter + 1;
@@ -56,7 +57,7 @@ impl BakeVolume {
         }
         let rest = &mut texels[(size.x * size.y * first_record_slice) as usize..];
         rest[..records.len()].copy_from_slice(&records);
-        BakeVolume { size, first_record_slice, texels }
+        BakeVolume { size, first_record_slice, debris_layout: table.layout, texels }
     }
 
     /// The scale and the offset from the building's meters to texture coordinates, and the highest

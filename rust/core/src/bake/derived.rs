@@ -1,6 +1,7 @@
 //! The mesh that is drawn in a user's place: their triangles as they were cut, and the added ones.
 
 use std::hash::BuildHasher;
+use std::sync::LazyLock;
 
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
@@ -8,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use super::marks::{FAR, Marks, Picture, WEAR_STEPS, to_halves};
+use super::steps;
 use super::vertex::{MeshSpace, Vertex};
 use crate::math::Bounds;
 use crate::math::{along_plane, to_byte};
@@ -22,12 +24,20 @@ use crate::weather::{EDGE_SLOTS, Edge, EdgeSlots};
 const BROAD_WIDTH: f32 = 0.24;
 /// Rust drips from metal that stands this far out from a wall, and runs this far, in meters.
 const RUST_RUN: [f32; 2] = [0.04, 3.0];
+/// Parts get their vertices this many at a time, so that those are never in memory twice.
+const BATCH: usize = 256;
+
+/// Across, before and past each of the edges that a face doesn't have.
+const NO_EDGES: [[f32; EDGE_SLOTS]; 3] = [[FAR; EDGE_SLOTS], [0.0; EDGE_SLOTS], [0.0; EDGE_SLOTS]];
+static NO_HALVES: LazyLock<[[u16; EDGE_SLOTS]; 3]> = LazyLock::new(|| to_halves(NO_EDGES));
 
 /// One surface, in its mesh's space.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 pub struct DerivedSurface {
+    #[serde(with = "crate::columns")]
     pub vertices: Vec<Vertex>,
     /// The user's surface comes first.
+    #[serde(with = "steps")]
     pub indices: Vec<u32>,
     /// Round all that the shader lifts onto a heap or lays elsewhere.
     pub reach: Option<Bounds>,
@@ -115,22 +125,54 @@ impl Analysis<'_> {
             |(facet, _)| if facet.finish == Finish::Skin { facet.source } else { u32::MAX },
         );
         let soup = &self.shape.soup;
-        let (mut derived, mut known) = (DerivedSurface::default(), FxHashMap::default());
+        let mut derived = DerivedSurface::default();
         let Some(first) = drawn.first().map(|entry| &soup.triangles[entry.0.source as usize])
         else {
             return derived;
         };
         let arrays = soup.arrays(first);
         let mesh = MeshSpace::new(arrays, soup.model.pieces[first.piece as usize].placed.transform);
-        let (mut reach, mut last) = (Bounds::EMPTY, None);
-        for &(facet, rubble) in &*drawn {
-            if last.replace(facet.part) != Some(facet.part) {
-                reach.extend(
-                    [posed[facet.part as usize].min, posed[facet.part as usize].max]
-                        .into_iter()
-                        .filter(|at| at.is_finite()),
-                );
+        let drawn = &*drawn;
+        // No two parts share a vertex.
+        let mut by_part = Vec::from_iter((0..).zip(drawn).map(|(at, own)| (own.0.part, at)));
+        by_part.sort_unstable();
+        let (parts, mut reach) =
+            (Vec::from_iter(by_part.chunk_by(|a, b| a.0 == b.0)), Bounds::EMPTY);
+        let mut triangles = vec![[0; 3]; drawn.len()];
+        for batch in parts.chunks(BATCH) {
+            let of_part = |own: &&[(u32, u32)]| {
+                self.part(own.iter().map(|own| drawn[own.1 as usize]), &mesh, frailest)
+            };
+            let made: Vec<_> = batch.par_iter().map(of_part).collect();
+            for (places, own) in batch.iter().zip(made) {
+                let first = derived.vertices.len() as u32;
+                for (place, corners) in places.iter().zip(own.indices.as_chunks::<3>().0) {
+                    triangles[place.1 as usize] = corners.map(|index| first + index);
+                }
+                let boxes = [posed[places[0].0 as usize]].into_iter().chain(own.reach);
+                reach.extend(boxes.flat_map(|own| [own.min, own.max]).filter(|at| at.is_finite()));
+                derived.vertices.extend(own.vertices);
             }
+        }
+        derived.vertices.shrink_to_fit();
+        derived.indices = triangles.into_flattened();
+        let from_building = soup.model.pieces[first.piece as usize].placed.transform.inverse();
+        derived.reach =
+            Some(reach.moved(from_building)).filter(|own| (own.min + own.max).is_finite());
+        derived
+    }
+
+    /// Its reach is in the building's space.
+    fn part<'a>(
+        &self,
+        drawn: impl ExactSizeIterator<Item = Drawn<'a>>,
+        mesh: &MeshSpace,
+        frailest: &FxHashMap<IVec3, (f32, u32)>,
+    ) -> DerivedSurface {
+        let (soup, mut reach) = (&self.shape.soup, Bounds::EMPTY);
+        let mut known = FxHashMap::with_capacity_and_hasher(2 * drawn.len(), FxBuildHasher);
+        let mut derived = DerivedSurface::default();
+        for (facet, rubble) in drawn {
             let source = &soup.triangles[facet.source as usize];
             let whole = soup.whole(source);
             for corner in if mesh.is_clockwise(source, facet) { [0, 1, 2] } else { [0, 2, 1] } {
@@ -153,6 +195,9 @@ impl Analysis<'_> {
                     Finish::Skin => mesh.on_skin(whole, point, marks),
                     _ => mesh.added(whole, facet, point, self.is_one_color(facet), marks),
                 };
+                if rubble.is_some() {
+                    vertex.position = mesh.rounded(vertex.position);
+                }
                 if facet.finish != Finish::Skin {
                     vertex.node =
                         rubble.map_or_else(|| self.node_at(point), |own| own.nodes[corner].into());
@@ -183,14 +228,8 @@ impl Analysis<'_> {
                 derived.indices.push(index);
             }
         }
-        for vertex in derived.vertices.iter_mut().filter(|vertex| vertex.marks.is_shaded_flat()) {
-            vertex.normal = vertex.normal.normalize_or(Vec3::Y);
-        }
-        derived.vertices.shrink_to_fit();
-        let from_building = soup.model.pieces[first.piece as usize].placed.transform.inverse();
-        derived.reach =
-            Some(reach.moved(from_building)).filter(|own| (own.min + own.max).is_finite());
-        derived
+        derived.vertices.iter_mut().for_each(Vertex::finish);
+        DerivedSurface { reach: Some(reach), ..derived }
     }
 
     fn node_at(&self, point: Vec3) -> f32 {
@@ -257,13 +296,11 @@ impl Analysis<'_> {
         let is_bare =
             !is_skin && facet.stuff == Stuff::Own && !is_stone && self.has_picture(source);
         let stuff = if is_bare { Stuff::Bare } else { facet.stuff };
-        let no_edges = [[FAR; EDGE_SLOTS], [0.0; EDGE_SLOTS], [0.0; EDGE_SLOTS]];
         Marks {
-            edges: to_halves(if is_skin {
-                self.distances(source, point, no_edges)
-            } else {
-                no_edges
-            }),
+            edges: match is_skin && self.has_distances(source) {
+                true => to_halves(self.distances(source, point)),
+                false => *NO_HALVES,
+            },
             part: facet.part as u16,
             other: facet.part as u16,
             finish: facet.finish,
@@ -316,17 +353,17 @@ impl Analysis<'_> {
             .map_or(0.0, |hit| 1.0 - hit.distance / length)
     }
 
-    fn distances(
-        &self,
-        triangle: usize,
-        point: Vec3,
-        mut distances: [[f32; EDGE_SLOTS]; 3],
-    ) -> [[f32; EDGE_SLOTS]; 3] {
+    fn has_distances(&self, triangle: usize) -> bool {
+        self.windows.pane_of(triangle).is_some() || self.slots[triangle] != [None; EDGE_SLOTS]
+    }
+
+    fn distances(&self, triangle: usize, point: Vec3) -> [[f32; EDGE_SLOTS]; 3] {
         if let Some(pane) = self.windows.pane_of(triangle) {
             let [on_pane, on_window] =
                 self.windows.places(pane, point).map(|[at, half]| [at.x, at.y, half.x, half.y]);
             return [on_pane, on_window, [Dice::new(pane.into()).roll(), 0.0, 0.0, 0.0]];
         }
+        let mut distances = NO_EDGES;
         for (slot, edge) in self.slots[triangle].iter().enumerate() {
             let Some(edge) = edge.map(|edge| &self.edges[edge as usize]) else { continue };
             let offset = point - edge.start;

@@ -22,14 +22,16 @@ mod derived;
 mod marks;
 mod site;
 mod soot;
+mod steps;
 mod table;
 #[cfg(test)]
 mod tests;
 mod vertex;
 
-use serde::{Deserialize, Serialize};
-
 use std::sync::Arc;
+
+use glam::Affine3A;
+use serde::{Deserialize, Serialize};
 
 pub use derived::DerivedSurface;
 pub use marks::{KIND_STEP, Marks, PERIOD_STEPS, Picture, WEAR_STEPS};
@@ -80,7 +82,8 @@ pub struct Bake {
     pub site: Arc<Site>,
     /// For each piece, for each of its surfaces.
     pub surfaces: Vec<Vec<DerivedSurface>>,
-    pub parts: PartTable,
+    /// For each piece, from its mesh to the building.
+    pub places: Vec<Affine3A>,
     pub findings: Vec<Finding>,
     pub window_count: usize,
     /// How many triangles cutting added, and how many rafters and rubble did.
@@ -157,7 +160,7 @@ fn analyze(soup: Soup, classifier: &Classifier, progress: &Progress) -> Option<B
         (parts.facets.len() + parts.rubble.len()).saturating_sub(shape.soup.triangles.len());
     Some(Bake {
         surfaces,
-        parts: PartTable::new(model, &parts),
+        places: model.pieces.iter().map(|piece| piece.placed.transform).collect(),
         findings: kinds.findings,
         window_count: windows.count(),
         added: [added.saturating_sub(parts.debris_count), parts.debris_count],

@@ -8,18 +8,15 @@
 //! The aftermaths are three tables of texels, as `shaders/debris.gdshaderinc` reads them: each part's pose number
 //! in each order, a byte each; each order's poses; and for each node and order, its heap's heights and its sky.
 
-use serde::{Deserialize, Serialize};
-
-use crate::model::Model;
+use super::Bake;
 use crate::parts::Pose;
-use crate::parts::{ORDERS, Parts, SHATTERINGS, shattering};
+use crate::parts::{ORDERS, SHATTERINGS, shattering};
 
 const MATRIX_ROWS: usize = 3;
 pub const FLIGHT_ROW: usize = MATRIX_ROWS + ORDERS / 4;
 pub const RECORD_ROWS: usize = FLIGHT_ROW + 3;
 pub const POSE_TEXELS: usize = 16;
 
-#[derive(PartialEq, Serialize, Deserialize)]
 pub struct PartTable {
     pub floats: Vec<f32>,
     /// The texels that follow those.
@@ -29,11 +26,11 @@ pub struct PartTable {
 }
 
 impl PartTable {
-    pub(super) fn new(model: &Model, parts: &Parts) -> PartTable {
-        let Parts { ruin, .. } = parts;
+    pub fn new(bake: &Bake) -> PartTable {
+        let ruin = &bake.site.ruin;
         let mut floats = Vec::new();
         let mut add = |piece: u32, values: &[f32; ORDERS], flight: [[f32; 4]; 3]| {
-            let matrix = glam::Mat4::from(model.pieces[piece as usize].placed.transform);
+            let matrix = glam::Mat4::from(bake.places[piece as usize]);
             floats.extend((0..MATRIX_ROWS).flat_map(|row| matrix.row(row).to_array()));
             floats.extend(values.iter().chain(flight.as_flattened()));
         };

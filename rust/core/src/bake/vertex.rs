@@ -4,6 +4,7 @@ use glam::{Affine3A, Mat3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::Marks;
+use crate::math::{axis_lengths, rounded};
 use crate::mesh::Triangle;
 use crate::model::Surface;
 use crate::parts::{Facet, Finish};
@@ -11,6 +12,7 @@ use crate::parts::{Facet, Finish};
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Vertex {
     pub position: Vec3,
+    /// Of about unit length.
     pub normal: Vec3,
     pub uv: Vec2,
     /// The user's vertices that its other attributes are mixed from, with their weights.
@@ -20,15 +22,28 @@ pub struct Vertex {
     /// For an added face, the node of the plan whose heap or sky it has; plus a half if no floor is over it.
     pub node: f32,
     pub marks: Marks,
-    /// In a far level: the point of the true surface whose weather it shows.
-    pub stands_for: Option<Vec3>,
 }
 
+/// What an added face's normal, UV and weights are rounded to.
+const STEPS: [f32; 3] = [1.0 / 32.0, 1.0 / 8192.0, 1.0 / 256.0];
+
 impl Vertex {
-    /// `CUSTOM0` and `CUSTOM1`.
-    pub fn custom(&self) -> [[f32; 4]; 2] {
+    /// Once all the faces that share it have added their normals.
+    pub(super) fn finish(&mut self) {
+        if self.marks.finish != Finish::Skin {
+            let step = if self.marks.is_shaded_flat() { 4.0 * STEPS[0] } else { STEPS[0] };
+            self.normal = self.normal.normalize_or(Vec3::Y).map(|own| rounded(own, step));
+            self.uv = self.uv.map(|own| rounded(own, STEPS[1]));
+            let [(_, a), (_, b), (_, c)] = &mut self.sources;
+            (*a, *b) = (rounded(*a, STEPS[2]), rounded(*a + *b, STEPS[2]) - rounded(*a, STEPS[2]));
+            *c = 1.0 - *a - *b;
+        }
+    }
+
+    /// `CUSTOM0` and `CUSTOM1`. In a far level it `stands_for` a point of the true surface.
+    pub fn custom(&self, stands_for: Option<Vec3>) -> [[f32; 4]; 2] {
         let added = (self.marks.finish != Finish::Skin).then_some(self.position);
-        let point = added.or(self.stands_for).map(|point| point.extend(self.node).into());
+        let point = added.or(stands_for).map(|point| point.extend(self.node).into());
         self.marks.to_floats(point)
     }
 }
@@ -38,11 +53,20 @@ pub(super) struct MeshSpace<'a> {
     arrays: &'a Surface,
     to_building: Affine3A,
     from_building: Affine3A,
+    /// The largest power of two that is under a millimeter along every axis.
+    step: f32,
 }
 
 impl<'a> MeshSpace<'a> {
     pub fn new(arrays: &'a Surface, to_building: Affine3A) -> MeshSpace<'a> {
-        MeshSpace { arrays, to_building, from_building: to_building.inverse() }
+        let millimeter = 0.001 / axis_lengths(to_building.matrix3).max_element();
+        let step = libm::exp2f(libm::log2f(millimeter.clamp(1e-20, 1e20)).floor());
+        MeshSpace { arrays, to_building, from_building: to_building.inverse(), step }
+    }
+
+    /// For a face that joins none of the user's.
+    pub fn rounded(&self, position: Vec3) -> Vec3 {
+        position.map(|own| rounded(own, self.step))
     }
 
     /// Whether a counterclockwise triangle of the building is clockwise in the mesh, as the engine has it.
@@ -78,7 +102,6 @@ impl<'a> MeshSpace<'a> {
             is_reversed: false,
             node: 0.0,
             marks,
-            stands_for: None,
         }
     }
 
@@ -111,7 +134,6 @@ impl<'a> MeshSpace<'a> {
             is_reversed,
             node: 0.0,
             marks,
-            stands_for: None,
         }
     }
 

@@ -8,6 +8,7 @@ use super::record::{Command, Scar, Scars};
 use crate::math::{Bounds, mean_scale};
 use crate::model::Kind;
 use crate::parts::{Class, Collapse, Part, Ruin};
+use crate::ranking::Ranking;
 
 pub const BROKEN: u16 = u16::MAX;
 /// A pane has shattered by this, and its shards have gone at [`BROKEN`].
@@ -169,7 +170,7 @@ impl Harms {
             shown.map(move |(part, own)| (own.bounds.moved(to_own), is_inner(own), piece, part))
         });
         let mut parts = Vec::from_iter(placed);
-        parts.sort_by(|a, b| a.0.center().x.total_cmp(&b.0.center().x));
+        parts.sort_rising(|own| own.0.center().x);
         let margin = pieces.first().map_or(0.0, |own| SCAR_MARGIN * mean_scale(own.1));
         let mut amounts = Vec::from_iter(pieces.iter().map(|own| vec![0u16; own.0.parts.len()]));
         for scar in scars.iter() {

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::record::{Command, MAX_COMMANDS, Record, Scars};
 use crate::json::{self, Json, JsonError};
 use crate::math::Bounds;
+use crate::ranking::Ranking;
 
 const VERSION: i64 = 1;
 /// In bytes, for a building and for a town.
@@ -96,7 +97,7 @@ impl Record {
             one(own).map_err(|why: JsonError| why.within(&format!("building {number}")))
         };
         let mut all: Vec<(Vec3, Record)> = (0..).zip(all).map(named).collect::<Result<_, _>>()?;
-        all.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
+        all.sort_rising(|own| own.0.x);
         Ok(all)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Piece, PieceDamage};
 use crate::math::{Bounds, mean_scale};
+use crate::ranking::Ranking;
 
 /// A piece whose foot is this many meters over another's may stand on that.
 const LEAST_STEP: f32 = 0.2;
@@ -33,7 +34,7 @@ pub fn undermined(
         let own = &piece.ruin.parts[part];
         let point = piece.to_own.transform_point3(own.center.with_y(own.bounds.min.y));
         let gap = |bounds: &Bounds| point.distance(point.max(bounds.min).min(bounds.max));
-        lower.sort_by(|a, b| gap(&a.0).total_cmp(&gap(&b.0)));
+        lower.sort_rising(|own| gap(&own.0));
         let mut nearest = (f32::MAX, false);
         for (bounds, other, outcome) in &lower {
             if gap(bounds) >= nearest.0 {

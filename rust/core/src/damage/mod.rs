@@ -49,6 +49,7 @@ pub use table::{DAMAGED, Table};
 use crate::condition::{Assembly, Condition};
 use crate::math::Bounds;
 use crate::parts::Ruin;
+use crate::ranking::Ranking;
 
 /// Past this many commands, all but the last of the second number are folded into scars.
 const FOLDING: [usize; 2] = [64, 32];
@@ -209,7 +210,7 @@ impl Damage {
         let is_played = std::mem::take(&mut self.is_mending) || !played.is_empty();
         let boxes = Vec::from_iter(pieces.iter().map(Piece::own_bounds));
         let mut rising = Vec::from_iter(0..pieces.len());
-        rising.sort_by(|a, b| boxes[*a].min.y.total_cmp(&boxes[*b].min.y));
+        rising.sort_rising(|own| boxes[*own].min.y);
         let mut broken = Vec::new();
         for number in rising {
             let piece = &pieces[number];

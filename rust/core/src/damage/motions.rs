@@ -9,6 +9,7 @@ use super::{Command, Outcome, Piece, Puff, state};
 use crate::condition::Assembly;
 use crate::math::{ramp, rotation_by, smoothstep};
 use crate::parts::{Flight, NodeDebris};
+use crate::ranking::Ranking;
 
 /// In seconds: how long a chunk takes to sink into the heap, and a part shakes.
 const SINKS_FOR: f32 = 0.45;
@@ -133,7 +134,7 @@ impl Motions {
             self.next_number += 1;
         }
         let flights = &piece.ruin.flights;
-        back.sort_by(|a, b| flights[*a].order.total_cmp(&flights[*b].order));
+        back.sort_rising(|own| flights[*own].order);
         let wait = MENDING[1].min(MENDING[2] / back.len() as f32);
         for (place, &part) in back.iter().enumerate() {
             let (flight, starts) = (flights[part], place as f32 * wait);
@@ -232,7 +233,7 @@ impl Motions {
                 && !own.chunk.parts.is_empty()
         };
         let mut new = Vec::from_iter(self.falling.iter_mut().filter(is_new));
-        new.sort_by(|a, b| b.chunk.volume.total_cmp(&a.chunk.volume));
+        new.sort_falling(|own| own.chunk.volume);
         let driven = |own: &mut Falling| {
             own.is_driven = true;
             (own.number, own.chunk.hull(piece))

@@ -7,6 +7,7 @@ use super::footprint::Verge;
 use super::lattice::TOP_LEVEL;
 use super::{BladeRoot, Field, GrassCell};
 use crate::math::{Bounds, along_plane, cell_of};
+use crate::ranking::Ranking;
 
 /// From one clump to the next, and from one lush patch to the next at two sizes, in meters.
 const CLUMP: f32 = 0.42;
@@ -108,21 +109,17 @@ impl BladeMesh {
 impl Field {
     pub(super) fn blades(&self, cell: GrassCell, mesh: usize) -> Blades {
         const REACH: usize = 16;
-        let patches = Perlin::new(self.lattice.hash(0, IVec2::MAX) as u32);
-        let mut found = Vec::with_capacity(self.lattice.sites_per_cell());
+        let mut lushness = Lushness::new(self.lattice.hash(0, IVec2::MAX));
+        let mut instances = Vec::with_capacity(self.lattice.sites_per_cell());
         let (mut roots, mut sizes) = (Bounds::EMPTY, [0.0_f32; 2]);
         self.each_root(cell, |root| {
-            let (size, instance) = self.instance(&root, &patches);
+            let (size, instance) = self.instance(&root, &mut lushness);
             let largest = &mut sizes[usize::from(root.verdict.slot > 0)];
             *largest = largest.max(size);
             roots.extend([root.spot.position]);
-            found.push(instance);
+            instances.push(instance);
         });
-        // Positive floats sort as their bits do.
-        let rank = |(at, blade): (u64, &[f32; 20])| u64::from(!blade[REACH].to_bits()) << 32 | at;
-        let mut order: Vec<u64> = (0..).zip(&found).map(rank).collect();
-        order.sort_unstable();
-        let instances: Vec<_> = order.into_iter().map(|rank| found[rank as u32 as usize]).collect();
+        instances.sort_falling(|blade| blade[REACH]);
         let counts = std::array::from_fn(|step| {
             let distance = libm::exp2f(step as f32 / STEPS as f32);
             instances.partition_point(|blade| blade[REACH] >= distance) as u32
@@ -132,20 +129,19 @@ impl Field {
 
     /// Its size, and its instance. Y is the ground's normal, as long as that size. Z is the way that it
     /// leans, as long as its headroom. X is as long as Y, but shorter at an edge.
-    fn instance(&self, root: &BladeRoot, patches: &Perlin) -> (f32, [f32; 20]) {
+    fn instance(&self, root: &BladeRoot, lushness: &mut Lushness) -> (f32, [f32; 20]) {
         let BladeRoot { site, spot, verdict, .. } = root;
         let (normal, color) = self.ground.look_at(spot);
-        let (outward, clump) = self.clump(site.position);
+        let (square, outward, clump) = self.clump(site.position);
         let own = [site.number(2), site.number(3)];
-        let lush = PATCHES.map(|size| patches.get((site.position / size).as_dvec2().to_array()));
-        let lush = (0.6 * lush[0] + 0.75 * lush[1]) as f32;
+        let lush = lushness.of(square);
         let between = |[low, high]: [f32; 2], share: f32| low + (high - low) * share;
         let size = root.size
             * between(CLUMP_SIZES, clump[0] * clump[0].sqrt())
             * between(BLADE_SIZES, own[0])
             * (1.15 - 0.45 * outward.length_squared().min(1.0))
             * (1.0 + PATCH_SIZE * lush);
-        let stray = Vec2::new((own[0] * 16.0).fract(), (own[1] * 16.0).fract()) - 0.47;
+        let stray = Vec2::from(own.map(|own| own * 16.0 - f32::from((own * 16.0) as u8))) - 0.47;
         let lean = outward * 1.3 + (Vec2::new(clump[1], clump[2]) - 0.5) * 0.9 + stray * 1.1;
         let Verge { nearness, outward, openness, headroom } = verdict.verge;
         let lean = lean + outward * 2.5 * nearness * nearness;
@@ -165,19 +161,41 @@ impl Field {
         (size, instance)
     }
 
-    /// The way from the nearest clump's middle, in clumps, and four numbers of that clump's own.
-    fn clump(&self, place: Vec2) -> (Vec2, [f32; 4]) {
+    /// The nearest clump's square, the way from its middle in clumps, and four numbers of its own.
+    fn clump(&self, place: Vec2) -> (IVec2, Vec2, [f32; 4]) {
         let place = place / CLUMP;
         let first = cell_of((place - 0.5).extend(0.0)).truncate();
-        let mut nearest = (Vec2::INFINITY, [0; 8]);
-        for square in [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| first + step) {
-            let bytes = self.lattice.hash(TOP_LEVEL + 1, square).to_le_bytes();
-            let middle = Vec2::new(bytes[4].into(), bytes[5].into()) * (0.8 / 255.0) + 0.1;
-            let outward = place - square.as_vec2() - middle;
-            if outward.length_squared() < nearest.0.length_squared() {
-                nearest = (outward, bytes);
-            }
-        }
-        (nearest.0, std::array::from_fn(|at| f32::from(nearest.1[at]) / 255.0))
+        let all = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| {
+            let (square, hash) = (first + step, self.lattice.hash(TOP_LEVEL + 1, first + step));
+            let middle = Vec2::new(((hash >> 32) as u8).into(), ((hash >> 40) as u8).into());
+            (square, place - square.as_vec2() - (middle * (0.8 / 255.0) + 0.1), hash as u32)
+        });
+        // Which is nearest can't be foreseen, so it is found without a branch.
+        let ranks = [0, 1, 2, 3].map(|at| all[at].1.length_squared().to_bits() & !3 | at as u32);
+        let (square, outward, bits) = all[ranks.into_iter().fold(u32::MAX, u32::min) as usize & 3];
+        (square, outward, bits.to_le_bytes().map(|byte| f32::from(byte) / 255.0))
+    }
+}
+
+/// How lush each clump is, from about −1 to 1. Its blades come in runs, so the last ones are kept.
+struct Lushness {
+    patches: Perlin,
+    known: [[Option<(IVec2, f32)>; 8]; 8],
+}
+
+impl Lushness {
+    fn new(seed: u64) -> Lushness {
+        Lushness { patches: Perlin::new(seed as u32), known: Default::default() }
+    }
+
+    fn of(&mut self, square: IVec2) -> f32 {
+        let slot = &mut self.known[square.x as usize % 8][square.y as usize % 8];
+        slot.take_if(|known| known.0 != square);
+        let measure = || {
+            let place = (square.as_vec2() + 0.5) * CLUMP;
+            let lush = PATCHES.map(|size| self.patches.get((place / size).as_dvec2().to_array()));
+            (square, (0.6 * lush[0] + 0.75 * lush[1]) as f32)
+        };
+        slot.get_or_insert_with(measure).1
     }
 }

@@ -4,6 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use super::{Field, GrassGround, MAX_EYES};
 use crate::math::Bounds;
+use crate::ranking::Ranking;
 
 /// An orthogonal camera's axis is searched for the ground at this many points.
 const PROBES: u8 = 32;
@@ -49,7 +50,7 @@ impl Eye {
         let mut eyes: Vec<Eye> = all.filter(|eye| eye.position.is_finite()).collect();
         if eyes.len() > MAX_EYES {
             let gap = |eye: &Eye| ground.bounds().gap_to(&Bounds::of([eye.position]));
-            eyes.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
+            eyes.sort_rising(|own| gap(own));
             eyes.truncate(MAX_EYES);
         }
         eyes

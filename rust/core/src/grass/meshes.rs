@@ -145,7 +145,8 @@ impl Meshes {
     pub(super) fn spots(&self, sites: &LatticeSites) -> Vec<GroundSpot> {
         let mut spots: Vec<GroundSpot> = Vec::with_capacity(sites.all.len());
         // Each site's last spot, and each spot's forerunner at its site.
-        let (mut last, mut earlier) = (vec![u32::MAX; sites.all.len()], Vec::new());
+        let (mut last, mut earlier) =
+            (vec![u32::MAX; sites.all.len()], Vec::with_capacity(sites.all.len()));
         for (triangle, face) in self.faces(self.index(), sites.corners) {
             let ([low, high], flatness) = (face.corners(), face.normal.y);
             sites.each_in(low, high, |site, place| {
@@ -159,13 +160,15 @@ impl Meshes {
                 break;
             }
         }
-        let is_open = |spot: &&GroundSpot| {
+        let is_open = |spot: &GroundSpot| {
             let next = |&at: &u32| earlier.get(at as usize).copied();
             let mut column = std::iter::successors(Some(last[spot.site as usize]), next);
             spot.flatness > 0.0
                 && !column.any(|at| spots.get(at as usize).is_some_and(|upper| covers(upper, spot)))
         };
-        spots.iter().filter(is_open).copied().collect()
+        let mut are_open = Vec::from_iter(spots.iter().map(is_open)).into_iter();
+        spots.retain(|_| are_open.next() == Some(true));
+        spots
     }
 
     pub(super) fn look_at(&self, spot: &GroundSpot) -> (Vec3, Vec3) {

@@ -8,6 +8,7 @@ use crate::bake::{Site, bake};
 use crate::mesh::wall::Wall;
 use crate::model::Model;
 use crate::parts::Ruin;
+use crate::ranking::Ranking;
 use crate::vine::{Growth, Settings, Sides, blocking, grow};
 
 /// Vine that is farther than this from its piece floats, in meters.
@@ -120,7 +121,7 @@ pub fn propose(models: &[Model]) -> Vec<Proposal> {
         })
         .collect();
     let oblong = |wall: &Wall| wall.size().max_element() / wall.size().min_element();
-    walls.sort_by(|a, b| oblong(&a.1).total_cmp(&oblong(&b.1)));
+    walls.sort_rising(|own| oblong(&own.1));
     for (rank, (piece, wall, specimen)) in walls.iter().enumerate() {
         let hosts = walls[..rank].iter().filter(|host| proposals[host.0].role == Role::Host);
         let loans = hosts.filter_map(|(host, host_wall, host_specimen)| {

@@ -5,6 +5,7 @@ use crate::mesh::Regions;
 use crate::model::{Load, Stacking};
 use crate::parts::ORDERS;
 use crate::random::mix;
+use crate::ranking::Ranking;
 use crate::vine::VARIANTS;
 
 /// In meters: pieces this near touch; a foot this near a top stands on it, if they share this length.
@@ -68,7 +69,7 @@ pub fn buildings(pieces: &[Laid]) -> Vec<Vec<usize>> {
 fn loads(pieces: &[Laid], touching: &[Vec<usize>]) -> Vec<Load> {
     let neighbors = |piece: usize| touching[piece].iter().copied();
     let mut upward: Vec<usize> = (0..pieces.len()).collect();
-    upward.sort_by(|a, b| pieces[*a].bounds.min.y.total_cmp(&pieces[*b].bounds.min.y));
+    upward.sort_rising(|own| pieces[*own].bounds.min.y);
     // A dormer has the shape of a wall, but falls with its roof.
     let mut is_wall = vec![false; pieces.len()];
     let mut loads = vec![Load::Free; pieces.len()];
@@ -141,7 +142,7 @@ fn touching_pairs(pieces: &[Laid]) -> Vec<(usize, usize)> {
     let axis = Bounds::of(pieces.iter().map(|piece| piece.bounds.min)).size().max_position();
     let mut sorted: Vec<(usize, Bounds)> =
         pieces.iter().map(|piece| piece.bounds).enumerate().collect();
-    sorted.sort_by(|a, b| a.1.min[axis].total_cmp(&b.1.min[axis]));
+    sorted.sort_rising(|own| own.1.min[axis]);
     let mut pairs = Vec::new();
     for (at, (piece, bounds)) in sorted.iter().enumerate() {
         let reach = bounds.grown(TOUCH);

@@ -11,23 +11,45 @@ const ON_SIDE: f32 = 6e-7;
 /// Points are sorted along this, which no common face is square to.
 const SWEEP: Vec3 = Vec3::new(0.31, 0.83, 0.46);
 
+/// Each has a tag.
+pub type Polygons<T> = Vec<(T, Vec<Vec3>)>;
+
+/// What has become of one triangle.
+pub enum Cutting<T> {
+    Whole(T),
+    Several(Polygons<T>),
+}
+
+impl<T: Copy> Cutting<T> {
+    /// `usual` is the tag of a triangle that has no polygon.
+    pub fn of(polygons: Polygons<T>, usual: T) -> Cutting<T> {
+        match polygons[..] {
+            [] => Cutting::Whole(usual),
+            [(tag, _)] => Cutting::Whole(tag),
+            _ => Cutting::Several(polygons),
+        }
+    }
+}
+
 /// One triangle's polygons, with every corner of its own or its neighbors' that lies on their sides.
-/// `split` has each triangle's polygons, each with a tag.
 pub fn without_t_junctions<T: Copy>(
     shape: &Shape,
-    split: &[Vec<(T, Vec<Vec3>)>],
+    split: &[Cutting<T>],
     index: usize,
-) -> Vec<(T, Vec<Vec3>)> {
+) -> Polygons<T> {
     let beside = Corner::of(index).into_iter().filter_map(|corner| shape.topology.neighbor(corner));
     let around = beside.map(|across| across.corner.triangle()).chain([index]);
-    let cut = around.filter(|&other| split[other].len() > 1).flat_map(|other| &split[other]);
+    let cut = around.flat_map(|other| match &split[other] {
+        Cutting::Whole(_) => &[][..],
+        Cutting::Several(all) => all,
+    });
     let mut others: Vec<Vec3> = cut.flat_map(|(_, points)| points.iter().copied()).collect();
     let reach = shape.soup.triangles[index].points.map(|point| point.abs().max_element());
     let tolerance = ON_SIDE * reach.into_iter().fold(1.0, f32::max);
     others.sort_by(|a, b| a.dot(SWEEP).total_cmp(&b.dot(SWEEP)));
 
-    let completed = |(tag, given): &(T, Vec<Vec3>)| {
-        let mut points = Vec::new();
+    let completed = |tag: T, given: &[Vec3]| {
+        let mut points = Vec::with_capacity(given.len());
         for (from, to) in sides(given) {
             let [one, other] = [from, to].map(|end| end.dot(SWEEP));
             let [low, high] = [one.min(other) - 4.0 * tolerance, one.max(other) + 4.0 * tolerance]
@@ -45,7 +67,10 @@ pub fn without_t_junctions<T: Copy>(
             points.push(from);
             points.extend(found.iter().map(|found| found.1));
         }
-        (*tag, points)
+        (tag, points)
     };
-    split[index].iter().map(completed).collect()
+    match &split[index] {
+        Cutting::Whole(tag) => vec![completed(*tag, &shape.soup.triangles[index].points)],
+        Cutting::Several(all) => all.iter().map(|(tag, given)| completed(*tag, given)).collect(),
+    }
 }

@@ -3,6 +3,7 @@
 mod box_tree;
 mod facing;
 mod junctions;
+mod packet;
 mod patches;
 pub mod polygon;
 mod rays;
@@ -12,7 +13,7 @@ mod strays;
 mod topology;
 pub mod wall;
 
-pub use junctions::without_t_junctions;
+pub use junctions::{Cutting, without_t_junctions};
 pub use patches::Patches;
 pub use rays::{Hit, Rays, Vicinity, cosine_direction};
 pub use regions::Regions;

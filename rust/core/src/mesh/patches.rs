@@ -1,5 +1,7 @@
 //! The model's faces as a person would count them, and the real edges between them.
 
+use std::num::NonZeroU32;
+
 use super::topology::Neighbor;
 use super::{Corner, Rays, Regions, Soup, Topology};
 
@@ -24,8 +26,8 @@ const CORNER_GAP: f32 = 0.02;
 pub struct Patches {
     pub regions: Regions,
     pub widths: Vec<f32>,
-    /// For each corner whose edge is real and convex, the triangle round that edge.
-    convex: Vec<Option<u32>>,
+    /// For each corner whose edge is real and convex, the triangle round that edge, plus one.
+    convex: Vec<Option<NonZeroU32>>,
 }
 
 impl Patches {
@@ -40,11 +42,12 @@ impl Patches {
                 || across.turn >= CREASE && has_split_normals(soup, topology, corner, across.corner)
                 || across.turn >= BEVEL && onto_bevel
         };
-        let convex: Vec<Option<u32>> = (topology.corners())
+        let convex: Vec<Option<NonZeroU32>> = (topology.corners())
             .map(|corner| match topology.neighbor(corner) {
                 Some(across) => is_real(corner, across).then(|| across.corner.triangle() as u32),
                 None => round_unwelded_corner(soup, rays, corner),
             })
+            .map(|triangle| NonZeroU32::new(triangle? + 1))
             .collect();
         let smooth = |corner: Corner, across: Neighbor| {
             across.turn.abs() < CREASE && convex[corner.0 as usize].is_none()
@@ -55,7 +58,7 @@ impl Patches {
 
     /// The triangle round the corner's edge, if that is real and convex.
     pub fn round_edge(&self, corner: Corner) -> Option<usize> {
-        self.convex[corner.0 as usize].map(|triangle| triangle as usize)
+        self.convex[corner.0 as usize].map(|triangle| triangle.get() as usize - 1)
     }
 
     /// The width in meters of the patch that a triangle lies in.
@@ -65,7 +68,7 @@ impl Patches {
 }
 
 fn has_split_normals(soup: &Soup, topology: &Topology, ours: Corner, theirs: Corner) -> bool {
-    let shading = |corner: Corner| soup.triangles[corner.triangle()].shading[corner.place()];
+    let shading = |corner: Corner| soup.shading(&soup.triangles[corner.triangle()], corner.place());
     let twin = if topology.point(ours) == topology.point(theirs) { theirs } else { theirs.next() };
     shading(ours).dot(shading(twin)).abs() < SAME_NORMAL
 }

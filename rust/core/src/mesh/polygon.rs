@@ -31,7 +31,7 @@ pub fn clip(polygon: &mut Vec<DVec3>, normal: DVec3, level: f64) {
 }
 
 pub fn sides<T: Copy>(points: &[T]) -> impl Iterator<Item = (T, T)> {
-    (0..points.len()).map(|at| (points[at], points[(at + 1) % points.len()]))
+    (0..points.len()).map(|at| (points[at], *points.get(at + 1).unwrap_or(&points[0])))
 }
 
 /// Its normal times its area.

@@ -2,26 +2,20 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 
 use super::Triangle;
-use super::box_tree::BoxTree;
+use super::box_tree::{BoxTree, Leaf};
+use super::packet::{LANES, Lanes, Packet, lanes_of};
 
-/// Triangles are widened by this share, or rays would slip between two that share an edge.
-const OVERLAP: f32 = 1e-5;
-const FEW: usize = 8;
+/// In packets.
+const FEW: usize = 3;
 const GOLDEN_TURN: f32 = 0.618_034;
 
 pub struct Rays {
     tree: BoxTree,
-    /// In the order of the tree's leaves.
-    targets: Vec<Target>,
-}
-
-struct Target {
-    corner: Vec3A,
-    sides: [Vec3A; 2],
-    triangle: u32,
+    /// One for each of the tree's leaves.
+    packets: Vec<Packet>,
 }
 
 #[derive(Clone, Copy)]
@@ -33,14 +27,27 @@ pub struct Hit {
 
 impl Rays {
     pub fn new<'a>(triangles: impl Iterator<Item = (usize, &'a Triangle)>) -> Rays {
-        Rays::of_points(triangles.map(|(number, triangle)| (number, triangle.points)))
+        let all = Vec::from_iter(triangles);
+        Rays::of_each(all.len(), |at| (all[at].0, all[at].1.points))
+    }
+
+    /// `triangle` gives the number and the corners of each of so many.
+    pub fn of_each(count: usize, triangle: impl Fn(usize) -> (usize, [Vec3; 3])) -> Rays {
+        let (tree, leaves) = BoxTree::new(&mut (0..count).map(|at| triangle(at).1));
+        let packet = |(items, count): &Leaf| {
+            let mut packet = Packet::default();
+            for (lane, &item) in items[..*count].iter().enumerate() {
+                let (number, points) = triangle(item as usize);
+                packet.set(lane, number as u32, points);
+            }
+            packet
+        };
+        Rays { tree, packets: leaves.iter().map(packet).collect() }
     }
 
     pub fn of_points(triangles: impl Iterator<Item = (usize, [Vec3; 3])>) -> Rays {
-        let (numbers, shapes): (Vec<_>, Vec<_>) =
-            triangles.map(|(number, points)| (number as u32, points)).unzip();
-        let (tree, order) = BoxTree::new(&shapes);
-        Rays { tree, targets: order.map(|at| Target::new(shapes[at], numbers[at])).collect() }
+        let all = Vec::from_iter(triangles);
+        Rays::of_each(all.len(), |at| all[at])
     }
 
     pub fn first_hit(&self, from: Vec3, direction: Vec3, range: f32) -> Option<Hit> {
@@ -56,21 +63,25 @@ impl Rays {
         range: f32,
         counts: impl Fn(usize) -> bool,
     ) -> Option<Hit> {
-        let (mut hit, ray) = (None, [from, direction].map(Vec3A::from));
+        let (mut hit, ray) = (None, [from, direction].map(Lanes::splat));
         self.tree.along::<true>((from, direction), range, |leaf, range| {
-            let Target { triangle, .. } = self.targets[leaf];
-            let distance = self.targets[leaf].crossing(ray[0], ray[1]);
-            if distance < *range && counts(triangle as usize) {
-                (*range, hit) = (distance, Some(Hit { distance, triangle: triangle as usize }));
+            let packet = &self.packets[leaf];
+            let (distances, met) = packet.crossings(ray[0], ray[1], *range);
+            for lane in lanes_of(met) {
+                let (distance, triangle) =
+                    (distances.to_array()[lane], packet.numbers[lane] as usize);
+                if distance < *range && counts(triangle) {
+                    (*range, hit) = (distance, Some(Hit { distance, triangle }));
+                }
             }
         });
         hit
     }
 
     pub fn is_clear(&self, from: Vec3, direction: Vec3, range: f32) -> bool {
-        let (mut is_clear, ray) = (true, [from, direction].map(Vec3A::from));
+        let (mut is_clear, ray) = (true, [from, direction].map(Lanes::splat));
         self.tree.along::<false>((from, direction), range, |leaf, range| {
-            if is_clear && self.targets[leaf].crossing(ray[0], ray[1]) < *range {
+            if self.packets[leaf].crossings(ray[0], ray[1], *range).1 != 0 {
                 (*range, is_clear) = (-1.0, false);
             }
         });
@@ -83,9 +94,15 @@ impl Rays {
         length == 0.0 || self.is_clear(from, direction, length)
     }
 
-    /// From a point to one triangle, if that is within `range`.
-    pub fn distance_to(triangle: [Vec3; 3], point: Vec3, range: f32) -> Option<f32> {
-        Target::new(triangle, 0).nearest(point.into(), range).map(|own| own.distance(point.into()))
+    /// From a point to the nearest of a few triangles, if that is within `range`.
+    pub fn distance_to(triangles: &[[Vec3; 3]], point: Vec3, range: f32) -> Option<f32> {
+        let distances = triangles.chunks(LANES).flat_map(|some| {
+            let mut packet = Packet::default();
+            some.iter().enumerate().for_each(|(lane, &points)| packet.set(lane, 0, points));
+            let (points, near) = packet.nearest(Lanes::splat(point), range);
+            lanes_of(near).map(move |lane| points.get(lane).distance(point))
+        });
+        distances.reduce(f32::min)
     }
 
     /// The nearest point of any triangle within `range`, and that triangle.
@@ -107,12 +124,14 @@ impl Rays {
     ) -> Option<(Vec3, usize)> {
         let (mut least, mut best) = (range, None);
         self.tree.around::<true>(to, range * range, |leaf, square| {
-            let target = &self.targets[leaf];
-            if let Some(point) =
-                target.nearest(to.into(), least).filter(|_| counts(target.triangle as usize))
-            {
-                least = point.distance(to.into());
-                (*square, best) = (least * least, Some((point.into(), target.triangle as usize)));
+            let packet = &self.packets[leaf];
+            let (points, near) = packet.nearest(Lanes::splat(to), least);
+            for lane in lanes_of(near) {
+                let (point, triangle) = (points.get(lane), packet.numbers[lane] as usize);
+                if point.distance(to) < least && counts(triangle) {
+                    least = point.distance(to);
+                    (*square, best) = (least * least, Some((point, triangle)));
+                }
             }
         });
         best
@@ -121,10 +140,9 @@ impl Rays {
     /// Calls `visit` with the nearest point of each triangle within `range`, and that triangle.
     pub fn each_near(&self, to: Vec3, range: f32, mut visit: impl FnMut(Vec3, usize)) {
         self.tree.around::<false>(to, range * range, |leaf, _| {
-            let target = &self.targets[leaf];
-            if let Some(point) = target.nearest(to.into(), range) {
-                visit(point.into(), target.triangle as usize);
-            }
+            let packet = &self.packets[leaf];
+            let (points, near) = packet.nearest(Lanes::splat(to), range);
+            lanes_of(near).for_each(|lane| visit(points.get(lane), packet.numbers[lane] as usize));
         });
     }
 }
@@ -133,73 +151,34 @@ impl Rays {
 pub struct Vicinity<'a> {
     rays: &'a Rays,
     /// The triangles there, if they are so few that testing each is faster than the tree.
-    few: Option<([u32; FEW], usize)>,
+    few: [Packet; FEW],
+    count: usize,
 }
 
 impl<'a> Vicinity<'a> {
     /// For rays that stay within `range` of `center`.
     pub fn new(rays: &'a Rays, center: Vec3, range: f32) -> Vicinity<'a> {
-        let (mut few, mut count) = ([0; FEW], 0);
+        let (mut few, mut count) = ([Packet::default(); FEW], 0);
         rays.tree.around::<false>(center, range * range, |leaf, square| {
-            if rays.targets[leaf].nearest(center.into(), range).is_some() {
-                match few.get_mut(count) {
-                    Some(slot) => *slot = leaf as u32,
+            let packet = &rays.packets[leaf];
+            for lane in lanes_of(packet.nearest(Lanes::splat(center), range).1) {
+                match few.get_mut(count / LANES) {
+                    Some(own) => own.copy(count % LANES, (packet, lane)),
                     None => *square = -1.0,
                 }
                 count += 1;
             }
         });
-        Vicinity { rays, few: (count <= FEW).then_some((few, count)) }
+        Vicinity { rays, few, count }
     }
 
+    #[inline]
     pub fn connects(&self, from: Vec3, to: Vec3) -> bool {
-        let Some((few, count)) = &self.few else { return self.rays.connects(from, to) };
-        let (from, way) = (Vec3A::from(from), Vec3A::from(to - from));
-        few[..*count].iter().all(|&leaf| self.rays.targets[leaf as usize].crossing(from, way) > 1.0)
-    }
-}
-
-impl Target {
-    fn new(points: [Vec3; 3], triangle: u32) -> Target {
-        let [corner, b, c] = points.map(Vec3A::from);
-        Target { corner, sides: [b - corner, c - corner], triangle }
-    }
-
-    /// Möller and Trumbore's test, in lengths of `way`; infinite on a miss.
-    #[inline]
-    fn crossing(&self, from: Vec3A, way: Vec3A) -> f32 {
-        let across = way.cross(self.sides[1]);
-        let scale = 1.0 / self.sides[0].dot(across);
-        let offset = from - self.corner;
-        let lean = offset.cross(self.sides[0]);
-        let (u, v) = (offset.dot(across) * scale, way.dot(lean) * scale);
-        let distance = self.sides[1].dot(lean) * scale;
-        let inside = u >= -OVERLAP && v >= -OVERLAP && u + v <= 1.0 + OVERLAP;
-        if inside && distance >= 0.0 { distance } else { f32::INFINITY }
-    }
-
-    /// Its point nearest to `to`, if that is within `range`.
-    #[inline]
-    fn nearest(&self, to: Vec3A, range: f32) -> Option<Vec3A> {
-        let ([first, second], offset) = (self.sides, to - self.corner);
-        let normal = first.cross(second);
-        let (height, square) = (offset.dot(normal), normal.length_squared());
-        if height * height >= range * range * square {
-            return None;
-        }
-        let (u, v) = (offset.cross(second).dot(normal), first.cross(offset).dot(normal));
-        if u >= 0.0 && v >= 0.0 && u + v <= square {
-            return Some(to - normal * (height / square));
-        }
-        let on_side = |start: Vec3A, side: Vec3A| {
-            start + side * ((offset - start).dot(side) / side.length_squared()).clamp(0.0, 1.0)
+        let Some(few) = self.few.get(..self.count.div_ceil(LANES)) else {
+            return self.rays.connects(from, to);
         };
-        let closer = |a: Vec3A, b: Vec3A| {
-            if a.distance_squared(offset) <= b.distance_squared(offset) { a } else { b }
-        };
-        let point = closer(on_side(Vec3A::ZERO, first), on_side(Vec3A::ZERO, second));
-        let point = closer(point, on_side(first, second - first));
-        (point.distance_squared(offset) < range * range).then_some(self.corner + point)
+        let (from, way) = (Lanes::splat(from), Lanes::splat(to - from));
+        few.iter().all(|packet| packet.crossings(from, way, 1.0).1 == 0)
     }
 }
 
@@ -233,12 +212,17 @@ mod tests {
             (from, direction, range) in (point(), point(), 0.0f32..9.0),
         ) {
             let rays = Rays::of_points(all.iter().copied().enumerate());
-            let hits = rays.targets.iter().map(|own| own.crossing(from.into(), direction.into()));
-            let first = hits.filter(|&own| own < range).reduce(f32::min);
+            let hits = all.iter().filter_map(|&own| {
+                let mut packet = Packet::default();
+                packet.set(2, 0, own);
+                let (distances, met) = packet.crossings(Lanes::splat(from), Lanes::splat(direction), range);
+                (met != 0).then_some(distances.z)
+            });
+            let first = hits.reduce(f32::min);
             prop_assert_eq!(rays.first_hit(from, direction, range).map(|hit| hit.distance), first);
             prop_assert_eq!(rays.is_clear(from, direction, range), first.is_none());
 
-            let near = Vec::from_iter(all.iter().filter_map(|&own| Rays::distance_to(own, from, range)));
+            let near = Vec::from_iter(all.iter().filter_map(|&own| Rays::distance_to(&[own], from, range)));
             let mut count = 0;
             rays.each_near(from, range, |_, _| count += 1);
             prop_assert_eq!(count, near.len());

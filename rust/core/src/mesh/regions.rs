@@ -14,6 +14,11 @@ impl Regions {
         for (a, b) in joins {
             sets.join(a, b);
         }
+        Regions::of_sets(&sets)
+    }
+
+    pub fn of_sets(sets: &DisjointSet) -> Regions {
+        let items = sets.len();
         let mut numbers = vec![None; items];
         let mut count = 0;
         let region = (0..items)

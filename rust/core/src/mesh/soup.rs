@@ -15,8 +15,6 @@ pub struct Triangle {
     /// Counterclockwise seen from the side that `normal` points to.
     pub points: [Vec3; 3],
     pub normal: Vec3,
-    /// The user's normals at the corners, on `normal`'s side.
-    pub shading: [Vec3; 3],
     pub area: f32,
     pub piece: u32,
     pub surface: u32,
@@ -59,7 +57,6 @@ impl Triangle {
     pub fn flip(&mut self) {
         self.points.swap(1, 2);
         self.vertices.swap(1, 2);
-        self.shading = [-self.shading[0], -self.shading[2], -self.shading[1]];
         self.normal = -self.normal;
     }
 
@@ -67,16 +64,12 @@ impl Triangle {
     fn piece(&self, [a, b, c]: [Vec3; 3]) -> Triangle {
         let twice_area = (b - a).cross(c - a).dot(self.normal);
         let points = if twice_area < 0.0 { [a, c, b] } else { [a, b, c] };
-        let normals = Mat3::from_cols(self.shading[0], self.shading[1], self.shading[2]);
-        let shading = points.map(|point| (normals * self.weights(point)).normalize_or(self.normal));
-        Triangle { points, shading, area: (twice_area.abs() / 2.0).max(MIN_AREA), ..*self }
+        Triangle { points, area: (twice_area.abs() / 2.0).max(MIN_AREA), ..*self }
     }
 
     /// The triangles of `placed`, marked as belonging to `piece`.
     pub fn all_of(placed: &Placed, piece: u32) -> impl Iterator<Item = Triangle> {
-        let basis = Mat3::from(placed.transform.matrix3);
-        let mirrored = basis.determinant() < 0.0;
-        let normal_basis = basis.inverse().transpose();
+        let mirrored = placed.transform.matrix3.determinant() < 0.0;
         let surfaces = (0..).zip(placed.mesh.surfaces());
         surfaces.flat_map(move |(surface, arrays)| {
             (0..).zip(&arrays.triangles).filter_map(move |(index, &[a, b, c])| {
@@ -85,12 +78,7 @@ impl Triangle {
                     .map(|i| placed.transform.transform_point3(arrays.positions[i as usize]));
                 let cross = (points[1] - points[0]).cross(points[2] - points[0]);
                 let (normal, area) = (cross.try_normalize()?, cross.length() / 2.0);
-                let shading = vertices.map(|i| {
-                    let given = arrays.normals.get(i as usize);
-                    given.and_then(|&n| (normal_basis * n).try_normalize()).unwrap_or(normal)
-                });
-                let triangle =
-                    Triangle { points, normal, shading, area, piece, surface, index, vertices };
+                let triangle = Triangle { points, normal, area, piece, surface, index, vertices };
                 (area >= MIN_AREA).then_some(triangle)
             })
         })
@@ -136,6 +124,19 @@ impl<'a> Soup<'a> {
         self.wholes
             .binary_search_by_key(&place(triangle), place)
             .map_or(triangle, |at| &self.wholes[at])
+    }
+
+    /// The user's normal at a corner of a triangle, on either of its sides.
+    pub fn shading(&self, triangle: &Triangle, corner: usize) -> Vec3 {
+        let (whole, normals) = (self.whole(triangle), &self.arrays(triangle).normals);
+        let place = self.model.pieces[triangle.piece as usize].placed.transform;
+        let basis = Mat3::from(place.matrix3).inverse().transpose();
+        let [a, b, c] = whole.vertices.map(|vertex| {
+            let given = normals.get(vertex as usize);
+            given.and_then(|&own| (basis * own).try_normalize()).unwrap_or(whole.normal)
+        });
+        let weights = whole.weights(triangle.points[corner]);
+        (Mat3::from_cols(a, b, c) * weights).normalize_or(whole.normal)
     }
 
     pub fn is_stray(&self, triangle: &Triangle) -> bool {

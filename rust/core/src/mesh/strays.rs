@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::math::Bounds;
+use crate::ranking::Ranking;
 
 /// Each axis is searched for a gap in this many steps.
 const BINS: usize = 128;
@@ -71,7 +72,7 @@ fn main_cluster(clusters: &[Cluster]) -> Option<Bounds> {
         *clusters.iter().max_by(|a, b| (a.count * a.area).total_cmp(&(b.count * b.area)))?;
     let mut others: Vec<&Cluster> =
         clusters.iter().filter(|cluster| cluster.bounds != main.bounds).collect();
-    others.sort_by(|a, b| a.bounds.gap_to(&main.bounds).total_cmp(&b.bounds.gap_to(&main.bounds)));
+    others.sort_rising(|own| own.bounds.gap_to(&main.bounds));
     let mut has_strays = false;
     for other in others {
         let is_far = other.bounds.gap_to(&main.bounds) > GAP * main.bounds.size().max_element();

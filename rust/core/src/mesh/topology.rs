@@ -32,7 +32,8 @@ pub struct Neighbor {
 
 pub struct Topology {
     points: Vec<u32>,
-    neighbors: Vec<Option<Neighbor>>,
+    /// A corner that has none is its own.
+    neighbors: Vec<Neighbor>,
 }
 
 /// The same for points that count as one.
@@ -79,22 +80,31 @@ impl Topology {
                 *cells.entry(weld(point)).or_insert(next)
             })
             .collect();
-        let mut edges: Vec<(u32, u32, Corner)> = (0..points.len() as u32)
-            .map(Corner)
-            .map(|corner| {
-                let (a, b) = (points[corner.0 as usize], points[corner.next().0 as usize]);
-                (a.min(b), a.max(b), corner)
-            })
-            .filter(|(a, b, _)| a != b)
-            .collect();
-        edges.par_sort_unstable();
-        let mut neighbors = vec![None; points.len()];
-        for fan in edges.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-            for &(_, _, corner) in fan {
-                let others = fan.iter().take(MAX_FAN).map(|edge| edge.2);
-                neighbors[corner.0 as usize] = first_met(&soup.triangles, corner, others);
-            }
+        drop(cells);
+        let corners = || (0..points.len() as u32).into_par_iter().map(Corner);
+        let ends = |corner: Corner| {
+            let (a, b) = (points[corner.0 as usize], points[corner.next().0 as usize]);
+            (a.min(b), a.max(b))
+        };
+        // The corners whose edges start at each point, in order.
+        let mut starts = vec![0u32; points.iter().max().map_or(0, |&last| last as usize + 2)];
+        (0..points.len() as u32).for_each(|at| starts[ends(Corner(at)).0 as usize] += 1);
+        (1..starts.len()).for_each(|point| starts[point] += starts[point - 1]);
+        let mut edges = vec![(0, Corner(0)); points.len()];
+        for corner in (0..points.len() as u32).rev().map(Corner) {
+            let (low, high) = ends(corner);
+            starts[low as usize] -= 1;
+            edges[starts[low as usize] as usize] = (high, corner);
         }
+        starts.windows(2).for_each(|own| edges[own[0] as usize..own[1] as usize].sort_unstable());
+        let neighbor = |corner: Corner| {
+            let (low, high) = ends(corner);
+            let all = &edges[starts[low as usize] as usize..starts[low as usize + 1] as usize];
+            let fan = all[all.partition_point(|edge| edge.0 < high)..].iter().take(MAX_FAN);
+            let others = fan.take_while(|edge| edge.0 == high && low != high).map(|edge| edge.1);
+            first_met(&soup.triangles, corner, others).unwrap_or(Neighbor { corner, turn: 0.0 })
+        };
+        let neighbors = corners().map(neighbor).collect();
         Topology { points, neighbors }
     }
 
@@ -104,7 +114,7 @@ impl Topology {
     }
 
     pub fn neighbor(&self, corner: Corner) -> Option<Neighbor> {
-        self.neighbors[corner.0 as usize]
+        Some(self.neighbors[corner.0 as usize]).filter(|own| own.corner != corner)
     }
 
     pub fn corners(&self) -> impl Iterator<Item = Corner> + use<> {

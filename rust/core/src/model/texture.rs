@@ -5,6 +5,8 @@ use std::sync::OnceLock;
 
 use glam::{UVec2, Vec2, Vec4};
 
+use crate::math::unpacked;
+
 /// RGBA bytes. It repeats.
 #[derive(Debug)]
 pub struct Texture {
@@ -26,14 +28,23 @@ impl Texture {
 
     /// From rows of RGBA bytes; `None` if they don't make whole rows.
     pub fn new(width: usize, rgba: &[u8]) -> Option<Texture> {
-        let is_whole = width > 0 && !rgba.is_empty() && rgba.len().is_multiple_of(width * 4);
+        let (pixels, rest) = rgba.as_chunks();
+        rest.is_empty().then(|| Texture::of_pixels(width, pixels.to_vec()))?
+    }
+
+    /// The same from RGB bytes.
+    pub fn opaque(width: usize, rgb: &[u8]) -> Option<Texture> {
+        let (pixels, rest) = rgb.as_chunks();
+        let pixels = pixels.iter().map(|&[red, green, blue]| [red, green, blue, u8::MAX]);
+        rest.is_empty().then(|| Texture::of_pixels(width, pixels.collect()))?
+    }
+
+    fn of_pixels(width: usize, pixels: Vec<[u8; 4]>) -> Option<Texture> {
+        let is_whole = width > 0 && !pixels.is_empty() && pixels.len().is_multiple_of(width);
         is_whole.then(|| Texture {
-            full: Level {
-                size: UVec2::new(width as u32, (rgba.len() / 4 / width) as u32),
-                pixels: rgba.as_chunks().0.to_vec(),
-            },
+            key: xxhash_rust::xxh3::xxh3_64_with_seed(pixels.as_flattened(), width as u64),
+            full: Level { size: UVec2::new(width as u32, (pixels.len() / width) as u32), pixels },
             smaller: OnceLock::new(),
-            key: xxhash_rust::xxh3::xxh3_64_with_seed(rgba, width as u64),
         })
     }
 
@@ -83,7 +94,7 @@ impl Hash for Texture {
 impl Level {
     #[inline]
     fn at(&self, x: u32, y: u32) -> Vec4 {
-        Vec4::from(self.pixels[(y * self.size.x + x) as usize].map(f32::from))
+        unpacked(self.pixels[(y * self.size.x + x) as usize])
     }
 
     #[inline]

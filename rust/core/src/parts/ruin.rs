@@ -72,7 +72,9 @@ impl PartialEq for Ruin {
 
 impl Ruin {
     pub(super) fn new(building: Building, parts: Vec<Part>, facets: &[Facet], block: f32) -> Ruin {
-        let (mut faces, mut skin) = (vec![Vec::new(); parts.len()], Vec::new());
+        let (mut counts, mut skin) = (vec![0; parts.len()], Vec::new());
+        facets.iter().for_each(|facet| counts[facet.part as usize] += 1);
+        let mut faces = Vec::from_iter(counts.into_iter().map(Vec::with_capacity));
         for facet in facets {
             let own = &mut faces[facet.part as usize];
             if facet.finish == Finish::Skin && !parts[facet.part as usize].is_hidden {
@@ -156,9 +158,7 @@ impl Ruin {
         if point.distance_squared(point.max(min).min(max)) >= range * range {
             return None;
         }
-        let each =
-            self.faces[part].iter().filter_map(|&face| Rays::distance_to(face, point, range));
-        each.reduce(f32::min)
+        Rays::distance_to(&self.faces[part], point, range)
     }
 
     pub(super) fn interior(&self) -> &Rays {
@@ -265,9 +265,7 @@ impl Ruin {
 }
 
 fn rays_over(skin: &[SkinFace], faces: &[Vec<[Vec3; 3]>]) -> Rays {
-    Rays::of_points(
-        skin.iter().map(|face| faces[face.part as usize][face.face as usize]).enumerate(),
-    )
+    Rays::of_each(skin.len(), |at| (at, faces[skin[at].part as usize][skin[at].face as usize]))
 }
 
 /// How much larger than a house's the stones of a building with such blocks are.

@@ -10,6 +10,7 @@ use super::materials::Materials;
 use super::textured::Layout;
 use crate::mesh::{Shape, Soup};
 use crate::model::Model;
+use crate::ranking::Ranking;
 
 /// Meters per unit, and how much less likely each is than meters, as a natural logarithm.
 const UNITS: [(f32, f32); 6] =
@@ -151,7 +152,7 @@ fn measure(soup: &Soup) -> [Option<(f32, f32)>; 2] {
     // Windows of one size above each other, with wall between them.
     let mut storeys = Vec::new();
     for column in columns.values_mut() {
-        column.sort_by(|a, b| a.0.total_cmp(&b.0));
+        column.sort_rising(|own| own.0);
         let rises = column.windows(2).map(|pair| (pair[1].0 - pair[0].0, pair[0]));
         storeys.extend(
             rises
@@ -170,7 +171,7 @@ fn measure(soup: &Soup) -> [Option<(f32, f32)>; 2] {
 }
 
 fn weighted_median(mut values: Vec<(f32, f32)>) -> Option<f32> {
-    values.sort_by(|a, b| a.0.total_cmp(&b.0));
+    values.sort_rising(|own| own.0);
     let mut rest = values.iter().map(|value| value.1).sum::<f32>() / 2.0;
     let middle = values.iter().find(|value| {
         rest -= value.1;

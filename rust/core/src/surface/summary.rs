@@ -2,6 +2,7 @@
 
 use super::{Finding, Verdict};
 use crate::math::to_byte;
+use crate::ranking::Ranking;
 
 /// A line names this many materials or colors.
 const NAMED_LOOKS: usize = 3;
@@ -15,7 +16,7 @@ pub fn summary(findings: &[Finding]) -> String {
     sorted.sort_by(|a, b| a.verdict.kind.cmp(&b.verdict.kind).then(b.area.total_cmp(&a.area)));
     let mut kinds: Vec<&[&Finding]> =
         sorted.chunk_by(|a, b| a.verdict.kind == b.verdict.kind).collect();
-    kinds.sort_by(|a, b| area(b).total_cmp(&area(a)));
+    kinds.sort_falling(|own| area(own));
     let line = |all: &&[&Finding]| {
         let look = |finding: &&Finding| {
             let name = if finding.material.is_empty() { "(no name)" } else { &finding.material };

@@ -11,6 +11,7 @@ use super::schedule::{FIRST_GROWN, FULLY_GROWN, ROWS, strand_birth};
 use crate::math::ramp;
 use crate::nearby::Nearby;
 use crate::random::Dice;
+use crate::ranking::Ranking;
 
 /// A stem this near a lip, in meters, may send a runner along it, if it is lusher there than this.
 const TOUCH: f32 = 0.16;
@@ -69,7 +70,7 @@ impl<'a> Curtains<'a> {
                 )
             })
             .collect();
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        scored.sort_falling(|own| own.0);
         let spacing = GUTTER_SPACING / settings.density.sqrt();
         let mut taken = Nearby::default();
         let waiting = (scored.into_iter())

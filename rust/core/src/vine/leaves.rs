@@ -130,7 +130,8 @@ struct Stretch<'a> {
     surface: Vec3,
     /// To just past a corner of the building, if one is near.
     corner: Option<Vec3>,
-    has_bare_wood: bool,
+    /// Those of its points that a leaf from here may come near.
+    bare_wood: Vec<Vec3>,
     thicket: Thicket,
     swelling: f32,
     /// 1 at a tip that stands out from the mass.
@@ -140,16 +141,15 @@ struct Stretch<'a> {
 
 /// The stretches of trunk that show through the leaves.
 pub fn bare_wood(stems: &[Stem], drift: &Drift) -> Nearby {
-    let mut bare = Nearby::default();
-    for stem in stems.iter().filter(|stem| stem.habit.is_woody()) {
+    let of_stem = |stem: &Stem| {
         let old = stem.nodes.iter().take_while(|node| node.radius > OLD_WOOD);
-        let is_bare = |node: &&Node| {
-            node.point.distance(stem.nodes[0].point) < BARE_FOOT
-                || drift.swelling(node.point) < BARE_SWELLING
+        let is_bare = |point: &Vec3| {
+            point.distance(stem.nodes[0].point) < BARE_FOOT
+                || drift.swelling(*point) < BARE_SWELLING
         };
-        old.filter(is_bare).for_each(|node| bare.add(node.point));
-    }
-    bare
+        Vec::from_iter(old.map(|node| node.point).filter(is_bare))
+    };
+    Nearby::of(stems.iter().filter(|stem| stem.habit.is_woody()).flat_map(of_stem))
 }
 
 impl Setter<'_> {
@@ -198,7 +198,10 @@ impl Setter<'_> {
         let corner = [side, -side].into_iter().filter(|_| wraps).find(ends);
         Some(Stretch {
             corner,
-            has_bare_wood: self.bare_wood.has_any_within(point, 3.0 * CLEARING),
+            bare_wood: self
+                .bare_wood
+                .points_within(point, (2.0 + self.leaf_size) * CLEARING)
+                .collect(),
             habit: stem.habit,
             ends: [stem.nodes[index - 1], stem.nodes[index]],
             surface,
@@ -329,7 +332,7 @@ impl Setter<'_> {
         let corners = scaled(leaf, CHECKED_SIZE);
         let lowest = corners.into_iter().min_by(|a, b| a.y.total_cmp(&b.y));
         let on_wall = leaf.center() - surface * (leaf.center() - leaf.stalk).dot(surface);
-        (!stretch.has_bare_wood || !self.bare_wood.has_any_within(on_wall, CLEARING))
+        stretch.bare_wood.iter().all(|own| own.distance_squared(on_wall) > CLEARING * CLEARING)
             && self.stays_on_host(&corners, 0.0, stretch, surface)
             && lowest.is_some_and(|corner| self.host.clearance(corner) >= 0.0)
             && corners.into_iter().all(|corner| stretch.vicinity.connects(leaf.stalk, corner))

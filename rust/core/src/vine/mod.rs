@@ -138,16 +138,21 @@ pub fn grow(
         history::thin_out(&host, roots, settings.density, footing, &mut dice)
     };
     let gaps = (!is_kit_piece).then(|| gaps::Gaps::new(&drift, &roots));
-    let mut grow_at = |leaf_size: f32| {
-        let room = room::Room::new(&host, &spots, settings.density, leaf_size);
+    let room_at = |leaf_size: f32| room::Room::new(&host, &spots, settings.density, leaf_size);
+    let mut grow_at = |factor: f32| {
+        let (room, leaf_size) = (room_at(settings.leaf_size * factor), settings.leaf_size * factor);
         let curtains = curtains::Curtains::new(&host, &lips, settings, &drift, &mut dice);
         (stems::grow(&host, room, curtains, &roots, settings, &drift, &mut dice), leaf_size)
     };
     let grow_stems = || {
-        let grown = grow_at(settings.leaf_size);
+        if is_kit_piece {
+            return grow_at(1.0);
+        }
+        let trunks = settings.reach * roots.iter().filter_map(|root| root.old_length).sum::<f32>();
+        let factor = settings.likely_enlargement(room_at(settings.leaf_size).allowance(), trunks);
+        let grown = grow_at(factor);
         let nodes = grown.0.stems.iter().map(|stem| stem.nodes.len()).sum();
-        let factor = settings.enlargement(nodes);
-        if is_kit_piece || factor <= 1.0 { grown } else { grow_at(settings.leaf_size * factor) }
+        settings.further_enlargement(factor, nodes).map_or(grown, grow_at)
     };
     let grow_weeds = || {
         let (everywhere, dice) = (settings.finds_roots, &mut Dice::new(key + 1));
@@ -177,10 +182,11 @@ pub fn grow(
         true => pergola::build(&host, &drift, settings.leaf_size, &mut Dice::new(key + 2)),
         false => Vec::new(),
     };
-    let (mut vines, weeds) = (Plants { stems, leaves }, weeds.unwrap_or_default());
+    let (mut vines, mut weeds) = (Plants { stems, leaves }, weeds.unwrap_or_default());
     if let Some(footing) = footing.filter(|_| !is_kit_piece) {
         windows::enter(footing, leaf_size, &mut dice, &mut vines);
     }
+    [&mut vines, &mut weeds].into_iter().for_each(Plants::round);
     let cut_off = cut_off.map(|length| (length, settings.node_budget()));
     Ok(Growth { vines, weeds, pergolas, doors: host.doors, cut_off, lost_markers })
 }

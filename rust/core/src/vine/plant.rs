@@ -4,6 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Life;
+use crate::math::rounded;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Node {
@@ -90,6 +91,7 @@ pub struct Tint {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plants {
     pub stems: Vec<Stem>,
+    #[serde(with = "crate::columns")]
     pub leaves: Vec<Leaf>,
 }
 
@@ -107,6 +109,21 @@ impl Habit {
 impl Node {
     pub fn new(point: Vec3, normal: Vec3, birth: f32) -> Node {
         Node { point, normal, birth, life: Life::ENDLESS, radius: 0.0, sway: 0.0 }
+    }
+}
+
+impl Plants {
+    /// To what no eye can tell, which leaves a third of a stored growth.
+    pub(super) fn round(&mut self) {
+        let to = |steps: f32| move |value: f32| rounded(value, 1.0 / steps);
+        for leaf in &mut self.leaves {
+            let Leaf { stalk, base, tip, normal, shading, tint, .. } = leaf;
+            [stalk, base].into_iter().for_each(|own| *own = own.map(to(1024.0)));
+            [tip, normal].into_iter().for_each(|own| *own = own.map(to(128.0)));
+            *shading = shading.map(to(16.0));
+            [tint.youth, tint.shade, tint.sun] = [tint.youth, tint.shade, tint.sun].map(to(32.0));
+            (leaf.size, leaf.sway) = (to(1024.0)(leaf.size), to(1024.0)(leaf.sway));
+        }
     }
 }
 

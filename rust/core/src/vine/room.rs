@@ -87,6 +87,11 @@ impl Room {
         room
     }
 
+    /// How many cells all sectors may fill.
+    pub fn allowance(&self) -> f32 {
+        self.sectors.iter().map(|sector| sector.allowance).sum()
+    }
+
     pub fn sector(&mut self, point: Vec3, normal: Vec3) -> usize {
         let axis = axis(normal);
         let side = axis as u8 * 2 + u8::from(normal[axis] > 0.0);

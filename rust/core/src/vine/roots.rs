@@ -8,6 +8,7 @@ use super::host::{Host, Spot, Spots, WALL_SLOPE};
 use super::{MarkerRole, Settings};
 use crate::nearby::Nearby;
 use crate::random::Dice;
+use crate::ranking::Ranking;
 
 /// Nothing roots under this wetness score.
 const MIN_WETNESS: f32 = 0.2;
@@ -86,7 +87,7 @@ pub fn find(
             )
         })
         .collect();
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.sort_falling(|own| own.0);
     let mut feet = Nearby::default();
     let thinning = 1.0 / settings.density.sqrt();
     for (_, spot) in scored {
@@ -127,7 +128,7 @@ fn marked(host: &Host, spots: &Spots, point: Vec3) -> Option<Root> {
     let mut near: Vec<&Spot> = (spots.all.iter())
         .filter(|spot| spot.is_allowed && distance(spot) <= MARKER_RANGE + spots.spacing / 2.0)
         .collect();
-    near.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    near.sort_rising(|own| distance(own));
     near.into_iter().find_map(|spot| {
         // Straight behind the marker, if the surface goes on to there.
         let behind = spot.point + (point - spot.point).reject_from_normalized(spot.normal);

@@ -14,6 +14,7 @@ use super::{Footing, Plants, tree};
 use crate::math::turned;
 use crate::parts::{Class, Grounds};
 use crate::random::Dice;
+use crate::ranking::Ranking;
 
 /// A value of `missing`, and how many plants come at it in a house.
 const STAGES: [(f32, f32); 4] = [(0.26, 5.0), (0.4, 56.0), (0.62, 44.0), (0.9, 6.0)];
@@ -92,7 +93,7 @@ pub fn grow(host: &Host, footing: Footing, dice: &mut Dice, plants: &mut Plants)
         (plan.point(node), std::array::from_fn::<_, SLOTS, _>(|slot| site.has_room(slot, node)))
     }));
     let middle = places.iter().map(|place| place.0).sum::<Vec3>() / places.len().max(1) as f32;
-    places.sort_by(|a, b| b.0.distance(middle).total_cmp(&a.0.distance(middle)));
+    places.sort_falling(|own| own.0.distance(middle));
     // Each order gets one tree, and as many as can share one.
     let mut lacks = [true; SLOTS];
     for _ in 0..MAX_TREES {

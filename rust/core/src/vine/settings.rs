@@ -81,6 +81,10 @@ const BEARING_REACH: f32 = 1.3;
 /// These make about 38,000 triangles. Leaves grow by at most the second to keep to them.
 const HOUSE_NODES: f32 = 7400.0;
 const MOST_ENLARGED: f32 = 1.5;
+/// The stem nodes for each cell and each meter of old trunk. Ten real models are within a quarter of that.
+const NODES_PER: [f32; 2] = [1.45, 95.0];
+/// Stems are grown again if the leaves should have been this much larger.
+const MISJUDGED: f32 = 1.15;
 
 impl Settings {
     /// Adapts them to one piece of a building. Vines keep to the front of a piece that is a `wall`.
@@ -96,11 +100,22 @@ impl Settings {
         (MAX_NODES as f32 * self.leaf_size.min(1.0)) as usize
     }
 
-    /// What the leaves' size is multiplied by on a building that would have this many stem nodes, to keep it
-    /// within a house's triangles. Trunks don't get fewer, so it is more than the square root.
-    pub(super) fn enlargement(&self, nodes: usize) -> f32 {
+    /// What the leaves' size is multiplied by to keep a building within a house's triangles, judged by the
+    /// cells that its stems may fill and the meters of its old trunks.
+    pub(super) fn likely_enlargement(&self, cells: f32, trunks: f32) -> f32 {
+        self.enlargement(NODES_PER[0] * cells + NODES_PER[1] * trunks).clamp(1.0, MOST_ENLARGED)
+    }
+
+    /// The factor to grow again with, if `factor` gave far too many stem nodes.
+    pub(super) fn further_enlargement(&self, factor: f32, nodes: usize) -> Option<f32> {
+        let better = (factor * self.enlargement(nodes as f32)).min(MOST_ENLARGED);
+        (better > factor * MISJUDGED).then_some(better)
+    }
+
+    /// Trunks don't get fewer, so it is more than the square root.
+    fn enlargement(&self, nodes: f32) -> f32 {
         let usual = HOUSE_NODES * self.density.max(1.0) / self.leaf_size.min(1.0).powi(2);
-        libm::powf(nodes as f32 / usual, 0.62).min(MOST_ENLARGED)
+        libm::powf(nodes / usual, 0.62)
     }
 
     /// The places of the markers of one role, with their numbers among all markers.

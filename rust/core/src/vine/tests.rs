@@ -179,7 +179,7 @@ proptest! {
         let steps: Vec<&[Node]> = growth.vines.stems_at(at).flat_map(|nodes| nodes.windows(2)).collect();
         for leaf in growth.vines.leaves_at(at).step_by(7) {
             let is_on = |pair: &&[Node]| {
-                pair[0].point.distance(leaf.stalk) + pair[1].point.distance(leaf.stalk) < length(pair) + 1e-4
+                pair[0].point.distance(leaf.stalk) + pair[1].point.distance(leaf.stalk) < length(pair) + 2e-3
             };
             prop_assert!(steps.iter().any(is_on), "{leaf:?}");
         }

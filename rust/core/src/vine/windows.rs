@@ -32,6 +32,9 @@ pub fn enter(footing: Footing, leaf_size: f32, dice: &mut Dice, vines: &mut Plan
     let is_window = |part: &Part| {
         part.class == Class::Pane && part.bounds.size().y > LEAST_PANE && part.normal.y.abs() < 0.3
     };
+    if !ruin.parts.iter().any(is_window) {
+        return;
+    }
     for (number, stem) in vines.stems.iter().enumerate() {
         let old = stem
             .nodes

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::drip::{DRIP_LENGTH, UNDER_LEDGE, UNDER_SILL_END};
 use super::probe::{Probe, Reading, SHELTERED};
 use super::{Edge, Grid, GroundHeights};
-use crate::math::{Bounds, ramp, to_byte};
+use crate::math::{Bounds, ramp, to_byte, unpacked};
 use crate::mesh::Shape;
 use crate::progress::Progress;
 use crate::random::Dice;
@@ -24,8 +24,12 @@ const CORNER_LENGTH: f32 = 0.8;
 const CORNER_FACE_WIDTH: f32 = 0.45;
 /// Past this many points each ray costs more, in a deeper tree, so each point casts fewer.
 const MANY_POINTS: usize = 150_000;
+/// The fields keep every fifth level of a byte. The rest is the rays' noise, which would fill a stored bake.
+const LEVEL_STEP: u8 = 5;
 /// Readings are made this many points at a time, which bounds their memory.
 const BATCH: usize = 1 << 15;
+/// The same for the slices that are blurred.
+const SLAB: usize = 10;
 
 /// What goes into the wetness score. `shaders/stain.gdshaderinc` has the same numbers.
 pub const WETNESS_PER_DAMP: f32 = 0.62;
@@ -42,6 +46,7 @@ pub fn wetness(fields: Vec4) -> f32 {
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Fields {
     pub grid: Grid,
+    #[serde(with = "crate::columns")]
     pub voxels: Vec<[u8; 4]>,
     /// What a fire leaves, for each voxel.
     pub soot: Vec<u8>,
@@ -79,27 +84,36 @@ impl Fields {
         let mut sums = gather(shape, ground, grid, progress)?;
         add_sills(&mut sums, grid, sills);
         carry_drips_down(&mut sums, grid, shape.length(DRIP_LENGTH));
-        // The first pass evens out the rays' noise; both fill the voxels of faces too small for a reading.
-        let sums: Vec<Sum> =
-            (0..sums.len()).into_par_iter().map(|at| spread(&sums, grid, at, true)).collect();
         let corners = corner_exposure(shape, grid, edges);
-        let voxels = (corners.into_par_iter().enumerate())
-            .map(|(at, corner)| {
-                let Some(mut fields) = spread(&sums, grid, at, false).mean() else { return [0; 4] };
-                fields.y += CORNER_EXPOSURE * corner * ramp(0.0, SHELTERED, fields.y);
-                fields.to_array().map(to_byte)
-            })
-            .collect();
+        let (layer, mut voxels) = ((grid.size.x * grid.size.y) as usize, vec![[0; 4]; sums.len()]);
+        voxels.par_chunks_mut(SLAB * layer).enumerate().for_each(|(slab, voxels)| {
+            let first = slab * SLAB * layer;
+            let around = first.saturating_sub(layer)..sums.len().min(first + voxels.len() + layer);
+            // The first pass evens out the rays' noise; both fill the voxels of faces too small for a reading.
+            let blurred = Vec::from_iter(around.clone().map(|at| spread(&sums, grid, at, true)));
+            for (at, voxel) in (first..).zip(voxels) {
+                if let Some(mut fields) = spread(&blurred, grid, at - around.start, false).mean() {
+                    fields.y += CORNER_EXPOSURE * corners[at] * ramp(0.0, SHELTERED, fields.y);
+                    let level = |own: f32| to_byte(own.min(1.0) / f32::from(LEVEL_STEP));
+                    *voxel = fields.to_array().map(|own| level(own) * LEVEL_STEP);
+                }
+            }
+        });
         progress.advance(0.05).map(|()| Fields { grid, voxels, soot })
     }
 
     /// What the shader reads for a surface at `point`.
     pub fn at(&self, point: Vec3, normal: Vec3) -> Vec4 {
-        let footprint = self.grid.footprint(point + normal * self.grid.voxel * LOOKUP_LIFT);
-        let weighted = |&(index, weight): &(usize, f32)| {
-            Vec4::from(self.voxels[index].map(f32::from)) * weight / 255.0
-        };
-        footprint.iter().map(weighted).sum()
+        let at = self.grid.locate(point + normal * self.grid.voxel * LOOKUP_LIFT);
+        let (first, past) = (self.grid.index(at.as_uvec3()), at - at.as_uvec3().as_vec3());
+        let (row, layer) =
+            (self.grid.size.x as usize, (self.grid.size.x * self.grid.size.y) as usize);
+        let mut lines = [Vec4::ZERO; 4];
+        for (line, step) in lines.iter_mut().zip([0, row, layer, row + layer]) {
+            let pair = &self.voxels[first + step..][..2];
+            *line = unpacked(pair[0]).lerp(unpacked(pair[1]), past.x);
+        }
+        lines[0].lerp(lines[1], past.y).lerp(lines[2].lerp(lines[3], past.y), past.z) / 255.0
     }
 }
 

@@ -9,6 +9,7 @@ use crate::mesh::{Rays, Shape, Soup, Triangle};
 use crate::model::Kind;
 use crate::model::Stacking;
 use crate::model::{Ground, Placed};
+use crate::ranking::Ranking;
 
 /// A yard's normal rises at least this much, it is at most this many meters above the model's foot, and
 /// it covers this share of the plan.
@@ -63,7 +64,7 @@ impl GroundHeights {
         {
             return;
         }
-        yard.sort_by(|a, b| a.1.center().y.total_cmp(&b.1.center().y));
+        yard.sort_rising(|own| own.1.center().y);
         let mut lower = 0.0;
         let middle = yard.iter().find(|entry| {
             lower += entry.1.area;

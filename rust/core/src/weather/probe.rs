@@ -75,7 +75,9 @@ impl Probe<'_> {
             }
         }
         let buried = open == 0.0 && backs * 2.0 > cast;
-        let rain = if buried { 0.0 } else { self.rain(from, normal, turn) };
+        // Only a floor may get rain through a gap that none of those rays found.
+        let is_enclosed = open == 0.0 && normal.y < 0.5;
+        let rain = if buried || is_enclosed { 0.0 } else { self.rain(from, normal, turn) };
         let outdoors = smoothstep(OUTDOORS[0], OUTDOORS[1], open / cast + rain * 0.5);
         let crevice = (closeness / (cast + short) * 1.8).min(1.0);
         let exposure = SHELTERED + (1.0 - SHELTERED) * rain * (0.55 + 0.45 * normal.y.max(0.0));

@@ -52,6 +52,7 @@ pub struct VolumeSlices {
     images: Option<Array<Gd<Image>>>,
     /// Its size, and the slice in which the records start.
     layout: UVec4,
+    debris_layout: [u32; 4],
     mapping: [Vec3; 3],
 }
 
@@ -79,7 +80,7 @@ impl BakedModel {
             ("timeworn_stone_scale", site.ruin.stone_scale.to_variant()),
             (
                 "timeworn_debris_layout",
-                Vector4i::from_array(bake.parts.layout.map(|own| own as i32)).to_variant(),
+                Vector4i::from_array(slices.debris_layout.map(|own| own as i32)).to_variant(),
             ),
             (
                 "timeworn_height_step",
@@ -156,6 +157,7 @@ impl VolumeSlices {
         VolumeSlices {
             images: volume.texels.chunks((width * height) as usize).map(image).collect(),
             layout: volume.size.extend(volume.first_record_slice),
+            debris_layout: volume.debris_layout,
             mapping: volume.mapping(bake),
         }
     }

@@ -18,8 +18,11 @@ use super::cache::{self, Asset, Key};
 use super::disk;
 use super::meshes::MeshJob;
 use super::pictures::NOISE;
-use crate::jobs::{Job, Pace, Staged, Work, WorkError};
+use crate::jobs::{self, Job, Pace, Staged, Work, WorkError};
 use crate::scene::{Detail, Survey, SurveyedPiece};
+
+/// A bake of more vertices than this leaves much memory free.
+const LARGE: usize = 300_000;
 
 pub struct SharedBake {
     /// The core's key, and one for the vertex data that the core doesn't see.
@@ -155,8 +158,12 @@ pub fn request(
         (disk::look_up(Bake::file_name(key.0), &STARTED), progress.clone());
     let is_stored = lookup.has_file();
     let job = Job::start(pool, move || {
-        NOISE.prepare();
-        Ok(lookup.or_make(|| bake_with(&given, &told))?)
+        let bake =
+            rayon::join(|| lookup.or_make(|| bake_with(&given, &told)), || NOISE.prepare()).0?;
+        if bake.surfaces.iter().flatten().map(|own| own.vertices.len()).sum::<usize>() > LARGE {
+            jobs::return_free_memory();
+        }
+        Ok(bake)
     });
     let plans = RefCell::new(survey.pieces.iter().enumerate().map(plan_of).collect());
     let (slices, baked, meshes) = Default::default();

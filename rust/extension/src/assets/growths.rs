@@ -146,13 +146,13 @@ pub fn request(
     }
     let (lookup, pool) = disk::look_up(Growth::file_name(key), &STARTED);
     let job = Job::start(pool, move || {
-        LEAVES.prepare();
         let footing = host.as_ref().map(|host| Footing {
             ruin: &host.site.ruin,
             to_ruin: host.to_ruin,
             order: host.order,
         });
-        let growth = lookup.or_make(|| grow(&model, &site, &settings, footing))?;
+        let make = || lookup.or_make(|| grow(&model, &site, &settings, footing));
+        let growth = rayon::join(make, || LEAVES.prepare()).0?;
         let buffers = Arc::new(VineBuffers::of(&growth));
         Ok((growth, buffers))
     });

@@ -13,5 +13,5 @@ pub use budget::{Pace, measure};
 pub use fade::FadeIn;
 pub use job::{Job, WorkError};
 pub use pending::{Pending, Work};
-pub use pool::{Handed, Pool, shut_down};
+pub use pool::{Handed, Pool, return_free_memory, shut_down};
 pub use staged::Staged;

@@ -96,6 +96,17 @@ impl Pool {
     }
 }
 
+/// The GNU allocator keeps what a thread has freed for that thread, so the next pool's work would come on top of it.
+pub fn return_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        unsafe extern "C" {
+            safe fn malloc_trim(padding: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
+}
+
 /// A step of a large bake can take seconds, and can't be stopped. Its thread ends with the process,
 /// and the library is kept loaded until then.
 pub fn shut_down() {

@@ -206,8 +206,11 @@ fn scaled_down(given: &Gd<Image>, side: i32) -> Option<Arc<Texture>> {
             image.resize_ex(width, height).interpolation(way).done();
         }
     }
-    image.convert(Format::RGBA8);
-    Texture::new(image.get_width() as usize, image.get_data().as_slice()).map(Arc::new)
+    // The engine's conversion takes several times as long.
+    let is_opaque = image.get_format() == Format::RGB8;
+    image.convert(if is_opaque { Format::RGB8 } else { Format::RGBA8 });
+    let read = if is_opaque { Texture::opaque } else { Texture::new };
+    read(image.get_width() as usize, image.get_data().as_slice()).map(Arc::new)
 }
 
 /// Its first mipmap that is no larger than `side`; `None` if that is the image itself, or it has none.

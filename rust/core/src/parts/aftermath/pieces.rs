@@ -5,6 +5,7 @@ use super::{Grounds, ridge};
 use crate::model::Kind;
 use crate::parts::{Class, Lifetime, Part, Ruin};
 use crate::random::Dice;
+use crate::ranking::Ranking;
 
 /// A pose's number is a byte.
 const MAX_PIECES: usize = 250;
@@ -101,7 +102,7 @@ pub fn choose(ruin: &Ruin, grounds: &Grounds, values: &mut [f32], seed: u64) -> 
         |at: usize| (parts[at].area + 0.5 * length(at)).min(3.0) + f32::from(values[at] < SHOWN_BY);
     let mut singles =
         Vec::from_iter(free.into_iter().map(|at| (worth(at) + 2.0 * dice.roll(), at)));
-    singles.sort_by(|a, b| b.0.total_cmp(&a.0));
+    singles.sort_falling(|own| own.0);
     pieces.extend(
         singles.iter().take((SINGLES as f32 * houses) as usize).map(|single| loose(vec![single.1])),
     );

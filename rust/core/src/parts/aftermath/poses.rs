@@ -11,6 +11,7 @@ use crate::parts::entrance::WIDTH;
 use crate::parts::remains::{HINGE_SPAN, Pose, about};
 use crate::parts::{Class, NEVER, Ruin};
 use crate::random::Dice;
+use crate::ranking::Ranking;
 
 /// In radians: how far a fitting swings in its wall, a sheet peels off it, a wall leans, and a roof sags at least.
 const SWING: [f32; 2] = [0.25, 0.7];
@@ -102,7 +103,7 @@ impl Slab {
             let mut sides = Vec::from_iter(
                 sides.filter(|side| side.length() > first.bounds.size().length() / 2.0),
             );
-            sides.sort_by(|a, b| a.length().total_cmp(&b.length()));
+            sides.sort_rising(|own| own.length());
             along = sides.first()?.normalize();
             normal = along_plane(Vec3::Y, along);
         }

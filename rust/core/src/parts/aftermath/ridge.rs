@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::piece::{Fold, Piece};
 use crate::parts::{Class, Lifetime, Part, Ruin};
 use crate::random::Dice;
+use crate::ranking::Ranking;
 
 /// The ridge starts to sag at this `missing`, just before age 0.7. Most of its bay would have gone between the others.
 const STARTS: f32 = 0.26;
@@ -134,7 +135,7 @@ fn pieces(ruin: &Ruin, values: &[f32], slopes: [Slope; 2]) -> Option<Vec<Piece>>
         let mut panels = [Vec::new(), Vec::new()];
         for &(number, _) in members.iter().filter(|own| own.1 == side) {
             let mut points = Vec::from(ruin.faces_of(number).as_flattened());
-            points.sort_by(|a, b| a.y.total_cmp(&b.y));
+            points.sort_rising(|own| own.y);
             let (foot, top) = (*points.first()?, *points.last()?);
             if ruin.parts[number].class == Class::Rafter
                 && slope.share(foot) < -0.1

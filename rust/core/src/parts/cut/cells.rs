@@ -15,6 +15,7 @@ use crate::mesh::polygon::{clip, sample, sides};
 use crate::nearby::Nearby;
 use crate::parts::zones::Zone;
 use crate::random::Dice;
+use crate::ranking::Ranking;
 use crate::surface::Courses;
 
 /// These are in block lengths.
@@ -208,7 +209,7 @@ impl Cells {
                     .push((f32::from(is_poor) * 9.0 + dice.roll() * 0.4 - stagger.min(0.6), point));
             }
         }
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ranked.sort_rising(|own| own.0);
         let mut sites =
             Sites { reach: spacing * COVER, points: Vec::new(), index: Nearby::default() };
         for (_, point) in ranked {

@@ -14,6 +14,7 @@ use crate::math::Bounds;
 use crate::mesh::polygon::{area_vector, sides, simplify, triangulate};
 use crate::parts::Finish;
 use crate::random::Dice;
+use crate::ranking::Ranking;
 
 /// Outlines are straightened by this share of a block, and inner loops by this share of their depth.
 const OUTER_TOLERANCE: f32 = 0.007;
@@ -123,7 +124,7 @@ impl Closer<'_> {
     fn deepest(&self, members: &[usize], main: usize) -> f32 {
         let triangles = &self.inside.shape.soup.triangles;
         let (origin, normal) = (triangles[main].points[0], triangles[main].normal);
-        let points = members.iter().flat_map(|&index| &self.patches.fragments[index].points);
+        let points = members.iter().flat_map(|&index| self.patches.points(index));
         points
             .map(|point| (origin - point).dot(normal))
             .fold(0.0, f32::max)
@@ -179,15 +180,22 @@ impl Closer<'_> {
     /// The sides that no other fragment of the patch undoes, as loops. As many of those leave each
     /// corner as arrive, so every loop closes.
     fn outlines(&self, members: &[usize]) -> Vec<Vec<LoopCorner>> {
+        let mut all = Vec::new();
+        for &fragment in members {
+            let (corners, points) = (self.patches.corners(fragment), self.patches.points(fragment));
+            let own = sides(corners).zip(points).filter(|((from, to), _)| from != to);
+            all.extend(own.map(|((from, to), &point)| ((from.min(to), from.max(to)), from, point)));
+        }
+        all.sort_by_key(|side| side.0);
         let mut open: BTreeMap<(u32, u32), Vec<Vec3>> = BTreeMap::new();
-        for fragment in members.iter().map(|&index| &self.patches.fragments[index]) {
-            for ((from, to), &point) in sides(&fragment.corners).zip(&fragment.points) {
-                if from != to && open.get_mut(&(to, from)).and_then(Vec::pop).is_none() {
-                    open.entry((from, to)).or_default().push(point);
-                }
+        for twins in all.chunk_by(|a, b| a.0 == b.0) {
+            let (low, high) = twins[0].0;
+            for (from, to) in [(low, high), (high, low)] {
+                let own = twins.iter().filter(|side| side.1 == from).map(|side| side.2);
+                let left = (2 * own.clone().count()).saturating_sub(twins.len());
+                open.extend((left > 0).then(|| ((from, to), own.take(left).collect())));
             }
         }
-        open.retain(|_, points| !points.is_empty());
         let mut outlines = Vec::new();
         while let Some(&(start, _)) = open.keys().next() {
             let (mut outline, mut at) = (Vec::new(), start);
@@ -323,7 +331,7 @@ pub fn add_quad([a, b, c, d]: [Vec3; 4], finish: Finish, faces: &mut Vec<Closing
 /// Joins each loop that is a hole in a larger one to that, so that the lining leaves the hole open.
 fn bridge_holes(mut loops: Vec<Vec<Vec3>>) -> Vec<Vec<Vec3>> {
     loops.retain(|points| points.len() >= 3);
-    loops.sort_by(|a, b| area_vector(b).length().total_cmp(&area_vector(a).length()));
+    loops.sort_falling(|own| area_vector(own).length());
     let mut joined: Vec<Vec<Vec3>> = Vec::new();
     for hole in loops {
         let surrounds = |points: &&mut Vec<Vec3>| {

@@ -10,7 +10,7 @@ mod solids;
 pub use cells::COURSE;
 pub use closing::{ClosingFace, add_quad};
 use glam::Vec3;
-use solids::cut_into;
+use solids::Trial;
 
 use super::sorting::{Assignment, Sorting, Uncut};
 use super::zones::Zone;
@@ -59,15 +59,20 @@ pub fn cut(building: Building, sorting: &mut Sorting, budget: usize) -> Cut {
     let mut over: Option<(f32, f32)> = None;
     let mut best: Option<(Cut, f32)> = None;
     for _ in 0..if budget > 0 { TRIES } else { 0 } {
-        let cut = cut_into(building, sorting, block, budget);
-        let added = cut.facets.len().saturating_sub(soup.triangles.len());
-        let blocks = cut.parts.len() - sorting.whole.len();
-        let share = (added as f32 / budget as f32).max(blocks as f32 / MAX_BLOCKS as f32);
-        let is_second = best.is_some();
-        if share > 1.0 {
+        let (trial, is_second) = (Trial::new(building, sorting, block, budget), best.is_some());
+        let estimate = trial.estimate().map(|added| added / budget as f32);
+        if let Some(share) = estimate.filter(|&share| share > 1.0) {
             over = Some((block, share));
         } else {
-            best = Some((cut, share));
+            let cut = trial.finish();
+            let added = cut.facets.len().saturating_sub(soup.triangles.len());
+            let blocks = cut.parts.len() - sorting.whole.len();
+            let share = (added as f32 / budget as f32).max(blocks as f32 / MAX_BLOCKS as f32);
+            if share > 1.0 {
+                over = Some((block, share));
+            } else {
+                best = Some((cut, share));
+            }
         }
         block = match (over, &best) {
             (Some((block, share)), None) if block < most => {
@@ -83,7 +88,7 @@ pub fn cut(building: Building, sorting: &mut Sorting, budget: usize) -> Cut {
         return cut;
     }
     sorting.leave_whole(building, |_| true, (budget > 0).then_some(Uncut::TooTangled));
-    cut_into(building, sorting, usual, budget)
+    Trial::new(building, sorting, usual, budget).finish()
 }
 
 fn to_cut<'a>(building: Building<'a>, sorting: &Sorting) -> Vec<cells::Sorted<'a>> {

@@ -1,104 +1,130 @@
 //! Splits triangles by the cells, and joins the fragments into patches of surface.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
+use disjoint::DisjointSet;
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::cells::{COURSE, Cells};
 use crate::mesh::polygon::{area_vector, sides, triangulate};
-use crate::mesh::{Regions, weld, without_t_junctions};
+use crate::mesh::{Cutting, Regions, weld, without_t_junctions};
 use crate::parts::Building;
 use crate::parts::sorting::{Assignment, Sorting};
 
 /// A patch of less than this share of a block's face joins its neighbor.
 const SCRAP: f32 = 0.2;
+/// Triangles are completed this many at a time, which bounds the memory of their polygons.
+const BATCH: usize = 1 << 14;
 
 /// A convex piece of one of the user's triangles.
 pub struct Fragment {
     pub source: u32,
-    pub points: Vec<Vec3>,
-    /// The same number for all corners at one place in one shell.
-    pub corners: Vec<u32>,
+    /// Among the points and the corners of all.
+    places: Range<u32>,
     pub cell: u32,
     pub area: f32,
 }
 
+#[derive(Default)]
 pub struct CutPatches {
     pub fragments: Vec<Fragment>,
+    points: Vec<Vec3>,
+    corners: Vec<u32>,
     /// Each patch's fragments.
     pub members: Vec<Vec<usize>>,
     /// For each corner's number, the direction into the surface.
     pub inward: Vec<Vec3>,
 }
 
-impl Fragment {
-    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
-        triangulate(&self.points).into_iter().map(|corners| corners.map(|at| self.points[at]))
-    }
-}
-
 impl CutPatches {
     pub fn new(building: Building, sorting: &Sorting, cells: &Cells, block: f32) -> CutPatches {
-        let (shape, triangles) = (building.shape, &building.shape.soup.triangles);
-        let split: Vec<Vec<(u32, Vec<Vec3>)>> =
-            (triangles.par_iter().zip(&sorting.assignments).enumerate())
-                .map(|(index, (triangle, assignment))| {
-                    let (cell, pieces) = match *assignment {
-                        Assignment::Whole(part) => (part, Vec::new()),
-                        Assignment::Cut(zone) => {
-                            (u32::MAX, cells.split(triangle, super::pattern(building, index, zone)))
-                        }
-                    };
-                    let cell = pieces.first().map_or(cell, |piece| piece.0);
-                    if pieces.len() > 1 { pieces } else { vec![(cell, triangle.points.to_vec())] }
-                })
-                .collect();
-        let mut fragments: Vec<Fragment> = (0..triangles.len())
-            .into_par_iter()
-            .flat_map_iter(|index| {
-                without_t_junctions(shape, &split, index).into_iter().map(move |(cell, points)| {
-                    let area = area_vector(&points).length();
-                    Fragment { source: index as u32, points, corners: Vec::new(), cell, area }
-                })
-            })
-            .collect();
+        let mut patches = CutPatches::default();
+        patches.add_fragments(building, sorting, cells);
+        patches.members = join(&patches, sorting, SCRAP * COURSE * block * block).members();
+        patches
+    }
 
-        let mut numbers: FxHashMap<(usize, IVec3), u32> = FxHashMap::default();
-        let mut inward = Vec::new();
-        for fragment in &mut fragments {
-            let (source, count) = (fragment.source as usize, fragment.points.len());
-            for (at, &point) in fragment.points.iter().enumerate() {
-                let corner =
-                    *numbers.entry((sorting.shells.of(source), weld(point))).or_insert_with(|| {
-                        inward.push(Vec3::ZERO);
-                        inward.len() as u32 - 1
-                    });
-                let [before, after] = [at + count - 1, at + 1]
-                    .map(|at| (fragment.points[at % count] - point).normalize_or_zero());
-                let angle = libm::acosf(before.dot(after).clamp(-1.0, 1.0));
-                inward[corner as usize] -= triangles[source].normal * angle;
-                fragment.corners.push(corner);
+    pub fn points(&self, fragment: usize) -> &[Vec3] {
+        let Range { start, end } = self.fragments[fragment].places;
+        &self.points[start as usize..end as usize]
+    }
+
+    /// The same number for all corners at one place in one shell.
+    pub fn corners(&self, fragment: usize) -> &[u32] {
+        let Range { start, end } = self.fragments[fragment].places;
+        &self.corners[start as usize..end as usize]
+    }
+
+    pub fn triangles(&self, fragment: usize) -> impl Iterator<Item = [Vec3; 3]> {
+        let points = self.points(fragment);
+        triangulate(points).into_iter().map(|corners| corners.map(|at| points[at]))
+    }
+
+    /// How many triangles all fragments make.
+    pub fn triangle_count(&self) -> usize {
+        self.points.len() - 2 * self.fragments.len()
+    }
+
+    fn add_fragments(&mut self, building: Building, sorting: &Sorting, cells: &Cells) {
+        let (shape, triangles) = (building.shape, &building.shape.soup.triangles);
+        let cut = |index: usize| match sorting.assignments[index] {
+            Assignment::Whole(part) => Cutting::Whole(part),
+            Assignment::Cut(zone) => {
+                let pattern = super::pattern(building, index, zone);
+                Cutting::of(cells.split(&triangles[index], pattern), u32::MAX)
+            }
+        };
+        let split: Vec<Cutting<u32>> = (0..triangles.len()).into_par_iter().map(cut).collect();
+        let mut numbers: FxHashMap<(u32, IVec3), u32> = FxHashMap::default();
+        for first in (0..triangles.len()).step_by(BATCH) {
+            let batch = (first..triangles.len().min(first + BATCH)).into_par_iter();
+            let all: Vec<_> =
+                batch.map(|index| without_t_junctions(shape, &split, index)).collect();
+            for (source, polygons) in (first..).zip(all) {
+                for (cell, points) in polygons {
+                    let start = self.points.len() as u32;
+                    for &point in &points {
+                        let place = (sorting.shells.of(source) as u32, weld(point));
+                        let next = numbers.len() as u32;
+                        self.corners.push(*numbers.entry(place).or_insert(next));
+                    }
+                    self.points.extend(&points);
+                    let (places, area) =
+                        (start..self.points.len() as u32, area_vector(&points).length());
+                    self.fragments.push(Fragment { source: source as u32, places, cell, area });
+                }
             }
         }
-        inward.iter_mut().for_each(|way| *way = way.normalize_or_zero());
-        let members = join(&fragments, sorting, SCRAP * COURSE * block * block).members();
-        CutPatches { fragments, members, inward }
+        let mut inward = vec![Vec3::ZERO; numbers.len()];
+        for (number, fragment) in self.fragments.iter().enumerate() {
+            let points = self.points(number);
+            let mut before = (points[points.len() - 1] - points[0]).normalize_or_zero();
+            for ((point, next), &corner) in sides(points).zip(self.corners(number)) {
+                let after = (next - point).normalize_or_zero();
+                let angle = libm::acosf(before.dot(after).clamp(-1.0, 1.0));
+                inward[corner as usize] -= triangles[fragment.source as usize].normal * angle;
+                before = -after;
+            }
+        }
+        self.inward = inward.into_iter().map(Vec3::normalize_or_zero).collect();
     }
 }
 
 /// Fragments of one cell that meet are a patch, and a scrap joins the patch that it borders most.
-fn join(fragments: &[Fragment], sorting: &Sorting, scrap: f32) -> Regions {
+fn join(all: &CutPatches, sorting: &Sorting, scrap: f32) -> Regions {
+    let fragments = &all.fragments;
     let assignment = |fragment: usize| sorting.assignments[fragments[fragment].source as usize];
-    let mut first_on = FxHashMap::default();
-    let (mut joins, mut borders) = (Vec::new(), Vec::new());
+    let mut first_on = FxHashMap::with_capacity_and_hasher(all.points.len() / 2, FxBuildHasher);
+    let (mut sets, mut borders) = (DisjointSet::with_len(fragments.len()), Vec::new());
     for (index, fragment) in fragments.iter().enumerate() {
-        for ((a, b), (from, to)) in sides(&fragment.corners).zip(sides(&fragment.points)) {
-            let other = *first_on.entry((a.min(b), a.max(b))).or_insert(index);
+        for ((a, b), (from, to)) in sides(all.corners(index)).zip(sides(all.points(index))) {
+            let other = *first_on.entry((a.min(b), a.max(b))).or_insert(index as u32) as usize;
             match (assignment(index), assignment(other)) {
                 (own, theirs) if own == theirs && fragment.cell == fragments[other].cell => {
-                    joins.push((index, other));
+                    sets.join(index, other);
                 }
                 (Assignment::Cut(_), Assignment::Cut(_)) => {
                     borders.push((index, other, from.distance(to)))
@@ -107,7 +133,8 @@ fn join(fragments: &[Fragment], sorting: &Sorting, scrap: f32) -> Regions {
             }
         }
     }
-    let patches = Regions::new(fragments.len(), joins.iter().copied());
+    drop(first_on);
+    let patches = Regions::of_sets(&sets);
     let mut areas = vec![0.0; patches.count];
     fragments
         .iter()
@@ -128,5 +155,6 @@ fn join(fragments: &[Fragment], sorting: &Sorting, scrap: f32) -> Regions {
     let longest = shared.chunk_by(|a, b| a.0.0 == b.0.0).filter_map(|borders| {
         borders.iter().map(|border| border.1).max_by(|a, b| a.0.total_cmp(&b.0))
     });
-    Regions::new(fragments.len(), joins.into_iter().chain(longest.map(|border| border.1)))
+    longest.for_each(|(_, (one, other))| _ = sets.join(one, other));
+    Regions::of_sets(&sets)
 }

@@ -20,6 +20,10 @@ use crate::surface::Kind;
 
 /// Covering the open backs of whole shells takes at most this share of the budget.
 const SHELL_SHARE: f32 = 0.2;
+/// Patches get their facets this many at a time, so that those are never in memory twice.
+const BATCH: usize = 256;
+const SAMPLED: usize = 7;
+const LEAST_SAMPLE: usize = 30;
 
 /// A patch with the faces that close it.
 struct Solid<'a> {
@@ -29,25 +33,63 @@ struct Solid<'a> {
     faces: Vec<ClosingFace>,
 }
 
-pub fn cut_into(building: Building, sorting: &Sorting, block: f32, budget: usize) -> Cut {
-    let soup = &building.shape.soup;
-    let cells = Cells::new(&to_cut(building, sorting), block, soup.bounds, super::joints(building));
-    let patches = CutPatches::new(building, sorting, &cells, block);
-    let inside = Inside::new(building, sorting, block);
-    let closer = Closer { patches: &patches, inside: &inside, block };
-    let fragments = &patches.fragments;
-    let mut solids: Vec<Solid> = (patches.members.par_iter().enumerate())
-        .map(|(number, members)| {
-            let largest =
-                members.iter().max_by(|a, b| fragments[**a].area.total_cmp(&fragments[**b].area));
-            let main = largest.copied().unwrap_or(members[0]);
-            let source = fragments[main].source as usize;
-            let body = body_of(building, sorting, source).filter(|_| budget > 0);
-            let close = |body| closer.close(members, source, body, &mut Dice::new(number as u64));
-            Solid { members, main, faces: body.map(close).unwrap_or_default() }
-        })
-        .collect();
+/// A cut whose patches are not closed yet.
+pub struct Trial<'a> {
+    building: Building<'a>,
+    sorting: &'a Sorting,
+    patches: CutPatches,
+    block: f32,
+    budget: usize,
+}
 
+impl<'a> Trial<'a> {
+    pub fn new(building: Building<'a>, sorting: &'a Sorting, block: f32, budget: usize) -> Self {
+        let bounds = building.shape.soup.bounds;
+        let cells = Cells::new(&to_cut(building, sorting), block, bounds, super::joints(building));
+        let patches = CutPatches::new(building, sorting, &cells, block);
+        Trial { building, sorting, patches, block, budget }
+    }
+
+    /// About how many triangles it would add, by closing one patch in [`SAMPLED`]. `None` if those are too few.
+    pub fn estimate(&self) -> Option<f32> {
+        let Trial { patches, sorting, .. } = self;
+        let is_cut = |&number: &usize| {
+            let source = patches.fragments[patches.members[number][0]].source;
+            matches!(sorting.assignments[source as usize], Assignment::Cut(_))
+        };
+        let (cut, whole): (Vec<_>, Vec<_>) = (0..patches.members.len()).partition(is_cut);
+        let faces = |all: &[usize]| {
+            let some = all.par_iter().step_by(SAMPLED).map(|&at| self.solid(at).faces.len());
+            (some.sum::<usize>() * all.len()) as f32 / all.len().div_ceil(SAMPLED).max(1) as f32
+        };
+        let skin = patches.triangle_count() - self.building.shape.soup.triangles.len();
+        (cut.len() >= LEAST_SAMPLE * SAMPLED).then(|| {
+            skin as f32 + faces(&cut) + faces(&whole).min(self.budget as f32 * SHELL_SHARE)
+        })
+    }
+
+    fn solid(&self, number: usize) -> Solid<'_> {
+        let Trial { building, sorting, ref patches, block, budget } = *self;
+        let (members, fragments) = (&patches.members[number], &patches.fragments);
+        let closer = Closer { patches, inside: &Inside::new(building, sorting, block), block };
+        let largest =
+            members.iter().max_by(|a, b| fragments[**a].area.total_cmp(&fragments[**b].area));
+        let main = largest.copied().unwrap_or(members[0]);
+        let source = fragments[main].source as usize;
+        let body = body_of(building, sorting, source).filter(|_| budget > 0);
+        let close = |body| closer.close(members, source, body, &mut Dice::new(number as u64));
+        Solid { members, main, faces: body.map(close).unwrap_or_default() }
+    }
+
+    pub fn finish(&self) -> Cut {
+        let all = (0..self.patches.members.len()).into_par_iter();
+        gather(self, all.map(|number| self.solid(number)).collect())
+    }
+}
+
+fn gather(trial: &Trial, mut solids: Vec<Solid>) -> Cut {
+    let Trial { building, sorting, ref patches, block, budget } = *trial;
+    let (soup, fragments) = (&building.shape.soup, &patches.fragments);
     let assignment = |solid: &Solid| sorting.assignments[fragments[solid.main].source as usize];
     // Tiles first, since those are seen from below.
     let mut shells: Vec<&mut Solid> = solids
@@ -65,7 +107,7 @@ pub fn cut_into(building: Building, sorting: &Sorting, block: f32, budget: usize
         }
     }
 
-    let blocks = same_block(building, &patches, &solids, |solid| {
+    let blocks = same_block(building, patches, &solids, |solid| {
         matches!(assignment(solid), Assignment::Cut(_))
     });
     let (mut parts, mut numbers) = (sorting.whole.clone(), vec![None; blocks.count]);
@@ -81,14 +123,13 @@ pub fn cut_into(building: Building, sorting: &Sorting, block: f32, budget: usize
         })
         .collect();
     let linings = usual_walls(building, sorting);
-    let facets = solids.par_iter().zip(part_of).flat_map_iter(|(solid, part)| {
-        let main = &fragments[solid.main];
-        let anchor = [main.points.iter().sum::<glam::Vec3>() / main.points.len() as f32; 2];
-        let skin = solid.members.iter().map(|&index| &fragments[index]).flat_map(move |fragment| {
-            let triangles = fragment.triangles();
-            triangles.map(move |points| {
-                Facet::added(points, fragment.source, part, Finish::Skin, anchor)
-            })
+    let facets_of = |(solid, &part): (&Solid, &u32)| {
+        let (main, points) = (&fragments[solid.main], patches.points(solid.main));
+        let anchor = [points.iter().sum::<glam::Vec3>() / points.len() as f32; 2];
+        let skin = solid.members.iter().flat_map(move |&index| {
+            let source = fragments[index].source;
+            let skin = move |points| Facet::added(points, source, part, Finish::Skin, anchor);
+            patches.triangles(index).map(skin)
         });
         let faces = solid.faces.iter();
         let source = main.source as usize;
@@ -109,8 +150,14 @@ pub fn cut_into(building: Building, sorting: &Sorting, block: f32, budget: usize
             };
             Facet { stuff, ..Facet::added(points, source, part, finish, anchor) }
         }))
-    });
-    Cut { facets: facets.collect(), parts, block }
+        .collect::<Vec<_>>()
+    };
+    let mut facets = Vec::new();
+    for (solids, parts) in solids.chunks(BATCH).zip(part_of.chunks(BATCH)) {
+        let all: Vec<_> = solids.par_iter().zip(parts).map(facets_of).collect();
+        facets.extend(all.into_iter().flatten());
+    }
+    Cut { facets, parts, block }
 }
 
 fn is_plain_wall(building: Building, sorting: &Sorting, triangle: usize) -> bool {
@@ -164,8 +211,7 @@ fn same_block(
     let mut in_cell: BTreeMap<(u32, u32), Vec<(usize, Bounds)>> = BTreeMap::new();
     for (number, solid) in solids.iter().enumerate().filter(|(_, solid)| is_cut(solid)) {
         let main = &patches.fragments[solid.main];
-        let skin =
-            solid.members.iter().flat_map(|&index| patches.fragments[index].points.iter().copied());
+        let skin = solid.members.iter().flat_map(|&index| patches.points(index).iter().copied());
         // A bar that stands out of a break joins nothing.
         let added =
             solid.faces.iter().filter(|face| face.1 != Finish::Timber).flat_map(|face| face.0);

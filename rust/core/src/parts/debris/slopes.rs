@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use crate::parts::Building;
 use crate::parts::sorting::Sorting;
 use crate::parts::zones::Zone;
+use crate::ranking::Ranking;
 
 /// The roof is sampled this often, in meters, or this many times along the model.
 const SPACING: f32 = 0.16;
@@ -60,7 +61,7 @@ pub fn slopes(building: Building, sorting: &Sorting) -> Vec<RoofSlope> {
             Some(((error + 0.5) / (near.len() * near.len()) as f32, at, (center, normal)))
         })
         .collect();
-    seeds.sort_by(|a, b| a.0.total_cmp(&b.0));
+    seeds.sort_rising(|own| own.0);
 
     let (mut slopes, mut visits, mut visit) = (Vec::new(), vec![0u32; free.len()], 0);
     for (_, seed, mut plane) in seeds {

@@ -1,6 +1,6 @@
 //! Which parts touch, and where. Two do if points of their surfaces share a small voxel.
 
-use glam::IVec3;
+use glam::{IVec3, Vec3, Vec4};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -14,7 +14,9 @@ const MAX_VOXELS: f32 = 600_000.0;
 /// More parts than this in one voxel are not all paired.
 const MAX_SHARING: usize = 12;
 /// A voxel's place along one axis is kept in this many bits.
-const BITS: u32 = 21;
+const BITS: u32 = 15;
+/// Under those come a part's number, and whether only the rough inside of a break is there.
+const PART_BITS: u32 = 17;
 
 /// For each part, each other part that it touches, and the box round where they do.
 pub type Contacts = Vec<Vec<(u32, Bounds)>>;
@@ -26,42 +28,49 @@ pub fn contacts(parts: &[Part], facets: &[Facet], block: f32) -> Contacts {
         .filter(|facet| facet.stuff != Stuff::Rebar)
         .for_each(|facet| of_part[facet.part as usize].push(facet));
     let area: f32 = facets.iter().map(|facet| facet.vector().length()).sum();
+    let bounds = Bounds::of(facets.iter().flat_map(|facet| facet.points));
     let voxel = (VOXEL * block.sqrt().min(block)).max((area / MAX_VOXELS).sqrt());
-    let corner = cell_of(Bounds::of(facets.iter().flat_map(|facet| facet.points)).min / voxel) - 1;
+    let voxel = voxel.max(bounds.size().max_element() / ((1 << BITS) - 4) as f32);
+    let corner = cell_of(bounds.min / voxel) - 1;
     // Two lattices, half a voxel apart, so that no border between voxels parts two faces.
-    let mut marks: Vec<(u64, u32, bool)> = (of_part.par_iter().enumerate())
+    let mut marks: Vec<u64> = (of_part.par_iter().enumerate())
         .flat_map_iter(|(part, facets)| {
-            // Whether only the rough inside of a break is there.
             let own: f32 = facets.iter().map(|facet| facet.vector().length()).sum();
             let mut cells = FxHashMap::default();
-            cells.reserve((2.0 * own / (voxel * voxel)) as usize);
+            cells.reserve((3.0 * own / (voxel * voxel)) as usize);
             for facet in facets {
-                sample(facet.points, voxel, |point| {
+                let points = facet.points.map(|point| point / voxel - corner.as_vec3());
+                sample(points, 1.0, |point| {
                     for (lattice, phase) in [(0, 0.21), (1, 0.71)] {
-                        let cell = packed(cell_of(point / voxel + phase) - corner, lattice);
-                        *cells.entry(cell).or_insert(true) &= facet.finish == Finish::Core;
+                        let is_core = cells.entry(packed(point + phase, lattice)).or_insert(true);
+                        *is_core &= facet.finish == Finish::Core;
                     }
                 });
             }
-            cells.into_iter().map(move |(cell, is_core)| (cell, part as u32, is_core))
+            let mark =
+                move |(cell, is_core)| cell << PART_BITS | (part as u64) << 1 | u64::from(is_core);
+            cells.into_iter().map(mark)
         })
         .collect();
-    marks.par_sort_unstable_by_key(|&(cell, part, _)| u128::from(cell) << 32 | u128::from(part));
+    marks.par_sort_unstable();
+    let owner = |mark: &u64| (u32::from((mark >> 1) as u16), mark & 1 == 1);
     let mut pairs: FxHashMap<(u32, u32), Bounds> = FxHashMap::default();
-    for sharing in marks.chunk_by(|a, b| a.0 == b.0).filter(|sharing| sharing.len() > 1) {
-        let (cell, lattice) = unpacked(sharing[0].0);
+    for sharing in
+        marks.chunk_by(|a, b| (a ^ b) >> PART_BITS == 0).filter(|sharing| sharing.len() > 1)
+    {
+        let (cell, lattice) = unpacked(sharing[0] >> PART_BITS);
         let center = ((cell + corner).as_vec3() + 0.29 - 0.5 * lattice as f32) * voxel;
-        for (at, one) in sharing.iter().enumerate() {
-            for other in sharing[..at].iter().take(MAX_SHARING) {
+        for (at, one) in sharing.iter().map(owner).enumerate() {
+            for other in sharing[..at].iter().map(owner).take(MAX_SHARING) {
                 // A stone that stands out of a break reaches into the next block, but holds nothing.
-                if (one.2 || other.2)
-                    && [one.1, other.1]
+                if (one.1 || other.1)
+                    && [one.0, other.0]
                         .iter()
                         .all(|&part| parts[part as usize].class == Class::Wall)
                 {
                     continue;
                 }
-                pairs.entry((one.1, other.1)).or_insert(Bounds::EMPTY).extend([center]);
+                pairs.entry((one.0, other.0)).or_insert(Bounds::EMPTY).extend([center]);
             }
         }
     }
@@ -76,9 +85,10 @@ pub fn contacts(parts: &[Part], facets: &[Facet], block: f32) -> Contacts {
 
 /// One number sorts and hashes much faster than four.
 #[inline]
-fn packed(cell: IVec3, lattice: u64) -> u64 {
-    let steps = cell.clamp(IVec3::ZERO, IVec3::splat((1 << BITS) - 1)).to_array();
-    steps.into_iter().fold(lattice, |bits, step| bits << BITS | step as u64)
+fn packed(point: Vec3, lattice: u64) -> u64 {
+    // A float of this size has whole numbers in its low bits, which is quicker than a cast.
+    let steps: [u32; 4] = bytemuck::cast::<Vec4, _>(point.extend(0.0) - 0.5 + (3 << 22) as f32);
+    steps[..3].iter().fold(lattice, |bits, step| bits << BITS | u64::from(step & ((1 << BITS) - 1)))
 }
 
 fn unpacked(bits: u64) -> (IVec3, u64) {

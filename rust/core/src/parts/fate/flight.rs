@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::supports::Supports;
 use crate::parts::{Building, Class, Part};
 use crate::random::Dice;
+use crate::ranking::Ranking;
 
 /// How much later than a wall at its height each class comes, in block lengths.
 const DELAYS: [f32; 5] = [0.0, 0.0, 1.5, 1.0, 1.0];
@@ -47,7 +48,7 @@ pub(crate) fn flights(
     }
     // The sort is stable, so a part stays after a support of the same level.
     let mut sequence = supports.sequence.clone();
-    sequence.sort_by(|a, b| levels[*a as usize].total_cmp(&levels[*b as usize]));
+    sequence.sort_rising(|own| levels[*own as usize]);
     let (mut orders, mut time) = (vec![0.0; parts.len()], 0.0);
     for &part in &sequence {
         orders[part as usize] = time;

@@ -7,6 +7,7 @@ use glam::Vec3;
 
 use crate::math::Bounds;
 use crate::parts::{Class, Part};
+use crate::ranking::Ranking;
 
 /// A search for the nearest part tries this many.
 pub const MAX_SEARCH: usize = 2048;
@@ -64,7 +65,7 @@ pub fn sequence(
     let mut waiting: BinaryHeap<_> = grounded.map(turn).map(Reverse).collect();
     let (mut is_placed, mut sequence) = (vec![false; parts.len()], Vec::new());
     let mut by_height: Vec<usize> = (0..parts.len()).collect();
-    by_height.sort_by(|a, b| parts[*a].bounds.min.y.total_cmp(&parts[*b].bounds.min.y));
+    by_height.sort_rising(|own| parts[*own].bounds.min.y);
     let mut loose = by_height.into_iter();
     loop {
         while let Some(Reverse(from)) = waiting.pop() {

@@ -11,6 +11,7 @@ use crate::math::{Bounds, ramp, turned};
 use crate::parts::cut::COURSE;
 use crate::parts::{Class, Lifetime, Part};
 use crate::random::{Dice, mix};
+use crate::ranking::Ranking;
 use crate::surface::Kind;
 
 /// When each class goes, from the first of it to the last.
@@ -210,7 +211,7 @@ impl<'a> Timer<'a> {
             };
             let mut scored: Vec<_> =
                 all.map(|(number, part)| (score(part) + dice.within(0.06), number)).collect();
-            scored.sort_by(|a, b| a.0.total_cmp(&b.0));
+            scored.sort_rising(|own| own.0);
             let count = (scored.len() as f32 * share).round() as usize;
             scored[..count].iter().for_each(|&(_, number)| times[number] = Time::Kept);
         }
@@ -257,7 +258,7 @@ impl<'a> Timer<'a> {
                 (from_hole - 0.2 * weakness(center) + dice.within(0.5) * self.block / reach, part)
             })
             .collect();
-        scored.sort_by(|a, b| a.0.total_cmp(&b.0));
+        scored.sort_rising(|own| own.0);
         for (place, &(_, part)) in scored.iter().enumerate() {
             times[part] = ROOF[0] + (ROOF[1] - ROOF[0]) * place as f32 / scored.len() as f32;
         }

@@ -7,6 +7,7 @@ use super::charts::{Chart, Raster};
 use super::layout::Layout;
 use super::rect::Rect;
 use crate::mesh::Regions;
+use crate::ranking::Ranking;
 use crate::surface::{Kind, Verdict};
 
 /// Glass that covers this share of its chart is all of it.
@@ -127,7 +128,7 @@ pub fn areas(layout: &Layout, number: usize, verdicts: &[Verdict]) -> Vec<Area> 
             segment: leaders[class],
         }));
     }
-    boxes.sort_by(|a, b| b.rect.area().total_cmp(&a.rect.area()));
+    boxes.sort_falling(|own| own.rect.area());
     areas.extend(boxes);
     snap(chart, raster, &mut areas[1..]);
     areas

@@ -5,6 +5,7 @@ use glam::{Affine2, Mat2, UVec2, Vec2, Vec3};
 
 use super::rect::Rect;
 use crate::mesh::{Corner, Shape, cosine_direction};
+use crate::ranking::Ranking;
 use crate::surface::materials::Materials;
 use crate::surface::paint::Paint;
 
@@ -66,7 +67,7 @@ pub fn find<'a>(shape: &Shape<'a>, materials: &Materials) -> Vec<Chart<'a>> {
     };
     let mut seeds: Vec<usize> =
         (0..triangles.len()).filter(|&at| materials.of(at).is_classified).collect();
-    seeds.sort_by(|&a, &b| triangles[b].area.total_cmp(&triangles[a].area));
+    seeds.sort_falling(|&at| triangles[at].area);
     let mut is_taken = vec![false; triangles.len()];
     let mut charts = Vec::new();
     for seed in seeds {
@@ -90,7 +91,7 @@ pub fn find<'a>(shape: &Shape<'a>, materials: &Materials) -> Vec<Chart<'a>> {
                 }
             }
         }
-        members.sort_by(|&a, &b| triangles[b].area.total_cmp(&triangles[a].area));
+        members.sort_falling(|&at| triangles[at].area);
         charts.push(Chart::new(shape, &members));
     }
     charts
@@ -113,7 +114,7 @@ impl<'a> Chart<'a> {
             .normalize_or(largest.normal);
         let mut sides = [0, 1, 2].map(|at| largest.points[(at + 1) % 3] - largest.points[at]);
         // A quad's half has its diagonal as the longest side.
-        sides.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        sides.sort_rising(|own| own.length_squared());
         let axes = axes_of(normal, sides[1].normalize_or(Vec3::X));
         let face = |&triangle: &usize| {
             let source = &shape.soup.triangles[triangle];

@@ -12,6 +12,7 @@ use super::layout::Layout;
 use super::rect::Rect;
 use super::verdicts::Cases;
 use crate::mesh::Shape;
+use crate::ranking::Ranking;
 use crate::surface::paint::{from_opponent, to_opponent};
 use crate::surface::{Kind, Label, Labels, Pane, Swatch, Verdict};
 
@@ -120,7 +121,7 @@ fn divide_glass(
         longest *= 1.25;
     }
     let height = |area: &Area| layout.anchor(shape, area.segment).1.y;
-    painted.sort_by(|a, b| height(a.1).total_cmp(&height(b.1)));
+    painted.sort_rising(|own| height(own.1));
     let mut searched = 0.0;
     let is_searched: Vec<bool> = (painted.iter())
         .map(|(_, area)| {

@@ -8,6 +8,7 @@ use super::groups::{Groups, Slope};
 use super::pattern::Pattern;
 use super::segments::{Segment, segment};
 use crate::mesh::Shape;
+use crate::ranking::Ranking;
 use crate::surface::materials::Materials;
 use crate::surface::paint::to_opponent;
 
@@ -79,7 +80,7 @@ impl<'a> Layout<'a> {
         firsts.push(segments.len());
         let shown = |number: usize| shown_area(&charts[segments[number].chart], &segments[number]);
         let mut order: Vec<usize> = (0..segments.len()).collect();
-        order.sort_by(|&a, &b| shown(b).total_cmp(&shown(a)));
+        order.sort_falling(|&at| shown(at));
         let groups = Groups::new(&segments, &order, |number| {
             let chart = &charts[segments[number].chart];
             (materials.of_triangle[chart.faces[0].triangle] as usize, Slope::of(chart.normal))

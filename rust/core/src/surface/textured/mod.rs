@@ -39,7 +39,7 @@ use super::Labels;
 use super::flat::RoofFaces;
 use super::materials::Materials;
 use crate::mesh::polygon::triangulate;
-use crate::mesh::{Shape, Soup, Split, without_t_junctions};
+use crate::mesh::{Cutting, Shape, Soup, Split, without_t_junctions};
 use crate::model::Model;
 use crate::weather::{Grid, GroundHeights};
 
@@ -64,15 +64,14 @@ pub(super) fn label(
     let charts = labelling::label_charts(shape, &layout, &cases, &verdicts, labels);
 
     let triangles = &shape.soup.triangles;
-    let polygons: Vec<Vec<(u32, Vec<Vec3>)>> = (triangles.par_iter().enumerate())
+    let polygons: Vec<Cutting<u32>> = (triangles.par_iter().enumerate())
         .map(|(index, triangle)| match layout.chart_of(index) {
-            Some(chart) => cut::cut(
-                &layout.charts[chart],
-                triangle.points,
-                charts[chart].background,
-                &charts[chart].rects,
-            ),
-            None => vec![(labels.of_triangle[index], triangle.points.to_vec())],
+            Some(chart) => {
+                let labelling::ChartLabels { background, rects } = &charts[chart];
+                let cut = cut::cut(&layout.charts[chart], triangle.points, *background, rects);
+                Cutting::of(cut, *background)
+            }
+            None => Cutting::Whole(labels.of_triangle[index]),
         })
         .collect();
     let pieces = |index: usize| -> Vec<(u32, [Vec3; 3])> {

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::Host;
 use crate::math::Bounds;
 use crate::nearby::Nearby;
+use crate::ranking::Ranking;
 use crate::surface::Kind;
 
 /// In meters: between lips, out from the edge, the least free fall under one, the least
@@ -59,7 +60,7 @@ impl Lips {
                 })
             })
             .collect();
-        found.sort_by(|a, b| b.point.y.total_cmp(&a.point.y));
+        found.sort_falling(|own| own.point.y);
 
         let mut thinned = Lips { all: Vec::new(), nearby: Nearby::default() };
         for lip in found {

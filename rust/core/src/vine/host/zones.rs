@@ -46,6 +46,9 @@ impl Zones {
 
     /// Whether any box touches the shape with these corners. It may say so of a near miss.
     pub fn touch(&self, corners: &[Vec3]) -> bool {
+        if self.0.size() == 0 {
+            return false;
+        }
         let Bounds { min, max } = Bounds::of(corners.iter().copied());
         self.0.locate_in_envelope_intersecting(AABB::from_corners(min.into(), max.into())).any(
             |zone| {

@@ -14,6 +14,7 @@ pub fn of(leaves: &[Leaf], pergola: f32, is_far: bool) -> Chunk {
         let (first, center, dome) = (chunk.next_index(), leaf.center(), DOME / leaf.size);
         let (row, is_mirrored) = leaf.shape;
         let tints = [leaf.tint.youth, leaf.tint.shade, leaf.tint.sun].map(to_byte);
+        let (owner, life) = (leaf.life.owner(pergola), leaf.life.to_words());
         let uvs = [(false, 1.0), (true, 1.0), (true, 0.0), (false, 0.0)];
         for (position, (is_right, v)) in leaf.corners().into_iter().zip(uvs) {
             let attributes = VineAttributes {
@@ -21,10 +22,10 @@ pub fn of(leaves: &[Leaf], pergola: f32, is_far: bool) -> Chunk {
                 code: leaf.foliage as u8 * COLUMN_STEP + row,
                 uv: [f32::from(is_right != is_mirrored), v],
                 sway: leaf.sway,
-                owner: leaf.life.owner(pergola),
+                owner,
                 fold: (position - leaf.stalk).extend(leaf.birth).into(),
                 link: (position - center).extend(leaf.far_scale).into(),
-                life: leaf.life.to_words(),
+                life,
             };
             chunk.push(position, leaf.shading + (position - center) * dome, attributes);
         }

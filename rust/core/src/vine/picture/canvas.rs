@@ -62,7 +62,9 @@ impl Blade {
             true => (1.0 - (1.0 - along / self.widest).powi(2)).max(0.0).sqrt(),
             false => {
                 let rest = (along - self.widest) / (1.0 - self.widest);
-                libm::powf((1.0 - rest * rest).max(0.0), self.point) * (1.0 - 0.25 * rest)
+                let round = (1.0 - rest * rest).max(0.0);
+                (if self.point == 1.0 { round } else { libm::powf(round, self.point) })
+                    * (1.0 - 0.25 * rest)
             }
         };
         self.width * swell * (1.0 - self.teeth.1 * (along * self.teeth.0).fract())

@@ -51,7 +51,11 @@ pub fn draw() -> Vec<u8> {
         for index in 0..SIDE * SIDE {
             let cloud = |scale: f32| {
                 let at = Canvas::point(index) * scale + Vec2::splat(row as f32 * 9.1);
-                noise.get_noise_2d(at.x, at.y)
+                if ivy.texels[index].inside.max(weed.texels[index].inside) > -0.02 {
+                    noise.get_noise_2d(at.x, at.y)
+                } else {
+                    0.0
+                }
             };
             let (leaf, mottle) = (ivy.texels[index], cloud(4.5));
             let lands = IVY.map(|colors| green(leaf, colors, mottle).extend(leaf.alpha()));

@@ -6,6 +6,7 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 
 use crate::math::Bounds;
+use crate::ranking::Ranking;
 use crate::surface::Kind;
 use crate::vine::host::Host;
 
@@ -50,7 +51,7 @@ pub fn walls(host: &Host) -> Vec<DoorWall> {
     }
     let mut walls: Vec<DoorWall> = sorted.into_values().map(|(wall, _)| wall).collect();
     walls.retain(|wall| wall.area >= MIN_WALL_AREA);
-    walls.sort_by(|a, b| b.area.total_cmp(&a.area));
+    walls.sort_falling(|own| own.area);
     walls
 }
 
