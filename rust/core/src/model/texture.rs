@@ -39,6 +39,12 @@ impl Texture {
         rest.is_empty().then(|| Texture::of_pixels(width, pixels.collect()))?
     }
 
+    /// Each pixel is the mean of four.
+    pub fn halved(&self) -> Option<Texture> {
+        let Level { size, pixels } = self.full.halved()?;
+        Texture::of_pixels(size.x as usize, pixels)
+    }
+
     fn of_pixels(width: usize, pixels: Vec<[u8; 4]>) -> Option<Texture> {
         let is_whole = width > 0 && !pixels.is_empty() && pixels.len().is_multiple_of(width);
         is_whole.then(|| Texture {
@@ -120,10 +126,12 @@ impl Level {
             pixels.extend((0..size.x as usize).map(|x| {
                 let next = (2 * x + 1).min(upper.len() - 1);
                 let four = [upper[2 * x], upper[next], lower[2 * x], lower[next]];
-                std::array::from_fn(|channel| {
-                    ((four.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>() + 2) / 4)
-                        as u8
-                })
+                // Every second byte of a word has room for the sum.
+                let mean = |shift: u32| {
+                    let bytes = four.map(|pixel| u32::from_le_bytes(pixel) >> shift & 0x00ff_00ff);
+                    ((bytes.iter().sum::<u32>() + 0x0002_0002) >> 2 & 0x00ff_00ff) << shift
+                };
+                (mean(0) | mean(8)).to_le_bytes()
             }));
         }
         (size != self.size).then_some(Level { size, pixels })

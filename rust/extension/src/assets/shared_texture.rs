@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use godot::classes::image::Format;
-use godot::classes::{Image, Shader, Texture2DArray};
+use godot::classes::{Image, Shader, ShaderMaterial, Texture2DArray};
 use godot::prelude::*;
 use timeworn_core::noise::PATTERN_SIZE;
 
@@ -76,6 +76,11 @@ pub(super) fn send() {
             image(&layers[layer]).inspect(|image| texture.update_layer(image, layer as i32 + 1));
         }
     });
+}
+
+/// Whether it is one of Timeworn's materials, or one of the user's that includes the aging.
+pub fn is_read_by(material: &Gd<ShaderMaterial>) -> bool {
+    !material.get_shader_parameter(UNIFORM).is_nil()
 }
 
 pub fn shut_down() {

@@ -72,7 +72,7 @@ impl IEditorInspectorPlugin for TimewornInspector {
             actions.extend(add_vines(building, &targets));
         }
         panel.add_child(&row(actions));
-        building.iter().for_each(|own| panel.add_child(&row([save_plain(own), export_gltf(own)])));
+        building.iter().for_each(|own| panel.add_child(&row(saving_buttons(own.instance_id()))));
         if let Some((building, tool)) = building.zip(self.surface_tool.as_ref()) {
             panel.add_child(&surface_controls(building.instance_id(), tool.instance_id()));
             panel.add_child(&damage_brush::controls(building.instance_id()));
@@ -194,24 +194,21 @@ fn add_vines(building: &Gd<AgedBuilding>, targets: &Targets) -> Option<Gd<Button
     })
 }
 
-fn save_plain(building: &Gd<AgedBuilding>) -> Gd<Button> {
-    let tooltip =
+fn saving_buttons(building: InstanceId) -> [Gd<Button>; 2] {
+    let saving = |title: &str, icon: &str, tooltip: &str, ask: fn(InstanceId)| {
+        let mut button = button(title, tooltip, move || ask(building));
+        button.set_button_icon(editor_icon(icon).as_ref());
+        button.set_clip_text(true);
+        button
+    };
+    let plain =
         "Save as plain scene: ordinary meshes, textures and shaders that run without Timeworn.";
-    let id = building.instance_id();
-    let mut button = button("Save Plain...", tooltip, move || save_dialogs::plain_scene(id));
-    button.set_button_icon(editor_icon("Save").as_ref());
-    button.set_clip_text(true);
-    button
-}
-
-fn export_gltf(building: &Gd<AgedBuilding>) -> Gd<Button> {
-    let tooltip =
+    let gltf =
         "Export as glTF: ordinary meshes with baked textures, for Blender, the Web or any engine.";
-    let id = building.instance_id();
-    let mut button = button("Export glTF...", tooltip, move || save_dialogs::gltf(id));
-    button.set_button_icon(editor_icon("ExternalLink").as_ref());
-    button.set_clip_text(true);
-    button
+    [
+        saving("Save Plain...", "Save", plain, save_dialogs::plain_scene),
+        saving("Export glTF...", "ExternalLink", gltf, save_dialogs::gltf),
+    ]
 }
 
 /// The tool's switch, and the legend while the surfaces view shows.

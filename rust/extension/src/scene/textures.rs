@@ -199,18 +199,22 @@ pub fn plain_image(image: &Gd<Image>) -> Option<Gd<Image>> {
 fn scaled_down(given: &Gd<Image>, side: i32) -> Option<Arc<Texture>> {
     let smaller = mipmap(given, side).or_else(|| thinned(given));
     let mut image = plain_image(smaller.as_ref().unwrap_or(given))?;
-    // Nearest first, since averaging would read every pixel.
-    for (most, way) in [(2 * side, Interpolation::NEAREST), (side, Interpolation::BILINEAR)] {
+    let shrink = |image: &mut Gd<Image>, most: i32, way: Interpolation| {
         let [width, height] = [image.get_width(), image.get_height()].map(|own| own.min(most));
         if Vector2i::new(width, height) != image.get_size() {
             image.resize_ex(width, height).interpolation(way).done();
         }
-    }
-    // The engine's conversion takes several times as long.
+    };
+    // Nearest first, since averaging would read every pixel.
+    shrink(&mut image, 2 * side, Interpolation::NEAREST);
+    // The engine takes several times as long to halve an image, or to give it an alpha.
+    let is_double = image.get_size() == Vector2i::splat(2 * side);
+    shrink(&mut image, if is_double { 2 * side } else { side }, Interpolation::BILINEAR);
     let is_opaque = image.get_format() == Format::RGB8;
     image.convert(if is_opaque { Format::RGB8 } else { Format::RGBA8 });
     let read = if is_opaque { Texture::opaque } else { Texture::new };
-    read(image.get_width() as usize, image.get_data().as_slice()).map(Arc::new)
+    let texture = read(image.get_width() as usize, image.get_data().as_slice())?;
+    if is_double { texture.halved() } else { Some(texture) }.map(Arc::new)
 }
 
 /// Its first mipmap that is no larger than `side`; `None` if that is the image itself, or it has none.

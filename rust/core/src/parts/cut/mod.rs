@@ -28,7 +28,7 @@ const MAX_ALONG: f32 = 600.0;
 const MAX_BLOCKS: usize = 30_000;
 /// A first guess, which the count then corrects.
 const TRIANGLES_PER_BLOCK: f32 = 30.0;
-const TRIES: usize = 6;
+const TRIES: usize = 7;
 /// The share of the budget that a further try aims at, and the least that isn't worth one.
 const AIM: f32 = 0.96;
 const ENOUGH: f32 = 0.88;
@@ -58,10 +58,18 @@ pub fn cut(building: Building, sorting: &mut Sorting, budget: usize) -> Cut {
     // The largest block that was over the budget, and the best cut within it, each with its share of it.
     let mut over: Option<(f32, f32)> = None;
     let mut best: Option<(Cut, f32)> = None;
-    for _ in 0..if budget > 0 { TRIES } else { 0 } {
+    // The block between one that was over and one that left much unused.
+    let between = |over: (f32, f32), (block, share): (f32, f32)| {
+        over.0 + (block - over.0) * (over.1 - AIM) / (over.1 - share)
+    };
+    for number in 0..if budget > 0 { TRIES } else { 0 } {
         let (trial, is_second) = (Trial::new(building, sorting, block, budget), best.is_some());
         let estimate = trial.estimate().map(|added| added / budget as f32);
-        if let Some(share) = estimate.filter(|&share| share > 1.0) {
+        if let Some((over, share)) = over.zip(estimate).filter(|own| number == 1 && own.1 < ENOUGH)
+        {
+            block = between(over, (block, share));
+            continue;
+        } else if let Some(share) = estimate.filter(|&share| share > 1.0) {
             over = Some((block, share));
         } else {
             let cut = trial.finish();
@@ -79,7 +87,7 @@ pub fn cut(building: Building, sorting: &mut Sorting, budget: usize) -> Cut {
                 (block * libm::powf(share / AIM, 0.85)).min(most)
             }
             (Some(over), Some((cut, share))) if *share < ENOUGH && !is_second => {
-                over.0 + (cut.block - over.0) * (over.1 - AIM) / (over.1 - share)
+                between(over, (cut.block, *share))
             }
             _ => break,
         };

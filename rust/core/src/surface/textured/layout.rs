@@ -57,7 +57,7 @@ impl<'a> Layout<'a> {
         while count(usual) > MAX_PIXELS {
             usual *= (count(usual) / MAX_PIXELS).sqrt().max(1.1);
         }
-        let found: Vec<_> = (charts.par_iter_mut().enumerate())
+        let found: Vec<_> = (charts.par_iter_mut().with_max_len(1).enumerate())
             .map(|(number, chart)| {
                 if is_picture(chart) {
                     // A long sliver has few pixels by its area, and yet too many along its side.

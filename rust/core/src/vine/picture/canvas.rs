@@ -96,6 +96,9 @@ impl Canvas {
             let along = (point - blade.from).dot(way) / length;
             let within = along.clamp(0.0, 1.0);
             let across = way.perp_dot(point - blade.from) - blade.curve * within * within;
+            if across.abs() > blade.width + webbing + 8.0 * PIXEL {
+                return;
+            }
             let inside = blade.half_width(within) - across.abs() - (along - within).abs() * length;
             if inside > texel.inside || webbing == 0.0 && inside > 0.0 {
                 let half = (across / (3.0 * PIXEL)).clamp(-1.0, 1.0);

@@ -105,10 +105,11 @@ impl Flattener {
             for (surface, material) in
                 (0..).zip(drawn.materials).filter(|own| own.1 != shaders::veil())
             {
-                let is_aged = |own: &Gd<ShaderMaterial>| {
-                    !own.get_shader_parameter(shared_texture::UNIFORM).is_nil()
-                };
-                match material.clone().and_then(|own| own.try_cast().ok()).filter(is_aged) {
+                match material
+                    .clone()
+                    .and_then(|own| own.try_cast().ok())
+                    .filter(shared_texture::is_read_by)
+                {
                     Some(aged) => {
                         subject.sources.push(self.source(&mesh, surface, to_global, &aged)?)
                     }

@@ -34,8 +34,7 @@ impl Copies {
         uniforms: &Uniforms,
     ) -> Result<Gd<Material>, ExportError> {
         let is_ours = |own: &Gd<ShaderMaterial>| {
-            !own.get_shader_parameter(shared_texture::UNIFORM).is_nil()
-                || shaders::veil() == Some(own.clone().upcast())
+            shared_texture::is_read_by(own) || shaders::veil() == Some(own.clone().upcast())
         };
         let ours = material.clone().try_cast().ok().filter(is_ours);
         ours.map_or(Ok(material), |ours| self.of(&ours, look, uniforms))

@@ -84,9 +84,12 @@ pub enum TargetFault {
 
 impl VineState {
     pub fn refresh(&mut self, grower: &Gd<Node3D>, request: GrowthRequest, pace: Pace) -> Outcome {
-        self.lacks_shader = !request.style.prepare(false, pace);
+        let style = request.style.clone();
+        self.lacks_shader = pace != Pace::Block && !style.prepare(false, pace);
         let mut rebuilt = self.accept_finished(pace.without_waiting());
         let fault = self.ask_for_growth(grower, request, pace).err();
+        // While the workers grow.
+        self.lacks_shader |= pace == Pace::Block && !style.prepare(false, pace);
         if fault.is_some() {
             (self.shown, self.pending) = Default::default();
             rebuilt = fault != self.fault;
