@@ -1,7 +1,6 @@
 extends "../support/case.gd"
 ## What was written against a release, or saved by one, must go on working. Nothing that a release
-## has
-## put into `tests/fixtures` is ever edited or removed.
+## has put into `tests/fixtures` is ever edited or removed.
 
 const Api = preload("../support/api.gd")
 const FIXTURES = "res://tests/fixtures"
@@ -52,6 +51,25 @@ func test_saved_looks_and_plans_open_whole():
 		]:
 			for key in wanted:
 				near(found.get(key), wanted[key], 0.001, key)
+
+
+func test_the_newest_scene_has_every_saved_property_of_every_node():
+	var newest = FIXTURES.path_join(DirAccess.get_directories_at(FIXTURES)[-1])
+	var paths = JSON.parse_string(FileAccess.get_file_as_string(newest + "/values.json")).keys()
+	for type in Api.classes().filter(func(it): return ClassDB.is_parent_class(it, "Node")):
+		for it in Api.properties(type).filter(func(it): return it.usage & PROPERTY_USAGE_STORAGE):
+			var is_its = func(path): return path.ends_with(":" + it.name)
+			check(paths.any(is_its), "%s lacks %s.%s" % [newest, type, it.name])
+
+
+func test_a_towns_saved_damage_opens_whole():
+	var batch = batched()
+	batch.load_plan(FIXTURES + "/2/plan.json")
+	var saved = FileAccess.get_file_as_string(FIXTURES + "/2/town_damage.json")
+	check(batch.set_damage_json(saved), "it is refused")
+	batch.rebuild_now()
+	var hits = JSON.parse_string(batch.get_damage_json()).buildings.map(func(it): return it.hits)
+	equal(hits, [[[4.0, 2.0, 2.0, 1.5, 2.0]], [[0.0, 2.0, 2.0, 1.0, 1.0]]], "the hits")
 
 
 func test_every_number_can_be_keyed():
