@@ -1,7 +1,8 @@
 //! A bounding volume hierarchy with four boxes to a node, built by the binned surface area heuristic.
 //!
-//! The boxes are whole floats, side by side, so that one SSE or NEON instruction serves all four. The
-//! compressed tree of `obvhs` casts these rays more slowly, and takes more memory to build.
+//! The boxes are whole floats, side by side, so that one SSE or NEON instruction serves all four. Each
+//! leaf is one packet of triangles. The compressed tree of `obvhs` casts these rays more slowly,
+//! and takes more memory to build.
 
 use std::ops::Range;
 

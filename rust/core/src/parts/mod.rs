@@ -19,6 +19,7 @@
 //! |---|---|---|
 //! | Cells | Each course, and the roof, is the Voronoi diagram of sites on its own surface | Joints run across a wall whichever way it faces, and its two sides get the same ones |
 //! | Cutting | Triangles are clipped in doubles, and get a vertex wherever another ends on their sides. Small ones go whole to one cell | T-junctions would show as pinholes |
+//! | Block size | It is searched for until the cut fills its budget. Each try is judged by closing one patch in seven | Closing is most of a cut's time |
 //! | Thickness | A ball is pushed inward from each corner of a patch, until it is free or wedged | It needs no closed mesh, and finds the middle of a solid wall |
 //! | Closing | Each loop of a patch's outline gets a rim and a lining. A closure that would hide the outside is tried deeper, then thinner, and its last such faces are dropped | A closed surface shows a front face from every side, however tangled it is |
 //! | Rafters | Planes are fitted to the roof's heights, seen from above | Modeled tiles have no useful normals |

@@ -59,7 +59,7 @@ pub struct Leaf {
     pub stalk: Vec3,
     /// The middle of the card's lower side.
     pub base: Vec3,
-    /// Unit vectors: toward its tip, and out of its face.
+    /// Of about unit length: toward its tip, and out of its face.
     pub tip: Vec3,
     pub normal: Vec3,
     /// The normal that it is lit by, which rounds the mass that it is in.
@@ -113,7 +113,7 @@ impl Node {
 }
 
 impl Plants {
-    /// To what no eye can tell, which leaves a third of a stored growth.
+    /// To what no eye can tell, so that a stored growth is small.
     pub(super) fn round(&mut self) {
         let to = |steps: f32| move |value: f32| rounded(value, 1.0 / steps);
         for leaf in &mut self.leaves {

@@ -8,6 +8,7 @@ use super::{Growth, Leaf, Plants, Stage};
 use crate::condition::Condition;
 use crate::damage::Outcome;
 use crate::look::Look;
+use crate::math::along_plane;
 
 #[derive(Clone, Copy)]
 pub struct ShownGrowth<'a> {
@@ -97,11 +98,11 @@ impl<'a> ShownGrowth<'a> {
             .filter(|leaf| leaf.life.survives(self.damage))
     }
 
-    /// With unit axes.
+    /// With unit axes at right angles, which a rounded leaf lacks.
     fn facing(&self, origin: Vec3, up: Vec3, out: Vec3) -> Affine3A {
         let [up, out] =
             [up, out].map(|way| self.to_global.transform_vector3(way).normalize_or_zero());
-        let origin = self.to_global.transform_point3(origin);
+        let (origin, out) = (self.to_global.transform_point3(origin), along_plane(out, up));
         Affine3A::from_cols(up.cross(out).into(), up.into(), out.into(), origin.into())
     }
 }
