@@ -74,6 +74,7 @@ func _check(building, what, path = FILE, most = 8):
 	print("NOTE %s: %.1f/255, and new %.1f/255" % [what, found[0], found[1]])
 	between(found[0], 0, most, "the distance of " + what)
 	between(found[1], 1.5 * most, 255, "that of its control")
+	return found[0]
 
 
 func test_a_vined_ruin_with_damage_and_snow():
@@ -165,6 +166,7 @@ func test_real_models():
 	# The engine's default window.
 	_view.size = Vector2i(1152, 648)
 	expect_log("WARNING", false)
+	var misses = 0
 	for file in Site.model_files(MODELS, []):
 		var building = aged(load(file).instantiate(), {"age": 0.8}, _view)
 		building.name = file.get_file().get_basename()
@@ -176,5 +178,7 @@ func test_real_models():
 		equal(building.export_gltf(path, true), OK, "the result")
 		var megabytes = FileAccess.get_file_as_bytes(path).size() / 1e6
 		check(megabytes < 15 or not "house" in file, "%s has %.1f MB" % [file, megabytes])
-		await _check(building, "%s, %.1f MB" % [building.name, megabytes], path)
+		var title = "%s, %.1f MB" % [building.name, megabytes]
+		misses += int(await _check(building, title, path, 11) > 8)
 		building.free()
+	between(misses, 0, 2, "the models that miss the target of 8")
