@@ -44,6 +44,9 @@ pub fn run(options: &Options) -> Result<()> {
     let drawn = RENDERERS.map(|renderer| ("bench/drawn", Mode::Drawn(renderer)));
     let editor = ("bench/editor", Mode::Drawn(RENDERERS[2]));
     for (suite, mode) in [("bench/headless", Mode::Headless), editor].into_iter().chain(drawn) {
+        if !test::has_match(suite, &options.filter)? {
+            continue;
+        }
         // A drawn one may compile shaders for longer than that.
         godot.patience = if matches!(mode, Mode::Headless) { PATIENCE } else { usual_patience };
         let start: &[&str] =

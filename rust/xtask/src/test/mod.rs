@@ -88,6 +88,23 @@ pub fn prepare(godot: &Godot) -> Result<Project> {
     Ok(project)
 }
 
+/// Whether the runner would choose a test in this folder of `tests/`. An editor that has nothing to run quits
+/// while it still reads the scripts' documentation, and may crash.
+pub fn has_match(suite: &str, filter: &str) -> Result<bool> {
+    let folder = files::root().join("tests").join(suite);
+    for file in files::list(&folder)?.iter().filter(|file| file.extension() == Some("gd".as_ref()))
+    {
+        let script = std::fs::read_to_string(folder.join(file))?;
+        let names =
+            script.lines().filter_map(|line| line.strip_prefix("func test_")?.split('(').next());
+        let mut titles = names.map(|name| format!("{}.{name}", file.with_extension("").display()));
+        if titles.any(|title| filter.split(',').any(|part| title.contains(part))) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 pub fn run(options: &Options) -> Result<()> {
     let godot = Godot::find()?;
     let project = prepare(&godot)?;
@@ -166,6 +183,7 @@ impl Suite {
                     .for_each(|mode| tally.add_run(script(mode, "optimized")));
             }
             Suite::Shipped => tally.add_run(script(compatibility, "shipped")),
+            Suite::Editor if matches!(has_match("editor", filter), Ok(false)) => {}
             Suite::Editor => {
                 let args = ["--editor", "--", "editor", filter];
                 // The editor would read the broken files that other suites' tests have left.
@@ -265,6 +283,15 @@ fn run_inside(godot: &Godot, project: &Project, suite: &str, filter: &str) -> Re
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_filter_matches_by_file_and_name() {
+        let filters = ["", "first_picture.over", "nothing,finished_one", "nothing"];
+        assert_eq!(
+            filters.map(|own| has_match("bench/editor", own).unwrap()),
+            [true, true, true, false]
+        );
+    }
 
     #[test]
     fn every_suite_is_in_one_lane() {
