@@ -230,7 +230,7 @@ float timeworn_show_events(inout TimewornSurface surface, TimewornSpot spot, int
 
 // Of an added face. The bake only knows the sky of the top floor and of the ground, so slabs between get some.
 float timeworn_sky_share(int marks) {
-	bool is_slab = ((marks >> 24) & 7) == TIMEWORN_SLAB && timeworn_built_normal.y > 0.9;
+	bool is_slab = ((marks >> 24) & 7) == TIMEWORN_SLAB && timeworn_built_normal.y > -0.5;
 	return clamp(timeworn_edge_past.w, is_slab ? 0.6 : 0.0, 1.0);
 }
 

@@ -96,6 +96,8 @@ void timeworn_inside(inout TimewornSurface surface, TimewornSpot spot, int stuff
 		surface.albedo = timeworn_boards(spot, uv * mat2(vec2(cos(angle), sin(angle)), vec2(-sin(angle), cos(angle))), wear);
 	} else if (stuff == TIMEWORN_SLAB) {
 		surface.albedo = vec3(0.25, 0.24, 0.215) * (0.5 + 0.6 * spot.large.g + 0.3 * spot.small.g) * (0.6 + 0.4 * timeworn_ramp(0.0, 0.04, spot.large.b));
+		// Dirt lies on a floor, and its broken edge is pale, which tells the storeys apart.
+		surface.albedo *= abs(normal.y) < 0.5 ? vec3(1.9) : vec3(0.92, 0.86, 0.76);
 	} else if (stuff == TIMEWORN_BARS) {
 		surface.albedo = 0.35 * TIMEWORN_LINEAR(timeworn_rust_color);
 	} else {

@@ -134,7 +134,7 @@ TimewornFate timeworn_find_fate(vec4 floats, vec4 custom, float salt, int damage
 	} else if (look.missing > goes_at && !marks.is_rubble && timeworn_keeps_debris()) {
 		pose = timeworn_find_pose(marks.part, order, look.missing);
 		shows = pose.shows;
-		marks.surface |= TIMEWORN_DUSTED;
+		marks.surface |= pose.bend.w > 0.0 ? 0 : TIMEWORN_DUSTED;
 	}
 	TimewornFate fate = TimewornFate(look, marks, goes_at, past, shows, order, pose, damage, false, ivec2(0));
 	if (damage.count > 0 && !marks.is_heap) {

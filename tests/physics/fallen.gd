@@ -154,8 +154,7 @@ func test_real_models():
 		var added = info.cut_triangles + info.debris_triangles
 		print("NOTE %s: %d parts, %d added, %s" % [file.get_file(), info.parts, added, found])
 		equal(found.afloat, [0, 0, 0, 0], file + "'s parts afloat")
-		var kept = found.kept.reduce(func(sum, share): return sum + share) / 4.0
-		check(kept >= 70, "%s keeps %s%%" % [file, found.kept])
+		check(found.kept.min() >= 70, "%s keeps %s%%" % [file, found.kept])
 		ways += found.way
 		building.free()
 	equal(ways.count(0), 0, "the ruins with no way in")

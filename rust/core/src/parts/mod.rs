@@ -121,6 +121,8 @@ pub struct Part {
     pub is_chimney: bool,
     /// Whether snow is most of what shows of it. That leaves nothing of its own color.
     pub is_snow: bool,
+    /// Whether the model has its back as well as its front.
+    pub(crate) is_two_faced: bool,
     /// Whether rubble lies on it.
     pub is_floor: bool,
     /// Whether no hit breaks it.
@@ -269,6 +271,7 @@ impl Part {
             is_interior: false,
             is_chimney: false,
             is_snow: false,
+            is_two_faced: false,
             is_floor: false,
             is_protected: false,
             is_in_passage: false,
@@ -382,6 +385,7 @@ fn measure(building: Building, parts: &mut [Part], facets: &[Facet]) {
         weight: f32,
         moment: Vec3,
         facing: Vec3,
+        skin: Vec3,
         largest: f32,
     }
     let mut sums = vec![PartSums::default(); parts.len()];
@@ -396,6 +400,7 @@ fn measure(building: Building, parts: &mut [Part], facets: &[Facet]) {
         sums.facing += facet.vector() * shown;
         if facet.finish == Finish::Skin {
             part.area += area;
+            sums.skin += facet.vector();
         }
         if area * shown > sums.largest {
             (sums.largest, part.donor) = (area * shown, facet.source);
@@ -412,6 +417,7 @@ fn measure(building: Building, parts: &mut [Part], facets: &[Facet]) {
             part.kind = building.kinds[part.donor as usize];
         }
         part.is_snow = building.is_snow[building.swatches[part.donor as usize] as usize];
+        part.is_two_faced = sums.skin.length() < 0.4 * part.area;
         part.normal = sums.facing.normalize_or(part.front);
         part.volume = match part.class {
             Class::Rafter => 0.025 * sums.weight,

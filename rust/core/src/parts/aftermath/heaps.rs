@@ -16,8 +16,11 @@ use crate::random::Dice;
 /// The tangent of the angle of rest, and that of a ramp to an entrance.
 pub const REST: f32 = 0.6;
 const RAMP: f32 = 0.4;
-/// How much more room broken masonry takes, and anything else.
-const BULKING: [f32; 2] = [1.12, 1.15];
+/// The room that a broken part takes, over its volume. The volume of a part with two faces counts both, and
+/// metal crumples.
+const BULKING: f32 = 1.1;
+const TWO_FACED_BULKING: f32 = 0.97;
+const METAL_BULKING: f32 = 1.7;
 /// A heap is rough by this share of a cell, and its thinnest skirt by the second in meters.
 const ROUGHNESS: [f32; 2] = [0.17, 0.09];
 /// In meters.
@@ -26,12 +29,12 @@ const MOST_LIFT: f32 = 0.12;
 const PASSAGE_HEIGHT: f32 = 0.2;
 /// A body with no code for stairs gets up a step of this many meters.
 const LEAST_STEP: f32 = 0.08;
-const INSIDE_SHARE: f32 = 0.7;
+const INSIDE_SHARE: f32 = 0.78;
 /// How far from its wall a part lands, in meters, and the added share of the height that it fell.
 const THROW: [f32; 2] = [0.55, 0.07];
 /// What falls further than the first, in meters, lands up to the second further out for each meter more. The third
 /// share of it slides off whatever it meets, into the street.
-const TOWER: [f32; 3] = [15.0, 0.2, 0.75];
+pub const TOWER: [f32; 3] = [15.0, 0.2, 0.75];
 /// A slide of less than this share of a cell is not followed.
 const LEAST_SLIDE: f32 = 0.02;
 /// On either side of a wall's face, the surface ends this many meters behind that face.
@@ -210,12 +213,28 @@ impl<'a> Field<'a> {
             (part.bounds.size(), part.normal.y.abs() < 0.5 && !part.is_interior);
         let is_heavy = part.kind.thickness() > Kind::Metal.thickness();
         let count = (2.0 * size.x.max(size.z) / lattice.cell).clamp(2.0, 24.0).round();
+        let is_indoors = |side: f32| {
+            grounds.plan.is_indoors[lattice.nearest(part.center + part.front * side * lattice.cell)]
+        };
+        // The front of a room's own wall is toward the room.
+        let out = if is_indoors(1.0) && !is_indoors(-1.0) { -1.0 } else { 1.0 };
+        let bulk = part.volume
+            * match part.kind {
+                Kind::Metal => METAL_BULKING,
+                _ if part.is_two_faced => TWO_FACED_BULKING,
+                _ => BULKING,
+            };
         for _ in 0..count as usize * usize::from(part.volume > 0.0 && !part.is_hidden) {
             let below =
                 part.center + Vec3::new(dice.within(size.x), 0.0, dice.within(size.z)) / 2.0;
             let drop = below.y - grounds.plan.floors[lattice.nearest(below)];
-            let side: f32 =
-                if part.class == Class::Wall && dice.chance(inside) { -1.0 } else { 1.0 };
+            let side: f32 = if part.class != Class::Wall {
+                out
+            } else if dice.chance(inside) {
+                -1.0
+            } else {
+                1.0
+            };
             let throw = (THROW[0] * ruin.stone_scale.min(1.0) + THROW[1] * drop.min(TOWER[0]))
                 * dice.between([0.6, 1.3])
                 + TOWER[1]
@@ -223,7 +242,7 @@ impl<'a> Field<'a> {
                     * side.max(0.0)
                     * f32::from(is_heavy)
                     * dice.roll();
-            let mut point = below + part.front * side * throw * f32::from(is_upright);
+            let mut point = below + part.front * out * side * throw * f32::from(is_upright);
             if is_heavy && drop > TOWER[0] && dice.chance(TOWER[2]) {
                 let way = turned(part.front, Vec3::Y, dice.within(0.6));
                 let mut line = (0..lattice.size.max_element())
@@ -231,12 +250,7 @@ impl<'a> Field<'a> {
                 let street = line.find(|&at| !grounds.plan.is_indoors[lattice.nearest(at)]);
                 point = street.map_or(point, |at| at + way * THROW[0] * dice.between([1.0, 4.0]));
             }
-            self.pour(
-                lattice.nearest(point),
-                BULKING[usize::from(!part.kind.is_mineral())] * part.volume
-                    / count
-                    / (lattice.cell * lattice.cell),
-            );
+            self.pour(lattice.nearest(point), bulk / count / (lattice.cell * lattice.cell));
         }
     }
 

@@ -14,6 +14,7 @@ mod sky;
 mod tests;
 
 pub use added::{AddedDebris, NodeDebris};
+pub(super) use heaps::TOWER;
 use rayon::prelude::*;
 pub use sky::LATEST as LATEST_SKY;
 

@@ -15,7 +15,7 @@ use crate::ranking::Ranking;
 
 /// In radians: how far a fitting swings in its wall, a sheet peels off it, a wall leans, and a roof sags at least.
 const SWING: [f32; 2] = [0.25, 0.7];
-const PEEL: [f32; 2] = [0.7, 1.9];
+const PEEL: [f32; 2] = [0.5, 2.5];
 const LEAN: [f32; 2] = [0.13, 0.22];
 const LEAST_SAG: f32 = 0.4;
 /// A piece that meets nothing turns until it is this steep, as a sine.
@@ -24,6 +24,8 @@ const STEEPEST: f32 = 0.93;
 const HINGE_GAP: f32 = 0.12;
 /// And at most this many from that part's outer faces, so not at the tip of a bar.
 const WALL_DEPTH: f32 = 0.2;
+/// The lower edge of a sheet that peels is within this many meters of what stands.
+const HELD_EDGE: f32 = 0.35;
 /// A piece only hangs on a block of at least this many m².
 const LEAST_HOLDER: f32 = 0.1;
 /// A slab of wall only leans if it is this many meters high.
@@ -229,7 +231,19 @@ impl Layer<'_> {
         let arm = slab.center - pivot;
         let (axis, most) = match part.class {
             _ if part.is_sheet() && is_upright => {
-                (arm.cross(slab.axes.z_axis).try_normalize()?, self.dice.between(PEEL))
+                // Its weight folds it outward over its lower edge, so much of that edge must be held.
+                let stands = |other: usize| self.values[other] >= drops;
+                let is_held = |side: f32| {
+                    let along = slab.axes.x_axis * side * slab.half.x.min(0.3);
+                    let mut is_near = false;
+                    let point = slab.center - slab.axes.y_axis * slab.half.y + along;
+                    self.ruin.each_near(point, HELD_EDGE, |other| is_near |= stands(other));
+                    is_near
+                };
+                if arm.y < 0.0 || !is_held(-1.0) || !is_held(1.0) {
+                    return None;
+                }
+                (slab.axes.x_axis, self.dice.between(PEEL))
             }
             Class::Wall if !is_upright || slab.half.y < LEAST_LEANING / 2.0 => return None,
             Class::Wall => (Vec3::Y.cross(part.front), self.dice.between(LEAN)),

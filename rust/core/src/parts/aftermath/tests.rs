@@ -229,3 +229,72 @@ fn sheet_metal_bends_and_brick_does_not() {
     let counts = [Kind::Metal, Kind::Brick].map(bent);
     assert!(counts[0] > 2 * ORDERS && counts[1] == 0, "{counts:?}");
 }
+
+#[test]
+fn a_sheet_of_metal_peels_downward_and_keeps_more_of_its_house() {
+    let [metal, brick] =
+        [Kind::Metal, Kind::Brick].map(|kind| bake(&built([block(0.0, kind)])).unwrap());
+    let (ruin, mut peeled) = (&metal.site.ruin, 0);
+    for aftermath in &ruin.aftermaths {
+        let walls = ruin
+            .parts
+            .iter()
+            .enumerate()
+            .filter(|(_, own)| own.is_sheet() && own.class == Class::Wall);
+        for pose in walls
+            .filter_map(|(part, _)| aftermath.pose_of(part))
+            .filter(|pose| pose.turn != Vec3::ZERO)
+        {
+            assert!(pose.turn.y.abs() < 0.01, "{}", pose.turn);
+            peeled += 1;
+        }
+    }
+    assert!(peeled > ORDERS, "{peeled}");
+    let [metal, brick] = [metal, brick].map(|own| {
+        (0..ORDERS).map(|order| loss(&own.site.ruin, order, OLD, |_| true)).sum::<f32>()
+    });
+    assert!(metal < brick, "{metal} and {brick}");
+}
+
+#[test]
+fn the_walls_of_a_models_own_room_fall_mostly_indoors() {
+    let mut room = cuboid([-4.2, 0.05, -3.2], [4.2, 6.1, 3.2]);
+    room.triangles.iter_mut().for_each(|corners| corners.reverse());
+    let bake = bake(&built([block(0.0, Kind::Wood), (room, Kind::Plaster)])).unwrap();
+    let ruin = &bake.site.ruin;
+    let grounds = ruin.grounds.as_ref().unwrap();
+    let is_hit = |part: &Part| {
+        part.kind == Kind::Plaster && part.class == Class::Wall && part.center.y > 3.0
+    };
+    let mut values =
+        Vec::from_iter(ruin.parts.iter().map(|part| if is_hit(part) { 0.2 } else { NEVER }));
+    let (aftermath, mut sums) = (Aftermath::of(ruin, grounds, &mut values, 0), [0.0; 2]);
+    for (node, &is_indoors) in grounds.plan.is_indoors.iter().enumerate() {
+        sums[usize::from(is_indoors)] += aftermath.heap_at(grounds, node, OLD).max(0.0);
+    }
+    assert!(sums[1] > 1.5 * sums[0], "{sums:?}");
+}
+
+#[test]
+fn a_concrete_block_has_columns_that_go_with_their_floors() {
+    let columns = |ruin: &Ruin| {
+        let is_column = |part: &Part| {
+            part.is_interior && part.class == Class::Wall && part.kind == Kind::Concrete
+        };
+        Vec::from_iter((0..ruin.parts.len()).filter(|&part| is_column(&ruin.parts[part])))
+    };
+    let of = |kind: Kind, height: f32| {
+        bake(&built([(cuboid([-10.0, 0.0, -10.0], [10.0, height, 10.0]), kind)])).unwrap()
+    };
+    assert!(columns(&of(Kind::Wood, 6.4).site.ruin).is_empty());
+    let bake = of(Kind::Concrete, 13.0);
+    let ruin = &bake.site.ruin;
+    let (low, high): (Vec<_>, Vec<_>) =
+        columns(ruin).into_iter().partition(|&part| ruin.parts[part].bounds.min.y < 0.5);
+    assert!(low.len() >= 4 && high.len() >= 8, "{low:?} {high:?}");
+    for part in high {
+        let floor = ruin.supports_of(part).next().unwrap();
+        assert!((ruin.parts[floor].bounds.max.y - ruin.parts[part].bounds.min.y).abs() < 0.01);
+        assert!((0..ORDERS).all(|order| ruin.values[part][order] <= ruin.values[floor][order]));
+    }
+}

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::stones::{CHIP_FACES, STONE_FACES, chip, stone};
 use crate::math::turned;
 use crate::model::Kind;
-use crate::parts::aftermath::leveled;
+use crate::parts::aftermath::{TOWER, leveled};
 use crate::parts::plan::STEPS;
 use crate::parts::{Building, Class, Facet, Finish, NEVER, ORDERS, Part, Ruin, STAGES, Stuff};
 use crate::random::Dice;
@@ -20,14 +20,17 @@ const OUTSIDE_SHARE: f32 = 0.6;
 /// This share of those roll to the heap's foot, and lie within these meters of it.
 const ROLLING_SHARE: f32 = 0.5;
 const PAST_FOOT: [f32; 2] = [-0.9, 0.5];
+/// This share of what falls from a tower lies in the street, and is up to the second times as large.
+const TOWER_BLOCKS: [f32; 2] = [0.5, 7.0];
 /// The share of the triangles that heaps may take.
 const HEAP_SHARE: f32 = 0.9;
 /// Of what age leaves of that, the share for where only hits make heaps.
 const LEVELED_SHARE: f32 = 0.2;
 /// How often the colors of neighboring nodes are mixed.
 const BLURS: usize = 5;
-/// The sRGB color of old timber.
+/// The sRGB colors of old timber and of scrap metal.
 const TIMBER: Vec3 = Vec3::new(0.36, 0.31, 0.26);
+const RUST: Vec3 = Vec3::new(0.27, 0.16, 0.1);
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Rubble {
@@ -80,7 +83,16 @@ pub fn rubble(building: Building, ruin: &mut Ruin, room: usize) -> Vec<Rubble> {
                     landing = foot_of_heap(ruin, number, below, way)
                         + way * dice.between(PAST_FOOT) * scale;
                 }
-                let node = plan.lattice.nearest(landing);
+                let is_high = below.y - plan.floors[plan.lattice.nearest(below)] > TOWER[0];
+                let is_block = is_high && part.kind.is_mineral() && dice.chance(TOWER_BLOCKS[0]);
+                let in_street = is_block.then(|| heap_in_street(ruin, number, &mut dice)).flatten();
+                let scale = match in_street {
+                    Some(_) => {
+                        scale * (1.0 + TOWER_BLOCKS[1] * (dice.roll() * dice.roll()).powi(2))
+                    }
+                    None => scale,
+                };
+                let node = in_street.unwrap_or_else(|| plan.lattice.nearest(landing));
                 let aside =
                     Vec3::new(dice.within(0.5), 0.0, dice.within(0.5)) * plan.lattice.cell.min(0.9);
                 let point = plan.point(node) + aside;
@@ -126,11 +138,29 @@ pub fn rubble(building: Building, ruin: &mut Ruin, room: usize) -> Vec<Rubble> {
     rubble
 }
 
+/// One in which the part has fallen by age 1.
+fn order_without(ruin: &Ruin, part: usize) -> Option<usize> {
+    let mut orders = (0..ORDERS).map(|order| (order + part) % ORDERS);
+    orders.find(|&order| ruin.values[part][order] < STAGES[3])
+}
+
+/// A node outdoors that has a heap once the part has fallen.
+fn heap_in_street(ruin: &Ruin, part: usize, dice: &mut Dice) -> Option<usize> {
+    let (grounds, aftermath) =
+        (ruin.grounds.as_ref()?, &ruin.aftermaths[order_without(ruin, part)?]);
+    let count = grounds.plan.lattice.count();
+    (0..24).map(|_| (dice.roll() * count as f32) as usize % count).find(|&node| {
+        !grounds.plan.is_indoors[node]
+            && aftermath.heap_at(grounds, node, STAGES[3]) > 0.1
+            && grounds.limits[node][0] > 2.0
+    })
+}
+
 /// Where the heap ends along `way`, at age 1 in an order in which the part has fallen by then.
 fn foot_of_heap(ruin: &Ruin, part: usize, from: Vec3, way: Vec3) -> Vec3 {
-    let mut orders = (0..ORDERS).map(|order| (order + part) % ORDERS);
-    let order = orders.find(|&order| ruin.values[part][order] < STAGES[3]);
-    let (Some(grounds), Some(order)) = (&ruin.grounds, order) else { return from };
+    let (Some(grounds), Some(order)) = (&ruin.grounds, order_without(ruin, part)) else {
+        return from;
+    };
     let lattice = &grounds.plan.lattice;
     let mut places = (1..40).map(|step| from + way * lattice.cell * step as f32);
     let is_bare =
@@ -190,7 +220,8 @@ fn heap_faces(building: Building, ruin: &mut Ruin, mut room: usize) -> Vec<Rubbl
             Kind::Wood if part.area == 0.0 => TIMBER.extend(1.0),
             Kind::Wood => own.lerp(TIMBER, 0.6).extend(1.0),
             _ if part.is_interior => Vec3::splat(0.55).extend(0.0),
-            Kind::Roof | Kind::Metal => own.lerp(TIMBER, 0.75).extend(0.6),
+            Kind::Roof => own.lerp(TIMBER, 0.75).extend(0.6),
+            Kind::Metal => own.lerp(RUST, 0.8).extend(1.0),
             Kind::Unknown | Kind::Cloth | Kind::Glass => own.lerp(TIMBER, 0.75).extend(0.3),
             _ => own.extend(0.0),
         };

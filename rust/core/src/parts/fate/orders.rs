@@ -47,13 +47,15 @@ const LOOSENED: f32 = 0.04;
 /// At 1, the walls have lost this share, as far as the whole building's loss stays within the second.
 const WALL_LOSS: f32 = 0.36;
 const LOSS: [f32; 2] = [0.48, 0.58];
+/// Sheet metal holes and bends, and so loses this share less.
+const METAL_KEEPS: f32 = 0.3;
 /// This time of the plan is age 1. The outline has then lost between these shares, as far as the loss at 1 stays
 /// under the last.
 const OLD: f32 = 0.84;
-const OUTLINE_LOSS: [f32; 2] = [0.2, 0.42];
+const OUTLINE_LOSS: [f32; 2] = [0.24, 0.42];
 const MOST_LOSS: f32 = 0.63;
 /// A house whose outline has lost less than the first may lose the second.
-const LITTLE_OUTLINE: [f32; 2] = [0.19, 0.8];
+const LITTLE_OUTLINE: [f32; 2] = [0.22, 0.8];
 /// A step toward that multiplies the pace by this, and at most this many go back.
 const PACE_STEP: f32 = 1.12;
 const EASINGS: usize = 6;
@@ -75,6 +77,8 @@ struct Planner<'a> {
     supports: &'a Supports,
     spans: Spans<'a>,
     outline: Outline,
+    /// What [`LOSS`] and [`WALL_LOSS`] are multiplied by.
+    frailty: f32,
     /// The biases that it has with no wish of the user's.
     usual: Vec<f32>,
 }
@@ -96,6 +100,7 @@ pub fn break_values(
             supports,
             spans: Spans::new(parts, supports, &is_footed, Balance::new(&house, contacts)),
             outline: Outline::new(parts, *bounds),
+            frailty: 1.0 - METAL_KEEPS * metal_share(parts),
             usual: is_footed.iter().map(|&own| -f32::from(own)).collect(),
         };
         let biases: Vec<f32> = parts
@@ -113,6 +118,12 @@ pub fn break_values(
     }
     all.par_iter_mut().for_each(|values| supports.settle(values));
     (0..parts.len()).map(|part| std::array::from_fn(|order| all[order][part])).collect()
+}
+
+fn metal_share(parts: &[Part]) -> f32 {
+    let metal: f32 =
+        parts.iter().filter(|part| part.kind == Kind::Metal).map(|part| part.area).sum();
+    metal / parts.iter().map(|part| part.area).sum::<f32>().max(1e-9)
 }
 
 fn most_loss(outline: f32) -> f32 {
@@ -188,7 +199,7 @@ impl Planner<'_> {
         loop {
             let values = self.finished(self.values(times, pace, &self.usual), &self.usual);
             let [least, most] = self.outline.loss(|part| values[part] > on_timeline(OLD));
-            if self.loss(&values, None) < most_loss(least) && most < OUTLINE_LOSS[1]
+            if self.loss(&values, None) / self.frailty < most_loss(least) && most < OUTLINE_LOSS[1]
                 || tries.next().is_none()
             {
                 return (pace, values);
@@ -245,21 +256,23 @@ impl Planner<'_> {
         for _ in 0..STEPS {
             let pace = (slow.0 + fast.0) / 2.0;
             let values = values(pace);
-            let [whole, walls] = [None, Some(Class::Wall)].map(|class| self.loss(&values, class));
+            let [whole, walls] =
+                [None, Some(Class::Wall)].map(|class| self.loss(&values, class) / self.frailty);
             let is_too_much = whole > LOSS[1]
                 || whole > LOSS[0] && walls > WALL_LOSS
                 || outline_of(&values)[1] > OUTLINE_LOSS[1];
             *(if is_too_much { &mut fast } else { &mut slow }) = (pace, Some(values));
         }
         // One block can take much with it, so the two may be far apart.
-        let miss = |own: &[f32]| (self.loss(own, None) - LOSS[0].midpoint(LOSS[1])).abs();
+        let miss =
+            |own: &[f32]| (self.loss(own, None) / self.frailty - LOSS[0].midpoint(LOSS[1])).abs();
         let [slow, fast] =
             [slow, fast].map(|(pace, own)| (pace, own.unwrap_or_else(|| values(pace))));
         let (mut pace, own) = if miss(&fast.1) < miss(&slow.1) { fast } else { slow };
         let mut outline = outline_of(&own)[0];
         while outline < OUTLINE_LOSS[0] && pace < PACES[1] {
             let faster = values(pace * PACE_STEP);
-            if self.loss(&faster, None) > most_loss(outline) {
+            if self.loss(&faster, None) / self.frailty > most_loss(outline) {
                 break;
             }
             (pace, outline) = (pace * PACE_STEP, outline_of(&faster)[0]);

@@ -6,10 +6,11 @@ use crate::math::Bounds;
 use crate::parts::{Class, Part};
 
 const COLUMNS: usize = 24;
+const ROWS: u32 = 64;
 
 pub struct Outline {
-    /// For each block of wall and patch of roof: its number, the height of its top, and its columns on each axis.
-    parts: Vec<(usize, f32, [RangeInclusive<usize>; 2])>,
+    /// For each block of wall and patch of roof: its number, a bit for each of its rows, and its columns on each axis.
+    parts: Vec<(usize, u64, [RangeInclusive<usize>; 2])>,
     whole: [f32; 2],
 }
 
@@ -23,7 +24,10 @@ impl Outline {
                 .map(|at| (at - bounds.min) / bounds.size() * (COLUMNS - 1) as f32 + 0.5);
             let columns =
                 [0, 2].map(|axis| low[axis] as usize..=(high[axis] as usize).min(COLUMNS - 1));
-            (number, part.bounds.max.y - bounds.min.y, columns)
+            let [foot, top] = [part.bounds.min, part.bounds.max].map(|at| {
+                (((at.y - bounds.min.y) / bounds.size().y * ROWS as f32) as u32).min(ROWS - 1)
+            });
+            (number, u64::MAX << foot & u64::MAX >> (ROWS - 1 - top), columns)
         };
         let parts = parts.iter().enumerate().filter(counts).map(placed).collect();
         let own = Outline { parts, whole: [0.0; 2] };
@@ -38,12 +42,12 @@ impl Outline {
     }
 
     fn areas(&self, stands: impl Fn(usize) -> bool) -> [f32; 2] {
-        let mut tops = [[0.0f32; COLUMNS]; 2];
-        for (_, top, columns) in self.parts.iter().filter(|own| stands(own.0)) {
-            for (tops, columns) in tops.iter_mut().zip(columns) {
-                columns.clone().for_each(|column| tops[column] = tops[column].max(*top));
+        let mut covered = [[0u64; COLUMNS]; 2];
+        for (_, rows, columns) in self.parts.iter().filter(|own| stands(own.0)) {
+            for (covered, columns) in covered.iter_mut().zip(columns) {
+                columns.clone().for_each(|column| covered[column] |= rows);
             }
         }
-        tops.map(|tops| tops.iter().sum())
+        covered.map(|all| all.iter().map(|rows| rows.count_ones()).sum::<u32>() as f32)
     }
 }

@@ -12,7 +12,7 @@ use crate::random::Dice;
 
 /// In meters: a floor's thickness as boards and as concrete, and a joist's width and height.
 const BOARDS: f32 = 0.045;
-const SLAB: f32 = 0.14;
+pub const SLAB: f32 = 0.2;
 const JOIST: Vec2 = Vec2::new(0.11, 0.22);
 /// A stretch of boards is this many times as long as it is wide, and joists are the second as far apart.
 const LENGTH: i32 = 4;
@@ -27,6 +27,9 @@ const HOLE_SPACING: f32 = 3.2;
 
 /// For each node, when the nearest floor above it goes.
 pub type Ceilings = BTreeMap<usize, Values>;
+
+/// For each node, the part of one storey's floor that is there.
+pub type Floor = BTreeMap<usize, u32>;
 
 /// The lattice as one storey uses it: boards run along X, and joists along Y.
 #[derive(Clone, Copy)]
@@ -46,7 +49,12 @@ impl Layout {
     }
 }
 
-pub fn add_all(builder: &mut InteriorBuilder, storeys: &[Storey], stuff: Stuff) -> Ceilings {
+/// Gives each storey's floor too, with an empty one for the ground's.
+pub fn add_all(
+    builder: &mut InteriorBuilder,
+    storeys: &[Storey],
+    stuff: Stuff,
+) -> (Ceilings, Vec<Floor>) {
     let lattice = builder.plan.lattice;
     let nodes: usize = storeys.iter().map(|storey| storey.nodes.len()).sum();
     let parts = 1.5 * nodes as f32 / LENGTH as f32;
@@ -56,11 +64,14 @@ pub fn add_all(builder: &mut InteriorBuilder, storeys: &[Storey], stuff: Stuff) 
     let layout = Layout { is_swapped: size.y > size.x, stride };
     let mut ceilings = Ceilings::new();
     add_ground_floor(builder, &storeys[0], layout, stuff);
-    for storey in storeys[1..].iter().rev() {
+    let mut floors = vec![Floor::new(); storeys.len()];
+    for (storey, floor) in storeys.iter().zip(&mut floors).skip(1).rev() {
         let joists = add_joists(builder, storey, layout, (stuff, &ceilings));
-        add_boards(builder, storey, layout, (stuff, &joists), &mut ceilings);
+        *floor = add_boards(builder, storey, layout, (stuff, &joists), &ceilings);
+        ceilings
+            .extend(floor.iter().map(|(&node, &part)| (node, builder.ruin.values[part as usize])));
     }
-    ceilings
+    (ceilings, floors)
 }
 
 /// Runs of a storey's nodes along the layout's X, or its Y, at most `most` long: the first, and how many.
@@ -185,10 +196,10 @@ fn add_boards(
     storey: &Storey,
     layout: Layout,
     (stuff, joists): (Stuff, &BTreeMap<usize, u32>),
-    ceilings: &mut Ceilings,
-) {
+    ceilings: &Ceilings,
+) -> Floor {
     let (lattice, along) = (builder.plan.lattice, layout.turned(IVec2::X));
-    let (thickness, mut laid) = (if stuff == Stuff::Slab { SLAB } else { BOARDS }, Ceilings::new());
+    let (thickness, mut laid) = (if stuff == Stuff::Slab { SLAB } else { BOARDS }, Floor::new());
     for run in runs(builder, storey, layout, (IVec2::X, layout.stride, LENGTH * layout.stride)) {
         let under = |fars: std::ops::Range<i32>| {
             Vec::from_iter(
@@ -230,8 +241,7 @@ fn add_boards(
         let rows =
             (0..layout.stride).map(|row| layout.turned(IVec2::Y) * (row - layout.stride / 2));
         let places = rows.flat_map(|aside| (0..run.1).map(move |far| run.0 + along * far + aside));
-        let values = builder.ruin.values[part as usize];
-        laid.extend(places.filter_map(|place| Some((lattice.node(place)?, values))));
+        laid.extend(places.filter_map(|place| Some((lattice.node(place)?, part))));
     }
-    ceilings.extend(laid);
+    laid
 }

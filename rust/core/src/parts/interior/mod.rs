@@ -1,8 +1,9 @@
-//! What a hollow model has inside once it is open: floors on joists, partitions, and studs behind siding.
+//! What a hollow model has inside once it is open: floors on joists, partitions, columns, and studs behind siding.
 //!
 //! These parts hold nothing of the model up, so they are added once its own fate is known. Each goes a
 //! while after the sky has reached it, or with the wall that carries it.
 
+mod columns;
 mod floors;
 mod storeys;
 mod walls;
@@ -85,7 +86,10 @@ impl InteriorBuilder<'_> {
         self.source = self.usual_wall(&walls)?;
         let is_concrete = self.building.kinds[self.source as usize] == Kind::Concrete;
         let stuff = if is_concrete || storeys.len() > 5 { Stuff::Slab } else { Stuff::Boards };
-        let ceilings = floors::add_all(self, &storeys, stuff);
+        let (ceilings, floors) = floors::add_all(self, &storeys, stuff);
+        if stuff == Stuff::Slab {
+            columns::add_all(self, &storeys, &floors);
+        }
         walls::add_partitions(self, &storeys, &ceilings);
         storeys.iter().for_each(|storey| walls::add_studs(self, storey));
         Some(())
