@@ -72,8 +72,9 @@ impl VineView {
             // The probes are read at the middle, which would be indoors.
             bounds.max.y = 2.0 * (bounds.max.y.max(grown.host_top) + ABOVE_ROOF) - bounds.min.y;
         }
-        // The server measures to the middle. From here on even the nearest leaf has thinned.
-        let handover = (style.detail_distance + bounds.size().length() / 2.0) * units_per_meter;
+        // The server measures to the middle. From here on the nearest wall's leaves have thinned.
+        let across = bounds.size().with_y(0.0).length().max(bounds.size().y);
+        let handover = (style.detail_distance + across / 2.0) * units_per_meter;
         if self.placed.replace((placing, handover)) != Some((placing, handover)) {
             for ((instance, _), (from, to)) in self.levels.iter().zip(ranges(handover)) {
                 instance.place(placing);
