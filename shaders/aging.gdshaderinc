@@ -186,6 +186,8 @@ void timeworn_age(inout TimewornSurface surface, TimewornSpot spot, TimewornFace
 		}
 		if ((face.marks & TIMEWORN_DUSTED) != 0) {
 			surface.albedo = timeworn_dusted(surface.albedo, (spot.kind == TIMEWORN_BRICK ? 0.15 : 0.3) + 0.3 * spot.small.g);
+			// The bake's damp and shade are those of where it stood.
+			amounts.z *= 0.45 + 0.55 * spot.large.r;
 		}
 		timeworn_grime(surface, spot, amounts.y);
 		if (timeworn_grows_moss(spot.kind)) {

@@ -97,7 +97,7 @@ void timeworn_inside(inout TimewornSurface surface, TimewornSpot spot, int stuff
 	} else if (stuff == TIMEWORN_SLAB) {
 		surface.albedo = vec3(0.25, 0.24, 0.215) * (0.5 + 0.6 * spot.large.g + 0.3 * spot.small.g) * (0.6 + 0.4 * timeworn_ramp(0.0, 0.04, spot.large.b));
 		// Dirt lies on a floor, and its broken edge is pale, which tells the storeys apart.
-		surface.albedo *= abs(normal.y) < 0.5 ? vec3(1.9) : vec3(0.92, 0.86, 0.76);
+		surface.albedo *= abs(normal.y) < 0.5 ? vec3(1.45 + 0.35 * sky) : vec3(0.92, 0.86, 0.76);
 	} else if (stuff == TIMEWORN_BARS) {
 		surface.albedo = 0.35 * TIMEWORN_LINEAR(timeworn_rust_color);
 	} else {

@@ -36,6 +36,8 @@ void timeworn_wear_wood(inout TimewornSurface surface, TimewornSpot spot, Timewo
 		// Water hangs at each board's lower edge, and no flake crosses a joint.
 		peel += min(2.0 * wear, 1.0) * (0.2 * own + 0.07 * board.place.y * board.shows - 0.06 - 0.12 * (spot.grain.r - 0.5));
 	}
+	// The last paint holds on, so that a ruin still shows what color it was.
+	peel -= spot.lightness > 0.0 ? (1.0 - bare) * max(wear - 0.62, 0.0) * (0.8 - 0.3 * spot.zone) : 0.0;
 	float worn = timeworn_ramp(0.0, front.blur + bare * 0.035, peel);
 	float gray = mix(0.2, 0.018 + 0.72 * luma, bare) * (0.62 + 0.62 * spot.grain.g + 0.45 * spot.edge);
 	// A door's panels and moldings still show without their paint, and dirt brings them out.

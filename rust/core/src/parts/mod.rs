@@ -25,7 +25,7 @@
 //! | Rafters | Planes are fitted to the roof's heights, seen from above | Modeled tiles have no useful normals |
 //! | Supports | Parts touch where they share a small voxel. They are ranked from the ground up, and a part needs an earlier one on each side that has any | No two parts hold each other, and no beam hangs by one end |
 //! | Orders | Each part has a time, cut short by its supports. The walls' pace is searched for until about half is gone and the outline has changed | Any model ends as a ruin, neither whole nor flat |
-//! | Spans | Each part has the box, seen from above, through which its load reaches the ground. One too far from that falls, as does a beam whose middle is outside what still touches it | Contacts alone would let a wall corbel out without end |
+//! | Spans | Each part has the octagon, seen from above, through which its load reaches the ground. One too far from that falls, as does a beam whose middle is outside what still touches it | Contacts alone would let a wall corbel out without end |
 //! | Plan | A lattice along the walls. Rays from each node tell outdoors from a room, and a room from a hollow | It needs no closed mesh |
 //! | Chimneys | A narrow cluster of masonry that has roof round its foot, over a hollow, gets a stack down to the floor | Models only stand them on the roof, so they would fall with it |
 //! | Way in | The cheapest straight passage, by the area in it. Its parts become fittings, which hold nothing up | The wall over it stands, as over a door |

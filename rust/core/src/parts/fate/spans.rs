@@ -1,9 +1,11 @@
 //! Brings down what overhangs by more than its kind can span.
 //!
-//! Each standing part has the box, seen from above, through which its load goes straight down to the ground.
-//! Parts that overhang and touch each other are a bridge, which is held only between the boxes round it.
+//! Each standing part has the footprint, seen from above, through which its load goes straight down to the ground.
+//! Parts that overhang and touch each other are a bridge, which is held only between the footprints round it.
 
-use glam::{Vec2, Vec3Swizzles};
+use std::f32::consts::FRAC_1_SQRT_2;
+
+use glam::{Vec3Swizzles, Vec4};
 
 use super::balance::Balance;
 use super::supports::{ANY_SIDE, Supports};
@@ -20,8 +22,19 @@ const BLOCK_BEARING: f32 = 0.2;
 /// What overhangs in the whole building may do so while this share of its neighbors stands.
 const BRACED: f32 = 0.7;
 
-/// Its least and its greatest corner, seen from above.
-type Footprint = [Vec2; 2];
+/// An octagon seen from above: its least and greatest place along X, Z and the two diagonals. A box round two walls
+/// that meet would also hold the free corner across from them.
+type Footprint = [Vec4; 2];
+
+fn footprint(part: &Part) -> Footprint {
+    let (center, half) = (part.bounds.center().xz(), part.bounds.size().xz() / 2.0);
+    let center = center
+        .extend((center.x + center.y) * FRAC_1_SQRT_2)
+        .extend((center.x - center.y) * FRAC_1_SQRT_2);
+    let diagonal = half.element_sum() * FRAC_1_SQRT_2;
+    let half = half.extend(diagonal).extend(diagonal);
+    [center - half, center + half]
+}
 
 /// How far a part may overhang, in meters.
 fn span(part: &Part) -> f32 {
@@ -47,12 +60,13 @@ fn least_neighbors(part: &Part) -> f32 {
 }
 
 fn overhang(part: &Part, [low, high]: Footprint) -> f32 {
-    let (center, quarter) = (part.bounds.center().xz(), part.bounds.size().xz() / 4.0);
+    let own = footprint(part);
+    let (center, quarter) = (own[0].midpoint(own[1]), (own[1] - own[0]) / 4.0);
     let bearing = match part.class {
         Class::Roof => quarter,
-        _ => quarter.min(Vec2::splat(BLOCK_BEARING)),
+        _ => quarter.min(Vec4::splat(BLOCK_BEARING)),
     };
-    ((low - center).max(center - high) - bearing).max(Vec2::ZERO).length()
+    ((low - center).max(center - high) - bearing).max_element().max(0.0)
 }
 
 fn joined(one: Footprint, other: Footprint) -> Footprint {
@@ -64,7 +78,7 @@ pub struct Spans<'a> {
     supports: &'a Supports,
     /// For each part: whether it counts as standing on the ground.
     is_footed: &'a [bool],
-    /// For each part, how far it may be from its own supports' box, and from its bridge's.
+    /// For each part, how far it may be from its own supports' footprint, and from its bridge's.
     allowed: Vec<[f32; 2]>,
     balance: Balance,
 }
@@ -181,12 +195,11 @@ impl<'a> Spans<'a> {
 
     fn no_loads(&self) -> Loads {
         let count = self.parts.len();
-        Loads { borne: vec![[Vec2::ZERO; 2]; count], overhangs: vec![0.0; count] }
+        Loads { borne: vec![[Vec4::ZERO; 2]; count], overhangs: vec![0.0; count] }
     }
 
     fn bear(&self, part: usize, loads: &mut Loads, stands: impl Fn(usize) -> bool) {
-        let (own, all) = (self.parts[part].bounds, &self.supports.of[part]);
-        let own = [own.min.xz(), own.max.xz()];
+        let (own, all) = (footprint(&self.parts[part]), &self.supports.of[part]);
         let under = all.iter().filter(|own| own.sides & ANY_SIDE > 0 && stands(own.part as usize));
         let boxes = under.map(|support| loads.borne[support.part as usize]);
         let [low, high] = boxes.reduce(joined).filter(|_| !self.is_footed[part]).unwrap_or(own);

@@ -14,6 +14,8 @@ use crate::random::Dice;
 const BOARDS: f32 = 0.045;
 pub const SLAB: f32 = 0.2;
 const JOIST: Vec2 = Vec2::new(0.11, 0.22);
+/// A beam of concrete is this many times as wide, and as high.
+const CONCRETE_BEAM: Vec2 = Vec2::new(2.6, 1.4);
 /// A stretch of boards is this many times as long as it is wide, and joists are the second as far apart.
 const LENGTH: i32 = 4;
 const BAY: i32 = 2;
@@ -160,7 +162,9 @@ fn add_joists(
 ) -> BTreeMap<usize, u32> {
     let (lattice, along, mut joists) =
         (builder.plan.lattice, layout.turned(IVec2::Y), BTreeMap::new());
-    let height = storey.height - if stuff == Stuff::Slab { SLAB } else { BOARDS } - JOIST.y / 2.0;
+    let (floor, size) =
+        if stuff == Stuff::Slab { (SLAB, JOIST * CONCRETE_BEAM) } else { (BOARDS, JOIST) };
+    let height = storey.height - floor - size.y / 2.0;
     for (start, count) in runs(builder, storey, layout, (IVec2::Y, BAY * layout.stride, 1 << 20)) {
         let middle =
             lattice.point(start.as_vec2() + along.as_vec2() * (count - 1) as f32 / 2.0, height);
@@ -175,7 +179,7 @@ fn add_joists(
             (rain(builder, ceilings, middle), Dice::new(builder.ruin.parts.len() as u64));
         let member = Member {
             center: from.midpoint(to),
-            sides: [(to - from) / 2.0, Vec3::Y * JOIST.y / 2.0, Vec3::Y.cross(way) * JOIST.x / 2.0],
+            sides: [(to - from) / 2.0, Vec3::Y * size.y / 2.0, Vec3::Y.cross(way) * size.x / 2.0],
             class: Class::Rafter,
             top: f32::MAX,
             stuff: if stuff == Stuff::Slab { stuff } else { Stuff::Own },
