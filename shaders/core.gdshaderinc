@@ -56,6 +56,8 @@ void timeworn_core(inout TimewornSurface surface, TimewornSpot spot, int finish,
 		wood = mix(wood, timeworn_luma(wood) * TIMEWORN_SILVER * (0.55 + 0.5 * spot.own), 0.62 * min(wear, 1.0));
 		surface.albedo = wood * (0.55 + 0.9 * grain.g) * (0.5 + 0.5 * timeworn_ramp(0.02, 0.08, grain.b));
 	} else if (spot.kind == TIMEWORN_ROOF || spot.kind == TIMEWORN_METAL) {
+		// Paint is only skin deep.
+		surface.albedo = mix(surface.albedo, timeworn_luma(surface.albedo) * TIMEWORN_UMBER, spot.kind == TIMEWORN_METAL ? 0.9 : 0.65);
 		surface.albedo = mix(surface.albedo, TIMEWORN_RAFTER, 0.5) * (0.55 + 0.6 * spot.small.g);
 	} else if (spot.kind == TIMEWORN_CONCRETE) {
 		surface.albedo = (0.06 + 0.4 * timeworn_luma(surface.albedo)) * vec3(1.05, 1.0, 0.9) * (0.5 + 0.7 * spot.small.g + 0.3 * spot.large.g) * (1.0 - 0.5 * spot.small.a);

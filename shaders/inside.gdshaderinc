@@ -31,7 +31,7 @@ vec3 timeworn_room_paint(TimewornSpot spot, float wear, float sky, float height)
 // Plaster that the rain has stained, and has taken off the bricks or laths in patches.
 vec3 timeworn_inner_wall(TimewornSpot spot, vec3 own, float wear, float sky, float height) {
 	if (spot.kind == TIMEWORN_METAL) {
-		return mix(0.5 * own, 0.3 * TIMEWORN_LINEAR(timeworn_rust_color), wear * timeworn_ramp(0.1, 0.6, spot.streaks.g)) * (0.6 + 0.6 * spot.small.g);
+		return mix(0.5 * mix(own, vec3(timeworn_luma(own)), 0.85 * wear), 0.3 * TIMEWORN_LINEAR(timeworn_rust_color), wear * timeworn_ramp(0.1, 0.6, spot.streaks.g)) * (0.6 + 0.6 * spot.small.g);
 	}
 	float runs = timeworn_ramp(0.35, 0.85, 0.55 * spot.streaks.r + 0.25 * spot.streaks.g + 0.2 * spot.large.g);
 	vec3 plaster = TIMEWORN_LINEAR(timeworn_interior_color) * (0.6 + 0.35 * spot.large.g + 0.2 * spot.small.g);
