@@ -1,5 +1,6 @@
 extends SceneTree
-## Writes the manual's pictures of the demo into the folder named after `--`.
+## Writes the manual's pictures of the demo into the folder named after `--`. A number after that
+## divides their sizes.
 
 const PRESETS: Array[String] = ["peak", "declining", "decayed"]
 const STEPS: Array[float] = [0.3, 0.6, 1.0]
@@ -43,6 +44,7 @@ var _demo: Node3D
 var _building: AgedBuilding
 var _vines: VineGrower
 var _cells: Array[Image] = []
+var _divisor := int(OS.get_cmdline_user_args()[1])
 
 
 func _initialize() -> void:
@@ -109,7 +111,9 @@ func _write(folder: String) -> void:
 
 
 func _write_farmhouse(folder: String) -> void:
-	_open("res://addons/timeworn/example/example.tscn", "Panel")
+	_demo = (load("res://addons/timeworn/example/example.tscn") as PackedScene).instantiate()
+	_viewport.add_child(_demo)
+	_demo.get_node("Panel").free()
 	_demo.get_node("Neighbor").free()
 	var world: TimewornWorld = _demo.get_node("Wind")
 	world.name = "World"
@@ -157,11 +161,10 @@ func _write_islands(folder: String) -> void:
 	_save(2, folder.path_join("grass.png"))
 
 
-func _open(scene: String, controls: String = "Controls") -> void:
-	if _demo:
-		_demo.free()
+func _open(scene: String) -> void:
+	_demo.free()
 	_demo = (load(scene) as PackedScene).instantiate()
-	_demo.get_node(controls).free()
+	_demo.get_node("Controls").free()
 	_viewport.add_child(_demo)
 
 
@@ -204,7 +207,7 @@ func _take(look: BuildingLook, size: Vector2i, hour: float = DAY) -> void:
 
 func _photograph(size: Vector2i, hour: float) -> void:
 	(_demo.get_node("World") as TimewornWorld).hour = hour
-	_viewport.size = size
+	_viewport.size = size / _divisor
 	await process_frame
 	await process_frame
 	for grass: GrassGrower in _demo.find_children("*", "GrassGrower", true, false):

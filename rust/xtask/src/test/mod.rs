@@ -196,7 +196,12 @@ impl Suite {
                 }
                 tally.add_run(install_test(godot, install::from_zip, filter));
             }
-            Suite::Demo => tally.add_run(demo_test(godot, filter)),
+            Suite::Demo => {
+                tally.add_run(demo_test(godot, filter));
+                if options.thorough && "pictures".contains(filter) {
+                    tally.add_check(demo::check(godot, &demo_project()));
+                }
+            }
         }
         print!("== {self:?} ({} s)\n{}", start.elapsed().as_secs(), tally.report);
         tally
@@ -259,8 +264,12 @@ fn install_test(godot: &Godot, install: fn(&Path) -> Result<Project>, filter: &s
     run_inside(godot, &install(folder.path())?, "install", filter)
 }
 
+fn demo_project() -> Project {
+    Project { folder: files::target().join("projects/demo") }
+}
+
 fn demo_test(godot: &Godot, filter: &str) -> Result<Log> {
-    let project = Project { folder: files::target().join("projects/demo") };
+    let project = demo_project();
     files::mirror(&demo::prepare(godot)?.folder, &project.folder)?;
     // Tests need no types.
     let settings = project.folder.join("project.godot");
