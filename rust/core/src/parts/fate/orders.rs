@@ -55,7 +55,7 @@ const OLD: f32 = 0.84;
 const OUTLINE_LOSS: [f32; 2] = [0.24, 0.42];
 const MOST_LOSS: f32 = 0.63;
 /// A house whose outline has lost less than the first may lose the second.
-const LITTLE_OUTLINE: [f32; 2] = [0.22, 0.8];
+const LITTLE_OUTLINE: [f32; 2] = [0.19, 0.8];
 /// A step toward that multiplies the pace by this, and at most this many go back.
 const PACE_STEP: f32 = 1.12;
 const EASINGS: usize = 6;
